@@ -1,0 +1,76 @@
+import type * as vscode from "vscode";
+import {
+  DidChangeConfigurationNotification,
+  LanguageClient,
+  type LanguageClientOptions,
+} from "vscode-languageclient/node";
+
+import { explainStartFailure, findExecutable } from "./executable";
+import { adoptEditedScripts, documentSelector } from "./languages";
+import { serverSettings } from "./settings";
+
+/** The server process, across restarts. */
+export class Server {
+  /** Each start and stop chains on the last, so that two servers never run at once. */
+  private current: Promise<LanguageClient | undefined> | undefined;
+
+  constructor(
+    private readonly extensionPath: string,
+    private readonly log: vscode.LogOutputChannel,
+  ) {}
+
+  /** The client once it has started, or nothing if the server does not run. */
+  async client(): Promise<LanguageClient | undefined> {
+    const client = await this.current;
+    return client?.isRunning() ? client : undefined;
+  }
+
+  startOnce(): void {
+    this.current ??= this.start();
+  }
+
+  async restart(): Promise<void> {
+    this.current = this.stop().then(() => this.start());
+    await this.current;
+  }
+
+  async stop(): Promise<void> {
+    const client = await this.client();
+    await client?.dispose().catch((error: Error) => this.log.warn(error.message));
+  }
+
+  async sendSettings(): Promise<void> {
+    const client = await this.client();
+    await client?.sendNotification(DidChangeConfigurationNotification.type, {
+      settings: { "combat-ls": serverSettings() },
+    });
+  }
+
+  private async start(): Promise<LanguageClient | undefined> {
+    try {
+      const executable = await findExecutable(this.extensionPath);
+      const client = new LanguageClient("combat-ls", executable, this.clientOptions());
+      await client.start();
+      this.log.info(`Started ${executable.command}`);
+      return client;
+    } catch (error) {
+      void explainStartFailure(error instanceof Error ? error : new Error(String(error)), this.log);
+      return undefined;
+    }
+  }
+
+  private clientOptions(): LanguageClientOptions {
+    return {
+      documentSelector,
+      outputChannel: this.log,
+      initializationOptions: serverSettings,
+      middleware: {
+        async provideRenameEdits(document, position, newName, token, next) {
+          const edit = await next(document, position, newName, token);
+          if (edit) await adoptEditedScripts(edit);
+          return edit;
+        },
+      },
+    };
+  }
+}

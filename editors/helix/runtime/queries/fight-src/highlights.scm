@@ -1,0 +1,4 @@
+; The C grammar finds the comments; everything else is a path.
+[(translation_unit) (ERROR)] @string
+
+(comment) @comment

@@ -1,0 +1,27 @@
+import assert from "node:assert/strict";
+import { setTimeout as sleep } from "node:timers/promises";
+
+/** Long, because a loaded machine is slow; only a failing test waits it out. */
+export const patience = Number(process.env.COMBAT_LS_TEST_SECONDS ?? 90) * 1000;
+
+/** Runs `check` until it stops throwing, and returns its result. */
+export async function eventually(check) {
+  const deadline = Date.now() + patience;
+  for (;;) {
+    try {
+      return await check();
+    } catch (error) {
+      if (Date.now() > deadline) throw error;
+      await sleep(100);
+    }
+  }
+}
+
+/** Waits until the text that `read` gives matches every pattern, and returns that text. */
+export function shows(read, ...patterns) {
+  return eventually(async () => {
+    const text = await read();
+    for (const pattern of patterns) assert.match(text, pattern);
+    return text;
+  });
+}

@@ -1,0 +1,117 @@
+import assert from "node:assert/strict";
+import { once } from "node:events";
+import { test } from "node:test";
+
+import * as rpc from "vscode-jsonrpc/node";
+
+import { place, read, write } from "../support/files.mjs";
+import { eventually, patience } from "../support/poll.mjs";
+import { hostFolder, run, serve, windowsFolder } from "./wine.mjs";
+
+function assertLine(output, start, rule) {
+  const lines = output.split(/\r?\n/);
+  assert(
+    lines.some((line) => line.startsWith(start) && line.includes(rule)),
+    output,
+  );
+}
+
+test("check passes the clean fixtures", () => {
+  const { status, stdout, stderr } = run(
+    "check",
+    String.raw`redguard\clean`,
+    "gothic1",
+    "--fail-on=hint",
+  );
+  assert.equal(status, 0, stdout + stderr);
+});
+
+test("check prints a full path as it was given", () => {
+  const file = String.raw`${windowsFolder}\redguard\faulty\COMBAT.INI`;
+  const { status, stdout } = run("check", file, "--format=concise");
+  assertLine(stdout, `${file}:`, "error[scan-cutoff]");
+  assert.equal(status, 1);
+});
+
+test("check follows Fight.src, and prints relative paths with backslashes", () => {
+  const { stdout } = run("check", "gothic2", "--format=concise");
+  assertLine(stdout, String.raw`gothic2\FAI\FAI_Moor_Stalker.d:`, "warning[slot-gap]");
+  assertLine(stdout, String.raw`gothic2\FAI\FAI_Duelist.d:`, "warning[slot-overwritten]");
+  assert.equal(stdout.match(/(error|warning|hint)\[/g).length, 2, stdout);
+});
+
+test("check names a path that it cannot read", () => {
+  const { status, stderr } = run("check", String.raw`C:\Spiele ä\COMBAT.INI`);
+  assert(stderr.includes(String.raw`C:\Spiele ä\COMBAT.INI`), stderr);
+  assert.equal(status, 2);
+});
+
+test("fmt replaces a file and keeps its bytes", () => {
+  const tidy = "; Größe\r\n[misc]\r\nmax_taunts=1\r\n";
+  const file = write(`${hostFolder}/untidy/COMBAT.INI`, tidy.replace("=1", "=1  "));
+  assert.equal(run("fmt", "untidy").status, 0);
+  assert.equal(read(file), tidy);
+});
+
+for (const [editor, root] of [
+  ["VS Code", "file:///c%3A/Meine%20Spiele/%5BMod%5D%20%C3%A4"],
+  ["Helix", "file:///C:/Meine%20Spiele/[Mod]%20%C3%A4"],
+]) {
+  test(`the server speaks URIs as ${editor} spells them`, { timeout: 3 * patience }, async (t) => {
+    const child = serve();
+    t.after(() => child.kill());
+    const lsp = rpc.createMessageConnection(child.stdout, child.stdin);
+    const rules = new Map();
+    lsp.onNotification("textDocument/publishDiagnostics", ({ uri, diagnostics }) => {
+      rules.set(
+        uri,
+        diagnostics.map(({ code }) => code),
+      );
+    });
+    lsp.listen();
+    await lsp.sendRequest("initialize", { capabilities: {}, rootUri: null });
+    await lsp.sendNotification("initialized", {});
+
+    const open = (name, text = read(`${hostFolder}/${name}`)) =>
+      lsp.sendNotification("textDocument/didOpen", {
+        textDocument: { uri: `${root}/${name}`, languageId: "", version: 1, text },
+      });
+    const flags = (name, rule) =>
+      eventually(() =>
+        assert(rules.get(`${root}/${name}`)?.includes(rule), JSON.stringify([...rules])),
+      );
+    function ask(method, name, marked) {
+      const { line, column } = place(`${hostFolder}/${name}`, marked);
+      return lsp.sendRequest(`textDocument/${method}`, {
+        textDocument: { uri: `${root}/${name}` },
+        position: { line: line - 1, character: column - 1 },
+      });
+    }
+    const definition = async (name, marked) =>
+      [await ask("definition", name, marked)].flat()[0].uri;
+
+    const ini = "redguard/faulty/COMBAT.INI";
+    await open(ini);
+    await flags(ini, "combo-past-cutoff");
+    assert.match(JSON.stringify(await ask("hover", ini, "animation=$05")), /\b102\b/);
+    assert.equal(await definition(ini, "attack01=$06"), `${root}/${ini}`);
+
+    const stalker = "gothic2/FAI/FAI_Moor_Stalker.d";
+    const constants = "gothic2/_intern/Fight.d";
+    await open(stalker);
+    await flags(stalker, "slot-gap");
+    assert.equal(
+      decodeURIComponent(await definition(stalker, "MOVE_WAIT")).replace("///c:", "///C:"),
+      `file:///C:/Meine Spiele/[Mod] ä/${constants}`,
+    );
+
+    // An unsaved buffer must count as the very file that Fight.src lists.
+    await open(constants, read(`${hostFolder}/${constants}`).replace("MOVE_STRAFE", "MOVE_DODGE"));
+    await flags(stalker, "undefined-name");
+
+    await lsp.sendRequest("shutdown");
+    const exit = once(child, "exit");
+    await lsp.sendNotification("exit");
+    assert.deepEqual(await exit, [0, null]);
+  });
+}

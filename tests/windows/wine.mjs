@@ -1,0 +1,35 @@
+import assert from "node:assert/strict";
+import { execFileSync, spawn, spawnSync } from "node:child_process";
+import * as fs from "node:fs";
+import { after } from "node:test";
+
+import { copyOf, temporaryFolder } from "../support/files.mjs";
+
+const program = process.env.COMBAT_LS_EXE;
+assert(program, "COMBAT_LS_EXE is not set: run .ci/windows");
+
+const env = {
+  ...process.env,
+  LC_ALL: "C.UTF-8",
+  WINEPREFIX: temporaryFolder(),
+  WINEDEBUG: "-all",
+  // Or Wine offers to download .NET and a browser.
+  WINEDLLOVERRIDES: "mscoree,mshtml,winemenubuilder.exe=",
+};
+// Wine's background programs would hold a test's pipes open, so they start first and stay.
+execFileSync("wineserver", ["--persistent"], { env, stdio: "ignore" });
+after(() => execFileSync("wineserver", ["--kill"], { env }));
+execFileSync("wine", ["wineboot", "--init"], { env, stdio: "ignore" });
+
+/** The fixtures on drive C, as Windows and as this machine name the folder. */
+export const windowsFolder = String.raw`C:\Meine Spiele\[Mod] ä`;
+export const hostFolder = `${env.WINEPREFIX}/drive_c/Meine Spiele/[Mod] ä`;
+fs.cpSync(copyOf(), hostFolder, { recursive: true });
+
+export function run(...args) {
+  return spawnSync("wine", [program, ...args], { env, cwd: hostFolder, encoding: "utf8" });
+}
+
+export function serve() {
+  return spawn("wine", [program, "--stdio"], { env, stdio: ["pipe", "pipe", "inherit"] });
+}

@@ -1,0 +1,86 @@
+-- The test's init.lua: the documented set-up, then the functions that neovim.mjs calls.
+vim.opt.runtimepath:prepend(vim.env.COMBAT_LS_PLUGIN)
+vim.lsp.enable('combat_ls')
+
+vim.o.completeopt = 'menuone'
+
+local driver = {}
+
+local function joined(items, describe)
+  return vim.iter(items):map(describe):join('\n')
+end
+
+function driver.open(place)
+  vim.cmd.edit(vim.fn.fnameescape(place.file))
+  vim.fn.setcursorcharpos(place.line, place.column)
+end
+
+function driver.findings()
+  local found = vim.diagnostic.get(0, { lnum = vim.fn.line('.') - 1 })
+  return joined(found, function(finding) return finding.code end)
+end
+
+function driver.findings_in(file)
+  local found = vim.diagnostic.get(vim.uri_to_bufnr(vim.uri_from_fname(file)))
+  return joined(found, function(finding) return finding.lnum + 1 .. ':' .. finding.code end)
+end
+
+function driver.hover()
+  local window = vim.b.lsp_floating_preview
+  if window and vim.api.nvim_win_is_valid(window) then
+    return table.concat(vim.api.nvim_buf_get_lines(vim.api.nvim_win_get_buf(window), 0, -1, true), '\n')
+  end
+  vim.lsp.buf.hover({ focus = false })
+  return ''
+end
+
+function driver.jump()
+  vim.lsp.buf.definition()
+end
+
+function driver.cursor()
+  return vim.fn.expand('%:t') .. ':' .. vim.fn.line('.')
+end
+
+function driver.filetype()
+  return vim.bo.filetype
+end
+
+function driver.clients(file)
+  return #vim.lsp.get_clients({ bufnr = vim.uri_to_bufnr(vim.uri_from_fname(file)) })
+end
+
+function driver.mode()
+  return vim.fn.pumvisible() == 1 and 'menu' or vim.fn.mode()
+end
+
+function driver.keys(keys)
+  vim.api.nvim_input(keys)
+end
+
+function driver.fix()
+  vim.ui.select = function(actions, _, choose) choose(actions[1]) end
+  vim.lsp.buf.code_action({ context = { only = { 'quickfix' } } })
+end
+
+function driver.save()
+  vim.cmd('silent update')
+end
+
+function driver.run_lens()
+  vim.lsp.codelens.enable()
+  vim.lsp.codelens.run()
+end
+
+function driver.quickfix_list()
+  return joined(vim.fn.getqflist(), function(item) return item.text end)
+end
+
+function driver.configure(settings)
+  vim.lsp.config('combat_ls', { settings = { ['combat-ls'] = settings } })
+end
+
+function Drive(request)
+  local name, argument = unpack(vim.json.decode(vim.base64.decode(request)))
+  return vim.json.encode({ driver[name](argument) })
+end

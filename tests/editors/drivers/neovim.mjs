@@ -1,0 +1,49 @@
+import assert from "node:assert/strict";
+import { execFile, spawn } from "node:child_process";
+import { promisify } from "node:util";
+
+import { repository } from "../../support/files.mjs";
+import { eventually, patience, shows } from "../../support/poll.mjs";
+import { editors, newUser } from "./environment.mjs";
+
+/** A headless Neovim with only our plugin, for the length of test `t`. */
+export async function startNeovim(t) {
+  const nvim = `${editors}/bin/nvim`;
+  const env = { ...newUser(), COMBAT_LS_PLUGIN: `${repository}/editors/neovim` };
+  const socket = `${env.HOME}/socket`;
+  const init = `${import.meta.dirname}/neovim.lua`;
+  const child = spawn(nvim, ["--headless", "-n", "-u", init, "--listen", socket], {
+    env,
+    stdio: "ignore",
+  });
+  t.after(() => child.kill());
+
+  async function call(...request) {
+    const expression = `v:lua.Drive('${Buffer.from(JSON.stringify(request)).toString("base64")}')`;
+    const args = ["--headless", "--server", socket, "--remote-expr", expression];
+    const { stdout } = await promisify(execFile)(nvim, args, { env, timeout: patience });
+    return JSON.parse(stdout)[0];
+  }
+  const inMode = (pattern) => shows(() => call("mode"), pattern);
+  await inMode(/^n$/);
+
+  return {
+    call,
+    async open(place) {
+      await call("open", place);
+      await eventually(async () => assert.equal(await call("clients", place.file), 1));
+    },
+    findings: () => call("findings"),
+    hover: () => call("hover"),
+    jump: () => call("jump"),
+    cursor: () => call("cursor"),
+    async complete(typed) {
+      await call("keys", `a${typed}<C-x><C-o>`);
+      await inMode(/^menu$/);
+      await call("keys", "<C-y><Esc>");
+      await inMode(/^n$/);
+    },
+    fix: () => call("fix"),
+    save: () => call("save"),
+  };
+}

@@ -1,0 +1,142 @@
+import assert from "node:assert/strict";
+import { execFileSync, spawn } from "node:child_process";
+import * as path from "node:path";
+
+import { chromium } from "playwright-core";
+
+import { repository, temporaryFolder, write } from "../../support/files.mjs";
+import { eventually, patience, shows } from "../../support/poll.mjs";
+import { editors, server } from "./environment.mjs";
+
+const quietWorkbench = {
+  "chat.disableAIFeatures": true,
+  "editor.wordBasedSuggestions": "off",
+  "files.autoSave": "off",
+  "security.workspace.trust.startupPrompt": "never",
+  "workbench.secondarySideBar.defaultVisibility": "hidden",
+  "workbench.startupEditor": "none",
+};
+
+export function buildVsix() {
+  const vsix = `${temporaryFolder()}/combat-ls.vsix`;
+  const script = `${repository}/editors/vscode/scripts/package.mjs`;
+  execFileSync(process.execPath, [script, "--server", server, "--out", vsix]);
+  return vsix;
+}
+
+/** Installs the .vsix files into a new VS Code, opens `folder` in Chromium, and drives it. */
+export async function startVsCode({ vsixes, folder, trusted = true, settings = {}, screen = {} }) {
+  const home = temporaryFolder();
+  const env = { HOME: home, PATH: process.env.PATH, LANG: "C.UTF-8", EXTENSIONS_GALLERY: "{}" };
+  write(`${home}/data/User/settings.json`, JSON.stringify({ ...quietWorkbench, ...settings }));
+
+  const node = `${editors}/bin/node`;
+  const codeServer = [
+    `${editors}/share/code-server/out/node/entry.js`,
+    `--user-data-dir=${home}/data`,
+  ];
+  execFileSync(node, [...codeServer, ...vsixes.map((vsix) => `--install-extension=${vsix}`)], {
+    env,
+  });
+
+  const flags = ["--bind-addr=127.0.0.1:0", "--auth=none", "--disable-proxy"];
+  flags.push("--disable-telemetry", "--disable-update-check");
+  if (trusted) flags.push("--disable-workspace-trust");
+  // Its own process group, so that the extension host and the server end with it.
+  const child = spawn(node, [...codeServer, ...flags], { env, detached: true });
+  let output = "";
+  for (const stream of [child.stdout, child.stderr]) stream.on("data", (data) => (output += data));
+
+  let browser;
+  async function stop() {
+    await browser?.close();
+    process.kill(-child.pid, "SIGKILL");
+  }
+  try {
+    const listening = /listening on (http\S+)\n/;
+    const [, address] = listening.exec(await shows(() => output, listening));
+    browser = await chromium.launch({
+      executablePath: execFileSync("which", ["chromium"], { encoding: "utf8" }).trim(),
+      args: ["--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"],
+    });
+    const page = await browser.newPage(screen);
+    page.setDefaultTimeout(patience);
+    await page.goto(`${address}?folder=${encodeURIComponent(folder)}`);
+    await page.locator(".explorer-item").first().waitFor();
+    return { ...drive(page), stop };
+  } catch (error) {
+    await stop();
+    throw error;
+  }
+}
+
+function drive(page) {
+  const press = (key) => page.keyboard.press(key);
+  const text = async (selector) =>
+    (await page.locator(selector).allInnerTexts()).join("\n").replaceAll("\u00a0", " ");
+  const status = async (name) => (await text(`[id="status.editor.${name}"]`)).trim();
+
+  /** Types into Quick Open, and takes the first row once it is the one named. */
+  async function pick(query, row) {
+    await eventually(async () => {
+      await press("Escape");
+      await press("Control+p");
+      await page.locator(".quick-input-box input").fill(query, { timeout: 5000 });
+      await page.locator(".quick-input-list .focused", { hasText: row }).waitFor({ timeout: 5000 });
+    });
+    await press("Enter");
+  }
+  async function cursor() {
+    const line = /Ln (\d+)/.exec(await status("selection"))?.[1];
+    return `${await text(".tab.active .label-name")}:${line}`;
+  }
+  async function hover() {
+    if (!(await page.locator(".monaco-hover:visible").count())) {
+      await press("Control+k");
+      await press("Control+i");
+    }
+    await page.waitForTimeout(500);
+    return text(".monaco-hover:visible");
+  }
+  /** The popup is asked for afresh, since one that is open never learns of a later answer. */
+  async function freshHover() {
+    const shown = await hover();
+    if (shown && !shown.includes("Loading")) await press("Escape");
+    return shown;
+  }
+
+  return {
+    page,
+    text,
+    status,
+    cursor,
+    command: (title) => pick(`>${title}`, title),
+    async open({ file, line = 1, column = 1 }) {
+      const name = path.basename(file);
+      await pick(`${file}:${line}:${column}`, name);
+      await eventually(async () => assert.equal(await cursor(), `${name}:${line}`));
+    },
+    findings: freshHover,
+    hover: freshHover,
+    jump: () => press("F12"),
+    async complete(typed) {
+      await press("End");
+      await page.keyboard.type(typed);
+      await eventually(async () => {
+        await press("Escape");
+        await press("Control+Space");
+        await page.locator(".suggest-widget.visible .focused").waitFor({ timeout: 5000 });
+      });
+      await press("Enter");
+    },
+    async fix() {
+      await eventually(async () => {
+        await press("Escape");
+        await press("Control+.");
+        await page.locator(".action-widget .action.focused").waitFor({ timeout: 5000 });
+      });
+      await press("Enter");
+    },
+    save: () => press("Control+s"),
+  };
+}

@@ -1,0 +1,109 @@
+import assert from "node:assert/strict";
+import { after, test } from "node:test";
+
+import { copyOf, place, read, write } from "../support/files.mjs";
+import { eventually, shows } from "../support/poll.mjs";
+import { buildVsix, startVsCode } from "./drivers/vscode.mjs";
+import * as scenarios from "./scenarios.mjs";
+
+const fixtures = copyOf();
+const code = await startVsCode({ vsixes: [buildVsix()], folder: fixtures });
+after(code.stop);
+
+const at = (file, marked) => place(`${fixtures}/${file}`, marked);
+const configure = (settings) =>
+  write(`${fixtures}/.vscode/settings.json`, JSON.stringify(settings));
+const isChecked = () => scenarios.assertFinding(code, at(scenarios.stalker, "move[3]"), "slot-gap");
+
+scenarios.readingScenarios(() => code, fixtures);
+scenarios.editingScenarios(() => code, fixtures);
+
+test("other INI files and D programs keep their language and encoding", async () => {
+  const { ini, d } = scenarios.unrelatedFiles(fixtures);
+  for (const [file, language] of [
+    [ini, "Ini"],
+    [d, "Plain Text"],
+  ]) {
+    await code.open({ file });
+    assert.equal(await code.findings(), "");
+    assert.equal(await code.status("mode"), language);
+    assert.equal(await code.status("encoding"), "UTF-8");
+  }
+});
+
+test("each kind of file has its language and its comments", async () => {
+  for (const [name, language, comment] of [
+    ["COMBAT.INI", "COMBAT.INI", ";"],
+    ["INI Changes.txt", "INI Changes", ";"],
+    ["Fight.src", "Daedalus Source List", "//"],
+    ["nested/Monsters.src", "Daedalus Source List", "//"],
+    ["nested/Dialog.d", "Daedalus", "//"],
+  ]) {
+    const file = write(`${fixtures}/kinds/${name}`, "Größe\r\n");
+    await code.open({ file });
+    await eventually(async () => assert.equal(await code.status("mode"), language));
+    await shows(() => code.text(".view-line"), /Größe/);
+    await code.command("Toggle Line Comment");
+    await scenarios.assertSaved(code, file, `${comment} Größe\r\n`);
+  }
+});
+
+test("the grammars colour each kind of file without the server's help", async () => {
+  configure({ "editor.semanticHighlighting.enabled": false });
+  const colourOf = (word) =>
+    code.page
+      .locator(".view-line > span > span", { hasText: word })
+      .first()
+      .evaluate((span) => getComputedStyle(span).color);
+  for (const [file, ...words] of scenarios.differentlyColoured) {
+    await code.open({ file: `${fixtures}/${file}` });
+    await eventually(async () => {
+      assert.equal(new Set(await Promise.all(words.map(colourOf))).size, words.length, file);
+    });
+  }
+});
+
+test("renumbering a tactic keeps the umlauts of a closed content script", async () => {
+  // In a folder that no file name pattern covers.
+  const text = "// Größe\r\nconst int FAI_MOD = 33;\r\n";
+  write(`${fixtures}/renumber/Gothic.src`, "Mod.d\r\n");
+  const constants = write(`${fixtures}/renumber/Mod.d`, text);
+  write(`${fixtures}/renumber/Fight.src`, "..\\gothic2\\_intern\\Fight.d\r\nFAI_Tusker.d\r\n");
+  write(`${fixtures}/renumber/FAI_Tusker.d`, read(`${fixtures}/gothic2/FAI/FAI_Tusker.d`));
+  await scenarios.assertHover(code, at("renumber/FAI_Tusker.d", "PREHIT_3$03"), /33/);
+  await code.page.keyboard.press("F2");
+  await code.page.locator(".rename-input:visible").fill("34");
+  await code.page.keyboard.press("Enter");
+  await eventually(() => assert.equal(read(constants), text.replace("33", "34")));
+});
+
+test("a code lens opens its references", async () => {
+  await code.open(at(scenarios.faultyIni, "[attack00]"));
+  await code.page.locator(".codelens-decoration a:visible").first().click();
+  await shows(() => code.text(".peekview-widget .ref-tree"), /attack00=0/);
+});
+
+test("a changed setting reaches the running server", async () => {
+  const move = scenarios.inertInOpenGothic(fixtures);
+  await code.open(move);
+  assert.doesNotMatch(await shows(code.hover, /MOVE_RUNBACK/), /inert-move/);
+  configure({ "combat-ls.engine": "opengothic" });
+  await shows(code.findings, /inert-move/);
+});
+
+test("a wrong server path says what to do, and clearing it is the cure", async () => {
+  configure({ "combat-ls.server.path": `${fixtures}/absent` });
+  await shows(() => code.text(".notification-toast"), /absent does not exist/);
+  await shows(() => code.text(".notification-toast"), /combat-ls\.server\.path/);
+  configure({});
+  await isChecked();
+});
+
+test("the log shows a restart", async () => {
+  const starts = async () => (await code.text(".panel .view-lines")).match(/Started/g).length;
+  await code.command("combat-ls: Show Log");
+  const before = await eventually(starts);
+  await code.command("combat-ls: Restart Server");
+  await eventually(async () => assert.equal(await starts(), before + 1));
+  await isChecked();
+});

@@ -1,0 +1,75 @@
+use std::sync::Arc;
+
+use super::{Allow, Completion, Findings, Hint, Hover, Lens, Link, Reference, Symbol, Token};
+use crate::text::{Edit, Place, Source, Span};
+
+/// Why a rename or a formatting can't be done, for the user to read.
+pub type Refusal = String;
+
+/// What a game's model answers about its files. A feature that it lacks answers with nothing.
+pub trait Analysis: Send + Sync {
+    fn check(&self, findings: &mut Findings);
+
+    fn allows(&self) -> Vec<&Allow> {
+        Vec::new()
+    }
+
+    /// What starts a comment, if an `allow` comment may be inserted.
+    fn comment_marker(&self) -> Option<&'static str> {
+        None
+    }
+
+    fn hover(&self, _file: &Arc<Source>, _offset: usize) -> Option<Hover> {
+        None
+    }
+
+    fn definition(&self, _file: &Arc<Source>, _offset: usize) -> Vec<Place> {
+        Vec::new()
+    }
+
+    fn references(&self, _file: &Arc<Source>, _offset: usize) -> Vec<Reference> {
+        Vec::new()
+    }
+
+    fn completions(&self, _file: &Arc<Source>, _offset: usize) -> Vec<Completion> {
+        Vec::new()
+    }
+
+    /// The text that a rename here would change.
+    fn rename_target(&self, _file: &Arc<Source>, _offset: usize) -> Option<Span> {
+        None
+    }
+
+    fn rename(&self, _file: &Arc<Source>, _offset: usize, _new_name: &str) -> Result<Vec<Edit>, Refusal> {
+        Err("Nothing here can be renamed.".into())
+    }
+
+    fn format(&self, _file: &Arc<Source>) -> Result<Vec<Edit>, Refusal> {
+        Ok(Vec::new())
+    }
+
+    fn hints(&self, _file: &Arc<Source>, _range: Span) -> Vec<Hint> {
+        Vec::new()
+    }
+
+    fn outline(&self, _file: &Arc<Source>) -> Vec<Symbol> {
+        Vec::new()
+    }
+
+    fn folds(&self, _file: &Arc<Source>) -> Vec<Span> {
+        Vec::new()
+    }
+
+    fn lenses(&self, _file: &Arc<Source>) -> Vec<Lens> {
+        Vec::new()
+    }
+
+    /// In any order; each lies within one line.
+    fn tokens(&self, _file: &Arc<Source>) -> Vec<Token> {
+        Vec::new()
+    }
+
+    fn links(&self, _file: &Arc<Source>) -> Vec<Link> {
+        Vec::new()
+    }
+}

@@ -1,0 +1,28 @@
+//! Bounds on input, each far above real use. `docs/limits.md` lists them.
+
+/// Bytes in a text file. The shipped COMBAT.INI has 54 KB.
+pub const FILE_BYTES: usize = 4 << 20;
+
+/// Bytes in one LSP message.
+pub const MESSAGE_BYTES: usize = 32 << 20;
+
+/// Depth of brackets and blocks in a script, and of `.src` files that list each other.
+pub const NESTING: usize = 64;
+
+/// Files that one `.src` reaches. Gothic 2's content has about 1,750.
+pub const PROJECT_FILES: usize = 20_000;
+
+/// Bytes of all scripts in a Fight project together. Gothic 2's has 125 KB.
+pub const PROJECT_BYTES: usize = 16 << 20;
+
+/// Findings shown for one file.
+pub const FINDINGS_PER_FILE: usize = 1_000;
+
+/// Places that one code lens leads to. Its title counts them all.
+pub const PLACES_PER_LENS: usize = 100;
+
+/// Records in one table of a Redguard game file. ENGLISH.RTX has 4,866.
+pub const GAME_RECORDS: usize = 100_000;
+
+/// Bytes read from one Redguard game file.
+pub const GAME_BYTES: usize = 16 << 20;

@@ -1,0 +1,39 @@
+use super::Place;
+
+#[derive(Clone, Debug)]
+pub struct Edit {
+    pub place: Place,
+    pub text: String,
+}
+
+impl Edit {
+    /// The same change without the text that it leaves as it was, or nothing if that is all of it.
+    pub fn minimal(self) -> Option<Edit> {
+        fn shared(old: impl Iterator<Item = char>, new: impl Iterator<Item = char>) -> usize {
+            // Stops at CR and LF, because no editor can place an edit between the two.
+            old.zip(new).take_while(|&(a, b)| a == b && a != '\r' && a != '\n').map(|(c, _)| c.len_utf8()).sum()
+        }
+        let (old, new) = (self.place.text(), self.text.as_str());
+        if old == new {
+            return None;
+        }
+        let head = shared(old.chars(), new.chars());
+        let tail = shared(old[head..].chars().rev(), new[head..].chars().rev());
+        let span = (self.place.span.start + head..self.place.span.end - tail).into();
+        Some(self.place.file.place(span).replace(&new[head..new.len() - tail]))
+    }
+}
+
+/// `edits` are in `text` and don't overlap. Insertions at one place keep their order.
+pub fn apply_edits<'a>(text: &str, edits: impl IntoIterator<Item = &'a Edit>) -> String {
+    let mut edits: Vec<_> = edits.into_iter().collect();
+    edits.sort_by_key(|edit| edit.place.span);
+    let mut result = String::with_capacity(text.len());
+    let mut copied = 0;
+    for edit in edits {
+        result.push_str(&text[copied..edit.place.span.start]);
+        result.push_str(&edit.text);
+        copied = edit.place.span.end;
+    }
+    result + &text[copied..]
+}

@@ -1,0 +1,51 @@
+//! Why a scan ended early, and what that loses, in the words that findings and hovers share.
+
+use super::Combat;
+use super::schema::{MAX_RANGE, Table};
+use crate::text::Span;
+
+pub struct Cutoff {
+    pub table: Table,
+    /// The header of the section that ends the scan or, if that is absent, of the first one lost.
+    pub header: Span,
+    /// "[attack10] has neither `type` nor `damage`".
+    pub reason: String,
+    /// A sentence.
+    pub cure: String,
+    /// The numbers of the sections that don't load, in order. Never empty.
+    pub lost: Vec<i32>,
+}
+
+impl Cutoff {
+    /// Nothing if the scan leaves no section behind.
+    pub(super) fn find(combat: &Combat, table: Table) -> Option<Self> {
+        let (end, id) = (combat.end(table), table.id(combat.end(table)));
+        let mut lost: Vec<_> =
+            combat.in_file_order(table).map(|(number, _)| number).filter(|&number| number >= end).collect();
+        lost.sort_unstable();
+        lost.dedup();
+        let first_lost = combat.section(table.id(*lost.first()?))?;
+        let (reason, cure) = match (combat.section(id), table) {
+            (None, _) if combat.near_miss(id).is_some() => {
+                (format!("there is no [{id}]"), "Correct its header.".into())
+            }
+            (None, _) => (format!("there is no [{id}]"), format!("Add [{id}], even as a placeholder.")),
+            (Some(_), Table::Attack) => {
+                (format!("[{id}] has neither `type` nor `damage`"), format!("Give [{id}] a `type`."))
+            }
+            (Some(section), _) => {
+                let lack = if section.filled(MAX_RANGE).is_some() { "a `max_range` of 0" } else { "no `max_range`" };
+                (format!("[{id}] has {lack}"), format!("Give [{id}] a `max_range` above 0."))
+            }
+        };
+        Some(Self { table, header: first_lost.header.span, reason, cure, lost })
+    }
+
+    /// "attacks 10 to 88 never load".
+    pub fn loss(&self) -> String {
+        match self.lost[..] {
+            [first, .., last] => format!("{}s {first} to {last} never load", self.table.noun()),
+            _ => format!("{} never loads", self.table.id(self.lost[0])),
+        }
+    }
+}

@@ -1,0 +1,270 @@
+//! The page of each COMBAT.INI rule.
+
+use crate::ide::Rule;
+use crate::ide::Severity::{Error, Hint, Warning};
+
+pub static RULES: [&Rule; 24] = [
+    &SCAN_CUTOFF,
+    &UNLOADED_SECTION,
+    &COMBO_PAST_CUTOFF,
+    &COMBO_MISSING_ATTACK,
+    &NESTED_COMBO,
+    &COMBO_COUNT,
+    &MISSING_FIELD,
+    &INVALID_NUMBER,
+    &UNKNOWN_VALUE,
+    &NEVER_HITS,
+    &UNKNOWN_KEY,
+    &UNKNOWN_SECTION,
+    &MISNUMBERED_SECTION,
+    &DUPLICATE_KEY,
+    &DUPLICATE_SECTION,
+    &IGNORED_KEY,
+    &MALFORMED_LINE,
+    &TAUNT_PAST_LIMIT,
+    &TAUNT_LABEL,
+    &UNKNOWN_LABEL,
+    &UNKNOWN_SOUND,
+    &ACTOR_MOVE_UNLOADED,
+    &ACTOR_LACKS_ANIMATION,
+    &PATCH_CASE,
+];
+
+const INI: &str = "COMBAT.INI";
+
+pub static SCAN_CUTOFF: Rule = Rule {
+    name: "scan-cutoff",
+    severity: Error,
+    summary: "The scan for attacks or defences stops early, and later sections never load.",
+    why: "The engine counts up from `attack00` and stops at the first number that is absent or has neither `type` \
+          nor `damage`. It counts up from `defend00` too, and stops where `max_range` loads as 0. \
+          The order in the file doesn't matter.",
+    fix: Some(
+        "Fill each gap with a harmless placeholder, or give the section what the scan looks for, \
+         so that later numbers stay as the maps know them (unsafe).",
+    ),
+    example: &[(INI, "[attack00]\ndamage=4\n\n[attack02]\ndamage=6\n")],
+};
+
+pub static UNLOADED_SECTION: Rule = Rule {
+    name: "unloaded-section",
+    severity: Hint,
+    summary: "A section lies past the scan cutoff, and nothing reads it.",
+    why: "Editors fade its header. It loads again once the `scan-cutoff` is mended.",
+    fix: None,
+    example: &[(INI, "[attack01]\ndamage=4\n\n[attack02]\ndamage=6\n")],
+};
+
+pub static COMBO_PAST_CUTOFF: Rule = Rule {
+    name: "combo-past-cutoff",
+    severity: Warning,
+    summary: "A combo's step names an attack past the scan cutoff.",
+    why: "A combo reads the named section directly, so the step probably still plays (inferred). \
+          The attack is not in the table, so no actor can select it by itself.",
+    fix: None,
+    example: &[(INI, "[attack00]\ntype=2\nnum_attacks=1\nattack00=2\n\n[attack02]\ndamage=6\n")],
+};
+
+pub static COMBO_MISSING_ATTACK: Rule = Rule {
+    name: "combo-missing-attack",
+    severity: Error,
+    summary: "A combo's step names a section that doesn't exist.",
+    why: "The step probably reads as all zeros (inferred): it never hits, and it pulls the combo's minimum range to 0.",
+    fix: None,
+    example: &[(INI, "[attack00]\ntype=2\nnum_attacks=1\nattack00=7\n")],
+};
+
+pub static NESTED_COMBO: Rule = Rule {
+    name: "nested-combo",
+    severity: Warning,
+    summary: "A combo's step names a combo.",
+    why: "The engine probably reads that section as one plain move (inferred), and a combo has none of a move's fields.",
+    fix: None,
+    example: &[(INI, "[attack00]\ntype=2\nnum_attacks=1\nattack00=0\n")],
+};
+
+pub static COMBO_COUNT: Rule = Rule {
+    name: "combo-count",
+    severity: Error,
+    summary: "`num_attacks` is not 1, 2 or 3.",
+    why: "A combo has room for three moves, and with none it does nothing.",
+    fix: Some("Match the count to the steps (unsafe)."),
+    example: &[(INI, "[attack00]\ntype=2\nnum_attacks=4\n")],
+};
+
+pub static MISSING_FIELD: Rule = Rule {
+    name: "missing-field",
+    severity: Warning,
+    summary: "A field is omitted or empty, and loads as 0.",
+    why: "A move without `collide_duration` never hits, and one without `animation` plays a turn. \
+          A section gets one finding that lists all it lacks. \
+          For `force`, `defense` and the keys of `[misc]` other than `max_taunts`, this is only a hint.",
+    fix: Some(
+        "Add the fields as 0 (safe). In `[misc]` add the shipped values, \
+         and in a combo match `num_attacks` to the steps (unsafe).",
+    ),
+    example: &[(INI, "[attack00]\ntype=0\ndamage=6\n")],
+};
+
+pub static INVALID_NUMBER: Rule = Rule {
+    name: "invalid-number",
+    severity: Error,
+    summary: "A value is not a 32-bit decimal number or a switch word.",
+    why: "The engine takes signed decimals and `yes`, `on`, `true`, `no`, `off` and `false`. \
+          What it does with anything else is undocumented; combat-ls goes on with the leading digits, or 0.",
+    fix: Some("Write the number behind a name, hex or quotes, or start a trailing comment with `;` (unsafe)."),
+    example: &[(INI, "[attack00]\ndamage=1.5\n")],
+};
+
+pub static UNKNOWN_VALUE: Rule = Rule {
+    name: "unknown-value",
+    severity: Warning,
+    summary: "A type, elevation, defence slot or animation is outside the engine's table.",
+    why: "Animation groups run from 0 to 177. The engine adds 97 to an attack's or a defence's value, \
+          and 152 to a taunt's, so the group's own number is too high.",
+    fix: Some("Turn a group's number into the value that plays it (unsafe)."),
+    example: &[(INI, "[attack00]\ntype=0\nanimation=102\n")],
+};
+
+pub static NEVER_HITS: Rule = Rule {
+    name: "never-hits",
+    severity: Warning,
+    summary: "A move with damage can never hit.",
+    why: "It hits only during `collide_duration` frames and, unless it has a sphere, \
+          only a target strictly between `min_range` and `max_range`.",
+    fix: None,
+    example: &[(INI, "[attack00]\ndamage=6\ncollide_duration=0\n")],
+};
+
+pub static UNKNOWN_KEY: Rule = Rule {
+    name: "unknown-key",
+    severity: Warning,
+    summary: "The engine reads no such key in this kind of section.",
+    why: "The line does nothing, and the field that was meant loads as 0.",
+    fix: Some("Correct the spelling (unsafe)."),
+    example: &[(INI, "[attack00]\ntype=0\ndamge=6\n")],
+};
+
+pub static UNKNOWN_SECTION: Rule = Rule {
+    name: "unknown-section",
+    severity: Warning,
+    summary: "The engine reads no section of this name.",
+    why: "It asks only for `misc`, `attackNN`, `defendNN` and `tauntNN`.",
+    fix: Some("Correct the spelling (unsafe)."),
+    example: &[(INI, "[defense00]\nmax_range=40000\n")],
+};
+
+pub static MISNUMBERED_SECTION: Rule = Rule {
+    name: "misnumbered-section",
+    severity: Warning,
+    summary: "A section's number has too few or too many digits.",
+    why: "The engine asks for sections by name, with at least two digits, \
+          so it probably never finds `[attack5]` or `[attack005]` (inferred).",
+    fix: Some("Correct the number (unsafe)."),
+    example: &[(INI, "[attack0]\ndamage=6\n")],
+};
+
+pub static DUPLICATE_KEY: Rule = Rule {
+    name: "duplicate-key",
+    severity: Warning,
+    summary: "A key is set twice in one section.",
+    why: "The first one wins, even if it is empty.",
+    fix: Some("Remove the later line (safe), or the first (editor only)."),
+    example: &[(INI, "[attack00]\ndamage=6\ndamage=12\n")],
+};
+
+pub static DUPLICATE_SECTION: Rule = Rule {
+    name: "duplicate-section",
+    severity: Warning,
+    summary: "Two sections have one name.",
+    why: "The first one wins, and the second is probably never read (inferred).",
+    fix: Some("Remove the later section (safe if it only repeats the first, else unsafe)."),
+    example: &[(INI, "[attack00]\ndamage=6\n\n[attack00]\ndamage=12\n")],
+};
+
+pub static IGNORED_KEY: Rule = Rule {
+    name: "ignored-key",
+    severity: Warning,
+    summary: "A real key stands where the engine doesn't read it.",
+    why: "A combo reads only `type`, `num_attacks` and that many steps. Any other attack reads no count and no steps.",
+    fix: Some("Remove a move's field from a combo (safe), or match `num_attacks` to the steps (unsafe)."),
+    example: &[(INI, "[attack00]\ndamage=6\n\n[attack01]\ntype=2\nnum_attacks=1\nattack00=0\ndamage=20\n")],
+};
+
+pub static MALFORMED_LINE: Rule = Rule {
+    name: "malformed-line",
+    severity: Warning,
+    summary: "A line is not a header, an entry or a comment, or stands above the first header.",
+    why: "The engine takes nothing from it. `fmt` leaves a file with such a line alone.",
+    fix: Some("Add the missing `=` or `]` (unsafe)."),
+    example: &[(INI, "[attack00]\ntype=0\ndamage 6\n")],
+};
+
+pub static TAUNT_PAST_LIMIT: Rule = Rule {
+    name: "taunt-past-limit",
+    severity: Warning,
+    summary: "A taunt's number is not below `max_taunts`.",
+    why: "The taunt table has `max_taunts` places, counted from 0, and the engine reads no more.",
+    fix: Some("Raise `max_taunts` (unsafe)."),
+    example: &[(INI, "[misc]\nmax_taunts=600\n\n[taunt600]\ntype=0\nrtx_label=za54\n")],
+};
+
+pub static TAUNT_LABEL: Rule = Rule {
+    name: "taunt-label",
+    severity: Warning,
+    summary: "A label is not four characters long.",
+    why: "The engine keeps the first four bytes of `rtx_label`, and every label in ENGLISH.RTX has four.",
+    fix: Some("Keep the first four characters (editor only)."),
+    example: &[(INI, "[taunt00]\ntype=0\nrtx_label=za541\n")],
+};
+
+pub static UNKNOWN_LABEL: Rule = Rule {
+    name: "unknown-label",
+    severity: Warning,
+    summary: "ENGLISH.RTX has no line with this label.",
+    why: "The taunt has nothing to play. Needs the game folder.",
+    fix: None,
+    example: &[(INI, "[misc]\nmax_taunts=1\n\n[taunt00]\ntype=0\nrtx_label=nope\n")],
+};
+
+pub static UNKNOWN_SOUND: Rule = Rule {
+    name: "unknown-sound",
+    severity: Warning,
+    summary: "MAIN.SFX has no sound with this number.",
+    why: "Sounds count from 0, and the shipped file has 118. Needs the game folder.",
+    fix: None,
+    example: &[(INI, "[misc]\nsword_clank_1=118\n")],
+};
+
+pub static ACTOR_MOVE_UNLOADED: Rule = Rule {
+    name: "actor-move-unloaded",
+    severity: Warning,
+    summary: "An actor's slot names an attack or a defence that doesn't load.",
+    why: "Maps name attacks and defences by number alone. In the example, an actor has attack 1 in a slot. \
+          Needs the game folder.",
+    fix: None,
+    example: &[(INI, "[attack00]\ndamage=6\n")],
+};
+
+pub static ACTOR_LACKS_ANIMATION: Rule = Rule {
+    name: "actor-lacks-animation",
+    severity: Hint,
+    summary: "An actor that uses a move lacks its animation, or the animation ends before the move can hit.",
+    why: "Each actor has its own animation groups. In the example, an actor with attack 1 in a slot can't swim. \
+          Scripts can change slots while the game runs, so this is a hint. Needs the game folder.",
+    fix: None,
+    example: &[(INI, "[attack00]\ndamage=6\n\n[attack01]\ndamage=6\nanimation=45\n")],
+};
+
+pub static PATCH_CASE: Rule = Rule {
+    name: "patch-case",
+    severity: Warning,
+    summary: "The mod manager would add a key or section instead of replacing it.",
+    why: "The manager matches names by exact case, so it adds `Damage` after `damage`, and the engine reads the first. \
+          It also mangles a header with a comment after it.",
+    fix: Some("Spell the name as the original does, or move the comment to a line of its own (unsafe)."),
+    example: &[
+        ("backup/COMBAT.INI", "[attack00]\ndamage=6\n"),
+        ("Mods/Mine/INI Changes.txt", "COMBAT.INI\n  [attack00]\n  Damage = 12\n"),
+    ],
+};

@@ -1,0 +1,92 @@
+//! Edits to a COMBAT.INI that follow its spacing.
+
+use crate::redguard::Combat;
+use crate::redguard::schema::{Key, Need, SectionId};
+use crate::redguard::syntax::{Entry, Form, Section};
+use crate::text::{BLANKS, Edit};
+
+/// The blanks before and after the `=` of an entry with a value.
+pub fn padding(combat: &Combat, entry: &Entry) -> (bool, bool) {
+    let between = combat.text((entry.key.end..entry.value.start).into());
+    (between.starts_with(BLANKS), between.ends_with(BLANKS))
+}
+
+/// An entry to copy the spacing from: the section's own, or else the file's first.
+fn model<'a>(combat: &'a Combat, section: Option<&'a Section>) -> Option<&'a Entry> {
+    let sections = section.into_iter().chain(combat.ini.sections.iter().take(8));
+    sections.flat_map(|section| &section.fields).find(|entry| entry.form != Form::Empty)
+}
+
+/// `=`, with the blanks that the neighbours have.
+pub fn equals(combat: &Combat, section: Option<&Section>) -> &'static str {
+    match model(combat, section).map(|entry| padding(combat, entry)) {
+        Some((true, true)) => " = ",
+        Some((true, false)) => " =",
+        Some((false, true)) => "= ",
+        _ => "=",
+    }
+}
+
+/// The indent of the neighbours' entries.
+pub fn indent<'a>(combat: &'a Combat, section: Option<&'a Section>) -> &'a str {
+    model(combat, section).map_or("", |entry| combat.file().indent(entry.key.start))
+}
+
+fn entry_line(combat: &Combat, section: &Section, key: Key, value: &str) -> String {
+    format!("{}{key}{}{value}", indent(combat, Some(section)), equals(combat, Some(section)))
+}
+
+/// Gives keys values, in their entries if they have any, else in new lines at the section's end.
+pub fn set(combat: &Combat, section: &Section, values: impl IntoIterator<Item = (Key, String)>) -> Vec<Edit> {
+    let (mut edits, mut lines) = (Vec::new(), Vec::new());
+    for (key, value) in values {
+        match section.entry(key) {
+            Some(entry) if entry.form == Form::Empty => {
+                let line_end = combat.file().line(entry.key.start).end;
+                let blanks = combat.text((entry.value.start..line_end).into());
+                let is_padded = equals(combat, Some(section)).ends_with(' ');
+                // The blank that was left after `=` serves again.
+                let span = (entry.value.start..if blanks.trim_matches(BLANKS).is_empty() {
+                    line_end
+                } else {
+                    entry.value.start
+                })
+                    .into();
+                edits.push(combat.place(span).replace(if is_padded { format!(" {value}") } else { value }));
+            }
+            Some(entry) => edits.push(combat.place(entry.value).replace(value)),
+            None => lines.push(entry_line(combat, section, key, &value)),
+        }
+    }
+    edits.extend((!lines.is_empty()).then(|| combat.file().insert_below(section.span.end, &lines)));
+    edits
+}
+
+/// The lines of a complete, harmless section, spaced like `neighbour` and followed by a blank line.
+pub fn placeholder(combat: &Combat, id: SectionId, neighbour: &Section) -> Vec<String> {
+    let header = format!("{}[{id}]", combat.file().indent(neighbour.span.start));
+    let fields = id.fields().iter().filter(|field| field.need > Need::Optional && field.fits(false));
+    let entries = fields.map(|field| entry_line(combat, neighbour, field.key, field.usual));
+    std::iter::once(header).chain(entries).chain([String::new()]).collect()
+}
+
+/// Adds lines above a section and the comments that introduce it.
+pub fn insert_before(combat: &Combat, section: &Section, lines: &[String]) -> Edit {
+    let (file, comments) = (combat.file(), &combat.ini.comments);
+    let mut top = section.span.start;
+    for comment in comments[..comments.partition_point(|comment| comment.start < top)].iter().rev() {
+        let is_alone = file.line(comment.start).trim(file.text()).start == comment.start;
+        if !is_alone || file.line_number(comment.start) + 1 != file.line_number(top) {
+            break;
+        }
+        top = comment.start;
+    }
+    file.insert_above(top, lines)
+}
+
+/// Removes a section's header and entries, and keeps its comments.
+pub fn remove_section(combat: &Combat, section: &Section) -> Vec<Edit> {
+    let spans =
+        std::iter::once(section.header.span.cover(section.header.rest)).chain(section.entries().map(Entry::span));
+    spans.map(|span| combat.place(span).remove()).collect()
+}

@@ -1,0 +1,104 @@
+//! Lines within a section that the engine skips: repeats, unknown keys and lines without `=`.
+
+use super::{DUPLICATE_KEY, MALFORMED_LINE, UNKNOWN_KEY, edits};
+use crate::ide::words::{closest, did_you_mean, quote};
+use crate::ide::{Finding, Findings, Fix, Safety};
+use crate::redguard::Combat;
+use crate::redguard::schema::{Key, STEPS, SectionId, Table};
+use crate::redguard::syntax::{Entry, Form, Section, Spelling, identify};
+use crate::text::Span;
+
+pub fn check(combat: &Combat, section: &Section, findings: &mut Findings) {
+    for entry in &section.strays {
+        if entry.form == Form::NoEquals || entry.key.is_empty() {
+            findings.add(malformed(combat, section, entry));
+        } else if let Some(first) = entry.field.and_then(|field| section.entry(field.key)) {
+            findings.add(repeat(combat, entry, first));
+        } else if section.meant.is_some() && !is_extra_step(combat, section, entry) {
+            findings.add(unknown(combat, section, entry));
+        }
+    }
+}
+
+/// `attack03` and beyond: spelt like a step, though a combo has no room for it.
+pub fn is_extra_step(combat: &Combat, section: &Section, entry: &Entry) -> bool {
+    let (id, spelling) = identify(combat.text(entry.key));
+    let is_step = section.table() == Some(Table::Attack) && spelling == Spelling::Exact && entry.form != Form::NoEquals;
+    is_step && id.and_then(|id| id.number_in(Table::Attack)).is_some_and(|slot| slot as usize >= STEPS.len())
+}
+
+/// The key, or on a line without `=` the first word.
+fn key_word(combat: &Combat, entry: &Entry) -> Span {
+    let text = combat.text(entry.key);
+    let end = text.find([' ', '\t', ':']).filter(|_| entry.form == Form::NoEquals).unwrap_or(text.len());
+    Span::new(entry.key.start, entry.key.start + end)
+}
+
+/// The key that an unread line is a slip for.
+fn meant_key(combat: &Combat, section: &Section, entry: &Entry) -> Option<Key> {
+    let word = combat.text(key_word(combat, entry));
+    let mut keys = section.known_fields().iter().map(|field| field.key);
+    match identify(word) {
+        (Some(id @ SectionId::Numbered(Table::Attack, _)), _) => keys.find(|&key| key == id.to_string()),
+        _ => closest(word.trim_matches('\u{a0}'), keys),
+    }
+}
+
+/// The unread line that is a slip for `key`.
+pub fn attempt<'a>(combat: &Combat, section: &'a Section, key: Key) -> Option<&'a Entry> {
+    section.strays.iter().find(|entry| entry.field.is_none() && meant_key(combat, section, entry) == Some(key))
+}
+
+/// Makes an unread line set `key`, which its section lacks.
+pub fn correction(combat: &Combat, section: &Section, entry: &Entry, key: Key) -> Option<Fix> {
+    if section.entry(key).is_some() {
+        return None;
+    }
+    if entry.form != Form::NoEquals {
+        return Some(Fix::new(Safety::Unsafe, format!("Change to `{key}`"), [combat.place(entry.key).replace(key)]));
+    }
+    let value = combat.text((key_word(combat, entry).end..entry.key.end).into()).trim_start_matches([' ', '\t', ':']);
+    value.parse::<i32>().ok()?;
+    let start = format!("{key}{}", edits::equals(combat, Some(section)));
+    let edit = combat.place((entry.key.start..entry.key.end - value.len()).into()).replace(&start);
+    Some(Fix::new(Safety::Unsafe, format!("Change to `{start}{value}`"), [edit]))
+}
+
+fn malformed(combat: &Combat, section: &Section, entry: &Entry) -> Finding {
+    let message = format!(
+        "{} is not a header, an entry or a comment, so the engine takes nothing from it. \
+         Write `key=value`, or start the line with `;`.",
+        quote(combat.text(entry.span()))
+    );
+    let fix = meant_key(combat, section, entry).and_then(|key| correction(combat, section, entry, key));
+    MALFORMED_LINE.at(combat.place(entry.span()), message).fix(fix)
+}
+
+fn repeat(combat: &Combat, entry: &Entry, first: &Entry) -> Finding {
+    let message = format!(
+        "The engine keeps the first value, {}, and ignores this line. Remove one of the two.",
+        quote(combat.text(first.span()))
+    );
+    let remove = |entry: &Entry| [combat.place(entry.span()).remove()];
+    let differs = combat.text(entry.value) != combat.text(first.value);
+    let finding =
+        DUPLICATE_KEY.at(combat.place(entry.key), message).because(combat.place(first.span()), "this one is read");
+    finding
+        .fix(Fix::new(Safety::Safe, "Remove this ignored line", remove(entry)))
+        .fix(differs.then(|| Fix::new(Safety::Manual, "Remove the first line instead", remove(first))))
+}
+
+fn unknown(combat: &Combat, section: &Section, entry: &Entry) -> Finding {
+    let key = combat.text(entry.key);
+    let homes = Table::ALL.map(|table| table.id(0)).into_iter().chain([SectionId::Misc]);
+    let home = homes.into_iter().find(|id| id.fields().iter().any(|field| field.key.eq_ignore_ascii_case(key)));
+    let meant = meant_key(combat, section, entry).filter(|_| home.is_none());
+    let cure = match home {
+        Some(SectionId::Misc) => " It belongs in [misc].".into(),
+        Some(SectionId::Numbered(table, _)) => format!(" It belongs in [{}NN].", table.prefix()),
+        None if meant.is_none() => " Remove it, or make it a comment with `;`.".into(),
+        None => did_you_mean(meant),
+    };
+    let message = format!("The engine reads no key {} in this section, so this line does nothing.{cure}", quote(key));
+    UNKNOWN_KEY.at(combat.place(entry.key), message).fix(meant.and_then(|key| correction(combat, section, entry, key)))
+}

@@ -1,0 +1,50 @@
+//! The checks. One mistake gives one finding, so each check stays quiet about what another one explains.
+
+mod catalog;
+mod combos;
+pub(super) mod edits;
+mod game;
+mod keys;
+mod missing;
+mod scan;
+mod sections;
+mod values;
+
+pub use catalog::*;
+
+use super::{Combat, Standing};
+use crate::ide::Findings;
+
+pub fn check(combat: &Combat, findings: &mut Findings) {
+    sections::check_orphans(combat, findings);
+    for section in &combat.ini.sections {
+        let standing = combat.standing(section);
+        sections::check(combat, section, standing, findings);
+        if standing == Standing::Repeat {
+            continue;
+        }
+        keys::check(combat, section, findings);
+        values::check(combat, section, findings);
+        if standing == Standing::Loads || standing == Standing::Unknown {
+            combos::check_count(combat, section, findings);
+        }
+        if standing == Standing::Loads {
+            combos::check_steps(combat, section, findings);
+        }
+        // The section that ends a scan has its finding already.
+        if standing.is_read() && section.passes_scan() {
+            combos::check_ignored_keys(combat, section, findings);
+            missing::check(combat, section, findings);
+            values::check_hits(combat, section, findings);
+        }
+        if standing.is_read() || standing == Standing::Unknown {
+            game::check_names(combat, section, findings);
+        }
+    }
+    game::check_files(combat, findings);
+    if !combat.is_fragment {
+        scan::check(combat, findings);
+        missing::check_misc(combat, findings);
+        game::check_actors(combat, findings);
+    }
+}

@@ -1,0 +1,106 @@
+//! Sections that are found but never loaded: past a scan's cutoff, or past `max_taunts`.
+
+use super::{SCAN_CUTOFF, TAUNT_PAST_LIMIT, UNLOADED_SECTION, edits, keys, sections};
+use crate::ide::words::count;
+use crate::ide::{Findings, Fix, Safety};
+use crate::redguard::cutoff::Cutoff;
+use crate::redguard::schema::*;
+use crate::redguard::syntax::Section;
+use crate::redguard::{Combat, Standing};
+use crate::text::Edit;
+
+pub const ENDS_HERE: &str = "the scan ends here";
+
+/// A wider gap is a slip in a number, not a few deleted sections.
+const MOST_PLACEHOLDERS: usize = 32;
+
+pub fn check(combat: &Combat, findings: &mut Findings) {
+    for cutoff in Table::SCANNED.into_iter().filter_map(|table| combat.cutoff(table)) {
+        check_cutoff(combat, cutoff, findings);
+    }
+    check_taunt_limit(combat, findings);
+}
+
+fn check_cutoff(combat: &Combat, cutoff: &Cutoff, findings: &mut Findings) {
+    let Cutoff { table, reason, cure, .. } = cutoff;
+    let (noun, end) = (table.noun(), table.id(combat.end(*table)));
+    let lost = count(cutoff.lost.len(), "section");
+    let message = format!("The scan for {noun}s stops because {reason}, so {} ({lost}). {cure}", cutoff.loss());
+    let mut finding = SCAN_CUTOFF.at(combat.place(cutoff.header), message).fix(mend(combat, cutoff));
+    if let Some(slip) = combat.near_miss(end) {
+        finding = finding.because(combat.place(slip.header.span), format!("the engine doesn't take this for [{end}]"));
+    }
+    findings.add(finding);
+
+    for &number in &cutoff.lost[1..] {
+        let id = table.id(number);
+        if let Some(section) = combat.section(id).filter(|section| combat.standing(section) == Standing::PastCutoff) {
+            let finding =
+                UNLOADED_SECTION.at(combat.place(section.header.span), format!("{id} never loads: {reason}."));
+            findings.add(finding.because(combat.place(cutoff.header), ENDS_HERE).faded());
+        }
+    }
+}
+
+/// Closes every gap of the table and leaves all numbers as the maps know them.
+fn mend(combat: &Combat, cutoff: &Cutoff) -> Option<Fix> {
+    let table = cutoff.table;
+    let (mut edits, mut placeholders) = (Vec::new(), Vec::new());
+    let mut next = combat.end(table);
+    for &number in &cutoff.lost {
+        let section = combat.section(table.id(number))?;
+        let mut lines = Vec::new();
+        for id in (next..number).map(|absent| table.id(absent)) {
+            if let Some(slip) = combat.near_miss(id) {
+                edits.extend(sections::correction(combat, slip));
+                edits.extend(let_pass(combat, slip));
+            } else if placeholders.len() < MOST_PLACEHOLDERS {
+                lines.extend(edits::placeholder(combat, id, section));
+                placeholders.push(id);
+            } else {
+                return None;
+            }
+        }
+        edits.extend((!lines.is_empty()).then(|| edits::insert_before(combat, section, &lines)));
+        edits.extend(let_pass(combat, section));
+        next = number.saturating_add(1);
+    }
+    let title = match placeholders[..] {
+        [] => format!("Let the scan pass [{}]", table.id(combat.end(table))),
+        [id] => format!("Add a placeholder [{id}]"),
+        _ => format!("Add {} placeholder sections", placeholders.len()),
+    };
+    Some(Fix::new(Safety::Unsafe, title, edits))
+}
+
+/// Gives a section what the scan looks for.
+fn let_pass(combat: &Combat, section: &Section) -> Vec<Edit> {
+    let key = if section.table() == Some(Table::Attack) { TYPE } else { MAX_RANGE };
+    let Some(field) = section.known_fields().iter().find(|field| field.key == key && !section.passes_scan()) else {
+        return Vec::new();
+    };
+    let slip =
+        keys::attempt(combat, section, key).filter(|slip| slip.number != 0 || (key == TYPE && !slip.value.is_empty()));
+    let value = if section.entry(STEP_COUNT).is_some() { COMBO_TYPE.to_string() } else { field.usual.into() };
+    match slip.and_then(|slip| keys::correction(combat, section, slip, key)) {
+        Some(fix) => fix.edits,
+        None => edits::set(combat, section, [(key, value)]),
+    }
+}
+
+fn check_taunt_limit(combat: &Combat, findings: &mut Findings) {
+    let Some(limit) = combat.section(SectionId::Misc).and_then(|misc| misc.valid(MAX_TAUNTS)) else { return };
+    let needed = combat.next_free(Table::Taunt);
+    for (number, section) in combat.in_file_order(Table::Taunt) {
+        if number < limit.number || combat.standing(section) != Standing::PastTauntLimit {
+            continue;
+        }
+        let (id, size) = (Table::Taunt.id(number), limit.number);
+        let message = format!("{id} never loads: only numbers below `max_taunts`, {size}, do. Raise that to {needed}.");
+        let edit = combat.place(limit.value).replace(needed.to_string());
+        let fix =
+            (number < needed).then(|| Fix::new(Safety::Unsafe, format!("Raise `max_taunts` to {needed}"), [edit]));
+        let finding = TAUNT_PAST_LIMIT.at(combat.place(section.header.span), message);
+        findings.add(finding.because(combat.place(limit.span()), "the limit").fix(fix));
+    }
+}

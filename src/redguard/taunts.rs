@@ -1,0 +1,42 @@
+//! The odds with which the engine picks a line from an actor's list of taunts.
+
+use std::ops::RangeInclusive;
+
+use super::Combat;
+use super::schema::{DEATH_TAUNT, HURT_TAUNT, TYPE, Table, WALKED_TAUNTS};
+
+/// The chance that the walk ends at each matching line but the last.
+const STOP_CHANCE: f64 = 0.25;
+
+/// Each line that an event of a taunt type can play from `list`, with its odds.
+/// Nothing for the types that the engine probes at random.
+pub fn draw(combat: &Combat, list: &RangeInclusive<i32>, event: i32) -> Option<Vec<(i32, f64)>> {
+    if !WALKED_TAUNTS.contains(&event) {
+        return None;
+    }
+    let mut lines = lines_of(combat, list, event);
+    if lines.is_empty() && event == DEATH_TAUNT {
+        lines = lines_of(combat, list, HURT_TAUNT);
+    }
+    let last = lines.last().copied();
+    let mut reached = 1.0;
+    let odds = lines.into_iter().map(|number| {
+        let odds = if Some(number) == last { reached } else { reached * STOP_CHANCE };
+        reached -= odds;
+        (number, odds)
+    });
+    Some(odds.collect())
+}
+
+/// The odds that an event plays taunt `number` from `list`, if it can.
+pub fn odds(combat: &Combat, list: &RangeInclusive<i32>, event: i32, number: i32) -> Option<f64> {
+    draw(combat, list, event)?.into_iter().find(|&(own, _)| own == number).map(|(_, odds)| odds)
+}
+
+fn lines_of(combat: &Combat, list: &RangeInclusive<i32>, taunt_type: i32) -> Vec<i32> {
+    let matches = |&number: &i32| {
+        let taunt = combat.section(Table::Taunt.id(number)).filter(|_| number < combat.end(Table::Taunt));
+        taunt.is_some_and(|taunt| taunt.number(TYPE) == taunt_type && !combat.label(taunt).is_empty())
+    };
+    list.clone().filter(matches).collect()
+}

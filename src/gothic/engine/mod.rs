@@ -1,0 +1,163 @@
+//! What the compiler and the engine make of a project: its names, each instance's slots, and the tactics.
+
+mod draw;
+mod instances;
+mod symbols;
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+pub use draw::{Draw, Share};
+pub use instances::{Instance, Write};
+pub use symbols::{Id, Symbols};
+
+use super::content::Content;
+use super::schema::{Engine, Game, Lookup, SITUATIONS, TACTIC_LIMIT};
+use super::syntax::{Declaration, DeclarationKind, Script, SrcList};
+use crate::text::{Place, Source, Span};
+
+/// How much of a project is at hand.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Scope {
+    Whole,
+    /// Something that it lists is missing or unreadable.
+    Partial,
+    /// One script with no `Fight.src` above it.
+    Lone,
+    /// The last script is one that `Fight.src` doesn't reach; the others only lend it their names.
+    Stray,
+}
+
+pub struct Inputs {
+    pub scope: Scope,
+    /// `Fight.src` first.
+    pub lists: Vec<Arc<SrcList>>,
+    /// In compile order.
+    pub scripts: Vec<Arc<Script>>,
+    pub content: Arc<Content>,
+    /// Told from the scripts unless set.
+    pub game: Option<Game>,
+    pub engine: Engine,
+}
+
+pub struct Project {
+    pub scope: Scope,
+    pub lists: Vec<Arc<SrcList>>,
+    pub content: Arc<Content>,
+    pub engine: Engine,
+    pub game: Game,
+    pub symbols: Symbols,
+    /// The instances and prototypes of the Fight-AI class, in compile order.
+    pub instances: Vec<Instance>,
+    writes: Vec<Write>,
+    /// Every number that an instance has, whether or not it loads.
+    pub tactics: BTreeMap<i32, Tactic>,
+}
+
+pub struct Tactic {
+    pub number: i32,
+    /// Indices into [`Project::instances`], by row of [`SITUATIONS`].
+    rows: [Option<usize>; SITUATIONS.len()],
+    first: usize,
+}
+
+impl Project {
+    pub fn new(Inputs { scope, lists, scripts, content, game, engine }: Inputs) -> Self {
+        let (symbols, game) = Symbols::new(scripts, scope, game);
+        let (instances, writes) = instances::run_bodies(&symbols);
+        let mut project =
+            Self { scope, lists, content, engine, game, symbols, instances, writes, tactics: BTreeMap::new() };
+        for (index, instance) in project.instances.iter().enumerate() {
+            if let Some(Lookup { row, tactic: number }) = project.lookup(instance) {
+                let new = Tactic { number, rows: Default::default(), first: index };
+                project.tactics.entry(number).or_insert(new).rows[row].get_or_insert(index);
+            }
+        }
+        project
+    }
+
+    pub fn declaration(&self, instance: &Instance) -> &Declaration {
+        self.symbols.declaration(instance.id)
+    }
+
+    pub fn file(&self, instance: &Instance) -> &Arc<Source> {
+        &self.symbols.scripts[instance.id.script].file
+    }
+
+    pub fn name(&self, instance: &Instance) -> Place {
+        self.symbols.name(instance.id)
+    }
+
+    /// The digits that end the name of an instance that the engine finds.
+    pub fn number_span(&self, instance: &Instance) -> Span {
+        let name = self.name(instance);
+        Span::new(name.span.start + name.text().trim_end_matches(|c: char| c.is_ascii_digit()).len(), name.span.end)
+    }
+
+    /// Nothing for a name that this game and engine never ask for.
+    pub fn lookup(&self, instance: &Instance) -> Option<Lookup> {
+        self.declaration(instance).lookup.filter(|lookup| lookup.situation().exists(self.game, self.engine))
+    }
+
+    pub fn is_prototype(&self, instance: &Instance) -> bool {
+        self.declaration(instance).kind == DeclarationKind::Prototype
+    }
+
+    pub fn instance(&self, id: Id) -> Option<&Instance> {
+        self.instances.binary_search_by_key(&id, |instance| instance.id).ok().map(|index| &self.instances[index])
+    }
+
+    pub fn instances_in(&self, script: usize) -> &[Instance] {
+        let start = |script| self.instances.partition_point(|instance| instance.id.script < script);
+        &self.instances[start(script)..start(script + 1)]
+    }
+
+    /// The instance that the engine finds.
+    pub fn find(&self, lookup: Lookup) -> Option<&Instance> {
+        self.member(self.tactics.get(&lookup.tactic)?, lookup.row)
+    }
+
+    pub fn member(&self, tactic: &Tactic, row: usize) -> Option<&Instance> {
+        Some(&self.instances[tactic.rows[row]?])
+    }
+
+    /// A tactic's instances, in priority order.
+    pub fn members<'a>(&'a self, tactic: &'a Tactic) -> impl Iterator<Item = (Lookup, &'a Instance)> {
+        let rows = tactic.rows.iter().enumerate();
+        rows.filter_map(|(row, index)| Some((Lookup { row, tactic: tactic.number }, &self.instances[(*index)?])))
+    }
+
+    /// The one that is compiled first.
+    pub fn first_member(&self, tactic: &Tactic) -> &Instance {
+        &self.instances[tactic.first]
+    }
+
+    /// `MAX_FIGHTAI`, where it is known. A whole project without it loads nothing.
+    pub fn tactic_limit(&self) -> Option<i32> {
+        match self.symbols.get(TACTIC_LIMIT) {
+            Some(id) => self.symbols.value(id, 0),
+            None => self.is_sound().then_some(0).filter(|_| !self.symbols.uses_built_in_class()),
+        }
+    }
+
+    /// Whether everything was read, so that what isn't found isn't there.
+    pub fn is_sound(&self) -> bool {
+        self.scope == Scope::Whole && self.symbols.scripts.iter().all(|script| script.errors.is_empty())
+    }
+
+    pub fn loads(&self, tactic: i32) -> bool {
+        tactic >= self.engine.first_tactic() && self.tactic_limit().is_none_or(|limit| tactic < limit)
+    }
+
+    pub fn loaded_tactics(&self) -> impl Iterator<Item = &Tactic> {
+        self.tactics.values().filter(|tactic| self.loads(tactic.number))
+    }
+
+    /// "Tactic 17", or "Tactic 17 (FAI_SKELETON)".
+    pub fn title(&self, tactic: i32) -> String {
+        match self.content.names(tactic).take(3).collect::<Vec<_>>().join(", ") {
+            names if names.is_empty() => format!("Tactic {tactic}"),
+            names => format!("Tactic {tactic} ({names})"),
+        }
+    }
+}

@@ -1,0 +1,55 @@
+//! Each move's odds, after its assignment.
+
+use crate::gothic::Project;
+use crate::gothic::engine::{Instance, Share, Write};
+use crate::gothic::syntax::Assignment;
+use crate::ide::Hint;
+
+/// What becomes of the move that an assignment gives.
+pub enum Fate {
+    Drawn(Share),
+    Overwritten,
+    /// Past a gap, or past the slots that the engine reads.
+    Dead,
+}
+
+impl Fate {
+    fn short(&self) -> String {
+        match self {
+            Self::Drawn(share) => share.to_string(),
+            Self::Overwritten => "overwritten".into(),
+            Self::Dead => "never".into(),
+        }
+    }
+
+    pub fn long(&self) -> String {
+        match self {
+            Self::Drawn(share) if share.slots == share.of => "always drawn here".into(),
+            Self::Drawn(share) => {
+                format!("drawn {share} of the time here: it has {} of {} slots", share.slots, share.of)
+            }
+            Self::Overwritten => "never drawn: a later line sets this slot again".into(),
+            Self::Dead => "never drawn: the draw stops before this slot".into(),
+        }
+    }
+}
+
+/// Nothing in a prototype, whose instances have the last word, or where the slots are unknown.
+pub fn fate(project: &Project, instance: &Instance, assignment: &Assignment, write: &Write) -> Option<Fate> {
+    let draw = instance.draw().filter(|_| !project.is_prototype(instance))?;
+    let (slot, value) = (usize::try_from(write.slot?).unwrap_or(usize::MAX), write.value.filter(|&value| value != 0)?);
+    Some(match project.origin(instance, slot) {
+        Some((_, last)) if !std::ptr::eq(last, assignment) => Fate::Overwritten,
+        _ if slot < draw.live().len() => Fate::Drawn(draw.share(value)),
+        _ => Fate::Dead,
+    })
+}
+
+pub fn hints(project: &Project, script: usize) -> Vec<Hint> {
+    let hints = project.instances_in(script).iter().flat_map(|instance| {
+        project.writes(instance).filter_map(|(assignment, write)| {
+            Some(Hint { offset: assignment.span.end, label: fate(project, instance, assignment, write)?.short() })
+        })
+    });
+    hints.collect()
+}

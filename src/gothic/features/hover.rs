@@ -1,0 +1,91 @@
+use super::cursor::{Target, target_at};
+use super::{describe, hints};
+use crate::gothic::Project;
+use crate::gothic::engine::Id;
+use crate::gothic::schema::{SLOTS, TACTIC_LIMIT};
+use crate::gothic::syntax::{DeclarationKind, SrcEntry};
+use crate::ide::words::{count, short_list, visible};
+use crate::ide::{Card, Hover};
+use crate::text::{Source, file_name};
+
+pub fn hover(project: &Project, file: &Source, offset: usize) -> Option<Hover> {
+    if let Some(hover) = project.symbols.script_of(file).and_then(|script| assignment(project, script, offset)) {
+        return Some(hover);
+    }
+    let (span, target) = target_at(project, file, offset)?;
+    let card = match target {
+        Target::Instance(instance) => describe::instance_card(project, instance),
+        Target::Symbol(id) => symbol_card(project, id),
+        Target::SlotArray => Card::new(&file[span]).note(SLOTS_NOTE),
+        Target::Tactic(number) => describe::tactic_card(project, number),
+        Target::Include(entry) => include_card(entry),
+    };
+    Some(Hover { span, card })
+}
+
+const SLOTS_NOTE: &str = "The engine reads six slots, and draws evenly from those before the first empty one.";
+
+/// The move that an assignment gives, and its share.
+fn assignment(project: &Project, script: usize, offset: usize) -> Option<Hover> {
+    let own = &project.symbols.scripts[script];
+    let last = own.declaration_before(offset)?;
+    // Of instances that share a body, the first has its writes.
+    let index = own.declarations.partition_point(|other| other.span.start < own.declarations[last].span.start);
+    let instance = project.instance(Id { script, index })?;
+    let (assignment, write) = project.writes(instance).find(|(assignment, _)| assignment.span.touches(offset))?;
+    let (value, span) = (write.value?, assignment.value.span);
+    let is_on_other_name = assignment.value.ops.len() > 1 || !span.touches(offset);
+    if is_on_other_name && matches!(target_at(project, &own.file, offset), Some((_, Target::Symbol(_)))) {
+        return None;
+    }
+    let mut card = describe::move_card(&visible(&own.file[span], 60), value);
+    card.answer.extend(hints::fate(project, instance, assignment, write).map(|fate| format!("\n  {}", fate.long())));
+    Some(Hover { span: if span.touches(offset) { span } else { assignment.span }, card })
+}
+
+fn symbol_card(project: &Project, id: Id) -> Card {
+    let (declaration, name) = (project.symbols.declaration(id), project.symbols.spelling(id));
+    let card = match (declaration.kind, project.instance(id)) {
+        (_, Some(instance)) => describe::instance_card(project, instance),
+        (DeclarationKind::Constant, _) => constant_card(project, id),
+        (DeclarationKind::Class, _) if project.symbols.class() == Some(id) => {
+            Card::new(format!("class {name}")).note(SLOTS_NOTE)
+        }
+        (kind, _) => Card::new(format!("{} {name}", kind.keyword())),
+    };
+    card.notes(id.is_built_in().then_some("Built in, since no Fight.d was found."))
+}
+
+pub fn constant_card(project: &Project, id: Id) -> Card {
+    let (declaration, name) = (project.symbols.declaration(id), project.symbols.name(id));
+    let values = declaration.values.iter().zip(0..).map(|(expr, index)| {
+        project.symbols.value(id, index).map_or_else(|| visible(&name.file[expr.span], 60), |value| value.to_string())
+    });
+    let card = Card::new(format!("{} = {}", name.text(), short_list(values)));
+    match (declaration.name.key.as_str(), project.symbols.value(id, 0)) {
+        (TACTIC_LIMIT, Some(limit)) => {
+            card.note(format!("Tactics below {limit} load: from 0 in the original, from 1 in OpenGothic."))
+        }
+        ("MAX_MOVE", _) => {
+            card.note(format!("Sizes only the class's array. The engine reads {SLOTS} slots either way."))
+        }
+        (_, Some(value)) if project.is_move_constant(id) => describe::move_card(name.text(), value),
+        _ => card,
+    }
+}
+
+impl Project {
+    /// By its name, since any small number is also the number of a move.
+    pub(super) fn is_move_constant(&self, id: Id) -> bool {
+        let declaration = self.symbols.declaration(id);
+        declaration.kind == DeclarationKind::Constant
+            && declaration.size.is_none()
+            && declaration.name.key.starts_with("MOVE_")
+    }
+}
+
+fn include_card(entry: &SrcEntry) -> Card {
+    let names = short_list(entry.matches.iter().map(|path| visible(&file_name(path), 60)));
+    Card::new(format!("matches {}", count(entry.matches.len(), "file")))
+        .notes(Some(names).filter(|names| !names.is_empty()))
+}

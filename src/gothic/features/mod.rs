@@ -1,0 +1,94 @@
+//! The editor features for Fight-AI scripts, `.src` lists and content scripts, a file each.
+
+mod completion;
+mod cursor;
+pub(super) mod describe;
+mod format;
+mod hints;
+mod hover;
+mod navigation;
+mod outline;
+mod rename;
+mod tokens;
+
+use std::sync::Arc;
+
+use super::{Project, Scope, rules};
+use crate::ide::*;
+use crate::text::{Edit, Place, Source, Span};
+
+impl Project {
+    /// Answers for a Fight-AI script, and with nothing for any other file.
+    fn in_script<T: Default>(&self, file: &Source, answer: impl FnOnce(usize) -> T) -> T {
+        self.symbols.script_of(file).map(answer).unwrap_or_default()
+    }
+}
+
+impl Analysis for Project {
+    fn check(&self, findings: &mut Findings) {
+        rules::check(self, findings);
+    }
+
+    fn allows(&self) -> Vec<&Allow> {
+        let own = self.symbols.judged_scripts().flat_map(|(_, script)| &script.allows);
+        let lists = self.lists.iter().flat_map(|list| &list.allows);
+        let shared = lists.chain(self.content.skims.iter().flat_map(|skim| &skim.allows));
+        own.chain(shared.filter(|_| self.scope != Scope::Stray)).collect()
+    }
+
+    fn comment_marker(&self) -> Option<&'static str> {
+        Some("//")
+    }
+
+    fn hover(&self, file: &Arc<Source>, offset: usize) -> Option<Hover> {
+        hover::hover(self, file, offset)
+    }
+
+    fn definition(&self, file: &Arc<Source>, offset: usize) -> Vec<Place> {
+        navigation::definition(self, file, offset)
+    }
+
+    fn references(&self, file: &Arc<Source>, offset: usize) -> Vec<Reference> {
+        navigation::references(self, file, offset)
+    }
+
+    fn completions(&self, file: &Arc<Source>, offset: usize) -> Vec<Completion> {
+        completion::completions(self, file, offset)
+    }
+
+    fn rename_target(&self, file: &Arc<Source>, offset: usize) -> Option<Span> {
+        rename::target(self, file, offset)
+    }
+
+    fn rename(&self, file: &Arc<Source>, offset: usize, new_name: &str) -> Result<Vec<Edit>, Refusal> {
+        rename::rename(self, file, offset, new_name)
+    }
+
+    fn format(&self, file: &Arc<Source>) -> Result<Vec<Edit>, Refusal> {
+        self.symbols.script_of(file).map_or(Ok(Vec::new()), |script| format::format(&self.symbols.scripts[script]))
+    }
+
+    fn hints(&self, file: &Arc<Source>, _: Span) -> Vec<Hint> {
+        self.in_script(file, |script| hints::hints(self, script))
+    }
+
+    fn outline(&self, file: &Arc<Source>) -> Vec<Symbol> {
+        self.in_script(file, |script| outline::outline(self, script))
+    }
+
+    fn folds(&self, file: &Arc<Source>) -> Vec<Span> {
+        self.in_script(file, |script| outline::folds(self, script))
+    }
+
+    fn lenses(&self, file: &Arc<Source>) -> Vec<Lens> {
+        self.in_script(file, |script| navigation::lenses(self, script))
+    }
+
+    fn tokens(&self, file: &Arc<Source>) -> Vec<Token> {
+        self.in_script(file, |script| tokens::tokens(self, script))
+    }
+
+    fn links(&self, file: &Arc<Source>) -> Vec<Link> {
+        navigation::links(self, file)
+    }
+}

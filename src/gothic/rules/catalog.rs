@@ -1,0 +1,192 @@
+//! The page of each Fight-AI rule.
+
+use crate::ide::Rule;
+use crate::ide::Severity::{Error, Hint, Warning};
+
+pub static RULES: [&Rule; 15] = [
+    &SYNTAX_ERROR,
+    &UNDEFINED_NAME,
+    &DUPLICATE_NAME,
+    &MISSING_INCLUDE,
+    &SLOT_OUT_OF_RANGE,
+    &SLOT_OVERWRITTEN,
+    &SLOT_GAP,
+    &UNKNOWN_SITUATION,
+    &TACTIC_OUT_OF_RANGE,
+    &INERT_MOVE,
+    &MIXED_TACTICS,
+    &FILE_NOT_INCLUDED,
+    &IDLE_SITUATION,
+    &UNDEFINED_TACTIC,
+    &UNUSED_TACTIC,
+];
+
+const SCRIPT: &str = "FAI_Wolf.d";
+
+/// The smallest project that the content rules can be shown on.
+const MISMATCHED_PROJECT: crate::ide::Example = &[
+    ("Fight.src", "FAI_Wolf.d\n"),
+    (
+        SCRIPT,
+        "const int MAX_FIGHTAI = 50;\nclass C_FightAI { var int move[6]; };\ninstance FA_MY_W_FOCUS_27 (C_FightAI) { move[0] = 6; };\n",
+    ),
+    ("Gothic.src", "Constants.d\n"),
+    ("Constants.d", "const int FAI_WOLF = 47;\n"),
+];
+
+pub static SYNTAX_ERROR: Rule = Rule {
+    name: "syntax-error",
+    severity: Error,
+    summary: "The script is not valid Daedalus.",
+    why: "The compiler stops at the first such error. combat-ls goes on at the next statement or declaration. \
+          `fmt` leaves the file alone.",
+    fix: Some("Add a missing `;` (unsafe)."),
+    example: &[(SCRIPT, "instance FA_MY_W_FOCUS_22 (C_FightAI)\n{\n    move[0] = MOVE_ATTACK\n};\n")],
+};
+
+pub static UNDEFINED_NAME: Rule = Rule {
+    name: "undefined-name",
+    severity: Error,
+    summary: "A name is not declared, or not yet.",
+    why: "The compiler stops. A class, a prototype, an array's size or index and a name in a constant's value must be \
+          declared earlier, in `.src` order; a move's value may come later (inferred).",
+    fix: Some("Correct the spelling (unsafe)."),
+    example: &[(SCRIPT, "instance FA_MY_W_FOCUS_22 (C_FightAI)\n{\n    move[0] = MOVE_ATACK;\n};\n")],
+};
+
+pub static DUPLICATE_NAME: Rule = Rule {
+    name: "duplicate-name",
+    severity: Error,
+    summary: "A name is declared twice in the project.",
+    why: "The compiler stops. Letter case makes no difference. \
+          The usual cause is a copied tactic file that still has the old number.",
+    fix: Some("Give a stray instance the number of the rest of its file (unsafe)."),
+    example: &[(SCRIPT, "instance FA_MY_W_FOCUS_22 (C_FightAI) {};\ninstance fa_my_w_focus_22 (C_FightAI) {};\n")],
+};
+
+pub static MISSING_INCLUDE: Rule = Rule {
+    name: "missing-include",
+    severity: Error,
+    summary: "A line of Fight.src, or of a `.src` that it lists, matches no file.",
+    why: "The compiler stops. Paths are relative to the `.src` file, in any letter case, \
+          and `*` and `?` work in the file's name. Gothic.src isn't judged, since a partial content tree is normal.",
+    fix: Some("Correct the spelling (unsafe)."),
+    example: &[("Fight.src", "FAI\\FAI_*.d\n")],
+};
+
+pub static SLOT_OUT_OF_RANGE: Rule = Rule {
+    name: "slot-out-of-range",
+    severity: Error,
+    summary: "A slot is outside the class's array, or past the engine's six.",
+    why: "`MAX_MOVE` sizes only the array: both engines read slots 0 to 5. \
+          A slot that is within a larger array but past those is a warning.",
+    fix: Some("Move it to a free slot (unsafe)."),
+    example: &[(SCRIPT, "instance FA_MY_W_FOCUS_22 (C_FightAI)\n{\n    move[6] = MOVE_ATTACK;\n};\n")],
+};
+
+pub static SLOT_OVERWRITTEN: Rule = Rule {
+    name: "slot-overwritten",
+    severity: Warning,
+    summary: "One body sets a slot twice.",
+    why: "The last assignment wins, and the earlier move is lost. Gothic 1 shipped with two of these. \
+          Replacing a prototype's slot is fine.",
+    fix: Some("Move the later one to a free slot (unsafe), or remove the lost one (editor only)."),
+    example: &[(
+        SCRIPT,
+        "instance FA_ENEMY_PREHIT_22 (C_FightAI)\n{\n    move[0] = MOVE_STRAFE;\n    move[0] = MOVE_PARADE;\n};\n",
+    )],
+};
+
+pub static SLOT_GAP: Rule = Rule {
+    name: "slot-gap",
+    severity: Warning,
+    summary: "A move comes after an empty slot.",
+    why: "The engine draws only from the slots before the first empty one. Gothic 2's snapper shipped with such a gap.",
+    fix: Some("Close the gap (unsafe)."),
+    example: &[(
+        SCRIPT,
+        "instance FA_MY_W_FOCUS_22 (C_FightAI)\n{\n    move[0] = MOVE_ATTACK;\n    move[2] = MOVE_STRAFE;\n};\n",
+    )],
+};
+
+pub static UNKNOWN_SITUATION: Rule = Rule {
+    name: "unknown-situation",
+    severity: Warning,
+    summary: "The engine never asks for an instance of this name.",
+    why: "It looks for `FA_<situation>_<tactic>`, with the number in plain decimal, so `_04` is never found. \
+          The original Gothic 1 has no `_MAG` situations.",
+    fix: Some("Correct the name (unsafe)."),
+    example: &[(SCRIPT, "instance FA_MY_W_FOKUS_22 (C_FightAI) {};\n")],
+};
+
+pub static TACTIC_OUT_OF_RANGE: Rule = Rule {
+    name: "tactic-out-of-range",
+    severity: Warning,
+    summary: "A tactic's number is not below `MAX_FIGHTAI`.",
+    why: "The engine loads tactics up to `MAX_FIGHTAI` - 1, and none if that constant is missing. \
+          The original starts at 0, OpenGothic at 1.",
+    fix: Some("Raise `MAX_FIGHTAI` (unsafe)."),
+    example: &[(SCRIPT, "const int MAX_FIGHTAI = 50;\ninstance FA_MY_W_FOCUS_50 (C_FightAI) {};\n")],
+};
+
+pub static INERT_MOVE: Rule = Rule {
+    name: "inert-move",
+    severity: Warning,
+    summary: "A slot holds a number that does nothing in the chosen engine.",
+    why: "It is drawn like any other move. The `engine` setting decides: \
+          `MOVE_TURNTOHIT` works only in OpenGothic, and `MOVE_RUNBACK` and `MOVE_STANDUP` only in the original.",
+    fix: None,
+    example: &[(SCRIPT, "instance FA_MY_W_FOCUS_22 (C_FightAI)\n{\n    move[0] = MOVE_TURNTOHIT;\n};\n")],
+};
+
+pub static MIXED_TACTICS: Rule = Rule {
+    name: "mixed-tactics",
+    severity: Warning,
+    summary: "An instance has another number than the rest of its file.",
+    why: "After copying a tactic, one number left unchanged gives its moves to the wrong monster. \
+          Several whole tactics in one file are fine.",
+    fix: Some("Give it the file's number (unsafe)."),
+    example: &[(
+        SCRIPT,
+        "instance FA_MY_W_RUNTO_22 (C_FightAI) {};\ninstance FA_MY_W_FOCUS_22 (C_FightAI) {};\n\
+         instance FA_MY_G_RUNTO_18 (C_FightAI) {};\ninstance FA_MY_G_FOCUS_22 (C_FightAI) {};\n",
+    )],
+};
+
+pub static FILE_NOT_INCLUDED: Rule = Rule {
+    name: "file-not-included",
+    severity: Warning,
+    summary: "A file has Fight-AI instances, but the Fight.src above it doesn't reach it.",
+    why: "It is never compiled, so its tactic doesn't exist in the game.",
+    fix: Some("Add the file to Fight.src (unsafe)."),
+    example: &[("Fight.src", "// FAI_Wolf.d\n"), (SCRIPT, "instance FA_MY_W_FOCUS_22 (C_FightAI) {};\n")],
+};
+
+pub static IDLE_SITUATION: Rule = Rule {
+    name: "idle-situation",
+    severity: Hint,
+    summary: "A tactic has no move for a situation that every fight reaches.",
+    why: "In the original the NPC stands still there, and in OpenGothic it falls through to its next situation. \
+          The situations are `MY_W_FOCUS`, `MY_W_NOFOCUS`, `MY_G_RUNTO`, `MY_G_FOCUS`, `MY_FK_FOCUS` and `MY_G_FK_NOFOCUS`.",
+    fix: None,
+    example: &[(SCRIPT, "instance FA_MY_W_FOCUS_22 (C_FightAI) {};\n")],
+};
+
+pub static UNDEFINED_TACTIC: Rule = Rule {
+    name: "undefined-tactic",
+    severity: Warning,
+    summary: "A content script names a tactic number that no instance has.",
+    why: "Gothic.src and Fight.src compile apart, and no compiler checks the number that links them. \
+          Needs the content scripts, with at least one `FAI_` constant.",
+    fix: Some("Take the number of the unused tactic whose file is named after the constant (unsafe)."),
+    example: MISMATCHED_PROJECT,
+};
+
+pub static UNUSED_TACTIC: Rule = Rule {
+    name: "unused-tactic",
+    severity: Hint,
+    summary: "No constant or literal in the content scripts has a tactic's number.",
+    why: "No NPC can be given the tactic. Needs the content scripts, with at least one `FAI_` constant.",
+    fix: None,
+    example: MISMATCHED_PROJECT,
+};

@@ -1,0 +1,60 @@
+//! Tactic numbers that only one of the two programs has.
+
+use super::situations::Slips;
+use super::tactics::is_meant;
+use super::{UNDEFINED_TACTIC, UNUSED_TACTIC};
+use crate::gothic::{Project, Scope};
+use crate::ide::words::quote;
+use crate::ide::{Finding, Findings, Fix, Safety};
+use crate::text::{Place, file_name};
+
+pub fn check(project: &Project, slips: &Slips, findings: &mut Findings) {
+    let content = &project.content;
+    if !content.declares_tactics() {
+        return;
+    }
+    let is_unused = |number: i32| !content.has_unknown_values && !content.tactics.contains_key(&number);
+    let unused = project.loaded_tactics().filter(|tactic| is_unused(tactic.number) && is_meant(project, tactic, slips));
+    let unused: Vec<_> = unused.map(|tactic| (tactic.number, project.name(project.first_member(tactic)))).collect();
+    for (number, first) in &unused {
+        let message = format!(
+            "No NPC fights by tactic {number}: no `FAI_` constant or `fight_tactic` in the content scripts has that number."
+        );
+        findings.add(UNUSED_TACTIC.at(first.clone(), message));
+    }
+    if project.scope != Scope::Whole {
+        return;
+    }
+    // 0 is what an NPC has without any tactic.
+    let is_undefined =
+        |number: i32| number != 0 && !project.tactics.contains_key(&number) && !slips.was_meant_for(number);
+    for (&number, naming) in content.tactics.iter().filter(|&(&number, _)| is_undefined(number)) {
+        for (name, value) in &naming.constants {
+            let finding = undefined(name, format!("{} is {number}, but no", quote(name.text())), number);
+            findings.add(match namesake(name.text(), &unused) {
+                Some((meant, first)) => {
+                    let edit = name.file.place(*value).replace(meant.to_string());
+                    let finding =
+                        finding.because(first.clone(), format!("no constant has this tactic's number, {meant}"));
+                    finding.fix(Fix::new(Safety::Unsafe, format!("Change the value to {meant}"), [edit]))
+                }
+                None => finding,
+            });
+        }
+        naming.literals.iter().for_each(|literal| findings.add(undefined(literal, "No".into(), number)));
+    }
+}
+
+fn undefined(place: &Place, opening: String, number: i32) -> Finding {
+    let message = format!(
+        "{opening} Fight-AI instance ends in `_{number}`, so an NPC with this tactic has no moves. \
+         Correct the number, or add the tactic."
+    );
+    UNDEFINED_TACTIC.at(place.clone(), message)
+}
+
+/// The unused tactic whose file is named after a constant, as `FAI_Wolf.d` is after `FAI_WOLF`.
+fn namesake<'a>(constant: &str, unused: &'a [(i32, Place)]) -> Option<&'a (i32, Place)> {
+    let file = format!("{constant}.d");
+    unused.iter().find(|(_, first)| file_name(&first.file.path).eq_ignore_ascii_case(&file))
+}

@@ -1,0 +1,59 @@
+//! `.src` entries without a file, and files without an entry.
+
+use rustc_hash::FxHashSet;
+
+use super::{FILE_NOT_INCLUDED, MISSING_INCLUDE};
+use crate::gothic::Project;
+use crate::ide::words::{did_you_mean, quote};
+use crate::ide::{Findings, Fix, Safety};
+use crate::text::{Span, content, file_name};
+
+pub fn check_lists(project: &Project, findings: &mut Findings) {
+    for list in &project.lists {
+        for entry in list.entries.iter().filter(|entry| entry.matches.is_empty()) {
+            let place = list.file.place(entry.span);
+            let cure = if entry.meant.is_some() {
+                did_you_mean(entry.meant.as_ref())
+            } else {
+                " Correct the path, or remove the line.".into()
+            };
+            let message = format!("{} matches no file, so the compiler stops here.{cure}", quote(place.text()));
+            findings.add(MISSING_INCLUDE.at(place, message).respell(Safety::Unsafe, entry.meant.clone()));
+        }
+    }
+}
+
+pub fn check_stray(project: &Project, findings: &mut Findings) {
+    let (Some(list), Some((stray, others))) = (project.lists.first(), project.symbols.scripts.split_last()) else {
+        return;
+    };
+    let instances = project.instances_in(others.len());
+    let Some(first) = instances.iter().find(|instance| !project.is_prototype(instance)) else { return };
+    let relative = list.file.path.parent().and_then(|folder| stray.file.path.strip_prefix(folder).ok());
+    let entry = relative.unwrap_or(&stray.file.path).to_string_lossy().replace('/', "\\");
+
+    // Listing a spare copy of another file would only stop the compiler.
+    let names: FxHashSet<_> = stray.declarations.iter().map(|declaration| &declaration.name.key).collect();
+    let is_copy =
+        others[1..].iter().flat_map(|script| &script.declarations).any(|other| names.contains(&other.name.key));
+    let cure = if is_copy {
+        "It repeats names that the project has already.".into()
+    } else {
+        format!("Add the line {} there.", quote(&entry))
+    };
+    let message =
+        format!("{} doesn't list this file, so the game never sees its instances. {cure}", file_name(&list.file.path));
+
+    let text = list.file.text();
+    let end = text[..content(text).end].trim_ascii_end().len();
+    let edit = list.file.insert_below(end, std::slice::from_ref(&entry));
+    let title = format!("Add this file to {}", file_name(&list.file.path));
+    let fix = (!is_copy && entry.is_ascii()).then(|| Fix::new(Safety::Unsafe, title, [edit]));
+    let last_entry = list.entries.last().map_or(Span::at(0), |entry| entry.span);
+    findings.add(
+        FILE_NOT_INCLUDED
+            .at(project.name(first), message)
+            .because(list.file.place(last_entry), "the list ends here")
+            .fix(fix),
+    );
+}

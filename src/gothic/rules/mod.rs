@@ -1,0 +1,30 @@
+//! The checks. One mistake gives one finding, so each check stays quiet about what another one explains.
+
+mod catalog;
+mod content;
+mod includes;
+mod names;
+mod situations;
+mod slots;
+mod tactics;
+
+pub use catalog::*;
+
+use super::{Project, Scope};
+use crate::ide::Findings;
+
+pub fn check(project: &Project, findings: &mut Findings) {
+    for error in project.symbols.judged_scripts().flat_map(|(_, script)| &script.errors) {
+        findings.add(error.clone());
+    }
+    names::check(project, findings);
+    slots::check(project, findings);
+    let slips = situations::check(project, findings);
+    if project.scope == Scope::Stray {
+        return includes::check_stray(project, findings);
+    }
+    includes::check_lists(project, findings);
+    names::check_duplicates(project, &slips, findings);
+    tactics::check(project, &slips, findings);
+    content::check(project, &slips, findings);
+}

@@ -1,0 +1,168 @@
+//! Names that the compiler doesn't know, doesn't know yet, or knows already.
+
+use std::cell::OnceCell;
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+
+use super::situations::Slips;
+use super::{DUPLICATE_NAME, UNDEFINED_NAME};
+use crate::gothic::engine::{Id, Symbols};
+use crate::gothic::schema::CLASS;
+use crate::gothic::syntax::{Declaration, DeclarationKind, Expr, Name, Op};
+use crate::gothic::{Project, Scope};
+use crate::ide::words::{closest, did_you_mean, quote};
+use crate::ide::{Findings, Safety};
+use crate::text::file_name;
+
+/// Far more than a Fight project declares; it keeps a file of nothing but slips from taking long.
+const MOST_CANDIDATES: usize = 200;
+
+struct Checker<'a, 'f> {
+    project: &'a Project,
+    findings: &'a mut Findings<'f>,
+    constants: OnceCell<Vec<&'a str>>,
+    parents: OnceCell<Vec<&'a str>>,
+    suggestions: FxHashMap<(&'a str, bool), Option<&'a str>>,
+    /// The script whose missing class was reported last: once a file is enough.
+    class_reported_in: usize,
+}
+
+pub fn check(project: &Project, findings: &mut Findings) {
+    let (constants, parents, suggestions) = Default::default();
+    let mut checker = Checker { project, findings, constants, parents, suggestions, class_reported_in: 0 };
+    let class = project.symbols.class();
+    let mut last_body = None;
+    for (id, declaration) in project.symbols.declarations().filter(|&(id, _)| project.symbols.is_judged(id)) {
+        let body = declaration.body.as_ref().map(Arc::as_ptr);
+        if body.is_none() || std::mem::replace(&mut last_body, body) != body {
+            checker.declaration(id, declaration, class);
+        }
+    }
+}
+
+impl<'a> Checker<'a, '_> {
+    fn symbols(&self) -> &'a Symbols {
+        &self.project.symbols
+    }
+
+    fn declaration(&mut self, id: Id, declaration: &'a Declaration, class: Option<Id>) {
+        if let Some(parent) = &declaration.parent {
+            self.parent(id, parent, class);
+        }
+        if !declaration.is_broken {
+            declaration.size.iter().chain(&declaration.values).for_each(|expr| self.needs_earlier(id, expr));
+        }
+        let Some(body) = &declaration.body else { return };
+        // Functions and other classes' instances may use names that the engine supplies.
+        if declaration.kind != DeclarationKind::Class && self.project.instance(id).is_none() {
+            return;
+        }
+        let sizes = body.locals.iter().flat_map(|local| local.size.iter().chain(&local.values));
+        for expr in sizes.chain(body.assignments.iter().filter_map(|assignment| assignment.index.as_ref())) {
+            for name in self.names(id, expr.ops.clone()).filter(|name| declaration.local(&name.key).is_none()) {
+                self.check_order(id, name, self.symbols().get(&name.key));
+            }
+        }
+        let fields = class.map(|class| self.symbols().declaration(class));
+        // With the class half-typed, any name may be a field.
+        let Some(fields) = fields.filter(|class| class.body.as_ref().is_some_and(|body| !body.is_opaque)) else {
+            return;
+        };
+        for name in self.names(id, body.ops.clone()) {
+            if fields.local(&name.key).or(declaration.local(&name.key)).is_none()
+                && self.symbols().get(&name.key).is_none()
+            {
+                self.undefined(id, name, false);
+            }
+        }
+    }
+
+    fn names(&self, id: Id, ops: std::ops::Range<usize>) -> impl Iterator<Item = &'a Name> + use<'a> {
+        self.symbols().scripts[id.script].ops[ops].iter().filter_map(Op::name)
+    }
+
+    fn needs_earlier(&mut self, id: Id, expr: &Expr) {
+        for name in self.names(id, expr.ops.clone()) {
+            match self.symbols().get(&name.key) {
+                None => self.undefined(id, name, false),
+                found => self.check_order(id, name, found),
+            }
+        }
+    }
+
+    fn parent(&mut self, id: Id, parent: &'a Name, class: Option<Id>) {
+        let found = self.symbols().get(&parent.key);
+        let Some(declared) = found else { return self.undefined(id, parent, true) };
+        let is_missing = declared.is_built_in() && self.project.is_sound();
+        if found == class
+            && (is_missing || declared > id)
+            && std::mem::replace(&mut self.class_reported_in, id.script) == id.script
+        {
+            return;
+        }
+        if is_missing {
+            let message = format!(
+                "No file that Fight.src lists declares `{CLASS}`, so the compiler stops here. \
+                 List the one that does, usually `_intern\\Fight.d`, first."
+            );
+            self.findings.add(UNDEFINED_NAME.at(self.symbols().scripts[id.script].file.place(parent.span), message));
+        }
+        self.check_order(id, parent, found);
+    }
+
+    fn check_order(&mut self, id: Id, name: &Name, found: Option<Id>) {
+        let Some(declared) = found.filter(|&declared| declared >= id) else { return };
+        let place = self.symbols().scripts[id.script].file.place(name.span);
+        let cure = match declared {
+            _ if declared == id => "It can't refer to itself".into(),
+            _ if declared.script == id.script => "Move its declaration up".into(),
+            _ => format!("List {} earlier in Fight.src", file_name(&self.symbols().name(declared).file.path)),
+        };
+        let message = format!(
+            "{} isn't declared yet at this point, so the compiler probably stops. {cure}.",
+            quote(place.text())
+        );
+        self.findings.add(UNDEFINED_NAME.at(place, message).because(self.symbols().name(declared), "declared here"));
+    }
+
+    fn undefined(&mut self, id: Id, name: &'a Name, is_parent: bool) {
+        let symbols = self.symbols();
+        let candidates = if is_parent {
+            self.parents.get_or_init(|| {
+                let parents = symbols.declarations().filter(|(_, own)| own.kind == DeclarationKind::Prototype);
+                symbols.class().into_iter().chain(parents.map(|(id, _)| id)).map(|id| symbols.spelling(id)).collect()
+            })
+        } else {
+            self.constants.get_or_init(|| {
+                let array =
+                    symbols.slot_array().map(|(class, array)| &symbols.scripts[class.script].file[array.name.span]);
+                array.into_iter().chain(symbols.constants().into_iter().map(|id| symbols.spelling(id))).collect()
+            })
+        };
+        let suggest = || closest(&name.key, candidates.iter().copied().take(MOST_CANDIDATES));
+        let meant = *self.suggestions.entry((&name.key, is_parent)).or_insert_with(suggest);
+        let place = symbols.scripts[id.script].file.place(name.span);
+        let cure = match meant {
+            None if self.project.scope == Scope::Lone => {
+                " With no Fight.src above this file, only the game's own names are known.".into()
+            }
+            None => " Declare it, or use another name.".into(),
+            Some(_) => did_you_mean(meant),
+        };
+        let message = format!("{} isn't declared, so the compiler stops here.{cure}", quote(place.text()));
+        self.findings.add(UNDEFINED_NAME.at(place, message).respell(Safety::Unsafe, meant));
+    }
+}
+
+pub fn check_duplicates(project: &Project, slips: &Slips, findings: &mut Findings) {
+    for &(later, first) in &project.symbols.duplicates {
+        let (place, first) = (project.symbols.name(later), project.symbols.name(first));
+        let (name, file) = (quote(place.text()), file_name(&first.file.path));
+        let message = format!(
+            "{name} is declared already, in {file}, so the compiler stops here. Rename or remove one of the two."
+        );
+        let finding = DUPLICATE_NAME.at(place, message).because(first.clone(), "first declared here");
+        findings.add(finding.respell(Safety::Unsafe, slips.cure(later).map(|lookup| lookup.to_string())));
+    }
+}

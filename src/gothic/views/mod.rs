@@ -1,0 +1,3 @@
+//! The whole of what loads, for the command line.
+
+pub mod show;

@@ -1,0 +1,146 @@
+//! Follows a `.src` file to the scripts that it reaches.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use rustc_hash::FxHashSet;
+use wildmatch::WildMatch;
+
+use super::disk::{Entry, Listing, Unreadable};
+use crate::gothic::syntax::SrcList;
+use crate::ide::Finding;
+use crate::ide::rules::UNREADABLE_FILE;
+use crate::ide::words::closest;
+use crate::limits::{NESTING, PROJECT_FILES};
+use crate::text::{PathKey, Place, Source, file_name, has_extension};
+
+/// Enough for any real list; it keeps one of nothing but slips from taking long.
+const MOST_SUGGESTIONS: usize = 50;
+
+#[derive(Default)]
+pub struct Layout {
+    /// The outermost first.
+    pub lists: Vec<Arc<SrcList>>,
+    /// In compile order, each once.
+    pub scripts: Vec<PathBuf>,
+    /// Of the lists and the scripts.
+    pub keys: FxHashSet<PathKey>,
+    pub unreadable: Vec<(PathBuf, Unreadable)>,
+    /// Where a limit stopped the walk.
+    pub refusal: Option<Finding>,
+}
+
+/// Where a walk gets folders and texts from.
+pub trait Files {
+    fn folder(&self, path: &Path) -> Arc<Listing>;
+    fn list_text(&self, path: &Path) -> Result<Arc<Source>, Unreadable>;
+}
+
+struct Walk<'a> {
+    files: &'a dyn Files,
+    layout: Layout,
+    /// With links resolved, so that a list can't reach itself under ever new names.
+    real_lists: FxHashSet<PathBuf>,
+    matches: usize,
+    misses: usize,
+}
+
+impl Layout {
+    pub fn of(root: &Path, files: &dyn Files) -> Self {
+        let mut walk = Walk { files, layout: Self::default(), real_lists: FxHashSet::default(), matches: 0, misses: 0 };
+        walk.layout.keys.insert(PathKey::new(root));
+        walk.list(root, 0);
+        walk.layout
+    }
+
+    pub fn is_whole(&self) -> bool {
+        let mut entries = self.lists.iter().flat_map(|list| &list.entries);
+        self.unreadable.is_empty() && self.refusal.is_none() && entries.all(|entry| !entry.matches.is_empty())
+    }
+}
+
+impl Walk<'_> {
+    fn list(&mut self, path: &Path, depth: usize) {
+        if !self.real_lists.insert(dunce::canonicalize(path).unwrap_or_else(|_| path.into())) {
+            return;
+        }
+        let mut list = match self.files.list_text(path) {
+            Ok(file) => SrcList::parse(file),
+            Err(reason) => return self.layout.unreadable.push((path.into(), reason)),
+        };
+        let position = self.layout.lists.len();
+        for mut entry in std::mem::take(&mut list.entries) {
+            let place = list.file.place(entry.span);
+            let folder = path.parent().unwrap_or(path);
+            entry.matches = self.expand(folder, place.text());
+            self.matches += entry.matches.len().max(1);
+            if self.matches > PROJECT_FILES {
+                self.refuse(place, format!("This project has more than the limit of {PROJECT_FILES} files"));
+                break;
+            }
+            if entry.matches.is_empty() && self.misses < MOST_SUGGESTIONS {
+                entry.meant = self.respell(folder, place.text());
+                self.misses += 1;
+            }
+            entry.matches.iter().for_each(|file| self.file(file, &place, depth));
+            list.entries.push(entry);
+        }
+        self.layout.lists.insert(position, Arc::new(list));
+    }
+
+    fn file(&mut self, path: &Path, entry: &Place, depth: usize) {
+        match has_extension(path, "src") {
+            _ if !self.layout.keys.insert(PathKey::new(path)) => {}
+            true if depth >= NESTING => {
+                self.refuse(entry.clone(), format!("Lists are nested deeper than the limit of {NESTING}"))
+            }
+            true => self.list(path, depth + 1),
+            false => self.layout.scripts.push(path.into()),
+        }
+    }
+
+    fn refuse(&mut self, entry: Place, reason: String) {
+        self.layout.refusal.get_or_insert(UNREADABLE_FILE.at(entry, format!("{reason}, so this isn't read.")));
+    }
+
+    fn expand(&self, folder: &Path, entry: &str) -> Vec<PathBuf> {
+        let mut steps = entry.split(['\\', '/']);
+        let name = steps.next_back().unwrap_or_default();
+        let Some(folder) = steps.try_fold(folder.to_owned(), |folder, step| self.enter(folder, step)) else {
+            return Vec::new();
+        };
+        let listing = self.files.folder(&folder);
+        let paths = |entries: &mut dyn Iterator<Item = &Entry>| {
+            entries.filter(|entry| !entry.is_folder).map(|entry| entry.path.clone()).collect()
+        };
+        if name.contains(['*', '?']) {
+            let pattern = WildMatch::new(&name.to_uppercase());
+            paths(&mut listing.entries.iter().filter(|entry| pattern.matches(&entry.key)))
+        } else {
+            paths(&mut listing.find(name).into_iter())
+        }
+    }
+
+    fn enter(&self, folder: PathBuf, step: &str) -> Option<PathBuf> {
+        match step {
+            "" | "." => Some(folder),
+            ".." => folder.parent().map(Into::into),
+            _ => self.files.folder(&folder).find(step).filter(|entry| entry.is_folder).map(|entry| entry.path.clone()),
+        }
+    }
+
+    /// The entry with each name that doesn't exist replaced by a near one that does.
+    fn respell(&self, root: &Path, entry: &str) -> Option<String> {
+        let (mut folder, mut meant) = (Some(root.to_owned()), String::new());
+        for piece in entry.split_inclusive(['\\', '/']) {
+            let step = piece.trim_end_matches(['\\', '/']);
+            let listing = self.files.folder(folder.as_deref()?);
+            let names: Vec<_> = listing.entries.iter().map(|entry| file_name(&entry.path)).collect();
+            let is_fine = step.contains(['*', '?']) || matches!(step, "" | "." | "..") || listing.find(step).is_some();
+            let name = if is_fine { step } else { closest(step, names.iter().map(|name| &**name))? };
+            meant += &format!("{name}{}", &piece[step.len()..]);
+            folder = self.enter(folder?, name);
+        }
+        (!self.expand(root, &meant).is_empty()).then_some(meant)
+    }
+}

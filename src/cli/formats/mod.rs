@@ -1,0 +1,108 @@
+//! The ways in which `check` prints findings.
+
+mod full;
+mod github;
+mod sarif;
+
+use clap::ValueEnum;
+use serde::Serialize;
+
+use super::Console;
+use crate::ide::Finding;
+use crate::text::{Columns, Place};
+
+#[derive(Clone, Copy, Default, PartialEq, ValueEnum)]
+pub enum Format {
+    /// With the lines concerned
+    #[default]
+    Full,
+    /// One line a finding
+    Concise,
+    Json,
+    /// Annotations for GitHub Actions
+    Github,
+    /// SARIF 2.1.0, for code scanning
+    Sarif,
+}
+
+impl Format {
+    pub fn is_for_people(self) -> bool {
+        matches!(self, Self::Full | Self::Concise)
+    }
+}
+
+/// Lines and columns count from 1, columns in characters, and the end lies just past the last one.
+#[derive(Serialize)]
+struct Location {
+    path: String,
+    line: usize,
+    column: usize,
+    end_line: usize,
+    end_column: usize,
+}
+
+impl Location {
+    fn new(place: &Place, console: &Console) -> Self {
+        let [start, end] = [place.span.start, place.span.end].map(|offset| place.file.position(offset, Columns::Chars));
+        let path = console.relative(&place.file.path).to_string_lossy().into();
+        Self {
+            path,
+            line: start.line + 1,
+            column: start.column + 1,
+            end_line: end.line + 1,
+            end_column: end.column + 1,
+        }
+    }
+}
+
+#[derive(Serialize)]
+struct JsonFinding<'a> {
+    #[serde(flatten)]
+    location: Location,
+    severity: &'a str,
+    rule: &'a str,
+    message: &'a str,
+    cause: Option<JsonCause<'a>>,
+}
+
+#[derive(Serialize)]
+struct JsonCause<'a> {
+    #[serde(flatten)]
+    location: Location,
+    message: &'a str,
+}
+
+pub fn print(format: Format, findings: &[Finding], console: &mut Console) {
+    let line: fn(&Finding, &Console) -> String = match format {
+        Format::Full => full::snippet,
+        Format::Concise => concise,
+        Format::Github => github::annotation,
+        Format::Json => return console.print(json(findings, console)),
+        Format::Sarif => return console.print(format!("{:#}", sarif::log(findings, console))),
+    };
+    findings.iter().for_each(|finding| console.print(line(finding, console)));
+}
+
+fn concise(finding: &Finding, console: &Console) -> String {
+    let Location { line, column, .. } = Location::new(&finding.place, console);
+    let (path, severity) = (console.name(&finding.place.file.path), finding.severity.name());
+    format!(
+        "{path}:{line}:{column}: {severity}[{}]: {}",
+        finding.rule.name,
+        finding.message.replace(char::is_control, "?")
+    )
+}
+
+fn json(findings: &[Finding], console: &Console) -> String {
+    let findings = findings.iter().map(|finding| JsonFinding {
+        location: Location::new(&finding.place, console),
+        severity: finding.severity.name(),
+        rule: finding.rule.name,
+        message: &finding.message,
+        cause: finding
+            .cause
+            .as_ref()
+            .map(|(place, message)| JsonCause { location: Location::new(place, console), message }),
+    });
+    serde_json::to_string_pretty(&findings.collect::<Vec<_>>()).expect("texts and numbers always serialize")
+}

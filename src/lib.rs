@@ -1,0 +1,19 @@
+//! A language server and checker for Redguard's COMBAT.INI and Gothic's Fight-AI scripts.
+//!
+//! Its interfaces are the command line and LSP. The library exports only what `main` needs.
+
+mod cli;
+mod gothic;
+mod ide;
+mod limits;
+mod lsp;
+mod redguard;
+#[cfg(test)]
+mod testing;
+mod text;
+mod workspace;
+
+/// Runs `combat-ls` with the arguments of this process, and gives its exit status.
+pub fn run() -> i32 {
+    cli::run(lsp::serve)
+}

@@ -49,7 +49,14 @@ impl Service<Request> for Guard {
     /// The service sees a message only in its turn, so one sent right behind `initialize` isn't dropped as too early.
     fn call(&mut self, request: Request) -> Self::Future {
         let guarded = self.0.clone();
-        Box::pin(async move { Ok(guarded.lock().await.handle(request).await) })
+        Box::pin(async move {
+            let response = guarded.lock().await.handle(request).await;
+            if response.is_none() {
+                // Lets out what was published, or the next answer could overtake it.
+                tokio::task::yield_now().await;
+            }
+            Ok(response)
+        })
     }
 }
 

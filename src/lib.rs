@@ -7,9 +7,9 @@ mod gothic;
 mod ide;
 mod limits;
 mod lsp;
-mod redguard;
 #[cfg(test)]
-mod testing;
+mod properties;
+mod redguard;
 mod text;
 mod workspace;
 

@@ -48,7 +48,7 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(crate::testing::seeded(256))]
+        #![proptest_config(crate::properties::seeded(256))]
 
         #[test]
         fn the_rope_and_the_source_agree_on_positions(

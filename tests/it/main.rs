@@ -1,4 +1,18 @@
 //! Tests of the real binary, as one program so that it is linked once.
 
 mod cli;
+mod content;
+mod corpus;
+mod fixes;
+mod game_folder;
+mod gothic_features;
+mod gothic_rules;
+mod layers;
+mod limits;
+mod patch;
+mod redguard_features;
+mod redguard_rules;
+mod saved_forms;
+mod server;
+mod settings;
 mod support;

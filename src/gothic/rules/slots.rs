@@ -108,9 +108,10 @@ fn gap(project: &Project, instance: &Instance, draw: Draw) -> Option<Finding> {
     let origins = draw.dead().filter_map(|slot| project.origin(instance, slot));
     let (owner, first) = origins.min_by_key(|&(owner, assignment)| (owner != instance.id, assignment.span))?;
     let empty = draw.live().len();
-    let mut dead: Vec<_> = draw.dead().map(|slot| move_label(draw.slots[slot])).collect();
+    let mut dead: Vec<_> = draw.dead().map(|slot| format!("\"{}\"", move_label(draw.slots[slot]))).collect();
     dead.dedup();
-    let lost = if draw.dead().count() == 1 { "this slot is" } else { "the later slots are" };
+    let verb = if dead.len() == 1 { "is" } else { "are" };
+    let again = if draw.dead().any(|slot| draw.live().contains(&draw.slots[slot])) { " from here" } else { "" };
     let outcome = if empty == 0 {
         format!("there is no move, and {}", project.engine.when_empty())
     } else {
@@ -119,7 +120,8 @@ fn gap(project: &Project, instance: &Instance, draw: Draw) -> Option<Finding> {
     let subject =
         if owner == instance.id { String::new() } else { format!(" in {}", quote(project.name(instance).text())) };
     let message = format!(
-        "Slot {empty} is empty{subject} and the draw stops there, so {lost} never drawn ({}). As it is, {outcome}. Number the slots without a gap.",
+        "Slot {empty} is empty{subject} and the draw stops there, so {} {verb} never drawn{again}. \
+         As it is, {outcome}. Number the slots without a gap.",
         list(dead)
     );
     let mut finding =

@@ -211,6 +211,9 @@ impl<'a> Parser<'a> {
         while !(self.at_end() || self.at_top_level() || (depth == 0 && self.at_storage())) {
             let token = self.bump();
             depth = (depth + usize::from(token.is("{"))).saturating_sub(token.is("}").into());
+            if token.is(";") && self.peek(0).is_any(&["instance", "prototype"]) {
+                return;
+            }
         }
     }
 

@@ -60,8 +60,8 @@ pub fn card(combat: &Combat, section: &Section) -> Card {
         let name = visible(combat.text(section.header.name), 60);
         return Card::new(format!("[{name}]: not a section that the engine reads"));
     };
-    let mut card = Card::new(format!("{id}: {}", summary(combat, section))).note(standing(combat, section));
-    let SectionId::Numbered(kind, number) = id else { return card };
+    let mut card = Card::new(format!("{id}: {}", summary(combat, section)));
+    let SectionId::Numbered(kind, number) = id else { return card.note(standing(combat, section)) };
     let rows = match kind {
         _ if combat.is_fragment => String::new(),
         Table::Attack => move_rows(&combat.attack(number, section)),
@@ -74,7 +74,8 @@ pub fn card(combat: &Combat, section: &Section) -> Card {
     let trigger = choice_of(TAUNT_TYPES, section.number(TYPE)).filter(|_| kind == Table::Taunt && !combat.is_fragment);
     let combos = if kind == Table::Attack { combat.combos_playing(number) } else { &[] };
     let combos = (!combos.is_empty()).then(|| format!("A step of {}.", short_list(combos.iter().map(|&n| kind.id(n)))));
-    card.notes(trigger.map(|trigger| trigger.about)).notes(combos).notes(users(combat, kind, number))
+    let facts = [Some(standing(combat, section)), trigger.map(|trigger| trigger.about.into()), combos];
+    card.note(facts.into_iter().flatten().collect::<Vec<_>>().join(" ")).notes(users(combat, kind, number))
 }
 
 fn standing(combat: &Combat, section: &Section) -> String {
@@ -180,6 +181,10 @@ fn taunt_rows(combat: &Combat, number: i32, section: &Section) -> String {
         let users = combat.game.users(Table::Taunt.id(number)).take(MOST_ROWS);
         table("  ", users.map(|placed| row(actor_label(placed), &placed.0.taunts())))
     } else {
-        table("  ", shipped::blocks(Table::Taunt, number).map(|(list, owner)| row(format!("shipped {owner}"), list)))
+        table(
+            "  ",
+            shipped::blocks(Table::Taunt, number)
+                .map(|(list, owner)| row(format!("in the shipped block of {owner}"), list)),
+        )
     }
 }

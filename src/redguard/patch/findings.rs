@@ -9,7 +9,7 @@ use crate::ide::words::{count, quote};
 use crate::ide::{Finding, Findings, Fix, Safety, Severity};
 use crate::redguard::Combat;
 use crate::redguard::rules::{self, DUPLICATE_KEY, DUPLICATE_SECTION, MALFORMED_LINE, PATCH_CASE, UNLOADED_SECTION};
-use crate::text::{Place, Span};
+use crate::text::{BLANKS, Place, Span};
 
 pub fn check(patch: &Patch, findings: &mut Findings) {
     check_layout(patch, findings);
@@ -84,7 +84,7 @@ fn on_patch(patch: &Patch, finding: Finding, span: Span) -> Finding {
             quote(place.text()),
             quote(spelling)
         );
-        if spelling != place.text() {
+        if spelling != place.text() && is_respelling(spelling, place.text()) {
             let finding = PATCH_CASE.at(place, message).respell(Safety::Unsafe, Some(spelling));
             return finding.because(first.clone(), "this one stays");
         }
@@ -100,6 +100,10 @@ fn on_patch(patch: &Patch, finding: Finding, span: Span) -> Finding {
         Some(Fix { edits: edits.collect::<Option<_>>()?, ..fix })
     };
     Finding { place, cause, fixes: finding.fixes.into_iter().filter_map(moved).collect(), ..finding }
+}
+
+fn is_respelling(a: &str, b: &str) -> bool {
+    a.replace(BLANKS, "").eq_ignore_ascii_case(&b.replace(BLANKS, ""))
 }
 
 /// What the mod manager trips over before the engine sees anything.

@@ -160,9 +160,9 @@ impl Builder {
                 self.push_line(patch, line);
             }
         }
-        let end = file.line(section.span.end).end;
+        let end = file.full_line(section.span.end).end.min(content(file.text()).end);
         self.copy(file, Span::new(end.min(*copied), end));
-        *copied = file.full_line(section.span.end).end;
+        *copied = end;
         self.push_rest(patch, changes);
     }
 }

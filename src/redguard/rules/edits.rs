@@ -14,7 +14,8 @@ pub fn padding(combat: &Combat, entry: &Entry) -> (bool, bool) {
 /// An entry to copy the spacing from: the section's own, or else the file's first.
 fn model<'a>(combat: &'a Combat, section: Option<&'a Section>) -> Option<&'a Entry> {
     let sections = section.into_iter().chain(combat.ini.sections.iter().take(8));
-    sections.flat_map(|section| &section.fields).find(|entry| entry.form != Form::Empty)
+    let mut entries = sections.flat_map(|section| &section.fields).filter(|entry| entry.form != Form::Empty);
+    entries.clone().find(|entry| combat.is_own(entry.key)).or_else(|| entries.next())
 }
 
 /// `=`, with the blanks that the neighbours have.

@@ -276,6 +276,46 @@ impl<'a> Client<'a> {
         files.map(|(path, edits)| (path.clone(), apply(&self.text(&path), edits))).collect()
     }
 
+    /// The label and the inserted text of each completion.
+    #[track_caller]
+    pub fn complete(&mut self, path: &str, snippet: &str) -> Vec<(String, String)> {
+        let list = self.ask("completion", path, snippet);
+        texts(&list["items"], "/label").into_iter().zip(texts(&list["items"], "/textEdit/newText")).collect()
+    }
+
+    /// The new texts, or the reason for the refusal.
+    #[track_caller]
+    pub fn rename(&mut self, path: &str, snippet: &str, name: &str) -> Result<HashMap<String, String>, String> {
+        let mut params = self.at(path, snippet);
+        params["newName"] = name.into();
+        let response = self.call("textDocument/rename", params);
+        response["error"]["message"]
+            .as_str()
+            .map_or_else(|| Ok(self.applied(&response["result"])), |reason| Err(reason.into()))
+    }
+
+    /// "text type" for each semantic token of an ASCII file.
+    pub fn tokens(folder: &Folder, path: &str) -> Vec<String> {
+        let mut client = Client::spawn(folder, &mut folder.command(BINARY));
+        let offer = client.initialize(json!({"capabilities": {}}));
+        let types = texts(&offer["capabilities"]["semanticTokensProvider"]["legend"]["tokenTypes"], "");
+        let data: Vec<usize> =
+            serde_json::from_value(client.ask_file("semanticTokens/full", path)["data"].clone()).unwrap();
+        let (text, mut line, mut column) = (folder.read(path), 0, 0);
+        let token = |token: &[usize]| {
+            (line, column) = (line + token[0], token[1] + if token[0] == 0 { column } else { 0 });
+            format!("{} {}", &text.lines().nth(line).unwrap()[column..column + token[2]], types[token[3]])
+        };
+        data.chunks(5).map(token).collect()
+    }
+
+    /// The first message with this method, now or once it comes.
+    #[track_caller]
+    pub fn receive_until_logged(&mut self, method: &str) -> Value {
+        let logged = self.log.iter().find(|message| message["method"] == method).cloned();
+        logged.unwrap_or_else(|| self.receive_until(|message| message["method"] == method))
+    }
+
     /// The exit status.
     pub fn wait(&mut self) -> i32 {
         // Taken, because waiting would close it, and the end of the input ends the server too.

@@ -20,9 +20,9 @@ pub fn ini(text: &str) -> String {
         };
         let section = full[full.rfind("\n[").map_or(0, |at| at + 1)..].to_lowercase();
         let fields = match () {
-            _ if section.contains("[misc") => MISC,
-            _ if section.contains("[defen") => DEFENCE,
-            _ if section.contains("[taunt") => "type=0 rtx_label=&004",
+            _ if section.starts_with("[misc") => MISC,
+            _ if section.starts_with("[defen") => DEFENCE,
+            _ if section.starts_with("[taunt") => "type=0 rtx_label=&004",
             _ => MOVE,
         };
         for field in fields.split_whitespace() {

@@ -1,0 +1,90 @@
+//! What is measured on: the full-size fixture, and generated Fight projects.
+
+use std::path::{Path, PathBuf};
+
+use serde_json::{Value, json};
+use tempfile::TempDir;
+
+use crate::generate;
+
+/// 31 tactics of 17 instances each, as in Gothic 2.
+pub const TACTICS: usize = 31;
+
+pub struct Input {
+    pub name: &'static str,
+    folder: TempDir,
+    /// The file that is open in the editor.
+    pub path: PathBuf,
+    pub text: String,
+    /// Where a digit can be typed and taken back.
+    pub typing: Value,
+    /// On a combo's header, or on an instance's name.
+    pub block: Value,
+    /// On a step's value, or on a move.
+    pub link: Value,
+}
+
+fn after(text: &str, needle: &str) -> Value {
+    let before = &text[..text.find(needle).expect("the input has it") + needle.len()];
+    json!({"line": before.matches('\n').count(), "character": before.rsplit('\n').next().unwrap().chars().count()})
+}
+
+impl Input {
+    fn new(name: &'static str, files: Vec<(String, String)>, open: &str, spots: [&str; 3]) -> Self {
+        let folder = tempfile::Builder::new().prefix("mod").tempdir().unwrap();
+        let text = files.iter().find(|(path, _)| path == open).unwrap().1.clone();
+        let [typing, block, link] = spots.map(|needle| after(&text, needle));
+        let input = Self { name, path: folder.path().join(open), folder, text, typing, block, link };
+        input.add(files);
+        input
+    }
+
+    pub fn add(&self, files: Vec<(String, String)>) {
+        for (path, text) in files {
+            let path = self.folder().join(path);
+            std::fs::create_dir_all(path.parent().unwrap()).unwrap();
+            std::fs::write(path, text).unwrap();
+        }
+    }
+
+    pub fn folder(&self) -> &Path {
+        self.folder.path()
+    }
+
+    /// The fixture, with its sections repeated under ever higher numbers. If `is_faulty`, each has a misspelt key.
+    pub fn combat(scale: usize, is_faulty: bool) -> Self {
+        let fixture =
+            std::fs::read(Path::new(env!("CARGO_MANIFEST_DIR")).join("fixtures/redguard/clean/COMBAT.INI")).unwrap();
+        let fixture =
+            String::from_utf8_lossy(&fixture).replace("max_taunts=600", &format!("max_taunts={}", 600 * scale));
+        let mut text = String::new();
+        for copy in 0..scale {
+            let start = if copy == 0 { 0 } else { fixture.find("[attack00]").unwrap() };
+            for line in fixture[start..].lines() {
+                let renumbered =
+                    [("[attack", 89), ("[defend", 5), ("[taunt", 600)].into_iter().find_map(|(prefix, size)| {
+                        let number: usize = line.strip_prefix(prefix)?.strip_suffix(']')?.parse().ok()?;
+                        Some(format!(
+                            "{prefix}{:02}]{}",
+                            number + copy * size,
+                            if is_faulty { "\r\nanimaton=1" } else { "" }
+                        ))
+                    });
+                text += renumbered.as_deref().unwrap_or(line);
+                text += "\r\n";
+            }
+        }
+        Self::new(
+            "COMBAT.INI",
+            vec![("COMBAT.INI".into(), text)],
+            "COMBAT.INI",
+            ["\ndamage=", "\n[attack09", "\nattack00="],
+        )
+    }
+
+    /// If `is_faulty`, each instance has a gap.
+    pub fn fight(scale: usize, is_faulty: bool) -> Self {
+        let files = generate::fight_project(TACTICS * scale, if is_faulty { 2 } else { 1 });
+        Self::new("Fight project", files, "FAI/FAI_7.d", ["what tactic ", "FA_MY_W_FOCUS", "= MOVE_"])
+    }
+}

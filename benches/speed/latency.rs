@@ -1,0 +1,47 @@
+//! Times and memory against the floor.
+
+use crate::inputs::Input;
+use crate::peer::Peer;
+use crate::{Timing, interleave, verdict};
+
+fn row(work: &str, input: &Input, [ours, floor]: [Timing; 2], limit: f64) {
+    let verdict = verdict(ours.median / floor.median, limit);
+    println!(
+        "| {work}, {} | {:.0} | {:.0} | {:.0} | {:.0} | {verdict} |",
+        input.name, ours.median, ours.p99, floor.median, floor.p99
+    );
+}
+
+pub fn times() {
+    println!(
+        "| Work (µs) | Median | p99 | Floor's median | Floor's p99 | Ratio | Target |\n|---|--:|--:|--:|--:|--:|--:|"
+    );
+    for input in [Input::combat(1, false), Input::fight(1, false)] {
+        let mut peers = [false, true].map(|is_floor| Peer::start(&input, is_floor).0);
+        row("Keystroke", &input, interleave(3000, &mut peers, |peer| peer.keystroke()), 3.0);
+        row("Hover", &input, interleave(3000, &mut peers, |peer| peer.ask("textDocument/hover", &input.block)), 1.5);
+        row(
+            "Definition",
+            &input,
+            interleave(3000, &mut peers, |peer| peer.ask("textDocument/definition", &input.link)),
+            1.5,
+        );
+        row("Start", &input, interleave(200, &mut [false, true], |is_floor| Peer::start(&input, *is_floor).1), 5.0);
+    }
+}
+
+pub fn memory() {
+    let input = Input::combat(1, false);
+    let mut peers = [false, true].map(|is_floor| Peer::start(&input, is_floor).0);
+    println!("| Peak memory (KiB) | combat-ls | Floor | Ratio | Target |\n|---|--:|--:|--:|--:|");
+    for (name, edits) in [("Open", 0), ("After 1,000 edits", 1000), ("After 10,000 edits", 9000)] {
+        let peaks = peers.each_mut().map(|peer| {
+            (0..edits).for_each(|_| _ = peer.keystroke());
+            peer.peak_memory()
+        });
+        match peaks {
+            [Some(ours), Some(floor)] => println!("| {name} | {ours} | {floor} | {} |", verdict(ours / floor, 3.0)),
+            _ => println!("| {name} | measured only on Linux | | | |"),
+        }
+    }
+}

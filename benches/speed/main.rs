@@ -1,0 +1,72 @@
+//! Drives the release binary over stdio, in turn with a server that does no work. See `docs/performance.md`.
+//!
+//! `cargo bench -- latency` runs only the parts with that name.
+
+mod floor;
+#[path = "../../tests/it/support/generate.rs"]
+mod generate;
+mod inputs;
+mod latency;
+mod peer;
+mod scaling;
+#[path = "../../tests/it/support/wire.rs"]
+mod wire;
+
+use std::time::Instant;
+
+const BINARY: &str = env!("CARGO_BIN_EXE_combat-ls");
+
+fn main() {
+    if std::env::args().any(|argument| argument == floor::FLAG) {
+        return floor::serve();
+    }
+    let wanted: Vec<_> = std::env::args().skip(1).filter(|argument| !argument.starts_with('-')).collect();
+    let parts: [(&str, fn()); 4] = [
+        ("latency", latency::times),
+        ("memory", latency::memory),
+        ("content", scaling::content),
+        ("scaling", scaling::tenfold),
+    ];
+    for (name, part) in parts {
+        if wanted.is_empty() || wanted.iter().any(|wanted| wanted == name) {
+            part();
+            println!();
+        }
+    }
+}
+
+/// In microseconds.
+struct Timing {
+    median: f64,
+    p99: f64,
+}
+
+/// Runs `work` on each subject in turn, so that a busy moment of the machine hits all alike.
+fn interleave<T, const N: usize>(
+    rounds: usize,
+    subjects: &mut [T; N],
+    mut work: impl FnMut(&mut T) -> f64,
+) -> [Timing; N] {
+    let warm_up = rounds / 10;
+    let mut samples = [const { Vec::new() }; N];
+    for round in 0..warm_up + rounds {
+        for (subject, samples) in subjects.iter_mut().zip(&mut samples) {
+            let time = work(subject);
+            samples.extend((round >= warm_up).then_some(time));
+        }
+    }
+    samples.map(|mut samples| {
+        samples.sort_by(f64::total_cmp);
+        Timing { median: samples[rounds / 2], p99: samples[rounds * 99 / 100] }
+    })
+}
+
+fn timed(work: impl FnOnce()) -> f64 {
+    let start = Instant::now();
+    work();
+    start.elapsed().as_secs_f64() * 1e6
+}
+
+fn verdict(ratio: f64, limit: f64) -> String {
+    format!("{ratio:.2} | {limit}{}", if ratio > limit { ", **missed**" } else { "" })
+}

@@ -1,0 +1,148 @@
+//! What fixes, formatting and renumbering must keep.
+
+use std::sync::Arc;
+
+use proptest::prelude::*;
+use serde_json::Value;
+
+use super::exercise::{combat, findings, project};
+use super::{seeded, texts};
+use crate::gothic::{self, Scope};
+use crate::ide::{Analysis, Finding, Safety, Severity};
+use crate::redguard::schema::Table;
+use crate::redguard::{self, Combat};
+use crate::text::{Edit, Source, apply_edits};
+
+/// A text, analysed.
+struct Read {
+    file: Arc<Source>,
+    analysis: Box<dyn Analysis>,
+    /// All that the game loads.
+    behaviour: Value,
+}
+
+fn read_ini(text: &str) -> Read {
+    let combat = combat(text);
+    Read { file: combat.file().clone(), behaviour: redguard::views::show::json(&combat), analysis: Box::new(combat) }
+}
+
+fn read_script(text: &str) -> Read {
+    let file = Source::new("FAI_A.d", text);
+    let project = project(Scope::Lone, &file, None, None);
+    Read { file, behaviour: gothic::views::show::json(&project), analysis: Box::new(project) }
+}
+
+/// Where an offset is after `edits`.
+fn moved(offset: usize, edits: &[Edit]) -> usize {
+    let before = edits.iter().filter(|edit| edit.place.span.end <= offset);
+    before.fold(offset, |offset, edit| offset + edit.text.len() - edit.place.span.len())
+}
+
+/// A fix that makes the engine read more text can bring to light errors that the text had all along.
+const UNCOVERING: [&str; 8] = [
+    "scan-cutoff",
+    "misnumbered-section",
+    "unknown-section",
+    "unknown-key",
+    "malformed-line",
+    "invalid-number",
+    "missing-field",
+    "duplicate-key",
+];
+
+fn check_fixes(text: &str, read: fn(&str) -> Read) -> Result<(), TestCaseError> {
+    let before = read(text);
+    let old = findings(&*before.analysis);
+    for (finding, fix) in old.iter().flat_map(|finding| finding.fixes.iter().map(move |fix| (finding, fix))) {
+        let fixed = apply_edits(text, &fix.edits);
+        let after = read(&fixed);
+        let new = findings(&*after.analysis);
+        let context = format!("{}: {}\n{fixed}", finding.rule.name, fix.title);
+
+        let of_rule = |all: &[Finding]| all.iter().filter(|other| other.rule == finding.rule).count();
+        let alike = |all: &[Finding]| all.iter().filter(|other| other.message == finding.message).count();
+        let is_gone = of_rule(&new) < of_rule(&old) || alike(&new) < alike(&old);
+        prop_assert!(is_gone, "the finding stays after {}", context);
+
+        let is_inserted = |error: &Finding| {
+            let start = |edit: &Edit| moved(edit.place.span.end, &fix.edits) - edit.text.len();
+            fix.edits.iter().any(|edit| {
+                edit.text.contains('\n')
+                    && (start(edit)..start(edit) + edit.text.len()).contains(&error.place.span.start)
+            })
+        };
+        let errors = |all: &[Finding]| all.iter().filter(|finding| finding.severity == Severity::Error).count();
+        let may_uncover = fix.safety != Safety::Safe && UNCOVERING.contains(&finding.rule.name);
+        prop_assert!(errors(&new) <= errors(&old) || may_uncover, "an error comes with {}", context);
+        prop_assert!(
+            !new.iter().any(|new| new.severity == Severity::Error && is_inserted(new)),
+            "an error is written by {}",
+            context
+        );
+        prop_assert!(
+            fix.safety != Safety::Safe || after.behaviour == before.behaviour,
+            "the game changes with {}",
+            context
+        );
+    }
+    Ok(())
+}
+
+fn check_format(text: &str, read: fn(&str) -> Read) -> Result<(), TestCaseError> {
+    let before = read(text);
+    let Ok(edits) = before.analysis.format(&before.file) else { return Ok(()) };
+    let after = read(&apply_edits(text, &edits));
+    prop_assert_eq!(&after.behaviour, &before.behaviour);
+    let again = after.analysis.format(&after.file);
+    prop_assert!(again.as_ref().is_ok_and(Vec::is_empty), "{:?} in {:?}", again, after.file.text());
+    Ok(())
+}
+
+/// The text of each move that each combo plays, by the combo's place in the file.
+fn plays(combat: &Combat) -> Vec<Vec<Option<Vec<String>>>> {
+    let moves = |step: &redguard::Move| {
+        let fields =
+            step.section?.fields.iter().filter(|entry| entry.field.is_some_and(|field| !field.is_for_combos()));
+        Some(fields.map(|entry| combat.text(entry.span()).to_owned()).collect())
+    };
+    let combos = combat
+        .in_file_order(Table::Attack)
+        .filter(|&(number, section)| combat.step(number).section.is_some_and(|first| std::ptr::eq(first, section)));
+    combos.map(|(number, section)| combat.attack(number, section).moves.iter().map(moves).collect()).collect()
+}
+
+proptest! {
+    #![proptest_config(seeded(300))]
+
+    #[test]
+    fn a_fix_in_combat_ini_removes_its_finding_and_adds_no_error(text in texts::ini()) {
+        check_fixes(&text, read_ini)?;
+    }
+
+    #[test]
+    fn a_fix_in_a_script_removes_its_finding_and_adds_no_error(text in texts::script()) {
+        check_fixes(&text, read_script)?;
+    }
+
+    #[test]
+    fn formatting_keeps_the_game_and_is_idempotent(
+        ini in prop_oneof![texts::ini(), texts::mangled(texts::ini())],
+        script in prop_oneof![texts::script(), texts::mangled(texts::script())],
+    ) {
+        check_format(&ini, read_ini)?;
+        check_format(&script, read_script)?;
+    }
+
+    #[test]
+    fn a_renumbered_combo_plays_the_same_moves(text in texts::ini(), which: prop::sample::Index, to in 0..8) {
+        let before = combat(&text);
+        let headers: Vec<_> = before.in_file_order(Table::Attack).map(|(_, section)| section.span.start).collect();
+        // A step that names a free number is meant to gain the attack that moves there.
+        let is_awaited = before.step(to).section.is_none() && before.in_file_order(Table::Attack).any(|(_, section)| section.steps().any(|step| step == to));
+        if let (Ok(edits), false) = (before.rename(before.file(), *which.get(&headers), &to.to_string()), is_awaited) {
+            let after = combat(&apply_edits(&text, &edits));
+            prop_assert!(after.step(to).section.is_some());
+            prop_assert_eq!(plays(&after), plays(&before));
+        }
+    }
+}

@@ -1,8 +1,0 @@
-//! Helpers for the tests within the crate.
-
-use proptest::test_runner::{Config, RngSeed};
-
-/// The same cases on every run.
-pub fn seeded(cases: u32) -> Config {
-    Config { cases, rng_seed: RngSeed::Fixed(1998), failure_persistence: None, ..Config::default() }
-}

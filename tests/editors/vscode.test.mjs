@@ -50,15 +50,10 @@ test("each kind of file has its language and its comments", async () => {
 
 test("the grammars colour each kind of file without the server's help", async () => {
   configure({ "editor.semanticHighlighting.enabled": false });
-  const colourOf = (word) =>
-    code.page
-      .locator(".view-line > span > span", { hasText: word })
-      .first()
-      .evaluate((span) => getComputedStyle(span).color);
   for (const [file, ...words] of scenarios.differentlyColoured) {
     await code.open({ file: `${fixtures}/${file}` });
     await eventually(async () => {
-      assert.equal(new Set(await Promise.all(words.map(colourOf))).size, words.length, file);
+      assert.equal(new Set(await Promise.all(words.map(code.colourOf))).size, words.length, file);
     });
   }
 });

@@ -116,6 +116,11 @@ function drive(page) {
       await pick(`${file}:${line}:${column}`, name);
       await eventually(async () => assert.equal(await cursor(), `${name}:${line}`));
     },
+    colourOf: (word) =>
+      page
+        .locator(".view-line > span > span", { hasText: word })
+        .first()
+        .evaluate((span) => getComputedStyle(span).color),
     findings: freshHover,
     hover: freshHover,
     jump: () => press("F12"),

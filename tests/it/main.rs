@@ -15,4 +15,5 @@ mod redguard_rules;
 mod saved_forms;
 mod server;
 mod settings;
+mod stored;
 mod support;

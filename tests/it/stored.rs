@@ -1,0 +1,65 @@
+//! What users keep in their files, in the form that the first release took.
+//! Every later release must read these texts alike, so add to them but never change them.
+
+use serde_json::json;
+
+use crate::support::*;
+
+const SETTINGS_1: &str = r#"
+game-dir = 'games\Redguard'
+game = "gothic1"
+engine = "opengothic"
+encoding = "windows-1251"
+exclude = ["backup", "old/*.ini"]
+
+[rules]
+malformed-line = "error"
+unknown-section = "hint"
+idle-situation = "off"
+unreadable-file = "warning"
+"#;
+
+const ALLOWED_INI_1: &str = "
+; combat-ls: allow(missing-field, duplicate-key) and why
+[attack00]
+type=0
+type=1
+author=me ; combat-ls: allow(unknown-key)
+";
+
+const ALLOWED_SCRIPT_1: &str = "
+/* combat-ls: allow(idle-situation) */
+instance FA_MY_W_FOCUS_1 (C_FightAI) {
+    // combat-ls: allow(slot-gap)
+    move[1] = MOVE_TURNTOHIT; // combat-ls: allow(inert-move)
+};
+";
+
+#[test]
+fn settings_of_format_1() {
+    let folder = Folder::new(&[
+        ("combat-ls.toml", SETTINGS_1),
+        ("backup/COMBAT.INI", "?"),
+        ("old/COMBAT.INI", "?"),
+        ("games/Redguard/ENGLISH.RTX", "damaged"),
+        ("FAI_A.d", "instance FA_MY_W_FOCUS_1 (C_FightAI) {};"),
+    ]);
+    folder.write("COMBAT.INI", b"\xff\n[video]");
+    let findings = folder.findings();
+    let mut levels: Vec<_> = texts(&findings, "/rule").into_iter().zip(texts(&findings, "/severity")).collect();
+    levels.sort();
+    assert_eq!(
+        json!(levels),
+        json!([["malformed-line", "error"], ["unknown-section", "hint"], ["unreadable-file", "warning"]])
+    );
+    assert_has(&texts(&findings, "/message").concat(), &["`я`", "ENGLISH.RTX"]);
+    let shown = folder.show("FAI_A.d");
+    assert_eq!([&shown["game"], &shown["engine"]], ["gothic1", "opengothic"]);
+}
+
+#[test]
+fn allow_comments_of_format_1() {
+    let folder = Folder::new(&[("COMBAT.INI", ALLOWED_INI_1), ("FAI_A.d", ALLOWED_SCRIPT_1)]);
+    // A comment that silenced nothing would be a finding itself.
+    assert_eq!(folder.findings(), json!([]));
+}

@@ -2,6 +2,7 @@
 //!
 //! Its interfaces are the command line and LSP. The library exports only what `main` needs.
 
+mod balance;
 mod cli;
 mod gothic;
 mod ide;

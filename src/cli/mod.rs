@@ -2,6 +2,7 @@
 
 mod check;
 mod console;
+mod diff;
 mod explain;
 mod fix;
 mod fmt;
@@ -54,6 +55,8 @@ enum Command {
     Check(check::Options),
     /// Print what the engine loads
     Show(show::Options),
+    /// Say what changes in the game between two versions
+    Diff(diff::Options),
     /// Explain a rule, or list them all
     Explain(explain::Options),
     /// Tidy white space
@@ -74,6 +77,7 @@ pub fn run(serve: fn() -> i32) -> i32 {
         }
         Some(Command::Check(options)) => check::run(&options, &mut console),
         Some(Command::Show(options)) => show::run(&options, &mut console),
+        Some(Command::Diff(options)) => diff::run(&options, &mut console),
         Some(Command::Explain(options)) => explain::run(&options, &mut console),
         Some(Command::Fmt(options)) => fmt::run(&options, &mut console),
         Some(Command::Completions { shell }) => {

@@ -5,6 +5,7 @@ mod engine;
 mod features;
 pub mod game;
 pub mod patch;
+mod reads;
 pub mod rules;
 pub mod schema;
 pub mod syntax;

@@ -5,13 +5,14 @@ use crate::support::*;
 const FILE_ACCESS: [&str; 6] = ["std::fs", "fs::", "File::", "walkdir", ".is_dir()", "std::env"];
 
 /// Each folder of `src`, and the others that it may name.
-const LAYERS: [(&str, &[&str]); 7] = [
+const LAYERS: [(&str, &[&str]); 8] = [
     ("text", &[]),
     ("ide", &["text"]),
-    ("redguard", &["text", "ide"]),
-    ("gothic", &["text", "ide"]),
-    ("workspace", &["text", "ide", "redguard", "gothic"]),
-    ("cli", &["text", "ide", "redguard", "gothic", "workspace"]),
+    ("balance", &["text", "ide"]),
+    ("redguard", &["text", "ide", "balance"]),
+    ("gothic", &["text", "ide", "balance"]),
+    ("workspace", &["text", "ide", "balance", "redguard", "gothic"]),
+    ("cli", &["text", "ide", "balance", "redguard", "gothic", "workspace"]),
     ("lsp", &["text", "ide", "workspace"]),
 ];
 

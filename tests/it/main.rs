@@ -3,6 +3,7 @@
 mod cli;
 mod content;
 mod corpus;
+mod diff;
 mod fixes;
 mod game_folder;
 mod gothic_features;

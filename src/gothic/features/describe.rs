@@ -1,13 +1,27 @@
 //! Instances, moves and tactics in words, for hover, completion, the outline and the views.
 
 use crate::gothic::engine::{Draw, Instance};
-use crate::gothic::schema::{Engine, Lookup, Move, Role, SLOTS, Situation, TACTIC_LIMIT, move_label};
+use crate::gothic::schema::{Engine, Lookup, Move, Role, SLOTS, Situation, TACTIC_LIMIT, TACTIC_PREFIX, move_label};
 use crate::gothic::{Project, Scope};
 use crate::ide::Card;
-use crate::ide::words::{count, list, short_list, table};
+use crate::ide::words::{count, list, short_list, table, visible};
 
 pub fn summary(instance: &Instance) -> String {
     instance.draw().map_or("moves unknown".into(), |draw| draw.summary())
+}
+
+/// "Cave Rat", from the constant `FAI_CAVE_RAT` or else the file `FAI_Cave_Rat.d`.
+pub fn nickname(project: &Project, number: i32) -> String {
+    let file = || project.file(project.first_member(project.tactics.get(&number)?)).path.file_stem()?.to_str();
+    let name = project.content.names(number).next().or_else(file).unwrap_or_default();
+    match name.split_at_checked(TACTIC_PREFIX.len()) {
+        Some((prefix, rest)) if prefix.eq_ignore_ascii_case(TACTIC_PREFIX) && rest.contains(char::is_alphabetic) => {
+            let rest = visible(rest, 40).to_lowercase();
+            let words = rest.split('_').map(|word| word.split_at(word.chars().next().map_or(0, char::len_utf8)));
+            words.map(|(initial, others)| initial.to_uppercase() + others).collect::<Vec<_>>().join(" ")
+        }
+        _ => format!("Tactic {number}"),
+    }
 }
 
 pub fn instance_card(project: &Project, instance: &Instance) -> Card {

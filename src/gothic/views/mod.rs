@@ -1,3 +1,4 @@
 //! The whole of what loads, for the command line.
 
+pub mod diff;
 pub mod show;

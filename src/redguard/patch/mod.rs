@@ -1,12 +1,14 @@
 //! `INI Changes.txt`, the form in which mods ship. Its COMBAT.INI part is laid over the original as the
 //! mod manager would; the usual analysis runs on the result, and its answers are mapped back to the patch.
 
+mod export;
 mod findings;
 mod overlay;
 mod syntax;
 
 use std::sync::Arc;
 
+pub use export::export;
 use overlay::Overlay;
 use syntax::Part;
 

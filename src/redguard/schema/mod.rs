@@ -29,6 +29,10 @@ impl Table {
         ["attack", "defence", "taunt"][self as usize]
     }
 
+    pub fn title(self) -> &'static str {
+        ["Attacks", "Defences", "Taunts"][self as usize]
+    }
+
     pub fn id(self, number: i32) -> SectionId {
         SectionId::Numbered(self, number)
     }

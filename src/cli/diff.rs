@@ -1,0 +1,91 @@
+use std::path::PathBuf;
+
+use clap::{Args, ValueEnum};
+use serde_json::json;
+
+use super::select::one_unit;
+use super::{Console, Outcome, Status};
+use crate::balance::Change;
+use crate::ide::escape_markdown;
+use crate::ide::words::{short_list, visible};
+use crate::workspace::{Model, Workspace};
+use crate::{gothic, redguard};
+
+const NO_CHANGE: &str = "The game loads the same from both.";
+
+#[derive(Args)]
+pub struct Options {
+    /// A COMBAT.INI, an INI Changes.txt, a Fight.src, or the folder of one
+    old: PathBuf,
+    /// Another of the same game
+    new: PathBuf,
+    /// How to print it
+    #[arg(long, value_enum, default_value_t)]
+    format: Format,
+}
+
+#[derive(Clone, Copy, Default, ValueEnum)]
+enum Format {
+    /// A line a change
+    #[default]
+    Text,
+    /// For a mod's release notes
+    Markdown,
+    /// For scripts
+    Json,
+    /// The smallest patch that Redguard's mod manager can lay over OLD
+    IniChanges,
+}
+
+pub fn run(options: &Options, console: &mut Console) -> Outcome {
+    let workspace = Workspace::default();
+    let (old, new) = (one_unit(&workspace, &options.old, console)?, one_unit(&workspace, &options.new, console)?);
+    let combats = old.model.combat().zip(new.model.combat());
+    let changes = match (combats, old.model.project().zip(new.model.project())) {
+        (Some((old, new)), _) => redguard::views::diff::changes(old, new),
+        (_, Some((old, new))) => {
+            let unknown = short_list(gothic::views::diff::incomparable(old, new));
+            if !unknown.is_empty() {
+                console.note(format_args!("note: the moves of {unknown} are unknown in both, and not compared."));
+            }
+            gothic::views::diff::changes(old, new)
+        }
+        _ => {
+            let [old, new] = [(&options.old, old), (&options.new, new)]
+                .map(|(path, unit)| format!("{} is {}", console.name(path), kind(&unit.model)));
+            return Err(format!("{old} and {new}, so they can't be compared"));
+        }
+    };
+    let output = match options.format {
+        Format::Json => format!("{:#}", json!({"changes": changes})),
+        Format::IniChanges => {
+            let (old, new) = combats.ok_or("only COMBAT.INI has patches: choose another --format for Gothic")?;
+            redguard::patch::export(old, new)?
+        }
+        _ if changes.is_empty() => NO_CHANGE.into(),
+        Format::Text => outline(&changes, str::to_owned, |line| format!("  {line}")),
+        Format::Markdown => outline(
+            &changes,
+            |heading| format!("### {}\n", escape_markdown(heading)),
+            |line| format!("- {}", escape_markdown(line)),
+        ),
+    };
+    if !output.is_empty() {
+        console.print(output);
+    }
+    Ok(Status::found_if(!changes.is_empty()))
+}
+
+fn kind(model: &Model) -> &'static str {
+    if model.project().is_some() { "Gothic's Fight AI" } else { "Redguard's COMBAT.INI" }
+}
+
+/// Each group's heading, then its lines.
+fn outline(changes: &[Change], heading: fn(&str) -> String, line: fn(&str) -> String) -> String {
+    let shown = |text: &str| visible(text, usize::MAX);
+    let groups = changes.chunk_by(|a, b| a.group == b.group).map(|group| {
+        let lines = group.iter().map(|change| line(&shown(&change.text)));
+        std::iter::once(heading(&shown(&group[0].group))).chain(lines).collect::<Vec<_>>().join("\n")
+    });
+    groups.collect::<Vec<_>>().join("\n\n")
+}

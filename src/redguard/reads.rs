@@ -1,0 +1,57 @@
+//! Which values of the text reach the game. Two files load alike if they agree on these.
+
+use std::collections::BTreeSet;
+
+use super::Combat;
+use super::schema::*;
+use super::syntax::Section;
+
+impl Combat {
+    /// Whether a section enters its table. A taunt that sets nothing is the empty record that an absent one is.
+    pub fn loads(&self, id: SectionId) -> bool {
+        match id {
+            SectionId::Misc => true,
+            SectionId::Numbered(table, number) if !(0..self.end(table)).contains(&number) => false,
+            SectionId::Numbered(Table::Taunt, _) => {
+                self.number(id, TYPE) != 0 || self.number(id, ANIMATION) != 0 || !self.label_of(id).is_empty()
+            }
+            SectionId::Numbered(..) => true,
+        }
+    }
+
+    /// Each section that loads or that a loaded combo plays, even an absent one.
+    pub fn read_sections(&self) -> BTreeSet<SectionId> {
+        let own = self.ini.sections.iter().filter_map(Section::id).filter(|&id| self.loads(id));
+        let steps = self.loaded(Table::Attack).flat_map(|(_, section)| section.steps());
+        own.chain(steps.map(|step| Table::Attack.id(step))).chain([SectionId::Misc]).collect()
+    }
+
+    pub fn reads(&self, id: SectionId, field: &Field) -> bool {
+        let Some(number) = id.number_in(Table::Attack) else { return self.loads(id) };
+        let combo = self.section(id).filter(|section| section.is_combo() && self.loads(id));
+        match field.value {
+            ValueKind::StepCount => combo.is_some(),
+            ValueKind::Step => combo.is_some_and(|combo| combo.counted_steps().contains(&field.key)),
+            _ => (self.loads(id) && field.fits(combo.is_some())) || !self.combos_playing(number).is_empty(),
+        }
+    }
+
+    /// Whether a field would mean the same to the game in both files.
+    pub fn agrees_with(&self, other: &Self, id: SectionId, field: &Field) -> bool {
+        let step_count = |combat: &Self| combat.number(id, field.key).clamp(0, STEPS.len() as i32);
+        match field.value {
+            ValueKind::Label => self.label_of(id).eq_ignore_ascii_case(other.label_of(id)),
+            ValueKind::StepCount => step_count(self) == step_count(other),
+            _ => self.number(id, field.key) == other.number(id, field.key),
+        }
+    }
+
+    /// An absent section reads as all zeros.
+    pub fn number(&self, id: SectionId, key: Key) -> i32 {
+        self.section(id).map_or(0, |section| section.number(key))
+    }
+
+    pub fn label_of(&self, id: SectionId) -> &str {
+        self.section(id).map_or("", |taunt| self.label(taunt))
+    }
+}

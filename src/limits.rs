@@ -21,6 +21,9 @@ pub const FINDINGS_PER_FILE: usize = 1_000;
 /// Places that one code lens leads to. Its title counts them all.
 pub const PLACES_PER_LENS: usize = 100;
 
+/// Actors' lists of taunts that a report draws. The shipped file has 32 blocks of them.
+pub const REPORT_TAUNT_LISTS: usize = 500;
+
 /// Records in one table of a Redguard game file. ENGLISH.RTX has 4,866.
 pub const GAME_RECORDS: usize = 100_000;
 

@@ -7,6 +7,7 @@ mod explain;
 mod fix;
 mod fmt;
 mod formats;
+mod report;
 mod select;
 mod show;
 
@@ -57,6 +58,8 @@ enum Command {
     Show(show::Options),
     /// Say what changes in the game between two versions
     Diff(diff::Options),
+    /// Draw the balance as one HTML page
+    Report(report::Options),
     /// Explain a rule, or list them all
     Explain(explain::Options),
     /// Tidy white space
@@ -78,6 +81,7 @@ pub fn run(serve: fn() -> i32) -> i32 {
         Some(Command::Check(options)) => check::run(&options, &mut console),
         Some(Command::Show(options)) => show::run(&options, &mut console),
         Some(Command::Diff(options)) => diff::run(&options, &mut console),
+        Some(Command::Report(options)) => report::run(&options, &mut console),
         Some(Command::Explain(options)) => explain::run(&options, &mut console),
         Some(Command::Fmt(options)) => fmt::run(&options, &mut console),
         Some(Command::Completions { shell }) => {

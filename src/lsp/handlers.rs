@@ -3,6 +3,8 @@
 use std::sync::Arc;
 use std::time::Duration;
 
+use serde::Deserialize;
+use serde_json::{Value, json};
 use tower_lsp::LanguageServer;
 use tower_lsp::jsonrpc::{Error, ErrorCode, Result};
 use tower_lsp::lsp_types::*;
@@ -10,6 +12,8 @@ use tower_lsp::lsp_types::*;
 use super::capabilities::Abilities;
 use super::session::path_of;
 use super::{Session, convert, watch};
+use crate::ide::Refusal;
+use crate::workspace::Unit;
 
 /// Surroundings that are read this quickly come with the first diagnostics, so that nothing flickers.
 const SURROUNDINGS_GRACE: Duration = Duration::from_millis(4);
@@ -19,9 +23,27 @@ const REQUEST_FAILED: ErrorCode = ErrorCode::ServerError(-32803);
 
 pub struct Handlers(pub Arc<Session>);
 
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct ReportParams {
+    text_document: TextDocumentIdentifier,
+}
+
+fn refused(reason: Refusal) -> Error {
+    Error { code: REQUEST_FAILED, message: reason.into(), data: None }
+}
+
 impl Handlers {
     pub async fn panic(&self) -> Result<()> {
         panic!("asked to panic")
+    }
+
+    /// The page of `combat-ls report`, from the open buffers, and the URIs that its links count.
+    pub async fn report(&self, params: ReportParams) -> Result<Value> {
+        let subject = self.0.subject(&params.text_document.uri).ok_or_else(|| Unit::NO_REPORT.to_owned());
+        let report = subject.and_then(|subject| subject.unit.report()).map_err(refused)?;
+        let files: Vec<_> = report.files.iter().map(|file| self.0.uri(file)).collect();
+        Ok(json!({"html": report.html, "files": files}))
     }
 
     async fn look_at_disk(&self) {
@@ -217,8 +239,7 @@ impl LanguageServer for Handlers {
             Some(analysis.rename(file, offset, &params.new_name))
         });
         self.0.publish(None).await;
-        let edits =
-            edits.transpose().map_err(|reason| Error { code: REQUEST_FAILED, message: reason.into(), data: None })?;
+        let edits = edits.transpose().map_err(refused)?;
         Ok(edits.map(|edits| self.0.workspace_edit(&edits)))
     }
 

@@ -30,6 +30,7 @@ pub fn serve() -> i32 {
     let status = runtime.block_on(async {
         let (service, socket) = LspService::build(|client| Handlers(Arc::new(Session::new(client))))
             .custom_method(guard::PANIC_METHOD, Handlers::panic)
+            .custom_method("combat-ls/report", Handlers::report)
             .finish();
         let (guard, mut exit) = Guard::new(service);
         // One handler at a time keeps edits in order, and answers in step with them.

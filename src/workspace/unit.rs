@@ -4,10 +4,11 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::{Home, Settings, Unreadable, Workspace, rules};
-use crate::gothic::Project;
-use crate::ide::{Analysis, Finding, Findings};
-use crate::redguard::Combat;
+use crate::balance::Report;
+use crate::gothic::{self, Project};
+use crate::ide::{Analysis, Finding, Findings, Refusal};
 use crate::redguard::patch::Patch;
+use crate::redguard::{self, Combat};
 use crate::text::{PathKey, Source, Span};
 
 pub enum Model {
@@ -71,9 +72,23 @@ impl Model {
 }
 
 impl Unit {
+    pub const NO_REPORT: &str = "Only a readable COMBAT.INI, INI Changes.txt or Fight project has a report.";
+
     pub fn findings_in(&self, file: &PathKey) -> &[Finding] {
         let start = self.findings.partition_point(|finding| finding.place.file.key < *file);
         &self.findings[start..self.findings.partition_point(|finding| finding.place.file.key <= *file)]
+    }
+
+    pub fn report(&self) -> Result<Report, Refusal> {
+        match &self.model {
+            Model::Combat(combat) => Ok(redguard::views::report::page(combat, None, &self.findings)),
+            Model::Patch(patch) if patch.has_original() => {
+                Ok(redguard::views::report::page(&patch.patched, Some(patch), &self.findings))
+            }
+            Model::Patch(_) => Err("The COMBAT.INI that this patch changes wasn't found. Set `game-dir`.".into()),
+            Model::Fight(project) => Ok(gothic::views::report::page(project, &self.findings)),
+            Model::None => Err(Self::NO_REPORT.into()),
+        }
     }
 
     /// The text of a file as this unit read it, content scripts that speak of tactics included.

@@ -77,7 +77,8 @@ fn a_change_comes_with_what_follows_from_it() {
 
         Taunts
           taunts 7 to 9 no longer load, because max_taunts is 5
-    "#]].assert_eq(&diff(&folder, "text").exits(1).stdout);
+    "#]]
+    .assert_eq(&diff(&folder, "text").exits(1).stdout);
     let damage = &diff(&folder, "json").exits(1).json()["changes"][2];
     assert_eq!(damage["values"], json!([{"subject": "attack00", "field": "damage", "old": 6, "new": 11}]));
     assert_eq!(damage["effects"], json!([{"subject": "attack02", "field": "damage", "old": 14, "new": 19}]));
@@ -131,7 +132,8 @@ fn users_text_stays_text() {
 
         - taunt00 rtx_label abcd → \<b\>\* "\[a\](http\://b) # c"
         - taunt07 rtx_label efgh → \<U+001B\>\[2J
-    "####]].assert_eq(&diff(&folder, "markdown").exits(1).stdout);
+    "####]]
+    .assert_eq(&diff(&folder, "markdown").exits(1).stdout);
     assert_has(&diff(&folder, "text").stdout, &["efgh → <U+001B>[2J"]);
 }
 
@@ -154,7 +156,8 @@ fn the_patch_is_the_smallest_and_spelt_as_the_original() {
           max_range = 0
           [taunt01]
           rtx_label = #bon
-    "#]].assert_eq(&diff(&folder, "ini-changes").exits(1).stdout);
+    "#]]
+    .assert_eq(&diff(&folder, "ini-changes").exits(1).stdout);
 }
 
 #[test]
@@ -212,7 +215,8 @@ fn gothic_compares_odds_not_slots() {
 
         Tactic 9
           Snapper now loads, with moves for 1 situation
-    "#]].assert_eq(&diff(&folder, "text").exits(1).stdout);
+    "#]]
+    .assert_eq(&diff(&folder, "text").exits(1).stdout);
     let wait = &diff(&folder, "json").json()["changes"][0]["values"][1];
     assert_eq!(*wait, json!({"subject": "FA_ENEMY_PREHIT_7", "field": "MOVE_WAIT", "old": 0.0, "new": 0.5}));
 }

@@ -13,6 +13,7 @@ mod limits;
 mod patch;
 mod redguard_features;
 mod redguard_rules;
+mod report;
 mod saved_forms;
 mod server;
 mod settings;

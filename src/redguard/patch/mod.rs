@@ -41,6 +41,16 @@ impl Patch {
         self.original.is_some()
     }
 
+    /// Where a spot in the patch lies in the patched file.
+    pub fn patched_offset(&self, offset: usize) -> Option<usize> {
+        self.overlay.to_merged(offset)
+    }
+
+    /// Where text of the patched file comes from, in the patch or in the original.
+    pub fn origin(&self, span: Span) -> Option<Place> {
+        self.overlay.origin(span)
+    }
+
     /// Asks the patched file at the cursor.
     fn ask<T: Default>(&self, offset: usize, ask: impl FnOnce(&Combat, &Arc<Source>, usize) -> T) -> T {
         let offset = self.overlay.to_merged(offset);

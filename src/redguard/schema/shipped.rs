@@ -15,7 +15,7 @@ const ATTACKS: &[Block] = &[
 ];
 
 #[rustfmt::skip]
-const TAUNTS: &[Block] = &[
+pub const TAUNTS: &[Block] = &[
     (0..=49, "Cyrus"), (50..=149, "Guards"), (150..=154, "Skeletons"), (155..=159, "Zombies"),
     (160..=179, "Tavern Thug 1"), (180..=199, "Tavern Thug 2"), (200..=219, "Tavern Thug 3"),
     (220..=228, "Brennan"), (229..=234, "Golem"), (235..=239, "Serpent and Vermai"), (240..=249, "Troll"),

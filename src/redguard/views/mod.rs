@@ -1,4 +1,5 @@
-//! The whole of what loads, for the command line.
+//! The whole of what loads, for the command line and the report.
 
 pub mod diff;
+pub mod report;
 pub mod show;

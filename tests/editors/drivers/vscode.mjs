@@ -2,8 +2,7 @@ import assert from "node:assert/strict";
 import { execFileSync, spawn } from "node:child_process";
 import * as path from "node:path";
 
-import { chromium } from "playwright-core";
-
+import { launchChromium } from "../../support/chromium.mjs";
 import { repository, temporaryFolder, write } from "../../support/files.mjs";
 import { eventually, patience, shows } from "../../support/poll.mjs";
 import { editors, server } from "./environment.mjs";
@@ -55,10 +54,7 @@ export async function startVsCode({ vsixes, folder, trusted = true, settings = {
   try {
     const listening = /listening on (http\S+)\n/;
     const [, address] = listening.exec(await shows(() => output, listening));
-    browser = await chromium.launch({
-      executablePath: execFileSync("which", ["chromium"], { encoding: "utf8" }).trim(),
-      args: ["--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"],
-    });
+    browser = await launchChromium();
     const page = await browser.newPage(screen);
     page.setDefaultTimeout(patience);
     await page.goto(`${address}?folder=${encodeURIComponent(folder)}`);

@@ -37,7 +37,7 @@ const server = options.server ?? buildServer();
 // A fresh folder, so that nothing of another platform's build can slip in.
 const stage = fs.mkdtempSync(path.join(tmpdir(), "combat-ls-vsix-"));
 try {
-  const files = ["README.md", "languages", "syntaxes"];
+  const files = ["README.md", "languages", "syntaxes", "webview/report.js", "webview/report.css"];
   for (const name of files) {
     fs.cpSync(path.join(extension, name), path.join(stage, name), { recursive: true });
   }

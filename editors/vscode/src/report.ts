@@ -1,0 +1,145 @@
+import { randomUUID } from "node:crypto";
+import * as path from "node:path";
+import * as vscode from "vscode";
+import type { TextDocumentIdentifier } from "vscode-languageclient/node";
+
+import { adoptGothicScript, isServed } from "./languages";
+import type { Server } from "./server";
+
+interface Report {
+  html: string;
+  /** The URIs that a link's first number counts. */
+  files: string[];
+}
+
+/** From webview/report.js. A link is "file:line". */
+interface Message {
+  at?: string;
+  isReady?: boolean;
+}
+
+/** The page is drawn anew once typing pauses for this long. */
+const pauseMilliseconds = 200;
+
+/** The one "Combat Report" panel. */
+export class ReportPanel implements vscode.Disposable {
+  private shown: { panel: vscode.WebviewPanel; uri: vscode.Uri; report: Report } | undefined;
+  private timer: NodeJS.Timeout | undefined;
+  private readonly assets: vscode.Uri;
+  private readonly listeners = vscode.Disposable.from(
+    vscode.workspace.onDidChangeTextDocument(
+      ({ document }) => isServed(document) && this.refresh(),
+    ),
+    vscode.workspace.onDidCloseTextDocument((document) => isServed(document) && this.refresh()),
+    // The server publishes anew when a closed file or the game folder changes the findings.
+    vscode.languages.onDidChangeDiagnostics(() => this.refresh()),
+  );
+
+  constructor(
+    private readonly server: Server,
+    extension: vscode.Uri,
+  ) {
+    this.assets = vscode.Uri.joinPath(extension, "webview");
+  }
+
+  /** Shows the report of the active file, beside it. */
+  async show(): Promise<void> {
+    const uri = vscode.window.activeTextEditor?.document.uri ?? this.shown?.uri;
+    try {
+      if (!uri) throw new Error("Open a COMBAT.INI or a Fight-AI script first.");
+      const report = await this.request(uri);
+      const panel = this.shown?.panel ?? this.createPanel();
+      this.shown = { panel, uri, report };
+      panel.title = `Combat Report: ${path.basename(uri.fsPath)}`;
+      panel.webview.html = this.hosted(report.html, panel.webview);
+      panel.reveal(undefined, true);
+    } catch (error) {
+      void vscode.window.showErrorMessage(`combat-ls: ${messageOf(error)}`);
+    }
+  }
+
+  refresh(): void {
+    clearTimeout(this.timer);
+    if (this.shown) this.timer = setTimeout(() => void this.update(), pauseMilliseconds);
+  }
+
+  dispose(): void {
+    clearTimeout(this.timer);
+    this.listeners.dispose();
+    this.shown?.panel.dispose();
+  }
+
+  private async request(uri: vscode.Uri): Promise<Report> {
+    this.server.startOnce();
+    const client = await this.server.client();
+    if (!client) throw new Error("The server is not running.");
+    const textDocument: TextDocumentIdentifier = { uri: client.code2ProtocolConverter.asUri(uri) };
+    return client.sendRequest<Report>("combat-ls/report", { textDocument });
+  }
+
+  private createPanel(): vscode.WebviewPanel {
+    const panel = vscode.window.createWebviewPanel(
+      "combat-ls.report",
+      "Combat Report",
+      { viewColumn: vscode.ViewColumn.Beside, preserveFocus: true },
+      { enableScripts: true, localResourceRoots: [this.assets], retainContextWhenHidden: true },
+    );
+    panel.onDidDispose(() => (this.shown = undefined));
+    panel.onDidChangeViewState(() => this.refresh());
+    panel.webview.onDidReceiveMessage(async ({ at, isReady }: Message) => {
+      // A page that was moved to another window starts again from its first content.
+      if (isReady && this.shown) await this.send(this.shown.report);
+      if (at) await this.goTo(at);
+    });
+    return panel;
+  }
+
+  private async update(): Promise<void> {
+    const shown = this.shown;
+    if (!shown?.panel.visible) return;
+    // A stale page would mislead, so the reason takes its place.
+    const report = await this.request(shown.uri).catch((error: unknown) => ({
+      html: `<main><p>${messageOf(error).replace(/[&<]/g, (c) => `&#${c.charCodeAt(0)};`)}</p></main>`,
+      files: [],
+    }));
+    if (this.shown !== shown || report.html === shown.report.html) return;
+    shown.report = report;
+    await this.send(report);
+  }
+
+  private async send({ html }: Report): Promise<void> {
+    const main = html.slice(html.indexOf("<main>") + "<main>".length, html.lastIndexOf("</main>"));
+    await this.shown?.panel.webview.postMessage({ main });
+  }
+
+  /** Only the page's own style and script, and ours, may run. The server escapes every other `<`. */
+  private hosted(html: string, webview: vscode.Webview): string {
+    const nonce = randomUUID();
+    const asset = (name: string) => webview.asWebviewUri(vscode.Uri.joinPath(this.assets, name));
+    const policy = `default-src 'none'; style-src 'nonce-${nonce}'; script-src 'nonce-${nonce}'`;
+    return html
+      .replace(/(?<=Content-Security-Policy" content=")[^"]*/, policy)
+      .replace(/<link rel="icon"[^>]*>/, "")
+      .replace("</head>", () => `<link rel="stylesheet" href="${asset("report.css")}"></head>`)
+      .replace("</body>", () => `<script src="${asset("report.js")}"></script></body>`)
+      .replace(/<(style|script|link)\b/g, `<$1 nonce="${nonce}"`);
+  }
+
+  private async goTo(at: string): Promise<void> {
+    const [file = -1, line = 1] = at.split(":").map(Number);
+    const uri = this.shown?.report.files[file];
+    if (!uri) return;
+    const document = await vscode.workspace.openTextDocument(vscode.Uri.parse(uri));
+    await adoptGothicScript(document);
+    const editors = vscode.window.visibleTextEditors;
+    const beside = editors.find((editor) => editor.document === document) ?? editors[0];
+    await vscode.window.showTextDocument(document, {
+      viewColumn: beside?.viewColumn ?? vscode.ViewColumn.Beside,
+      selection: new vscode.Range(line - 1, 0, line - 1, 0),
+    });
+  }
+}
+
+function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}

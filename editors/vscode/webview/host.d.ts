@@ -1,0 +1,2 @@
+/** What VS Code gives a webview's script. */
+declare function acquireVsCodeApi(): { postMessage(message: unknown): void };

@@ -1,0 +1,78 @@
+import assert from "node:assert/strict";
+import { after, test } from "node:test";
+
+import { temporaryFolder, write } from "../support/files.mjs";
+import { browser, openReport } from "./browser.mjs";
+
+after(() => browser.close());
+
+const visible = (page, selector) => page.locator(`${selector}:visible`).allInnerTexts();
+
+test("Redguard's filter keeps an owner's attacks and taunts", async () => {
+  const { page, troubles } = await openReport("fixtures/redguard/clean");
+  const attacks = () => visible(page, "#attacks th > b");
+  assert.equal((await attacks()).length, 89);
+  assert.equal(await page.locator(".ranking li b").first().innerText(), "Dragon");
+
+  await page.getByRole("searchbox").fill("TROLL");
+  assert.deepEqual(await attacks(), ["attack27", "attack28", "attack29"]);
+  assert.deepEqual(new Set(await visible(page, "#taunts th")), new Set(["Troll"]));
+  assert.deepEqual(await visible(page, "h2"), ["Attacks", "Taunts"]);
+
+  await page.getByRole("searchbox").fill("cyrus attack09");
+  assert.deepEqual(await attacks(), ["attack09"]);
+  await page.getByRole("searchbox").fill("nobody");
+  assert.match(await page.locator("#matches").innerText(), /^0 of \d+$/);
+  await page.getByRole("searchbox").fill("");
+  assert.equal((await attacks()).length, 89);
+  assert.deepEqual(troubles, []);
+});
+
+test("Gothic's filter finds a tactic by its name or its finding", async () => {
+  const { page, troubles } = await openReport("fixtures/gothic2");
+  const tactics = () => visible(page, ".matrix .name > b");
+  assert.equal((await tactics()).length, 5);
+  await page.getByRole("searchbox").fill("tusker");
+  assert.deepEqual(await tactics(), ["Tusker"]);
+  await page.getByRole("searchbox").fill("slot-gap");
+  assert.deepEqual(await tactics(), ["Moor Stalker"]);
+  assert.deepEqual(troubles, []);
+});
+
+test("a bar's parts are as wide as their odds", async () => {
+  const script = "instance FA_MY_W_FOCUS_1 (C_FightAI) { move[0]=19; move[1]=6; move[2]=19; };";
+  const { page } = await openReport(write(`${temporaryFolder()}/FAI_A.d`, script));
+  const [attack, wait] = await page
+    .locator(".cell.melee i")
+    .evaluateAll((parts) => parts.map((part) => part.getBoundingClientRect().width));
+  assert.equal((wait / attack).toFixed(1), "2.0");
+});
+
+test("markup in a file stays text", async () => {
+  const tag = "<img src=x onerror=console.log(1)>";
+  const ini = `[misc]\nmax_taunts=1\n${tag}\n[taunt00]\nrtx_label=<hr>\n[</main><script>]\n`;
+  const { page, troubles } = await openReport(write(`${temporaryFolder()}/COMBAT.INI`, ini));
+  assert.match(await page.locator("main").innerText(), /<img src/);
+  assert.match(await page.locator("#taunts").innerText(), /<hr>/);
+  assert.equal(await page.locator("img, hr, main script").count(), 0);
+  assert.deepEqual(troubles, []);
+});
+
+for (const source of ["redguard/clean", "redguard/faulty", "gothic2"]) {
+  test(`${source} fits any width, and follows the colour scheme`, async () => {
+    const { page, troubles } = await openReport(`fixtures/${source}`);
+    for (const width of [340, 700, 900, 1000, 1600]) {
+      await page.setViewportSize({ width, height: 800 });
+      assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), width);
+    }
+    for (const colorScheme of ["light", "dark"]) {
+      await page.emulateMedia({ colorScheme });
+      const [ink, paper] = await page.evaluate(() => {
+        const { color, backgroundColor } = getComputedStyle(document.body);
+        return [color, backgroundColor].map((rgb) => Number(/\d+/.exec(rgb)[0]));
+      });
+      assert((colorScheme === "light" ? paper - ink : ink - paper) > 150, colorScheme);
+    }
+    assert.deepEqual(troubles, []);
+  });
+}

@@ -5,6 +5,8 @@ use std::sync::Arc;
 use super::{Finding, Fix, Safety};
 use crate::text::{Place, Source, Span};
 
+const MARKER: &str = "combat-ls:";
+
 /// One rule named in one comment.
 #[derive(Debug)]
 pub struct Allow {
@@ -22,7 +24,10 @@ pub struct Allow {
 /// `comments` are in order, and `block_at` gives the section or declaration that starts at an offset.
 pub fn find_allows(file: &Arc<Source>, comments: &[Span], block_at: impl Fn(usize) -> Option<Span>) -> Vec<Allow> {
     let mut allows = Vec::new();
-    if comments.iter().all(|&comment| rule_list(file, comment).is_none()) {
+    let bytes = file.text().as_bytes();
+    let is_marker =
+        |colon: usize| bytes[colon.saturating_sub(MARKER.len() - 1)..=colon].eq_ignore_ascii_case(MARKER.as_bytes());
+    if !memchr::memchr_iter(b':', bytes).any(is_marker) {
         return allows;
     }
     // Backwards, so that a run of comments is passed only once on the way to the code below it.
@@ -60,7 +65,7 @@ fn rule_list(file: &Source, comment: Span) -> Option<(Span, bool)> {
     }
     let text = &file[comment];
     text.match_indices('(').find_map(|(open, _)| {
-        let head = before(before(&text[..open], "allow")?, "combat-ls:")?;
+        let head = before(before(&text[..open], "allow")?, MARKER)?;
         let close = open + text[open..].find(')')?;
         let is_bare = head.chars().chain(text[close..].chars()).all(|c| c.is_ascii() && !c.is_alphanumeric());
         Some((Span::new(comment.start + open + 1, comment.start + close), is_bare))
@@ -70,6 +75,6 @@ fn rule_list(file: &Source, comment: Span) -> Option<(Span, bool)> {
 /// Inserts the comment that silences `finding`. `marker` starts a comment in its file.
 pub fn allow_comment(finding: &Finding, marker: &str) -> Fix {
     let (Place { file, span }, rule) = (&finding.place, finding.rule.name);
-    let comment = format!("{}{marker} combat-ls: allow({rule})", file.indent(span.start));
+    let comment = format!("{}{marker} {MARKER} allow({rule})", file.indent(span.start));
     Fix::new(Safety::Manual, format!("Allow `{rule}` here"), [file.insert_above(span.start, &[comment])])
 }

@@ -14,7 +14,7 @@ use crate::ide::{Allow, find_allows};
 use crate::text::{Place, Source, Span};
 
 pub struct Combat {
-    pub ini: Ini,
+    pub ini: Arc<Ini>,
     pub game: Arc<GameData>,
     pub(super) allows: Vec<Allow>,
     /// The text is only part of a file, so nothing can be said about what loads.
@@ -71,7 +71,10 @@ pub struct Attack<'a> {
 
 impl Combat {
     pub fn new(file: Arc<Source>, game: Arc<GameData>) -> Self {
-        let ini = Ini::parse(file);
+        Self::of(Arc::new(Ini::parse(file)), game)
+    }
+
+    pub fn of(ini: Arc<Ini>, game: Arc<GameData>) -> Self {
         let mut first = FxHashMap::with_capacity_and_hasher(ini.sections.len(), Default::default());
         let mut near_misses = FxHashMap::default();
         for (index, section) in ini.sections.iter().enumerate() {

@@ -37,3 +37,13 @@ pub fn apply_edits<'a>(text: &str, edits: impl IntoIterator<Item = &'a Edit>) ->
     }
     result + &text[copied..]
 }
+
+/// Lengths in bytes of a start and an end that both texts have. They don't overlap, and may fall a little short.
+pub fn common_ends(old: &str, new: &str) -> (usize, usize) {
+    const STEP: usize = 16;
+    let (old, new) = (old.as_bytes(), new.as_bytes());
+    let is_same = |(a, b): &(&[u8], &[u8])| a == b;
+    let start = old.chunks_exact(STEP).zip(new.chunks_exact(STEP)).take_while(is_same).count() * STEP;
+    let end = old[start..].rchunks_exact(STEP).zip(new[start..].rchunks_exact(STEP)).take_while(is_same).count() * STEP;
+    (start, end)
+}

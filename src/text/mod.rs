@@ -7,7 +7,7 @@ mod source;
 mod span;
 
 pub use document::Document;
-pub use edit::{Edit, apply_edits};
+pub use edit::{Edit, apply_edits, common_ends};
 pub use path::{PathKey, file_name, has_extension, is_named, normalize};
 pub use source::{Columns, Place, Position, Source};
 pub use span::Span;
@@ -27,7 +27,10 @@ pub fn content(text: &str) -> Span {
 
 /// The lines of [`content`], without their line ends.
 pub fn lines(text: &str) -> impl Iterator<Item = Span> {
-    let Span { mut start, end } = content(text);
+    lines_within(text, content(text))
+}
+
+pub fn lines_within(text: &str, Span { mut start, end }: Span) -> impl Iterator<Item = Span> {
     let bytes = &text.as_bytes()[..end];
     std::iter::from_fn(move || {
         let rest = bytes.get(start..)?;

@@ -28,6 +28,7 @@ use crate::gothic::content::Content;
 use crate::gothic::syntax::Script;
 use crate::ide::Rule;
 use crate::limits::FILE_BYTES;
+use crate::redguard::syntax::Ini;
 use crate::text::{PathKey, Source, has_extension, is_named};
 
 /// Every rule, by the heading under which it is listed.
@@ -93,6 +94,7 @@ pub struct Workspace {
     editor_settings: RwLock<Settings>,
     /// Trees stay for as long as their text does.
     scripts: Shared<PathKey, Arc<Script>>,
+    inis: Shared<PathKey, Arc<Ini>>,
     // What follows is derived, and forgotten when its inputs change.
     settings: Shared<PathKey, Arc<Settings>>,
     layouts: Shared<PathKey, Arc<src_walk::Layout>>,

@@ -8,6 +8,8 @@ use super::{Settings, Workspace};
 use crate::redguard::Combat;
 use crate::redguard::game::GameData;
 use crate::redguard::patch::Patch;
+use crate::redguard::syntax::Ini;
+use crate::text::Source;
 
 pub const COMBAT_FILE: &str = "COMBAT.INI";
 pub const PATCH_FILE: &str = "INI Changes.txt";
@@ -19,8 +21,18 @@ impl Workspace {
         folder.map(|folder| self.surroundings.game(folder, settings.game_dir.is_some())).unwrap_or_default()
     }
 
+    fn ini(&self, file: Arc<Source>) -> Arc<Ini> {
+        let ini = match self.inis.get(&file.key) {
+            Some(old) if Arc::ptr_eq(&old.file, &file) => return old,
+            Some(old) => Arc::new(old.reparse(file)),
+            None => Arc::new(Ini::parse(file)),
+        };
+        self.inis.insert(ini.file.key.clone(), ini.clone());
+        ini
+    }
+
     pub(super) fn combat(&self, path: &Path, settings: &Settings, own: &mut Gathered) -> Option<Combat> {
-        Some(Combat::new(own.read(self, path, settings)?, self.game(Some(path), settings)))
+        Some(Combat::of(self.ini(own.read(self, path, settings)?), self.game(Some(path), settings)))
     }
 
     /// The original is in the mod manager's `backup` above the mod's folder, or else in the game folder.
@@ -34,7 +46,7 @@ impl Workspace {
         });
         Some(Patch::new(
             own.read(self, path, settings)?,
-            original.map(|file| Arc::new(Combat::new(file, game.clone()))),
+            original.map(|file| Arc::new(Combat::of(self.ini(file), game.clone()))),
             game,
         ))
     }

@@ -99,7 +99,7 @@ pub fn run_bodies(symbols: &Symbols) -> (Vec<Instance>, Vec<Write>) {
             continue;
         }
         let blank = Instance { id, is_known: true, slots: [0; SLOTS], origins: [None; SLOTS], writes: 0..0 };
-        let mut instance = match declaration.parent.as_ref().and_then(|parent| symbols.get(&parent.key)) {
+        let mut instance = match declaration.parent.as_ref().and_then(|parent| symbols.target(id.script, parent)) {
             parent if parent == class => blank,
             Some(parent) if parent < id => match instances.binary_search_by_key(&parent, |other| other.id) {
                 Ok(index) => Instance { id, writes: 0..0, ..instances[index].clone() },
@@ -143,6 +143,9 @@ struct Run<'a> {
 impl<'a> Run<'a> {
     fn new(symbols: &'a Symbols, owner: Id, body: &'a Body) -> Self {
         let mut run = Self { symbols, owner, locals: FxHashMap::default() };
+        if body.locals.is_empty() {
+            return run;
+        }
         let mut locals: Vec<_> = body.locals.iter().collect();
         locals.sort_by_key(|local| local.name.span);
         for local in locals {
@@ -152,11 +155,12 @@ impl<'a> Run<'a> {
         run
     }
 
+    #[inline]
     fn evaluate(&self, expr: &Expr) -> Option<i32> {
         evaluate(&self.symbols.scripts[self.owner.script].ops[expr.ops.clone()], |name, index| {
             match self.locals.get(name.key.as_str()) {
                 Some(values) => *values.get(usize::try_from(index).ok()?)?,
-                None => self.symbols.named_value(name, index),
+                None => self.symbols.named_value(self.owner.script, name, index),
             }
         })
     }

@@ -29,6 +29,8 @@ pub struct Symbols {
     /// The first script whose instances count.
     first_judged: usize,
     names: FxHashMap<SmolStr, Id>,
+    /// For each script, what each of its used names stands for.
+    targets: Vec<Vec<Option<Id>>>,
     /// Each declaration whose name was taken, with the one that took it.
     pub duplicates: Vec<(Id, Id)>,
     values: FxHashMap<Id, Vec<Option<i32>>>,
@@ -70,7 +72,9 @@ impl Symbols {
             }
         }
 
-        let mut symbols = Self { scripts, first_judged, names, duplicates, values: FxHashMap::default() };
+        let resolve = |script: &Arc<Script>| script.used_names.iter().map(|key| names.get(key).copied()).collect();
+        let targets = scripts.iter().map(resolve).collect();
+        let mut symbols = Self { scripts, first_judged, names, targets, duplicates, values: FxHashMap::default() };
         // In order, and only from earlier values, so that no constant can depend on itself.
         for (id, constant) in
             declarations(&symbols.scripts, first_judged).filter(|(_, own)| own.kind == DeclarationKind::Constant)
@@ -103,6 +107,11 @@ impl Symbols {
     /// `key` is in upper case.
     pub fn get(&self, key: &str) -> Option<Id> {
         self.names.get(key).copied()
+    }
+
+    /// Like [`Self::get`], for a name that `script` uses, and without a search.
+    pub fn target(&self, script: usize, name: &Name) -> Option<Id> {
+        self.targets[script][name.usage? as usize]
     }
 
     pub fn class(&self) -> Option<Id> {
@@ -139,12 +148,12 @@ impl Symbols {
         *self.values.get(&id)?.get(usize::try_from(index).ok()?)?
     }
 
-    pub fn named_value(&self, name: &Name, index: i32) -> Option<i32> {
-        self.value(self.get(&name.key)?, index)
+    pub fn named_value(&self, script: usize, name: &Name, index: i32) -> Option<i32> {
+        self.value(self.target(script, name)?, index)
     }
 
     pub fn evaluate(&self, script: usize, expr: &Expr) -> Option<i32> {
-        evaluate(&self.scripts[script].ops[expr.ops.clone()], |name, index| self.named_value(name, index))
+        evaluate(&self.scripts[script].ops[expr.ops.clone()], |name, index| self.named_value(script, name, index))
     }
 }
 

@@ -32,13 +32,26 @@ pub fn check(project: &Project, findings: &mut Findings) {
     let (constants, parents, suggestions) = Default::default();
     let mut checker = Checker { project, findings, constants, parents, suggestions, class_reported_in: 0 };
     let class = project.symbols.class();
-    let mut last_body = None;
-    for (id, declaration) in project.symbols.declarations().filter(|&(id, _)| project.symbols.is_judged(id)) {
-        let body = declaration.body.as_ref().map(Arc::as_ptr);
-        if body.is_none() || std::mem::replace(&mut last_body, body) != body {
-            checker.declaration(id, declaration, class);
+    for (index, script) in project.symbols.judged_scripts() {
+        let has_plain_names = has_plain_names(&project.symbols, index);
+        let mut last_body = None;
+        for (position, declaration) in script.declarations.iter().enumerate() {
+            let (id, body) = (Id { script: index, index: position }, declaration.body.as_ref().map(Arc::as_ptr));
+            if body.is_none() || std::mem::replace(&mut last_body, body) != body {
+                checker.head(id, declaration, class);
+                if !has_plain_names {
+                    checker.body(id, declaration, class);
+                }
+            }
         }
     }
+}
+
+/// Most scripts use only the class's fields and what earlier files declare. Their bodies need no look.
+fn has_plain_names(symbols: &Symbols, script: usize) -> bool {
+    let is_field = |key| symbols.class().is_some_and(|class| symbols.declaration(class).local(key).is_some());
+    let mut used = symbols.scripts[script].used_names.iter();
+    used.all(|key| symbols.get(key).map_or_else(|| is_field(key), |declared| declared.script < script))
 }
 
 impl<'a> Checker<'a, '_> {
@@ -46,13 +59,16 @@ impl<'a> Checker<'a, '_> {
         &self.project.symbols
     }
 
-    fn declaration(&mut self, id: Id, declaration: &'a Declaration, class: Option<Id>) {
+    fn head(&mut self, id: Id, declaration: &'a Declaration, class: Option<Id>) {
         if let Some(parent) = &declaration.parent {
             self.parent(id, parent, class);
         }
         if !declaration.is_broken {
             declaration.size.iter().chain(&declaration.values).for_each(|expr| self.needs_earlier(id, expr));
         }
+    }
+
+    fn body(&mut self, id: Id, declaration: &'a Declaration, class: Option<Id>) {
         let Some(body) = &declaration.body else { return };
         // Functions and other classes' instances may use names that the engine supplies.
         if declaration.kind != DeclarationKind::Class && self.project.instance(id).is_none() {
@@ -61,7 +77,7 @@ impl<'a> Checker<'a, '_> {
         let sizes = body.locals.iter().flat_map(|local| local.size.iter().chain(&local.values));
         for expr in sizes.chain(body.assignments.iter().filter_map(|assignment| assignment.index.as_ref())) {
             for name in self.names(id, expr.ops.clone()).filter(|name| declaration.local(&name.key).is_none()) {
-                self.check_order(id, name, self.symbols().get(&name.key));
+                self.check_order(id, name, self.symbols().target(id.script, name));
             }
         }
         let fields = class.map(|class| self.symbols().declaration(class));
@@ -70,8 +86,8 @@ impl<'a> Checker<'a, '_> {
             return;
         };
         for name in self.names(id, body.ops.clone()) {
-            if fields.local(&name.key).or(declaration.local(&name.key)).is_none()
-                && self.symbols().get(&name.key).is_none()
+            if self.symbols().target(id.script, name).is_none()
+                && fields.local(&name.key).or_else(|| declaration.local(&name.key)).is_none()
             {
                 self.undefined(id, name, false);
             }
@@ -84,7 +100,7 @@ impl<'a> Checker<'a, '_> {
 
     fn needs_earlier(&mut self, id: Id, expr: &Expr) {
         for name in self.names(id, expr.ops.clone()) {
-            match self.symbols().get(&name.key) {
+            match self.symbols().target(id.script, name) {
                 None => self.undefined(id, name, false),
                 found => self.check_order(id, name, found),
             }
@@ -92,7 +108,7 @@ impl<'a> Checker<'a, '_> {
     }
 
     fn parent(&mut self, id: Id, parent: &'a Name, class: Option<Id>) {
-        let found = self.symbols().get(&parent.key);
+        let found = self.symbols().target(id.script, parent);
         let Some(declared) = found else { return self.undefined(id, parent, true) };
         let is_missing = declared.is_built_in() && self.project.is_sound();
         if found == class

@@ -69,21 +69,33 @@ impl Token<'_> {
 }
 
 /// `constant` gives the value of a name at an index, which is 0 for a plain name.
+#[inline]
 pub fn evaluate(ops: &[Op], constant: impl Fn(&Name, i32) -> Option<i32>) -> Option<i32> {
-    // The newest value stays out of the stack, so that a lone name or number allocates nothing.
-    let (mut top, mut below) = (None, Vec::new());
+    match ops {
+        // Nearly every expression is one of these, which need no stack.
+        [Op::Integer(value)] => Some(*value),
+        [Op::Name(name)] => constant(name, 0),
+        _ => evaluate_on_stack(ops, &constant),
+    }
+}
+
+fn evaluate_on_stack(ops: &[Op], constant: &dyn Fn(&Name, i32) -> Option<i32>) -> Option<i32> {
+    let mut stack = Vec::new();
     for op in ops {
         let value = match op {
             Op::Integer(value) => *value,
             Op::Name(name) => constant(name, 0)?,
-            Op::Element(name) => constant(name, top.take()?)?,
-            Op::Unary(apply) => apply(top.take()?),
-            Op::Binary(apply) => apply(below.pop()?, top.take()?)?,
+            Op::Element(name) => constant(name, stack.pop()?)?,
+            Op::Unary(apply) => apply(stack.pop()?),
+            Op::Binary(apply) => {
+                let right = stack.pop()?;
+                apply(stack.pop()?, right)?
+            }
             Op::Opaque => return None,
         };
-        below.extend(top.replace(value));
+        stack.push(value);
     }
-    top
+    stack.pop()
 }
 
 /// The expression that `tokens` make up, if they are exactly one.
@@ -160,7 +172,7 @@ impl Parser<'_> {
 
     /// A name, an element, a member or a call.
     fn path(&mut self) -> Parsed<()> {
-        let name = self.name("a value")?;
+        let name = self.used_name("a value")?;
         let op = if self.eat("(") {
             if !self.peek(0).is(")") {
                 self.separated(|parser| parser.expression().map(drop))?;
@@ -168,7 +180,7 @@ impl Parser<'_> {
             self.expect(")")?;
             Op::Opaque
         } else if self.eat(".") {
-            self.name("a field's name")?;
+            self.word("a field's name")?;
             self.index()?;
             Op::Opaque
         } else if self.index()?.is_some() {

@@ -2,6 +2,9 @@
 
 use std::sync::Arc;
 
+use rustc_hash::FxHashMap;
+use smol_str::SmolStr;
+
 use super::DeclarationKind::{self, Class, Constant, Function, Instance, Prototype, Variable};
 use super::{Assignment, Body, Declaration, Expr, Name, Op, Script, Token, TokenKind, tokens};
 use crate::gothic::rules::SYNTAX_ERROR;
@@ -23,6 +26,9 @@ pub struct Parser<'a> {
     depth: usize,
     errors: Vec<SyntaxError>,
     pub ops: Vec<Op>,
+    used_names: Vec<SmolStr>,
+    /// Indices into `used_names`, by spelling.
+    usages: FxHashMap<&'a str, u32>,
     /// The index that was closed last, which for `a[i] = ...` is `i`.
     pub last_index: Option<Expr>,
 }
@@ -48,8 +54,8 @@ impl Script {
             let index = declarations.binary_search_by_key(&offset, |declaration| declaration.span.start).ok()?;
             Some(declarations[index].span)
         });
-        let ops = parser.ops;
-        Self { file, declarations, ops, errors, comments, allows }
+        let Parser { ops, used_names, .. } = parser;
+        Self { file, declarations, ops, used_names, errors, comments, allows }
     }
 }
 
@@ -65,7 +71,8 @@ impl SyntaxError {
 
 impl<'a> Parser<'a> {
     pub fn new(text: &'a str, tokens: Vec<Token<'a>>) -> Self {
-        Self { text, tokens, next: 0, depth: 0, errors: Vec::new(), ops: Vec::new(), last_index: None }
+        let (errors, ops, used_names, usages) = Default::default();
+        Self { text, tokens, next: 0, depth: 0, errors, ops, used_names, usages, last_index: None }
     }
 
     pub fn peek(&self, ahead: usize) -> Token<'a> {
@@ -150,9 +157,18 @@ impl<'a> Parser<'a> {
     }
 
     /// Keywords may be names, so a name ends only where a whole declaration evidently starts.
-    pub fn name(&mut self, expected: &str) -> Parsed<Name> {
+    pub fn word(&mut self, expected: &str) -> Parsed<Token<'a>> {
         let is_name = self.peek(0).is_name() && !self.at_top_level() && !self.at_storage();
-        if is_name { Ok(Name::new(&self.bump())) } else { self.fail(expected) }
+        if is_name { Ok(self.bump()) } else { self.fail(expected) }
+    }
+
+    pub fn used_name(&mut self, expected: &str) -> Parsed<Name> {
+        let Token { text, span, .. } = self.word(expected)?;
+        let usage = *self.usages.entry(text).or_insert_with(|| {
+            self.used_names.push(Name::key(text));
+            self.used_names.len() as u32 - 1
+        });
+        Ok(Name { key: self.used_names[usage as usize].clone(), span, usage: Some(usage) })
     }
 
     /// At a declaration that no block can hold.
@@ -227,7 +243,7 @@ impl<'a> Parser<'a> {
             return self.fail("`instance`, `prototype`, `const`, `var`, `func` or `class`");
         };
         if kind == Function {
-            self.name("a type")?;
+            self.word("a type")?;
         }
         let first = out.len();
         self.declare(kind, out)?;
@@ -238,7 +254,7 @@ impl<'a> Parser<'a> {
         if kind != Class {
             self.expect("(")?;
             if kind != Function {
-                let parent = self.name("the name of a class or prototype")?;
+                let parent = self.used_name("the name of a class or prototype")?;
                 out[first..].iter_mut().for_each(|declaration| declaration.parent = Some(parent.clone()));
             } else if !self.peek(0).is(")") {
                 self.storage(&mut body.locals)?;
@@ -261,7 +277,7 @@ impl<'a> Parser<'a> {
     }
 
     fn declare<'d>(&mut self, kind: DeclarationKind, out: &'d mut Vec<Declaration>) -> Parsed<&'d mut Declaration> {
-        let name = self.name("a name")?;
+        let name = Name::new(&self.word("a name")?);
         let lookup = if kind == Instance { Lookup::parse(&name.key) } else { None };
         let (span, (size, values, parent, body, is_broken)) = (name.span, Default::default());
         let index = out.len();
@@ -290,7 +306,7 @@ impl<'a> Parser<'a> {
 
     /// `func` and `instance` are types too: `var func callback, ...`.
     fn type_name(&mut self) -> Parsed<()> {
-        if self.peek(2).is(",") && self.eat("instance") { Ok(()) } else { self.name("a type").map(drop) }
+        if self.peek(2).is(",") && self.eat("instance") { Ok(()) } else { self.word("a type").map(drop) }
     }
 
     /// The statements after a `{`, and the `}`.

@@ -14,6 +14,8 @@ pub struct Script {
     pub declarations: Vec<Declaration>,
     /// All expressions, in postfix order. Flat, so that no chain is too long to evaluate or to drop.
     pub ops: Vec<Op>,
+    /// The key of each name that it uses, once for each spelling. They are few, and each is looked up once.
+    pub used_names: Vec<SmolStr>,
     pub errors: Vec<Finding>,
     pub comments: Vec<Span>,
     pub allows: Vec<Allow>,
@@ -24,11 +26,13 @@ pub struct Name {
     /// In upper case, since case never matters.
     pub key: SmolStr,
     pub span: Span,
+    /// Into [`Script::used_names`]. Nothing where the name is declared.
+    pub usage: Option<u32>,
 }
 
 impl Name {
     pub fn new(token: &Token) -> Self {
-        Self { key: Self::key(token.text), span: token.span }
+        Self { key: Self::key(token.text), span: token.span, usage: None }
     }
 
     pub fn key(text: &str) -> SmolStr {

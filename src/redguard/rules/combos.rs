@@ -70,7 +70,7 @@ fn check_step(combat: &Combat, combo: &Section, step: &Entry) -> Option<Finding>
 }
 
 pub fn check_ignored_keys(combat: &Combat, section: &Section, findings: &mut Findings) {
-    if section.table() != Some(Table::Attack) || is_would_be_combo(section) {
+    if is_would_be_combo(section) {
         return;
     }
     let is_combo = section.is_combo();

@@ -8,13 +8,13 @@ use crate::redguard::schema::*;
 use crate::redguard::syntax::Section;
 
 pub fn check(combat: &Combat, section: &Section, findings: &mut Findings) {
+    let is_combo = section.is_combo();
     let lacks = |field: &&Field| {
         field.need > Need::Optional
-            && section.filled(field.key).is_none()
-            && is_wanted(combat, section, field)
+            && is_wanted(combat, section, is_combo, field)
             && keys::attempt(combat, section, field.key).is_none()
     };
-    let missing: Vec<_> = section.known_fields().iter().filter(lacks).collect();
+    let missing: Vec<_> = section.unfilled_fields().filter(lacks).collect();
     let (Some(need), Some(id)) = (missing.iter().map(|field| field.need).max(), section.id()) else { return };
     let gravest = || missing.iter().filter(|field| field.need == need);
     let empty_entries: Option<Vec<_>> = gravest().map(|field| section.entry(field.key)).collect();
@@ -51,10 +51,10 @@ pub fn is_would_be_combo(section: &Section) -> bool {
     section.valid(TYPE).is_none() && section.entry(STEP_COUNT).is_some()
 }
 
-fn is_wanted(combat: &Combat, section: &Section, field: &Field) -> bool {
+fn is_wanted(combat: &Combat, section: &Section, is_combo: bool, field: &Field) -> bool {
     match field.key {
         TYPE => true,
-        _ if !field.fits(section.is_combo()) || is_would_be_combo(section) => false,
+        _ if !field.fits(is_combo) || is_would_be_combo(section) => false,
         ARC => section.number(SPHERE_SIZE) == 0,
         MAX_TAUNTS => combat.in_file_order(Table::Taunt).next().is_some(),
         key if field.value == ValueKind::Step => {

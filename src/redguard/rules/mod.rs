@@ -12,6 +12,7 @@ mod values;
 
 pub use catalog::*;
 
+use super::schema::Table;
 use super::{Combat, Standing};
 use crate::ide::Findings;
 
@@ -25,17 +26,20 @@ pub fn check(combat: &Combat, findings: &mut Findings) {
         }
         keys::check(combat, section, findings);
         values::check(combat, section, findings);
-        if standing == Standing::Loads || standing == Standing::Unknown {
+        let is_attack = section.table() == Some(Table::Attack);
+        if is_attack && (standing == Standing::Loads || standing == Standing::Unknown) {
             combos::check_count(combat, section, findings);
         }
-        if standing == Standing::Loads {
+        if is_attack && standing == Standing::Loads {
             combos::check_steps(combat, section, findings);
         }
         // The section that ends a scan has its finding already.
         if standing.is_read() && section.passes_scan() {
-            combos::check_ignored_keys(combat, section, findings);
             missing::check(combat, section, findings);
-            values::check_hits(combat, section, findings);
+            if is_attack {
+                combos::check_ignored_keys(combat, section, findings);
+                values::check_hits(combat, section, findings);
+            }
         }
         if standing.is_read() || standing == Standing::Unknown {
             game::check_names(combat, section, findings);

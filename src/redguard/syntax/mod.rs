@@ -1,11 +1,16 @@
 //! Text to sections and entries. Never fails, and keeps omitted, empty and zero apart.
 
+mod reparse;
+
 use std::sync::Arc;
+
+use smallvec::SmallVec;
 
 use super::schema::{Field, Key, SWITCH_WORDS, SectionId, Table};
 use crate::ide::words::closest;
-use crate::text::{Source, Span, lines};
+use crate::text::{Source, Span, content, lines_within};
 
+#[derive(Debug)]
 pub struct Ini {
     pub file: Arc<Source>,
     /// In file order.
@@ -15,6 +20,7 @@ pub struct Ini {
     pub comments: Vec<Span>,
 }
 
+#[derive(Clone, Debug)]
 pub struct Section {
     pub header: Header,
     /// From the header to the end of the last entry.
@@ -23,9 +29,13 @@ pub struct Section {
     pub meant: Option<SectionId>,
     pub spelling: Spelling,
     /// The first entry for each known key, which is the one that the engine reads.
-    pub fields: Vec<Entry>,
+    /// Most sections are taunts, whose three need no allocation.
+    pub fields: SmallVec<[Entry; 3]>,
     /// Repeats, unknown keys and lines without `=`.
     pub strays: Vec<Entry>,
+    /// A bit for each row of the known fields: whether it has an entry, and whether that has a value.
+    seen_rows: u64,
+    filled_rows: u64,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -35,7 +45,7 @@ pub enum Spelling {
     Unknown,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub struct Header {
     /// With the brackets.
     pub span: Span,
@@ -45,7 +55,7 @@ pub struct Header {
     pub rest: Span,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub struct Entry {
     /// Without `=`, the whole line.
     pub key: Span,
@@ -73,23 +83,27 @@ pub enum Code {
 
 impl Ini {
     pub fn parse(file: Arc<Source>) -> Self {
-        let text = file.text();
-        let (mut sections, mut orphans, mut comments) = (Vec::<Section>::new(), Vec::new(), Vec::new());
-        let mut seen_fields = 0u64;
-        for line in lines(text) {
+        let mut ini = Self::empty(file);
+        ini.add_lines(content(ini.file.text()));
+        ini
+    }
+
+    fn empty(file: Arc<Source>) -> Self {
+        Self { file, sections: Vec::new(), orphans: Vec::new(), comments: Vec::new() }
+    }
+
+    fn add_lines(&mut self, span: Span) {
+        let text = self.file.text();
+        for line in lines_within(text, span) {
             let (code, comment) = parse_line(text, line);
-            comments.extend(comment);
-            match (code, sections.last_mut()) {
+            self.comments.extend(comment);
+            match (code, self.sections.last_mut()) {
                 (Code::Nothing, _) => {}
-                (Code::Header(header), _) => {
-                    sections.push(Section::new(text, header));
-                    seen_fields = 0;
-                }
-                (Code::Entry(entry), None) => orphans.push(entry.span()),
-                (Code::Entry(entry), Some(section)) => section.push(text, entry, &mut seen_fields),
+                (Code::Header(header), _) => self.sections.push(Section::new(text, header)),
+                (Code::Entry(entry), None) => self.orphans.push(entry.span()),
+                (Code::Entry(entry), Some(section)) => section.push(text, entry),
             }
         }
-        Self { file, sections, orphans, comments }
     }
 
     /// The section whose header is the last one at or before `offset`.
@@ -101,11 +115,11 @@ impl Ini {
 impl Section {
     fn new(text: &str, header: Header) -> Self {
         let (meant, spelling) = identify(&text[header.name]);
-        let fields = Vec::with_capacity(meant.map_or(0, |id| id.fields().len()));
-        Self { header, span: header.span, meant, spelling, fields, strays: Vec::new() }
+        let fields = SmallVec::with_capacity(meant.map_or(0, |id| id.fields().len()));
+        Self { header, span: header.span, meant, spelling, fields, strays: Vec::new(), seen_rows: 0, filled_rows: 0 }
     }
 
-    fn push(&mut self, text: &str, mut entry: Entry, seen_fields: &mut u64) {
+    fn push(&mut self, text: &str, mut entry: Entry) {
         self.span.end = entry.value.end;
         let (key, known) = (&text.as_bytes()[entry.key.range()], self.known_fields());
         let is_key = |field: &Field| key == field.key.as_bytes();
@@ -115,8 +129,12 @@ impl Section {
             return self.strays.push(entry);
         };
         entry.field = Some(&known[row]);
-        if *seen_fields & (1 << row) == 0 { &mut self.fields } else { &mut self.strays }.push(entry);
-        *seen_fields |= 1 << row;
+        if self.seen_rows & 1 << row != 0 {
+            return self.strays.push(entry);
+        }
+        self.seen_rows |= 1 << row;
+        self.filled_rows |= u64::from(entry.form != Form::Empty) << row;
+        self.fields.push(entry);
     }
 
     /// The name under which the engine can find this section.
@@ -126,6 +144,12 @@ impl Section {
 
     pub fn known_fields(&self) -> &'static [Field] {
         self.meant.map_or(&[], SectionId::fields)
+    }
+
+    /// The known fields that are omitted or empty.
+    pub fn unfilled_fields(&self) -> impl Iterator<Item = &'static Field> {
+        let rows = self.known_fields().iter().enumerate();
+        rows.filter(|(row, _)| self.filled_rows & 1 << row == 0).map(|(_, field)| field)
     }
 
     pub fn entries(&self) -> impl Iterator<Item = &Entry> {
@@ -163,7 +187,6 @@ impl Entry {
 }
 
 /// A line's code and its comment.
-#[inline]
 pub fn parse_line(text: &str, line: Span) -> (Code, Option<Span>) {
     let line = line.trim(text);
     let bytes = &text.as_bytes()[line.range()];

@@ -36,15 +36,16 @@ test("the report follows an unsaved edit, and keeps its filter and scroll", asyn
   await code.open(place(ini, "damage=50$0"));
   await code.command("combat-ls: Show Combat Report");
   await shows(() => report.locator(".ranking li").first().innerText(), /Dragon attack37\s+50/);
-  const scheme = await report
-    .locator("body")
-    .evaluate((body) => getComputedStyle(body).colorScheme);
-  assert.equal(scheme, "dark");
+  await shows(
+    () => report.locator("body").evaluate((body) => getComputedStyle(body).colorScheme),
+    /^dark$/,
+  );
+  await report.locator("[data-at][tabindex]").first().waitFor();
 
   await report.getByRole("searchbox").fill("melee");
   await report.locator("html").evaluate((root) => (root.scrollTop = 900));
   const matches = await report.locator("#matches").innerText();
-  await code.command("View: Focus First Editor Group");
+  await code.page.locator(".tab").first().click();
   await code.page.keyboard.type("7");
 
   await shows(() => report.locator(".ranking li").first().textContent(), /attack37507/);

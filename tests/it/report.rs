@@ -70,6 +70,14 @@ fn maps_give_owners_and_odds_and_users_text_stays_text() {
 }
 
 #[test]
+fn lists_of_taunts_past_the_limit_are_left_out_openly() {
+    let folder = Folder::new(&[(INI, "[misc]\nmax_taunts=600\n[taunt500]\nrtx_label=a\n")]);
+    let actors: Vec<_> = (0..=500).map(|first| Actor { taunts: (first, 1), ..game_files::guard() }).collect();
+    folder.write("maps/A.RGM", game_files::rgm(&actors, true));
+    assert_has(&words(&report(&folder, INI)), &["Only the first 500 of their lists", "No actor in the maps taunt500"]);
+}
+
+#[test]
 fn gothic_cells_stack_their_odds_and_mark_what_is_dead_or_idle() {
     let script = |tactic: i32, slots: &str| format!("instance FA_MY_W_FOCUS_{tactic} (C_FightAI) {{ {slots} }};");
     let folder = Folder::new(&[

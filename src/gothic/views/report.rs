@@ -93,9 +93,10 @@ impl<'a> Writer<'a> {
             Some((self.aggression(tactic, &draw), tactic.number, project.name(instance), draw))
         });
         let mut tactics: Vec<_> = tactics.collect();
+        let shown = RANKS.min(tactics.len().div_ceil(2));
         let [aggressive, passive] = [Ordering::reverse, |order| order].map(|direction| {
             tactics.sort_by(|a, b| direction(a.0.partial_cmp(&b.0).unwrap_or(Ordering::Equal)));
-            let ranks = tactics.iter().take(RANKS).map(|([attacks, ..], number, place, draw)| Rank {
+            let ranks = tactics.iter().take(shown).map(|([attacks, ..], number, place, draw)| Rank {
                 name: describe::nickname(project, *number),
                 detail: format!("tactic {number}"),
                 picture: self.odds(Some(draw), true),

@@ -4,10 +4,12 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::ops::RangeInclusive;
 
 use crate::ide::words::short_list;
-use crate::limits::REPORT_TAUNT_LISTS;
 use crate::redguard::Combat;
 use crate::redguard::schema::{Table, shipped};
 use crate::redguard::syntax::Section;
+
+/// The numbers in it, and its owner.
+pub type TauntList = (RangeInclusive<i32>, String);
 
 pub fn source(combat: &Combat) -> &'static str {
     if combat.game.has_maps { "Owners are the actors in the maps." } else { "Owners are those of the shipped file." }
@@ -32,7 +34,7 @@ pub fn of_attacks(combat: &Combat) -> impl Fn(i32) -> String {
     }
 }
 
-pub fn of_taunts(combat: &Combat) -> Vec<(RangeInclusive<i32>, String)> {
+pub fn of_taunts(combat: &Combat) -> Vec<TauntList> {
     if !combat.game.has_maps {
         return shipped::TAUNTS.iter().map(|(list, owner)| (list.clone(), (*owner).into())).collect();
     }
@@ -40,6 +42,5 @@ pub fn of_taunts(combat: &Combat) -> Vec<(RangeInclusive<i32>, String)> {
     for actor in combat.game.actors.keys().filter(|actor| !actor.taunts().is_empty()) {
         actors.entry(actor.taunts().into_inner()).or_default().insert(&actor.name);
     }
-    let lists = actors.into_iter().take(REPORT_TAUNT_LISTS);
-    lists.map(|((first, last), names)| (first..=last, short_list(names))).collect()
+    actors.into_iter().map(|((first, last), names)| (first..=last, short_list(names))).collect()
 }

@@ -5,8 +5,10 @@ use std::collections::BTreeMap;
 use maud::{Markup, html};
 use rustc_hash::FxHashSet;
 
-use super::{Writer, owners};
+use super::Writer;
+use super::owners::{self, TauntList};
 use crate::ide::words::percent;
+use crate::limits::REPORT_TAUNT_LISTS;
 use crate::redguard::features::describe;
 use crate::redguard::schema::*;
 use crate::redguard::{Combat, taunts};
@@ -19,10 +21,14 @@ impl Writer<'_> {
         let (combat, end) = (self.combat, self.combat.end(Table::Taunt));
         let lost = combat.numbered(Table::Taunt).into_iter().filter(|&(number, _)| number >= end);
         let lost: Lines = lost.map(|(number, _)| (number, None)).collect();
+        let lists = owners::of_taunts(combat);
         html! { section #taunts data-group="taunts" {
             h2 { "Taunts" }
-            p.about { (owners::source(combat)) }
-            @for (trigger, rows) in by_trigger(combat) {
+            p.about {
+                (owners::source(combat))
+                @if lists.len() > REPORT_TAUNT_LISTS { " Only the first " (REPORT_TAUNT_LISTS) " of their lists count here." }
+            }
+            @for (trigger, rows) in by_trigger(combat, &lists) {
                 @let name = type_name(TAUNT_TYPES, trigger);
                 div data-group=(name) {
                     h3 { (name) " " small { @if let Some(known) = choice_of(TAUNT_TYPES, trigger) {
@@ -56,7 +62,7 @@ impl Writer<'_> {
 }
 
 /// Each taunt that loads is there at least once: in every list that holds it, or else under no owner.
-fn by_trigger(combat: &Combat) -> BTreeMap<i32, Vec<(String, Lines)>> {
+fn by_trigger(combat: &Combat, lists: &[TauntList]) -> BTreeMap<i32, Vec<(String, Lines)>> {
     let loaded: Vec<_> = combat.loaded(Table::Taunt).map(|(number, taunt)| (number, taunt.number(TYPE))).collect();
     let group = |taunts: &mut dyn Iterator<Item = &(i32, i32)>| {
         let mut groups = BTreeMap::<_, Lines>::new();
@@ -64,12 +70,12 @@ fn by_trigger(combat: &Combat) -> BTreeMap<i32, Vec<(String, Lines)>> {
         groups
     };
     let (mut rows, mut owned) = (BTreeMap::<_, Vec<_>>::new(), FxHashSet::default());
-    for (list, owner) in owners::of_taunts(combat) {
+    for (list, owner) in lists.iter().take(REPORT_TAUNT_LISTS) {
         let from_first = loaded[loaded.partition_point(|(number, _)| number < list.start())..].iter();
         let members = from_first.take_while(|(number, _)| list.contains(number));
         let mut groups = group(&mut members.inspect(|(number, _)| _ = owned.insert(*number)));
         for trigger in WALKED_TAUNTS {
-            let drawn = taunts::draw(combat, &list, trigger).unwrap_or_default();
+            let drawn = taunts::draw(combat, list, trigger).unwrap_or_default();
             // The walk passes over a line without a label, and at death it may take lines of another type.
             let mut lines = BTreeMap::from_iter(groups.remove(&trigger).unwrap_or_default());
             lines.extend(drawn.into_iter().map(|(number, odds)| (number, Some(odds))));

@@ -109,6 +109,7 @@ export class ReportPanel implements vscode.Disposable {
 
   private async send({ html }: Report): Promise<void> {
     const main = html.slice(html.indexOf("<main>") + "<main>".length, html.lastIndexOf("</main>"));
+    // oxlint-disable-next-line unicorn/require-post-message-target-origin -- A webview is no window.
     await this.shown?.panel.webview.postMessage({ main });
   }
 

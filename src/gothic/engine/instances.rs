@@ -6,13 +6,14 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use super::{Draw, Id, Project, Symbols};
-use crate::gothic::schema::SLOTS;
-use crate::gothic::syntax::{Assignment, Body, Declaration, DeclarationKind, Expr, Op, evaluate};
+use crate::gothic::schema::{Lookup, SLOTS};
+use crate::gothic::syntax::{Assignment, Body, Declaration, DeclarationKind, Expr, evaluate};
 use crate::text::Place;
 
-#[derive(Clone)]
 pub struct Instance {
     pub id: Id,
+    pub(super) lookup: Option<Lookup>,
+    pub(super) is_prototype: bool,
     /// Whether constants alone decide its slots.
     is_known: bool,
     slots: [i32; SLOTS],
@@ -94,15 +95,25 @@ pub fn run_bodies(symbols: &Symbols) -> (Vec<Instance>, Vec<Write>) {
                 .zip(symbols.declaration(last.id).body.as_ref())
                 .is_some_and(|(a, b)| Arc::ptr_eq(a, b))
         };
+        let (lookup, is_prototype) = (declaration.lookup, declaration.kind == DeclarationKind::Prototype);
+        let like = |other: &Instance| Instance { id, lookup, is_prototype, writes: 0..0, ..*other };
         if let Some(sibling) = instances.last().filter(shares_body) {
-            instances.push(Instance { id, writes: 0..0, ..sibling.clone() });
+            instances.push(like(sibling));
             continue;
         }
-        let blank = Instance { id, is_known: true, slots: [0; SLOTS], origins: [None; SLOTS], writes: 0..0 };
+        let blank = Instance {
+            id,
+            lookup,
+            is_prototype,
+            is_known: true,
+            slots: [0; SLOTS],
+            origins: [None; SLOTS],
+            writes: 0..0,
+        };
         let mut instance = match declaration.parent.as_ref().and_then(|parent| symbols.target(id.script, parent)) {
             parent if parent == class => blank,
             Some(parent) if parent < id => match instances.binary_search_by_key(&parent, |other| other.id) {
-                Ok(index) => Instance { id, writes: 0..0, ..instances[index].clone() },
+                Ok(index) => like(&instances[index]),
                 // Of some other class.
                 Err(_) => continue,
             },
@@ -172,8 +183,8 @@ impl<'a> Run<'a> {
     fn write(&self, position: usize, assignment: &Assignment, instance: &Instance) -> Write {
         let slot = assignment.index.as_ref().map_or(Some(0), |index| self.evaluate(index));
         let value = self.evaluate(&assignment.value).and_then(|value| match assignment.compound {
-            Some(Op::Binary(apply)) => apply(*instance.draw()?.slots.get(usize::try_from(slot?).ok()?)?, value),
-            _ => Some(value),
+            Some(apply) => apply(*instance.draw()?.slots.get(usize::try_from(slot?).ok()?)?, value),
+            None => Some(value),
         });
         Write { slot, value, ..self.other(position) }
     }

@@ -13,7 +13,7 @@ pub use symbols::{Id, Symbols};
 
 use super::content::Content;
 use super::schema::{Engine, Game, Lookup, SITUATIONS, TACTIC_LIMIT};
-use super::syntax::{Declaration, DeclarationKind, Script, SrcList};
+use super::syntax::{Declaration, Script, SrcList};
 use crate::text::{Place, Source, Span};
 
 /// How much of a project is at hand.
@@ -69,8 +69,8 @@ impl Project {
             Self { scope, lists, content, engine, game, symbols, instances, writes, tactics: BTreeMap::new() };
         for (index, instance) in project.instances.iter().enumerate() {
             if let Some(Lookup { row, tactic: number }) = project.lookup(instance) {
-                let new = Tactic { number, rows: Default::default(), first: index };
-                project.tactics.entry(number).or_insert(new).rows[row].get_or_insert(index);
+                let new = || Tactic { number, rows: Default::default(), first: index };
+                project.tactics.entry(number).or_insert_with(new).rows[row].get_or_insert(index);
             }
         }
         project
@@ -96,11 +96,11 @@ impl Project {
 
     /// Nothing for a name that this game and engine never ask for.
     pub fn lookup(&self, instance: &Instance) -> Option<Lookup> {
-        self.declaration(instance).lookup.filter(|lookup| lookup.situation().exists(self.game, self.engine))
+        instance.lookup.filter(|lookup| lookup.situation().exists(self.game, self.engine))
     }
 
     pub fn is_prototype(&self, instance: &Instance) -> bool {
-        self.declaration(instance).kind == DeclarationKind::Prototype
+        instance.is_prototype
     }
 
     pub fn instance(&self, id: Id) -> Option<&Instance> {

@@ -33,7 +33,8 @@ pub struct Symbols {
     targets: Vec<Vec<Option<Id>>>,
     /// Each declaration whose name was taken, with the one that took it.
     pub duplicates: Vec<(Id, Id)>,
-    values: FxHashMap<Id, Vec<Option<i32>>>,
+    /// By script, declaration and element. A script's list ends with its last constant.
+    values: Vec<Vec<Vec<Option<i32>>>>,
 }
 
 /// What the shipped `Fight.d` declares, for scripts whose own isn't at hand.
@@ -74,14 +75,17 @@ impl Symbols {
 
         let resolve = |script: &Arc<Script>| script.used_names.iter().map(|key| names.get(key).copied()).collect();
         let targets = scripts.iter().map(resolve).collect();
-        let mut symbols = Self { scripts, first_judged, names, targets, duplicates, values: FxHashMap::default() };
+        let values = vec![Vec::new(); scripts.len()];
+        let mut symbols = Self { scripts, first_judged, names, targets, duplicates, values };
         // In order, and only from earlier values, so that no constant can depend on itself.
         for (id, constant) in
             declarations(&symbols.scripts, first_judged).filter(|(_, own)| own.kind == DeclarationKind::Constant)
         {
             let values =
                 constant.values.iter().map(|value| symbols.evaluate(id.script, value).filter(|_| !constant.is_broken));
-            symbols.values.insert(id, values.collect());
+            let values = values.collect();
+            symbols.values[id.script].resize(id.index, Vec::new());
+            symbols.values[id.script].push(values);
         }
         (symbols, game)
     }
@@ -137,15 +141,14 @@ impl Symbols {
 
     /// The constants that can be used, in compile order.
     pub fn constants(&self) -> Vec<Id> {
-        let mut constants: Vec<_> =
-            self.values.keys().copied().filter(|&id| self.get(&self.declaration(id).name.key) == Some(id)).collect();
-        constants.sort_unstable();
-        constants
+        let is_usable =
+            |id, own: &Declaration| own.kind == DeclarationKind::Constant && self.get(&own.name.key) == Some(id);
+        self.declarations().filter(|&(id, own)| is_usable(id, own)).map(|(id, _)| id).collect()
     }
 
     /// A constant's value, or that of one element.
     pub fn value(&self, id: Id, index: i32) -> Option<i32> {
-        *self.values.get(&id)?.get(usize::try_from(index).ok()?)?
+        *self.values[id.script].get(id.index)?.get(usize::try_from(index).ok()?)?
     }
 
     pub fn named_value(&self, script: usize, name: &Name, index: i32) -> Option<i32> {

@@ -4,6 +4,9 @@ use super::parser::{Parsed, Parser};
 use super::{Expr, Name, Token, TokenKind};
 use crate::text::Span;
 
+/// Gives nothing where the compiler could not, as for a division by zero.
+pub type Binary = fn(i32, i32) -> Option<i32>;
+
 #[derive(Clone, Debug)]
 pub enum Op {
     Integer(i32),
@@ -11,7 +14,7 @@ pub enum Op {
     /// Takes the index before it.
     Element(Name),
     Unary(fn(i32) -> i32),
-    Binary(fn(i32, i32) -> Option<i32>),
+    Binary(Binary),
     /// A string, a float, a call or a member: nothing that constants decide.
     Opaque,
 }
@@ -28,8 +31,8 @@ impl Op {
 const ASSIGNMENTS: [&str; 5] = ["=", "+=", "-=", "*=", "/="];
 
 /// How tightly an operator binds, and what it does.
-fn binary(symbol: &str) -> Option<(u8, Op)> {
-    let (precedence, apply): (u8, fn(i32, i32) -> Option<i32>) = match symbol {
+fn binary(symbol: &str) -> Option<(u8, Binary)> {
+    Some(match symbol {
         "*" => (10, |a, b| Some(a.wrapping_mul(b))),
         "/" => (10, i32::checked_div),
         "%" => (10, i32::checked_rem),
@@ -48,8 +51,7 @@ fn binary(symbol: &str) -> Option<(u8, Op)> {
         "&&" => (3, |a, b| Some((a != 0 && b != 0).into())),
         "||" => (2, |a, b| Some((a != 0 || b != 0).into())),
         _ => return None,
-    };
-    Some((precedence, Op::Binary(apply)))
+    })
 }
 
 fn unary(symbol: &str) -> Option<Op> {
@@ -123,7 +125,7 @@ impl Parser<'_> {
     }
 
     /// Takes `=` or a compound like `+=`, and gives the latter's operator.
-    pub(super) fn assignment_operator(&mut self) -> Option<Option<Op>> {
+    pub(super) fn assignment_operator(&mut self) -> Option<Option<Binary>> {
         self.peek(0).is_any(&ASSIGNMENTS).then(|| binary(self.bump().text.trim_end_matches('=')).map(|(_, op)| op))
     }
 
@@ -139,7 +141,7 @@ impl Parser<'_> {
         {
             self.bump();
             self.operation(precedence)?;
-            self.ops.push(op);
+            self.ops.push(Op::Binary(op));
         }
         Ok(())
     }

@@ -23,6 +23,7 @@ pub struct Token<'a> {
 
 impl Token<'_> {
     /// Whether this is a symbol or, in any case, a word.
+    #[inline]
     pub fn is(&self, text: &str) -> bool {
         self.text.eq_ignore_ascii_case(text)
     }

@@ -3,6 +3,7 @@ use std::sync::Arc;
 
 use smol_str::{SmolStr, StrExt};
 
+use super::expression::Binary;
 use super::{Op, Token};
 use crate::gothic::schema::Lookup;
 use crate::ide::{Allow, Finding};
@@ -96,7 +97,7 @@ pub struct Assignment {
     pub target: Name,
     pub index: Option<Expr>,
     /// The operator of `+=` and its like.
-    pub compound: Option<Op>,
+    pub compound: Option<Binary>,
     pub value: Expr,
     /// With its `;`.
     pub span: Span,

@@ -49,7 +49,8 @@ pub fn write_atomically(path: &Path, bytes: &[u8]) -> Result<(), String> {
         }
         draft.as_file().set_permissions(metadata.permissions())?;
         draft.as_file().sync_all()?;
-        Ok(drop(draft.persist(&path)?))
+        draft.persist(&path)?;
+        Ok(())
     };
     replace().map_err(failed)
 }

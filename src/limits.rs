@@ -18,6 +18,9 @@ pub const PROJECT_BYTES: usize = 16 << 20;
 /// Findings shown for one file.
 pub const FINDINGS_PER_FILE: usize = 1_000;
 
+/// Findings in one file that a pass of `--fix` looks at.
+pub const FIXES_PER_FILE: usize = 50_000;
+
 /// Places that one code lens leads to. Its title counts them all.
 pub const PLACES_PER_LENS: usize = 100;
 

@@ -40,14 +40,14 @@ fn severities() -> impl TypedValueParser<Value = Severity> {
 }
 
 pub fn run(options: &Options, console: &mut Console) -> Outcome {
-    let workspace = Workspace::default();
+    let mut workspace = Workspace::default();
     let selection = Selection::new(&workspace, &options.paths, console)?;
     if selection.is_empty() && console.has_failed() {
         return Ok(Status::Failed);
     }
     if options.fix || options.diff {
         let boldest = if options.unsafe_fixes { Safety::Unsafe } else { Safety::Safe };
-        let (changes, fixes) = fix_in_memory(&workspace, &selection, boldest);
+        let (changes, fixes) = fix_in_memory(&mut workspace, &selection, boldest);
         if options.diff {
             return Ok(preview(&changes, fixes, console));
         }

@@ -3,15 +3,16 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use similar::TextDiff;
+use similar::{Algorithm, TextDiff};
 
 use super::Console;
 use super::select::Selection;
 use crate::ide::{Fix, Safety};
+use crate::limits::FIXES_PER_FILE;
 use crate::text::{Edit, PathKey, Source, apply_edits};
 use crate::workspace::{Workspace, rewrite};
 
-/// One fix can uncover the next, and each pass sees only the findings that a file shows.
+/// One fix can uncover the next.
 const MOST_PASSES: usize = 32;
 
 /// Each changed file: as it is on disk, and as it should be.
@@ -50,16 +51,19 @@ impl Changes {
     pub fn print_diff(&self, console: &mut Console) {
         for (old, new) in self.0.values() {
             let name = console.name(&old.path);
-            // Past the deadline the diff is still right, only longer.
-            let diff =
-                TextDiff::configure().timeout(std::time::Duration::from_secs(1)).diff_lines(old.text(), new.text());
+            // Patience anchors on headers and names, so it stays linear. Past the deadline the diff is only longer.
+            let diff = TextDiff::configure()
+                .algorithm(Algorithm::Patience)
+                .timeout(std::time::Duration::from_secs(1))
+                .diff_lines(old.text(), new.text());
             console.print(diff.unified_diff().header(&name, &name));
         }
     }
 }
 
 /// Fixes until nothing is left to fix, in buffers of `workspace`. Also gives the number of fixes.
-pub fn fix_in_memory(workspace: &Workspace, selection: &Selection, boldest: Safety) -> (Changes, usize) {
+pub fn fix_in_memory(workspace: &mut Workspace, selection: &Selection, boldest: Safety) -> (Changes, usize) {
+    workspace.limit_findings(Some(FIXES_PER_FILE));
     let (mut changes, mut total) = (Changes::default(), 0);
     for _ in 0..MOST_PASSES {
         let findings = selection.findings(workspace);
@@ -76,6 +80,7 @@ pub fn fix_in_memory(workspace: &Workspace, selection: &Selection, boldest: Safe
             edits().take(1).for_each(|first| workspace.set_buffer(changes.apply(&first.place.file, edits())));
         }
     }
+    workspace.limit_findings(None);
     (changes, total)
 }
 

@@ -14,6 +14,8 @@ pub type Levels = BTreeMap<&'static str, Option<Severity>>;
 /// Collects findings, and applies the user's levels, `allow` comments and the limit as they come.
 #[derive(Default)]
 pub struct Findings<'a> {
+    /// For each file, in place of [`FINDINGS_PER_FILE`].
+    pub limit: Option<usize>,
     levels: Option<&'a Levels>,
     allows: Vec<(&'a Allow, bool)>,
     /// Indices into `allows`, by file, rule, kind of scope and its start. Scopes of one kind don't overlap.
@@ -46,7 +48,7 @@ impl<'a> Findings<'a> {
         let file = self.files.entry(finding.place.file.key.clone()).or_default();
         file.total += 1;
         let kept = &mut file.by_severity[finding.severity as usize];
-        if kept.len() < FINDINGS_PER_FILE {
+        if kept.len() < self.limit.unwrap_or(FINDINGS_PER_FILE) {
             kept.push(finding);
         }
     }
@@ -90,11 +92,11 @@ impl<'a> Findings<'a> {
 
     /// The findings by file and place.
     pub fn finish(mut self) -> Vec<Finding> {
-        let mut all = Vec::new();
+        let (mut all, limit) = (Vec::new(), self.limit.unwrap_or(FINDINGS_PER_FILE));
         for file in std::mem::take(&mut self.files).into_values() {
-            all.extend(file.by_severity.into_iter().rev().flatten().take(FINDINGS_PER_FILE));
-            if let Some(last) = all.last().filter(|_| file.total > FINDINGS_PER_FILE) {
-                let hidden = count(file.total - FINDINGS_PER_FILE, "more finding");
+            all.extend(file.by_severity.into_iter().rev().flatten().take(limit));
+            if let Some(last) = all.last().filter(|_| file.total > limit) {
+                let hidden = count(file.total - limit, "more finding");
                 let message = format!("This file has {hidden}. Mend some of those shown to see the rest.");
                 all.extend(self.leveled(TOO_MANY_FINDINGS.at(last.place.file.place(Span::at(0)), message)));
             }

@@ -92,6 +92,8 @@ pub struct Workspace {
     disk: Disk,
     pub surroundings: Surroundings,
     editor_settings: RwLock<Settings>,
+    /// In place of the usual one.
+    findings_limit: Option<usize>,
     /// Trees stay for as long as their text does.
     scripts: Shared<PathKey, Arc<Script>>,
     inis: Shared<PathKey, Arc<Ini>>,
@@ -107,6 +109,11 @@ impl Workspace {
     /// One that leaves content scripts and game folders to a background thread.
     pub fn for_editor() -> Self {
         Self { surroundings: Surroundings::deferred(), ..Self::default() }
+    }
+
+    pub fn limit_findings(&mut self, per_file: Option<usize>) {
+        self.findings_limit = per_file;
+        self.units.clear();
     }
 
     /// Lays a text over the disk's.

@@ -130,6 +130,7 @@ impl Workspace {
 
     fn check(&self, model: &Model, own: &Gathered, settings: &Settings) -> Vec<Finding> {
         let mut findings = Findings::new(&settings.levels, model.analysis().map(Analysis::allows).unwrap_or_default());
+        findings.limit = self.findings_limit;
         let unreadable = own.unreadable.iter().map(|(path, reason)| reason.finding(path));
         // An editor shows UTF-16 as any other text, so only the disk can tell.
         let buffers = own.files.iter().filter(|file| self.buffers.get(&file.key).is_some());

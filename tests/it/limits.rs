@@ -44,6 +44,15 @@ fn findings_past_the_limit_are_counted_and_errors_come_first() {
 }
 
 #[test]
+fn findings_past_the_limit_are_fixed_too() {
+    let unfixable = format!("[attack00]\n{}", "?\n".repeat(1500));
+    let folder = Folder::new(&[(INI, &format!("{unfixable}type=0\ntype=1\n"))]);
+    let output = folder.run(&["check", "--fix", "--format", "concise"]).stdout;
+    assert!(!folder.read(INI).contains("type=1"));
+    assert_has(&output, &["500 more findings"]);
+}
+
+#[test]
 fn no_number_in_a_file_decides_how_much_is_done() {
     let ini = "[misc]\nmax_taunts=2147483647\n[attack00]\ntype=2\nnum_attacks=2147483647\nattack00=2147483647\n\
                [attack2147483647]\ndamage=1\nfirst_collide_frame=2147483647\ncollide_duration=2147483647\n\

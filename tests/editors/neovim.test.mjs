@@ -27,8 +27,9 @@ test("other INI files, texts and D programs get no server", async (t) => {
 
 test("a script that Neovim takes for DTrace is served", async (t) => {
   const neovim = await startNeovim(t);
-  const file = write(`${fixtures}/dtrace/FAI_Log.d`, "// 12:30:45: tuned\ninstance ;\n");
-  await scenarios.assertFinding(neovim, place(file, "instance $0;"), "syntax-error");
+  const instance = "instance FA_MY_W_FOCUS_9 (C_FightAI) {\n\tmove[1] = MOVE_TURN;\n};\n";
+  const file = write(`${fixtures}/dtrace/FAI_Log.d`, `// 12:30:45: tuned\n${instance}`);
+  await scenarios.assertFinding(neovim, place(file, "move[1]"), "slot-gap");
   assert.equal(await neovim.call("filetype"), "dtrace");
 });
 

@@ -103,7 +103,10 @@ fn everything(analysis: &dyn Analysis, file: &Arc<Source>, stride: usize) {
             .map(|hover| hover.span)
             .into_iter()
             .chain(analysis.rename_target(file, offset));
-        spans.for_each(|span| assert_within(file, span));
+        for span in spans {
+            assert_within(file, span);
+            assert!(span.touches(offset) || file.line(offset).contains(span), "{span:?} is far from {offset}");
+        }
         for item in analysis.completions(file, offset) {
             assert!(
                 file.text().get(item.replaces.range()).is_some()

@@ -25,3 +25,9 @@ proptest! {
         exercise::gothic(&script, &other, 23);
     }
 }
+
+/// Found by fuzzing: answers about the second copy of a header lay on the first.
+#[test]
+fn a_header_that_a_patch_repeats_answers_on_its_own_line() {
+    exercise::redguard("", "COMBAT.INI\n  [att\n  [att\n  [attack00]\n  [attack00]\n", 1);
+}

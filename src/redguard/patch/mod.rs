@@ -69,7 +69,7 @@ impl Analysis for Patch {
 
     fn hover(&self, _: &Arc<Source>, offset: usize) -> Option<Hover> {
         let hover = self.ask(offset, Combat::hover)?;
-        Some(Hover { span: self.overlay.to_patch(hover.span)?, ..hover })
+        Some(Hover { span: self.overlay.to_line_at(offset, hover.span)?, ..hover })
     }
 
     fn definition(&self, _: &Arc<Source>, offset: usize) -> Vec<Place> {
@@ -86,7 +86,7 @@ impl Analysis for Patch {
     fn completions(&self, _: &Arc<Source>, offset: usize) -> Vec<Completion> {
         let completions = self.ask(offset, Combat::completions).into_iter();
         completions
-            .filter_map(|item| Some(Completion { replaces: self.overlay.to_patch(item.replaces)?, ..item }))
+            .filter_map(|item| Some(Completion { replaces: self.overlay.to_line_at(offset, item.replaces)?, ..item }))
             .collect()
     }
 

@@ -77,6 +77,13 @@ impl Overlay {
         (offset <= end).then(|| merged + offset - start)
     }
 
+    /// Merged text, on the patch's line at `cursor`. A repeated header has several lines to choose from.
+    pub fn to_line_at(&self, cursor: usize, span: Span) -> Option<Span> {
+        let (start, &(end, merged)) = self.patch_lines.range(..=cursor).next_back()?;
+        let moved = |offset: usize| Some(start + offset.checked_sub(merged)?).filter(|&moved| moved <= end);
+        Some(Span::new(moved(span.start)?, moved(span.end)?))
+    }
+
     /// Where merged text comes from, in the patch or in the original.
     pub fn origin(&self, span: Span) -> Option<Place> {
         let (start, origin) = self.pieces[..self.pieces.partition_point(|(start, _)| *start <= span.start)].last()?;

@@ -93,11 +93,12 @@ fn summary(findings: &[Finding], files: usize) -> String {
         (0, 0) => {}
         (safe, 0) => summary += &format!("\n`--fix` mends {safe}."),
         (0, bold) => {
-            summary += &format!("\n`--fix --unsafe-fixes` mends {bold}, and changes the game; add `--diff` to preview.")
+            summary +=
+                &format!("\n`--fix --unsafe-fixes` mends {bold}, and may change the game; add `--diff` to preview.")
         }
         (safe, bold) => {
             summary += &format!(
-                "\n`--fix` mends {safe}. `--fix --unsafe-fixes` mends {bold} more, and changes the game; add `--diff` to preview."
+                "\n`--fix` mends {safe}. `--fix --unsafe-fixes` mends {bold} more, and may change the game; add `--diff` to preview."
             )
         }
     }

@@ -26,10 +26,18 @@ test("check passes the clean fixtures", () => {
   assert.equal(status, 0, stdout + stderr);
 });
 
-test("check prints a full path as it was given", () => {
-  const file = String.raw`${windowsFolder}\redguard\faulty\COMBAT.INI`;
-  const { status, stdout } = run("check", file, "--format=concise");
-  assertLine(stdout, `${file}:`, "error[scan-cutoff]");
+test("check prints a path in full unless it lies below the current folder", () => {
+  write(`${hostFolder}/../Anderes ä/COMBAT.INI`, read(`${hostFolder}/redguard/faulty/COMBAT.INI`));
+  const outside = String.raw`C:\Meine Spiele\Anderes ä\COMBAT.INI`;
+  const below = String.raw`redguard\faulty\COMBAT.INI`;
+  const { status, stdout } = run(
+    "check",
+    outside,
+    `${windowsFolder}\\${below}`,
+    "--format=concise",
+  );
+  assertLine(stdout, `${outside}:`, "error[scan-cutoff]");
+  assertLine(stdout, `${below}:`, "error[scan-cutoff]");
   assert.equal(status, 1);
 });
 

@@ -109,7 +109,10 @@ fn show_gives_what_redguard_loads() {
         json!([600, 98, "&004"])
     );
     let tables = Folder::fixture("redguard/faulty").run(&["show"]).exits(0).stdout;
-    assert_has(&tables, &["5 attacks loaded; attacks 5 to 7 never load", "attack00 and attack06"]);
+    assert_has(
+        &tables,
+        &["5 attacks loaded; attacks 5 to 7 never load", "attack00 and attack06", "thrust, never hits"],
+    );
 }
 
 #[test]

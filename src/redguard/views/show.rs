@@ -97,6 +97,9 @@ pub fn tables(combat: &Combat) -> String {
         loaded(combat, Table::Attack, ["#", "kind", "damage", "range", "plays", "shipped owner"], |number, section| {
             let attack = combat.attack(number, section);
             let plays = match &attack.moves[..] {
+                [only] if !attack.is_combo && only.hit_window().is_empty() => {
+                    format!("{}, never hits", animation(section))
+                }
                 [only] if !attack.is_combo => {
                     format!("{}, hits {}", animation(section), describe::frames(&only.hit_window()))
                 }

@@ -46,6 +46,7 @@ test("the report follows an unsaved edit, and keeps its filter and scroll", asyn
   await report.locator("html").evaluate((root) => (root.scrollTop = 900));
   const matches = await report.locator("#matches").innerText();
   await code.page.locator(".tab").first().click();
+  await code.focusOn(ini);
   await code.page.keyboard.type("7");
 
   await shows(() => report.locator(".ranking li").first().textContent(), /attack37507/);

@@ -86,6 +86,11 @@ function drive(page) {
     const line = /Ln (\d+)/.exec(await status("selection"))?.[1];
     return `${await text(".tab.active .label-name")}:${line}`;
   }
+  /** A file shows before its editor has the focus, and keys sent in between are lost. */
+  function focusOn(file) {
+    const name = encodeURIComponent(path.basename(file));
+    return page.locator(`.monaco-editor.focused[data-uri$="/${name}"]`).waitFor();
+  }
   async function hover() {
     if (!(await page.locator(".monaco-hover:visible").count())) {
       await press("Control+k");
@@ -106,11 +111,13 @@ function drive(page) {
     text,
     status,
     cursor,
+    focusOn,
     command: (title) => pick(`>${title}`, title),
     async open({ file, line = 1, column = 1 }) {
       const name = path.basename(file);
       await pick(`${file}:${line}:${column}`, name);
       await eventually(async () => assert.equal(await cursor(), `${name}:${line}`));
+      await focusOn(file);
     },
     colourOf: (word) =>
       page

@@ -10,6 +10,8 @@ import { editors, newUser } from "./environment.mjs";
 export async function startNeovim(t) {
   const nvim = `${editors}/bin/nvim`;
   const env = { ...newUser(), COMBAT_LS_PLUGIN: `${repository}/editors/neovim` };
+  // In a new home, Neovim may put its log into the current folder.
+  env.NVIM_LOG_FILE = `${env.HOME}/nvim.log`;
   const socket = `${env.HOME}/socket`;
   const init = `${import.meta.dirname}/neovim.lua`;
   const child = spawn(nvim, ["--headless", "-n", "-u", init, "--listen", socket], {

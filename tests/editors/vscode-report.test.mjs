@@ -25,10 +25,7 @@ const scrolled = () => report.locator("html").evaluate((root) => root.scrollTop)
 
 async function assertCursorAt({ file, line }) {
   const name = file.split("/").at(-1);
-  await eventually(async () => {
-    assert.equal(await code.text(".editor-group-container.active .tab.active .label-name"), name);
-    assert.match(await code.status("selection"), new RegExp(`^Ln ${line},`));
-  });
+  await eventually(async () => assert.equal(await code.cursor(), `${name}:${line}`));
 }
 
 test("the report follows an unsaved edit, and keeps its filter and scroll", async () => {
@@ -63,10 +60,7 @@ test("a click on an attack goes to its line", async () => {
 });
 
 test("a click on a cell opens its script", async () => {
-  await code.page.keyboard.press("Control+p");
-  await code.page.locator(".quick-input-box input").fill(`${fixtures}/gothic2/Fight.src`);
-  await code.page.locator(".quick-input-list .focused", { hasText: "Fight.src" }).click();
-  await assertCursorAt({ file: "Fight.src", line: 1 });
+  await code.open({ file: `${fixtures}/gothic2/Fight.src` });
   await code.command("combat-ls: Show Combat Report");
   await report.locator("tbody", { hasText: "Moor Stalker" }).locator(".cell.melee").click();
   await assertCursorAt(place(`${fixtures}/${stalker}`, "FA_MY_W_FOCUS_"));

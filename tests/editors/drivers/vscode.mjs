@@ -83,8 +83,8 @@ function drive(page) {
     await press("Enter");
   }
   async function cursor() {
-    const line = /Ln (\d+)/.exec(await status("selection"))?.[1];
-    return `${await text(".tab.active .label-name")}:${line}`;
+    const line = /^Ln (\d+),/.exec(await status("selection"))?.[1];
+    return `${await text(".editor-group-container.active .tab.active .label-name")}:${line}`;
   }
   /** A file shows before its editor has the focus, and keys sent in between are lost. */
   function focusOn(file) {

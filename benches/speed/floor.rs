@@ -19,18 +19,33 @@ impl LanguageServer for Floor {
     }
 
     async fn did_open(&self, params: DidOpenTextDocumentParams) {
-        self.0.publish_diagnostics(params.text_document.uri, Vec::new(), Some(params.text_document.version)).await;
+        self.0
+            .publish_diagnostics(
+                params.text_document.uri,
+                Vec::new(),
+                Some(params.text_document.version),
+            )
+            .await;
     }
 
     async fn did_change(&self, params: DidChangeTextDocumentParams) {
-        self.0.publish_diagnostics(params.text_document.uri, Vec::new(), Some(params.text_document.version)).await;
+        self.0
+            .publish_diagnostics(
+                params.text_document.uri,
+                Vec::new(),
+                Some(params.text_document.version),
+            )
+            .await;
     }
 
     async fn hover(&self, _: HoverParams) -> Result<Option<Hover>> {
         Ok(None)
     }
 
-    async fn goto_definition(&self, _: GotoDefinitionParams) -> Result<Option<GotoDefinitionResponse>> {
+    async fn goto_definition(
+        &self,
+        _: GotoDefinitionParams,
+    ) -> Result<Option<GotoDefinitionResponse>> {
         Ok(None)
     }
 }
@@ -38,5 +53,8 @@ impl LanguageServer for Floor {
 pub fn serve() {
     let (service, socket) = LspService::new(Floor);
     let server = Server::new(tokio::io::stdin(), tokio::io::stdout(), socket);
-    tokio::runtime::Builder::new_current_thread().build().unwrap().block_on(server.serve(service));
+    tokio::runtime::Builder::new_current_thread()
+        .build()
+        .unwrap()
+        .block_on(server.serve(service));
 }

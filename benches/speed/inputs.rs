@@ -32,9 +32,22 @@ fn after(text: &str, needle: &str) -> Value {
 impl Input {
     fn new(name: &'static str, files: Vec<(String, String)>, open: &str, spots: [&str; 3]) -> Self {
         let folder = tempfile::Builder::new().prefix("mod").tempdir().unwrap();
-        let text = files.iter().find(|(path, _)| path == open).unwrap().1.clone();
+        let text = files
+            .iter()
+            .find(|(path, _)| path == open)
+            .unwrap()
+            .1
+            .clone();
         let [typing, block, link] = spots.map(|needle| after(&text, needle));
-        let input = Self { name, path: folder.path().join(open), folder, text, typing, block, link };
+        let input = Self {
+            name,
+            path: folder.path().join(open),
+            folder,
+            text,
+            typing,
+            block,
+            link,
+        };
         input.add(files);
         input
     }
@@ -53,17 +66,25 @@ impl Input {
 
     /// The fixture, with its sections repeated under ever higher numbers. If `is_faulty`, each has a misspelt key.
     pub fn combat(scale: usize, is_faulty: bool) -> Self {
-        let fixture =
-            std::fs::read(Path::new(env!("CARGO_MANIFEST_DIR")).join("fixtures/redguard/clean/COMBAT.INI")).unwrap();
-        let fixture =
-            String::from_utf8_lossy(&fixture).replace("max_taunts=600", &format!("max_taunts={}", 600 * scale));
+        let fixture = std::fs::read(
+            Path::new(env!("CARGO_MANIFEST_DIR")).join("fixtures/redguard/clean/COMBAT.INI"),
+        )
+        .unwrap();
+        let fixture = String::from_utf8_lossy(&fixture)
+            .replace("max_taunts=600", &format!("max_taunts={}", 600 * scale));
         let mut text = String::new();
         for copy in 0..scale {
-            let start = if copy == 0 { 0 } else { fixture.find("[attack00]").unwrap() };
+            let start = if copy == 0 {
+                0
+            } else {
+                fixture.find("[attack00]").unwrap()
+            };
             for line in fixture[start..].lines() {
-                let renumbered =
-                    [("[attack", 89), ("[defend", 5), ("[taunt", 600)].into_iter().find_map(|(prefix, size)| {
-                        let number: usize = line.strip_prefix(prefix)?.strip_suffix(']')?.parse().ok()?;
+                let renumbered = [("[attack", 89), ("[defend", 5), ("[taunt", 600)]
+                    .into_iter()
+                    .find_map(|(prefix, size)| {
+                        let number: usize =
+                            line.strip_prefix(prefix)?.strip_suffix(']')?.parse().ok()?;
                         Some(format!(
                             "{prefix}{:02}]{}",
                             number + copy * size,
@@ -85,6 +106,11 @@ impl Input {
     /// If `is_faulty`, each instance has a gap.
     pub fn fight(scale: usize, is_faulty: bool) -> Self {
         let files = generate::fight_project(TACTICS * scale, if is_faulty { 2 } else { 1 });
-        Self::new("Fight project", files, "FAI/FAI_7.d", ["what tactic ", "FA_MY_W_FOCUS", "= MOVE_"])
+        Self::new(
+            "Fight project",
+            files,
+            "FAI/FAI_7.d",
+            ["what tactic ", "FA_MY_W_FOCUS", "= MOVE_"],
+        )
     }
 }

@@ -18,15 +18,36 @@ pub fn times() {
     );
     for input in [Input::combat(1, false), Input::fight(1, false)] {
         let mut peers = [false, true].map(|is_floor| Peer::start(&input, is_floor).0);
-        row("Keystroke", &input, interleave(3000, &mut peers, |peer| peer.keystroke()), 3.0);
-        row("Hover", &input, interleave(3000, &mut peers, |peer| peer.ask("textDocument/hover", &input.block)), 1.5);
+        row(
+            "Keystroke",
+            &input,
+            interleave(3000, &mut peers, |peer| peer.keystroke()),
+            3.0,
+        );
+        row(
+            "Hover",
+            &input,
+            interleave(3000, &mut peers, |peer| {
+                peer.ask("textDocument/hover", &input.block)
+            }),
+            1.5,
+        );
         row(
             "Definition",
             &input,
-            interleave(3000, &mut peers, |peer| peer.ask("textDocument/definition", &input.link)),
+            interleave(3000, &mut peers, |peer| {
+                peer.ask("textDocument/definition", &input.link)
+            }),
             1.5,
         );
-        row("Start", &input, interleave(200, &mut [false, true], |is_floor| Peer::start(&input, *is_floor).1), 5.0);
+        row(
+            "Start",
+            &input,
+            interleave(200, &mut [false, true], |is_floor| {
+                Peer::start(&input, *is_floor).1
+            }),
+            5.0,
+        );
     }
 }
 
@@ -34,13 +55,20 @@ pub fn memory() {
     let input = Input::combat(1, false);
     let mut peers = [false, true].map(|is_floor| Peer::start(&input, is_floor).0);
     println!("| Peak memory (KiB) | combat-ls | Floor | Ratio | Target |\n|---|--:|--:|--:|--:|");
-    for (name, edits) in [("Open", 0), ("After 1,000 edits", 1000), ("After 10,000 edits", 9000)] {
+    for (name, edits) in [
+        ("Open", 0),
+        ("After 1,000 edits", 1000),
+        ("After 10,000 edits", 9000),
+    ] {
         let peaks = peers.each_mut().map(|peer| {
             (0..edits).for_each(|_| _ = peer.keystroke());
             peer.peak_memory()
         });
         match peaks {
-            [Some(ours), Some(floor)] => println!("| {name} | {ours} | {floor} | {} |", verdict(ours / floor, 3.0)),
+            [Some(ours), Some(floor)] => println!(
+                "| {name} | {ours} | {floor} | {} |",
+                verdict(ours / floor, 3.0)
+            ),
             _ => println!("| {name} | measured only on Linux | | | |"),
         }
     }

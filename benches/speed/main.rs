@@ -20,7 +20,10 @@ fn main() {
     if std::env::args().any(|argument| argument == floor::FLAG) {
         return floor::serve();
     }
-    let wanted: Vec<_> = std::env::args().skip(1).filter(|argument| !argument.starts_with('-')).collect();
+    let wanted: Vec<_> = std::env::args()
+        .skip(1)
+        .filter(|argument| !argument.starts_with('-'))
+        .collect();
     let parts: [(&str, fn()); 4] = [
         ("latency", latency::times),
         ("memory", latency::memory),
@@ -57,7 +60,10 @@ fn interleave<T, const N: usize>(
     }
     samples.map(|mut samples| {
         samples.sort_by(f64::total_cmp);
-        Timing { median: samples[rounds / 2], p99: samples[rounds * 99 / 100] }
+        Timing {
+            median: samples[rounds / 2],
+            p99: samples[rounds * 99 / 100],
+        }
     })
 }
 
@@ -68,5 +74,8 @@ fn timed(work: impl FnOnce()) -> f64 {
 }
 
 fn verdict(ratio: f64, limit: f64) -> String {
-    format!("{ratio:.2} | {limit}{}", if ratio > limit { ", **missed**" } else { "" })
+    format!(
+        "{ratio:.2} | {limit}{}",
+        if ratio > limit { ", **missed**" } else { "" }
+    )
 }

@@ -39,21 +39,39 @@ const COMMANDS: [&str; 9] = [
 fn run(program: &str, arguments: &str, input: &Input) -> f64 {
     let mut command = Command::new(program);
     // Into a pipe, because grep stops at its first match when it writes to nothing.
-    command.args(arguments.split(' ')).current_dir(input.folder()).stdin(Stdio::null());
-    timed(|| assert!(matches!(command.output().unwrap().status.code(), Some(0 | 1)), "{arguments} failed"))
+    command
+        .args(arguments.split(' '))
+        .current_dir(input.folder())
+        .stdin(Stdio::null());
+    timed(|| {
+        assert!(
+            matches!(command.output().unwrap().status.code(), Some(0 | 1)),
+            "{arguments} failed"
+        )
+    })
 }
 
 pub fn content() {
-    let (input, tree) = (Input::fight(1, false), generate::content_tree(1750, TACTICS));
+    let (input, tree) = (
+        Input::fight(1, false),
+        generate::content_tree(1750, TACTICS),
+    );
     let megabytes = tree.iter().map(|(_, text)| text.len()).sum::<usize>() as f64 / 1e6;
     input.add(tree);
     let commands = &mut [(BINARY, "check"), ("grep", "-ri fai_ .")];
-    let [ours, grep] = interleave(40, commands, |(program, arguments)| run(program, arguments, &input));
+    let [ours, grep] = interleave(40, commands, |(program, arguments)| {
+        run(program, arguments, &input)
+    });
     println!(
         "| 1,750 content scripts, {megabytes:.1} MB (ms) | Median | Slowest | grep's median | Ratio | Target |\n|---|--:|--:|--:|--:|--:|"
     );
     let verdict = verdict(ours.median / grep.median, 3.0);
-    println!("| `check` | {:.1} | {:.1} | {:.1} | {verdict} |", ours.median / 1e3, ours.p99 / 1e3, grep.median / 1e3);
+    println!(
+        "| `check` | {:.1} | {:.1} | {:.1} | {verdict} |",
+        ours.median / 1e3,
+        ours.p99 / 1e3,
+        grep.median / 1e3
+    );
 }
 
 /// Each cell is the median at ten times the size, over that at the usual size.
@@ -63,8 +81,10 @@ pub fn tenfold() {
         .iter()
         .flat_map(|make| [false, true].map(|is_faulty| [1, 10].map(|scale| make(scale, is_faulty))))
         .collect();
-    let mut peers: Vec<_> =
-        inputs.iter().map(|pair| pair.each_ref().map(|input| Peer::start(input, false).0)).collect();
+    let mut peers: Vec<_> = inputs
+        .iter()
+        .map(|pair| pair.each_ref().map(|input| Peer::start(input, false).0))
+        .collect();
     println!(
         "| Ten times the size (target 12) | COMBAT.INI | All faulty | Fight project | All faulty |\n|---|--:|--:|--:|--:|"
     );
@@ -72,7 +92,10 @@ pub fn tenfold() {
         let cells = peers.iter_mut().map(|pair| {
             let [usual, tenfold] = interleave(21, pair, |peer| work(peer));
             let ratio = tenfold.median / usual.median;
-            format!(" {ratio:.1}{} |", if ratio > 12.0 { ", **missed**" } else { "" })
+            format!(
+                " {ratio:.1}{} |",
+                if ratio > 12.0 { ", **missed**" } else { "" }
+            )
         });
         println!("| {name} |{}", cells.collect::<String>());
     };
@@ -80,10 +103,19 @@ pub fn tenfold() {
     for method in REQUESTS {
         let is_on_block = method.ends_with("hover") || method.ends_with("rename");
         row(method.trim_start_matches("textDocument/"), &|peer| {
-            peer.ask(method, if is_on_block { &peer.input.block } else { &peer.input.link })
+            peer.ask(
+                method,
+                if is_on_block {
+                    &peer.input.block
+                } else {
+                    &peer.input.link
+                },
+            )
         });
     }
     for arguments in COMMANDS {
-        row(&format!("`{arguments}`"), &|peer| run(BINARY, arguments, peer.input));
+        row(&format!("`{arguments}`"), &|peer| {
+            run(BINARY, arguments, peer.input)
+        });
     }
 }

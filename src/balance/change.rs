@@ -39,19 +39,42 @@ pub struct Shift {
 
 impl Change {
     pub fn new(group: String, kind: ChangeKind, subjects: Vec<String>, text: String) -> Self {
-        Self { group, kind, subjects, text, values: Vec::new(), effects: Vec::new() }
+        Self {
+            group,
+            kind,
+            subjects,
+            text,
+            values: Vec::new(),
+            effects: Vec::new(),
+        }
     }
 
     /// `values` are all of one subject.
     pub fn of_values(group: String, text: String, values: Vec<Shift>) -> Self {
-        let subjects = values.iter().take(1).map(|shift| shift.subject.clone()).collect();
-        Self { values, ..Self::new(group, ChangeKind::Changed, subjects, text) }
+        let subjects = values
+            .iter()
+            .take(1)
+            .map(|shift| shift.subject.clone())
+            .collect();
+        Self {
+            values,
+            ..Self::new(group, ChangeKind::Changed, subjects, text)
+        }
     }
 }
 
 impl Shift {
-    pub fn new<T: Into<Value>>(subject: impl ToString, field: impl Into<String>, [old, new]: [T; 2]) -> Self {
-        Self { subject: subject.to_string(), field: field.into(), old: old.into(), new: new.into() }
+    pub fn new<T: Into<Value>>(
+        subject: impl ToString,
+        field: impl Into<String>,
+        [old, new]: [T; 2],
+    ) -> Self {
+        Self {
+            subject: subject.to_string(),
+            field: field.into(),
+            old: old.into(),
+            new: new.into(),
+        }
     }
 
     pub fn is_change(&self) -> bool {

@@ -13,7 +13,8 @@ use crate::ide::words::{count, list};
 use crate::ide::{Finding, Severity};
 use crate::text::{PathKey, Place, Source, file_name};
 
-const POLICY: &str = "default-src 'none'; img-src data:; style-src 'unsafe-inline'; script-src 'unsafe-inline'";
+const POLICY: &str =
+    "default-src 'none'; img-src data:; style-src 'unsafe-inline'; script-src 'unsafe-inline'";
 
 pub struct Report {
     pub html: String,
@@ -35,12 +36,24 @@ impl<'a> Page<'a> {
     /// `offset` gives where a finding lies in the model's text.
     pub fn new(findings: &'a [Finding], offset: impl Fn(usize) -> Option<usize>) -> Self {
         let (waiting, unplaced, files, file_numbers) = Default::default();
-        let mut page = Self { findings, waiting, unplaced, files, file_numbers };
+        let mut page = Self {
+            findings,
+            waiting,
+            unplaced,
+            files,
+            file_numbers,
+        };
         for finding in findings {
             let Place { file, span } = &finding.place;
             // An empty span at the start means the whole file.
             match offset(span.start).filter(|_| span.end > 0) {
-                Some(offset) => page.waiting.entry(&file.key).or_default().entry(offset).or_default().push(finding),
+                Some(offset) => page
+                    .waiting
+                    .entry(&file.key)
+                    .or_default()
+                    .entry(offset)
+                    .or_default()
+                    .push(finding),
                 None => page.unplaced.push(finding),
             }
         }
@@ -49,19 +62,33 @@ impl<'a> Page<'a> {
 
     /// The value for a `data-at`, which an editor follows on a click.
     pub fn link(&mut self, place: &Place) -> String {
-        let number = self.file_numbers.get(&place.file.key).copied().unwrap_or_else(|| {
-            self.file_numbers.insert(place.file.key.clone(), self.files.len());
-            self.files.push(place.file.clone());
-            self.files.len() - 1
-        });
+        let number = self
+            .file_numbers
+            .get(&place.file.key)
+            .copied()
+            .unwrap_or_else(|| {
+                self.file_numbers
+                    .insert(place.file.key.clone(), self.files.len());
+                self.files.push(place.file.clone());
+                self.files.len() - 1
+            });
         format!("{number}:{}", line(place))
     }
 
     /// The findings within a place. Each is handed out once.
     pub fn take_findings(&mut self, Place { file, span }: &Place) -> Vec<&'a Finding> {
-        let Some(waiting) = self.waiting.get_mut(&file.key) else { return Vec::new() };
-        let offsets: Vec<_> = waiting.range(span.start..=span.end).map(|(&offset, _)| offset).collect();
-        offsets.iter().filter_map(|offset| waiting.remove(offset)).flatten().collect()
+        let Some(waiting) = self.waiting.get_mut(&file.key) else {
+            return Vec::new();
+        };
+        let offsets: Vec<_> = waiting
+            .range(span.start..=span.end)
+            .map(|(&offset, _)| offset)
+            .collect();
+        offsets
+            .iter()
+            .filter_map(|offset| waiting.remove(offset))
+            .flatten()
+            .collect()
     }
 
     /// A row of a table's whole width, unless there are no findings.
@@ -85,7 +112,12 @@ impl<'a> Page<'a> {
     /// `facts` is a line about what loads. The findings that `body` didn't take come before it.
     pub fn finish(mut self, title: &str, facts: &str, body: Markup) -> Report {
         let mut others = std::mem::take(&mut self.unplaced);
-        others.extend(std::mem::take(&mut self.waiting).into_values().flat_map(BTreeMap::into_values).flatten());
+        others.extend(
+            std::mem::take(&mut self.waiting)
+                .into_values()
+                .flat_map(BTreeMap::into_values)
+                .flatten(),
+        );
         let page = html! { (DOCTYPE) html lang="en" {
             head {
                 meta charset="utf-8";
@@ -111,12 +143,19 @@ impl<'a> Page<'a> {
                 script { (PreEscaped(include_str!("page.js"))) }
             }
         } };
-        Report { html: page.into_string(), files: self.files }
+        Report {
+            html: page.into_string(),
+            files: self.files,
+        }
     }
 
     fn tally(&self) -> Markup {
         let totals = Severity::ALL.into_iter().rev().filter_map(|severity| {
-            let total = self.findings.iter().filter(|finding| finding.severity == severity).count();
+            let total = self
+                .findings
+                .iter()
+                .filter(|finding| finding.severity == severity)
+                .count();
             (total > 0).then(|| count(total, severity.name()))
         });
         match self.findings.iter().map(|finding| finding.severity).max() {

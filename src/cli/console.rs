@@ -17,7 +17,12 @@ pub struct Console {
 impl Console {
     pub fn new() -> Self {
         let folder = normalize(&std::env::current_dir().unwrap_or_default());
-        Self { folder, output: String::new(), notes: String::new(), has_failed: false }
+        Self {
+            folder,
+            output: String::new(),
+            notes: String::new(),
+            has_failed: false,
+        }
     }
 
     pub fn absolute(&self, path: &Path) -> PathBuf {
@@ -34,7 +39,9 @@ impl Console {
 
     /// On one line, whatever the name holds.
     pub fn name(&self, path: &Path) -> String {
-        self.relative(path).to_string_lossy().replace(char::is_control, "?")
+        self.relative(path)
+            .to_string_lossy()
+            .replace(char::is_control, "?")
     }
 
     pub fn wants_colour(&self) -> bool {
@@ -70,14 +77,24 @@ impl Console {
             self.error(message);
             Status::Failed
         });
-        let mut stdout: Box<dyn Write> =
-            if self.output.contains('\x1b') { Box::new(anstream::stdout()) } else { Box::new(std::io::stdout()) };
-        match stdout.write_all(self.output.as_bytes()).and_then(|()| stdout.flush()) {
+        let mut stdout: Box<dyn Write> = if self.output.contains('\x1b') {
+            Box::new(anstream::stdout())
+        } else {
+            Box::new(std::io::stdout())
+        };
+        match stdout
+            .write_all(self.output.as_bytes())
+            .and_then(|()| stdout.flush())
+        {
             Err(error) if error.kind() == ErrorKind::BrokenPipe => self.notes.clear(),
             Err(error) => self.error(format_args!("the output can't be written: {error}")),
             Ok(()) => {}
         }
         _ = std::io::stderr().write_all(self.notes.as_bytes());
-        if self.has_failed { Status::Failed } else { status }
+        if self.has_failed {
+            Status::Failed
+        } else {
+            status
+        }
     }
 }

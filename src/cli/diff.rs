@@ -39,14 +39,19 @@ enum Format {
 
 pub fn run(options: &Options, console: &mut Console) -> Outcome {
     let workspace = Workspace::default();
-    let (old, new) = (one_unit(&workspace, &options.old, console)?, one_unit(&workspace, &options.new, console)?);
+    let (old, new) = (
+        one_unit(&workspace, &options.old, console)?,
+        one_unit(&workspace, &options.new, console)?,
+    );
     let combats = old.model.combat().zip(new.model.combat());
     let changes = match (combats, old.model.project().zip(new.model.project())) {
         (Some((old, new)), _) => redguard::views::diff::changes(old, new),
         (_, Some((old, new))) => {
             let unknown = short_list(gothic::views::diff::incomparable(old, new));
             if !unknown.is_empty() {
-                console.note(format_args!("note: the moves of {unknown} are unknown in both, and not compared."));
+                console.note(format_args!(
+                    "note: the moves of {unknown} are unknown in both, and not compared."
+                ));
             }
             gothic::views::diff::changes(old, new)
         }
@@ -59,7 +64,8 @@ pub fn run(options: &Options, console: &mut Console) -> Outcome {
     let output = match options.format {
         Format::Json => format!("{:#}", json!({"changes": changes})),
         Format::IniChanges => {
-            let (old, new) = combats.ok_or("only COMBAT.INI has patches: choose another --format for Gothic")?;
+            let (old, new) =
+                combats.ok_or("only COMBAT.INI has patches: choose another --format for Gothic")?;
             redguard::patch::export(old, new)?
         }
         _ if changes.is_empty() => NO_CHANGE.into(),
@@ -77,7 +83,11 @@ pub fn run(options: &Options, console: &mut Console) -> Outcome {
 }
 
 fn kind(model: &Model) -> &'static str {
-    if model.project().is_some() { "Gothic's Fight AI" } else { "Redguard's COMBAT.INI" }
+    if model.project().is_some() {
+        "Gothic's Fight AI"
+    } else {
+        "Redguard's COMBAT.INI"
+    }
 }
 
 /// Each group's heading, then its lines.
@@ -85,7 +95,10 @@ fn outline(changes: &[Change], heading: fn(&str) -> String, line: fn(&str) -> St
     let shown = |text: &str| visible(text, usize::MAX);
     let groups = changes.chunk_by(|a, b| a.group == b.group).map(|group| {
         let lines = group.iter().map(|change| line(&shown(&change.text)));
-        std::iter::once(heading(&shown(&group[0].group))).chain(lines).collect::<Vec<_>>().join("\n")
+        std::iter::once(heading(&shown(&group[0].group)))
+            .chain(lines)
+            .collect::<Vec<_>>()
+            .join("\n")
     });
     groups.collect::<Vec<_>>().join("\n\n")
 }

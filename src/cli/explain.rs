@@ -31,28 +31,42 @@ The examples are cut down to their mistake, so some have other findings too.";
 pub fn run(options: &Options, console: &mut Console) -> Outcome {
     match &options.rule {
         Some(name) => {
-            let rule = rules().find(|rule| rule.name.eq_ignore_ascii_case(name)).ok_or_else(|| {
-                let meant = did_you_mean(closest(name, rules().map(|rule| rule.name)));
-                format!("there is no rule {}.{meant} `combat-ls explain` lists them", quote(name))
-            })?;
+            let rule = rules()
+                .find(|rule| rule.name.eq_ignore_ascii_case(name))
+                .ok_or_else(|| {
+                    let meant = did_you_mean(closest(name, rules().map(|rule| rule.name)));
+                    format!(
+                        "there is no rule {}.{meant} `combat-ls explain` lists them",
+                        quote(name)
+                    )
+                })?;
             console.print(page(rule, "#"));
         }
         None if options.all => {
             console.print(INTRODUCTION);
             for (heading, rules) in RULE_GROUPS {
                 let rows = rules.iter().map(|rule| {
-                    format!("| [`{0}`](#{0}) | {1} | {2} |\n", rule.name, rule.severity.name(), rule.summary)
+                    format!(
+                        "| [`{0}`](#{0}) | {1} | {2} |\n",
+                        rule.name,
+                        rule.severity.name(),
+                        rule.summary
+                    )
                 });
                 console.print(format_args!(
                     "\n## {heading}\n\n| Rule | Severity | Finds |\n|---|---|---|\n{}",
                     rows.collect::<String>()
                 ));
-                rules.iter().for_each(|rule| console.print(format_args!("\n{}", page(rule, "###"))));
+                rules
+                    .iter()
+                    .for_each(|rule| console.print(format_args!("\n{}", page(rule, "###"))));
             }
         }
         None => {
             for (heading, rules) in RULE_GROUPS {
-                let rows = rules.iter().map(|rule| [rule.name, rule.severity.name(), rule.summary].map(String::from));
+                let rows = rules
+                    .iter()
+                    .map(|rule| [rule.name, rule.severity.name(), rule.summary].map(String::from));
                 console.print(format_args!("{heading}\n{}\n\n", table("  ", rows)));
             }
             console.print("`combat-ls explain RULE` tells more.");
@@ -62,7 +76,13 @@ pub fn run(options: &Options, console: &mut Console) -> Outcome {
 }
 
 fn page(rule: &Rule, level: &str) -> String {
-    let mut page = format!("{level} {}\n\n**{}**: {}\n\n{}\n", rule.name, rule.severity.name(), rule.summary, rule.why);
+    let mut page = format!(
+        "{level} {}\n\n**{}**: {}\n\n{}\n",
+        rule.name,
+        rule.severity.name(),
+        rule.summary,
+        rule.why
+    );
     page.extend(rule.fix.map(|fix| format!("\nFix: {fix}\n")));
     for (path, text) in rule.example {
         _ = write!(page, "\nExample, `{path}`:\n\n```\n{text}```\n");

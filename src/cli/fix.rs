@@ -21,9 +21,16 @@ pub struct Changes(BTreeMap<PathKey, (Arc<Source>, Arc<Source>)>);
 
 impl Changes {
     /// `edits` are in `file`, which is this file's latest text.
-    pub fn apply<'a>(&mut self, file: &Arc<Source>, edits: impl IntoIterator<Item = &'a Edit>) -> Arc<Source> {
+    pub fn apply<'a>(
+        &mut self,
+        file: &Arc<Source>,
+        edits: impl IntoIterator<Item = &'a Edit>,
+    ) -> Arc<Source> {
         let new = Source::new(&file.path, apply_edits(file.text(), edits));
-        self.0.entry(file.key.clone()).or_insert_with(|| (file.clone(), new.clone())).1 = new.clone();
+        self.0
+            .entry(file.key.clone())
+            .or_insert_with(|| (file.clone(), new.clone()))
+            .1 = new.clone();
         new
     }
 
@@ -62,14 +69,21 @@ impl Changes {
 }
 
 /// Fixes until nothing is left to fix, in buffers of `workspace`. Also gives the number of fixes.
-pub fn fix_in_memory(workspace: &mut Workspace, selection: &Selection, boldest: Safety) -> (Changes, usize) {
+pub fn fix_in_memory(
+    workspace: &mut Workspace,
+    selection: &Selection,
+    boldest: Safety,
+) -> (Changes, usize) {
     workspace.limit_findings(Some(FIXES_PER_FILE));
     let (mut changes, mut total) = (Changes::default(), 0);
     for _ in 0..MOST_PASSES {
         let findings = selection.findings(workspace);
-        let fixes = findings
-            .iter()
-            .filter_map(|finding| finding.fixes.iter().find(|fix| fix.safety <= boldest && !fix.edits.is_empty()));
+        let fixes = findings.iter().filter_map(|finding| {
+            finding
+                .fixes
+                .iter()
+                .find(|fix| fix.safety <= boldest && !fix.edits.is_empty())
+        });
         let mut pass = Pass::default();
         total += fixes.filter(|fix| pass.accept(fix)).count();
         if pass.0.is_empty() {
@@ -77,7 +91,9 @@ pub fn fix_in_memory(workspace: &mut Workspace, selection: &Selection, boldest: 
         }
         for edits in pass.0.values() {
             let edits = || edits.values().flatten().copied();
-            edits().take(1).for_each(|first| workspace.set_buffer(changes.apply(&first.place.file, edits())));
+            edits()
+                .take(1)
+                .for_each(|first| workspace.set_buffer(changes.apply(&first.place.file, edits())));
         }
     }
     workspace.limit_findings(None);
@@ -93,8 +109,10 @@ impl<'a> Pass<'a> {
     fn accept(&mut self, fix: &'a Fix) -> bool {
         let collides = |edit: &Edit| {
             let (span, taken) = (edit.place.span, self.0.get(&edit.place.file.key));
-            let mut nearest =
-                taken.into_iter().flat_map(|taken| taken.range(..=span.end).rev().take(2)).flat_map(|(_, edits)| edits);
+            let mut nearest = taken
+                .into_iter()
+                .flat_map(|taken| taken.range(..=span.end).rev().take(2))
+                .flat_map(|(_, edits)| edits);
             nearest.any(|other| match other.place.span {
                 other if other.is_empty() || span.is_empty() => other.end >= span.start,
                 other => other.end > span.start && other.start < span.end,
@@ -104,7 +122,12 @@ impl<'a> Pass<'a> {
             return false;
         }
         for edit in &fix.edits {
-            self.0.entry(&edit.place.file.key).or_default().entry(edit.place.span.start).or_default().push(edit);
+            self.0
+                .entry(&edit.place.file.key)
+                .or_default()
+                .entry(edit.place.span.start)
+                .or_default()
+                .push(edit);
         }
         true
     }

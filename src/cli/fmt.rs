@@ -36,7 +36,10 @@ pub fn run(options: &Options, console: &mut Console) -> Outcome {
         match unit.model.analysis().map(|analysis| analysis.format(file)) {
             Some(Ok(edits)) if !edits.is_empty() => _ = changes.apply(file, &edits),
             Some(Err(reason)) => {
-                console.note(format_args!("warning: {} is left alone, because {reason}.", console.name(&file.path)));
+                console.note(format_args!(
+                    "warning: {} is left alone, because {reason}.",
+                    console.name(&file.path)
+                ));
                 skipped += 1;
             }
             _ => {}
@@ -45,14 +48,22 @@ pub fn run(options: &Options, console: &mut Console) -> Outcome {
     let tidy = files.len() - changes.len() - skipped;
     if !options.check && !options.diff {
         let written = changes.write(&workspace, console);
-        console.note(format_args!("Formatted {}; {tidy} needed nothing.", count(written, "file")));
+        console.note(format_args!(
+            "Formatted {}; {tidy} needed nothing.",
+            count(written, "file")
+        ));
         return Ok(Status::found_if(skipped > 0));
     }
     if options.diff {
         changes.print_diff(console);
     } else {
-        changes.files().for_each(|file| console.print(format_args!("Would format {}", console.name(&file.path))));
+        changes.files().for_each(|file| {
+            console.print(format_args!("Would format {}", console.name(&file.path)))
+        });
     }
-    console.note(format_args!("{} would change; {tidy} would not.", count(changes.len(), "file")));
+    console.note(format_args!(
+        "{} would change; {tidy} would not.",
+        count(changes.len(), "file")
+    ));
     Ok(Status::found_if(changes.len() + skipped > 0))
 }

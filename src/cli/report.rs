@@ -26,8 +26,14 @@ pub fn run(options: &Options, console: &mut Console) -> Outcome {
     };
     let name = console.name(&output);
     // Swapped arguments must not cost anyone their mod.
-    if output.is_file() && !["html", "htm"].iter().any(|extension| has_extension(&output, extension)) {
-        return Err(format!("{name} exists and is no .html file, so it is left alone"));
+    if output.is_file()
+        && !["html", "htm"]
+            .iter()
+            .any(|extension| has_extension(&output, extension))
+    {
+        return Err(format!(
+            "{name} exists and is no .html file, so it is left alone"
+        ));
     }
     write_atomically(&output, html.as_bytes()).map_err(|reason| format!("{name} {reason}"))?;
     console.note(format_args!("Wrote {name}."));

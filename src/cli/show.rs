@@ -30,11 +30,19 @@ pub fn run(options: &Options, console: &mut Console) -> Outcome {
     let is_json = options.format == Format::Json;
     if let Some(combat) = unit.model.combat() {
         use redguard::views::show;
-        console.print(if is_json { format!("{:#}", show::json(combat)) } else { show::tables(combat) });
+        console.print(if is_json {
+            format!("{:#}", show::json(combat))
+        } else {
+            show::tables(combat)
+        });
     }
     if let Some(project) = unit.model.project() {
         use gothic::views::show;
-        console.print(if is_json { format!("{:#}", show::json(project)) } else { show::tables(project) });
+        console.print(if is_json {
+            format!("{:#}", show::json(project))
+        } else {
+            show::tables(project)
+        });
     }
     Ok(Status::Fine)
 }

@@ -46,7 +46,10 @@ impl Engine {
 
     /// What an NPC does in a situation without a move.
     pub fn when_empty(self) -> &'static str {
-        ["the NPC stands still", "the NPC falls through to its next situation"][self as usize]
+        [
+            "the NPC stands still",
+            "the NPC falls through to its next situation",
+        ][self as usize]
     }
 }
 
@@ -96,7 +99,14 @@ const fn situation(
     usual_move: i32,
     open_gothic: Option<&'static str>,
 ) -> Situation {
-    Situation { name, rank, when, role, open_gothic, usual_move }
+    Situation {
+        name,
+        rank,
+        when,
+        role,
+        open_gothic,
+        usual_move,
+    }
 }
 
 use Role::{Core, Magic, Optional, Unreached};
@@ -148,8 +158,14 @@ impl Lookup {
     /// `name` is in upper case. The number must be plain decimal: `_04` is never found.
     pub fn parse(name: &str) -> Option<Self> {
         let (situation, digits) = name.strip_prefix(INSTANCE_PREFIX)?.rsplit_once('_')?;
-        let tactic = digits.parse().ok().filter(|_| digits == "0" || !digits.starts_with('0'))?;
-        Some(Self { row: SITUATIONS.iter().position(|own| own.name == situation)?, tactic })
+        let tactic = digits
+            .parse()
+            .ok()
+            .filter(|_| digits == "0" || !digits.starts_with('0'))?;
+        Some(Self {
+            row: SITUATIONS.iter().position(|own| own.name == situation)?,
+            tactic,
+        })
     }
 
     pub fn situation(self) -> &'static Situation {
@@ -159,7 +175,12 @@ impl Lookup {
 
 impl fmt::Display for Lookup {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{INSTANCE_PREFIX}{}_{}", self.situation().name, self.tactic)
+        write!(
+            f,
+            "{INSTANCE_PREFIX}{}_{}",
+            self.situation().name,
+            self.tactic
+        )
     }
 }
 
@@ -202,12 +223,26 @@ const fn named(
     kind: MoveKind,
     open_gothic: Difference,
 ) -> Move {
-    Move { value, constant: Some(constant), label, does, kind, open_gothic }
+    Move {
+        value,
+        constant: Some(constant),
+        label,
+        does,
+        kind,
+        open_gothic,
+    }
 }
 
 const fn state(value: i32, label: &'static str) -> Move {
     let does = "A state that the engine reports; as a move it does nothing.";
-    Move { value, constant: None, label, does, kind: Inert, open_gothic: DoesNothing }
+    Move {
+        value,
+        constant: None,
+        label,
+        does,
+        kind: Inert,
+        open_gothic: DoesNothing,
+    }
 }
 
 use Difference::{DoesNothing, Other, Same};
@@ -253,7 +288,9 @@ impl Move {
 
     pub fn is_inert(&self, game: Game, engine: Engine) -> bool {
         match engine {
-            Engine::Original => self.kind == Inert || (self.is_gothic2_only() && game == Game::Gothic1),
+            Engine::Original => {
+                self.kind == Inert || (self.is_gothic2_only() && game == Game::Gothic1)
+            }
             Engine::OpenGothic => self.open_gothic == DoesNothing,
         }
     }
@@ -274,5 +311,7 @@ pub fn move_label(value: i32) -> String {
 
 /// "MOVE_JUMPBACK", or the number for a move without a shipped name.
 pub fn move_constant(value: i32) -> String {
-    Move::of(value).and_then(|known| known.constant).map_or_else(|| value.to_string(), Into::into)
+    Move::of(value)
+        .and_then(|known| known.constant)
+        .map_or_else(|| value.to_string(), Into::into)
 }

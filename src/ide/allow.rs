@@ -22,11 +22,17 @@ pub struct Allow {
 }
 
 /// `comments` are in order, and `block_at` gives the section or declaration that starts at an offset.
-pub fn find_allows(file: &Arc<Source>, comments: &[Span], block_at: impl Fn(usize) -> Option<Span>) -> Vec<Allow> {
+pub fn find_allows(
+    file: &Arc<Source>,
+    comments: &[Span],
+    block_at: impl Fn(usize) -> Option<Span>,
+) -> Vec<Allow> {
     let mut allows = Vec::new();
     let bytes = file.text().as_bytes();
-    let is_marker =
-        |colon: usize| bytes[colon.saturating_sub(MARKER.len() - 1)..=colon].eq_ignore_ascii_case(MARKER.as_bytes());
+    let is_marker = |colon: usize| {
+        bytes[colon.saturating_sub(MARKER.len() - 1)..=colon]
+            .eq_ignore_ascii_case(MARKER.as_bytes())
+    };
     if !memchr::memchr_iter(b':', bytes).any(is_marker) {
         return allows;
     }
@@ -38,18 +44,30 @@ pub fn find_allows(file: &Arc<Source>, comments: &[Span], block_at: impl Fn(usiz
             next_code = next;
         }
         next_comment = comment.start;
-        let Some((list, is_bare)) = rule_list(file, comment) else { continue };
+        let Some((list, is_bare)) = rule_list(file, comment) else {
+            continue;
+        };
         let own_line = file.line(comment.start);
         let follows_code = own_line.trim(file.text()).start < comment.start;
         let block = block_at(next_code).filter(|_| !follows_code);
-        let scope = block.unwrap_or(if follows_code { own_line } else { file.line(next_code) });
+        let scope = block.unwrap_or(if follows_code {
+            own_line
+        } else {
+            file.line(next_code)
+        });
         let whole_comment = (is_bare && !file[list].contains(',')).then_some(comment);
         let mut start = list.start;
         for name in file[list].split(',') {
             let span = Span::new(start, start + name.len()).trim(file.text());
             start += name.len() + 1;
             let rule = file[span].to_ascii_lowercase();
-            allows.push(Allow { name: file.place(span), rule, scope, is_block: block.is_some(), whole_comment });
+            allows.push(Allow {
+                name: file.place(span),
+                rule,
+                scope,
+                is_block: block.is_some(),
+                whole_comment,
+            });
         }
     }
     allows.reverse();
@@ -67,8 +85,14 @@ fn rule_list(file: &Source, comment: Span) -> Option<(Span, bool)> {
     text.match_indices('(').find_map(|(open, _)| {
         let head = before(before(&text[..open], "allow")?, MARKER)?;
         let close = open + text[open..].find(')')?;
-        let is_bare = head.chars().chain(text[close..].chars()).all(|c| c.is_ascii() && !c.is_alphanumeric());
-        Some((Span::new(comment.start + open + 1, comment.start + close), is_bare))
+        let is_bare = head
+            .chars()
+            .chain(text[close..].chars())
+            .all(|c| c.is_ascii() && !c.is_alphanumeric());
+        Some((
+            Span::new(comment.start + open + 1, comment.start + close),
+            is_bare,
+        ))
     })
 }
 
@@ -76,5 +100,9 @@ fn rule_list(file: &Source, comment: Span) -> Option<(Span, bool)> {
 pub fn allow_comment(finding: &Finding, marker: &str) -> Fix {
     let (Place { file, span }, rule) = (&finding.place, finding.rule.name);
     let comment = format!("{}{marker} {MARKER} allow({rule})", file.indent(span.start));
-    Fix::new(Safety::Manual, format!("Allow `{rule}` here"), [file.insert_above(span.start, &[comment])])
+    Fix::new(
+        Safety::Manual,
+        format!("Allow `{rule}` here"),
+        [file.insert_above(span.start, &[comment])],
+    )
 }

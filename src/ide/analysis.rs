@@ -40,7 +40,12 @@ pub trait Analysis: Send + Sync {
         None
     }
 
-    fn rename(&self, _file: &Arc<Source>, _offset: usize, _new_name: &str) -> Result<Vec<Edit>, Refusal> {
+    fn rename(
+        &self,
+        _file: &Arc<Source>,
+        _offset: usize,
+        _new_name: &str,
+    ) -> Result<Vec<Edit>, Refusal> {
         Err("Nothing here can be renamed.".into())
     }
 

@@ -43,17 +43,37 @@ pub struct Completion {
 }
 
 impl Completion {
-    pub fn new(kind: Kind, label: impl Into<String>, replaces: Span, insert: impl Into<Snippet>) -> Self {
+    pub fn new(
+        kind: Kind,
+        label: impl Into<String>,
+        replaces: Span,
+        insert: impl Into<Snippet>,
+    ) -> Self {
         let (label, insert) = (label.into(), insert.into());
-        Self { label, kind, detail: String::new(), docs: Card::default(), filter: None, replaces, insert }
+        Self {
+            label,
+            kind,
+            detail: String::new(),
+            docs: Card::default(),
+            filter: None,
+            replaces,
+            insert,
+        }
     }
 
     pub fn explained(self, detail: impl Into<String>, docs: Card) -> Self {
-        Self { detail: detail.into(), docs, ..self }
+        Self {
+            detail: detail.into(),
+            docs,
+            ..self
+        }
     }
 
     pub fn found_by(self, words: String) -> Self {
-        Self { filter: Some(words), ..self }
+        Self {
+            filter: Some(words),
+            ..self
+        }
     }
 }
 
@@ -88,7 +108,10 @@ impl Snippet {
 
 impl From<String> for Snippet {
     fn from(plain: String) -> Self {
-        Self { plain, ..Self::default() }
+        Self {
+            plain,
+            ..Self::default()
+        }
     }
 }
 
@@ -100,11 +123,17 @@ pub struct Reference {
 
 impl Reference {
     pub fn declaration(place: Place) -> Self {
-        Self { place, is_declaration: true }
+        Self {
+            place,
+            is_declaration: true,
+        }
     }
 
     pub fn usage(place: Place) -> Self {
-        Self { place, is_declaration: false }
+        Self {
+            place,
+            is_declaration: false,
+        }
     }
 }
 
@@ -127,8 +156,18 @@ pub struct Symbol {
 impl Symbol {
     /// Spans its children, and is nothing without any.
     pub fn group(name: impl Into<String>, detail: String, children: Vec<Symbol>) -> Option<Self> {
-        let span = children.iter().map(|child| child.span).reduce(Span::cover)?;
-        Some(Self { name: name.into(), detail, kind: Kind::Group, span, selection: children[0].selection, children })
+        let span = children
+            .iter()
+            .map(|child| child.span)
+            .reduce(Span::cover)?;
+        Some(Self {
+            name: name.into(),
+            detail,
+            kind: Kind::Group,
+            span,
+            selection: children[0].selection,
+            children,
+        })
     }
 }
 

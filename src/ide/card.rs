@@ -9,7 +9,10 @@ pub struct Card {
 
 impl Card {
     pub fn new(answer: impl Into<String>) -> Self {
-        Self { answer: answer.into(), notes: Vec::new() }
+        Self {
+            answer: answer.into(),
+            notes: Vec::new(),
+        }
     }
 
     pub fn note(mut self, note: impl Into<String>) -> Self {
@@ -23,15 +26,27 @@ impl Card {
     }
 
     pub fn plain(&self) -> String {
-        let parts = std::iter::once(&self.answer).chain(&self.notes).filter(|part| !part.is_empty());
+        let parts = std::iter::once(&self.answer)
+            .chain(&self.notes)
+            .filter(|part| !part.is_empty());
         parts.map(String::as_str).collect::<Vec<_>>().join("\n\n")
     }
 
     pub fn markdown(&self) -> String {
-        let longest_run = self.answer.split(|c| c != '`').map(str::len).max().unwrap_or(0);
+        let longest_run = self
+            .answer
+            .split(|c| c != '`')
+            .map(str::len)
+            .max()
+            .unwrap_or(0);
         let fence = "`".repeat(longest_run.max(2) + 1);
-        let answer = (!self.answer.is_empty()).then(|| format!("{fence}text\n{}\n{fence}", self.answer));
-        answer.into_iter().chain(self.notes.iter().map(|note| escape_markdown(note))).collect::<Vec<_>>().join("\n\n")
+        let answer =
+            (!self.answer.is_empty()).then(|| format!("{fence}text\n{}\n{fence}", self.answer));
+        answer
+            .into_iter()
+            .chain(self.notes.iter().map(|note| escape_markdown(note)))
+            .collect::<Vec<_>>()
+            .join("\n\n")
     }
 }
 
@@ -43,7 +58,10 @@ pub fn escape_markdown(text: &str) -> String {
         let is_markup = match c {
             '\\' | '`' | '*' | '[' | ']' | '<' | '>' | '&' | '|' | '~' | '$' | '@' => true,
             '#' | '-' | '+' | '=' => at == 0,
-            '_' => !(before.ends_with(char::is_alphanumeric) && after.starts_with(char::is_alphanumeric)),
+            '_' => {
+                !(before.ends_with(char::is_alphanumeric)
+                    && after.starts_with(char::is_alphanumeric))
+            }
             // A bare address would become a link.
             ':' => after.starts_with("//"),
             '.' => before.ends_with("www"),

@@ -33,15 +33,31 @@ pub enum Safety {
 }
 
 impl Fix {
-    pub fn new(safety: Safety, title: impl Into<String>, edits: impl IntoIterator<Item = Edit>) -> Self {
-        Self { title: title.into(), safety, edits: edits.into_iter().collect() }
+    pub fn new(
+        safety: Safety,
+        title: impl Into<String>,
+        edits: impl IntoIterator<Item = Edit>,
+    ) -> Self {
+        Self {
+            title: title.into(),
+            safety,
+            edits: edits.into_iter().collect(),
+        }
     }
 }
 
 impl Rule {
     pub fn at(&'static self, place: Place, message: impl Into<String>) -> Finding {
         let message = message.into();
-        Finding { rule: self, severity: self.severity, place, message, cause: None, fixes: Vec::new(), faded: false }
+        Finding {
+            rule: self,
+            severity: self.severity,
+            place,
+            message,
+            cause: None,
+            fixes: Vec::new(),
+            faded: false,
+        }
     }
 }
 
@@ -51,7 +67,10 @@ impl Finding {
     }
 
     pub fn because(self, place: Place, label: impl Into<String>) -> Self {
-        Self { cause: Some((place, label.into())), ..self }
+        Self {
+            cause: Some((place, label.into())),
+            ..self
+        }
     }
 
     pub fn fix(mut self, fix: impl Into<Option<Fix>>) -> Self {
@@ -60,7 +79,10 @@ impl Finding {
     }
 
     pub fn faded(self) -> Self {
-        Self { faded: true, ..self }
+        Self {
+            faded: true,
+            ..self
+        }
     }
 
     /// Offers to write `replacement` in place of the text that the finding points at.
@@ -68,6 +90,9 @@ impl Finding {
         // Only ASCII means the same in every encoding that the file may have.
         let replacement = replacement.map(Into::into).filter(|text| text.is_ascii());
         let place = self.place.clone();
-        self.fix(replacement.map(|text| Fix::new(safety, format!("Change to `{text}`"), [place.replace(text)])))
+        self.fix(
+            replacement
+                .map(|text| Fix::new(safety, format!("Change to `{text}`"), [place.replace(text)])),
+        )
     }
 }

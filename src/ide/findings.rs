@@ -31,9 +31,15 @@ struct FileFindings {
 
 impl<'a> Findings<'a> {
     pub fn new(levels: &'a Levels, allows: Vec<&'a Allow>) -> Self {
-        let mut findings = Self { levels: Some(levels), ..Self::default() };
+        let mut findings = Self {
+            levels: Some(levels),
+            ..Self::default()
+        };
         for (index, allow) in allows.into_iter().enumerate() {
-            let scopes = findings.scopes.entry((&allow.name.file.key, &allow.rule, allow.is_block)).or_default();
+            let scopes = findings
+                .scopes
+                .entry((&allow.name.file.key, &allow.rule, allow.is_block))
+                .or_default();
             scopes.entry(allow.scope.start).or_insert(index);
             findings.allows.push((allow, false));
         }
@@ -44,8 +50,13 @@ impl<'a> Findings<'a> {
         if self.is_allowed(&finding) {
             return;
         }
-        let Some(finding) = self.leveled(finding) else { return };
-        let file = self.files.entry(finding.place.file.key.clone()).or_default();
+        let Some(finding) = self.leveled(finding) else {
+            return;
+        };
+        let file = self
+            .files
+            .entry(finding.place.file.key.clone())
+            .or_default();
         file.total += 1;
         let kept = &mut file.by_severity[finding.severity as usize];
         if kept.len() < self.limit.unwrap_or(FINDINGS_PER_FILE) {
@@ -65,26 +76,47 @@ impl<'a> Findings<'a> {
     fn is_allowed(&mut self, finding: &Finding) -> bool {
         let offset = finding.place.span.start;
         let index = [false, true].into_iter().find_map(|is_block| {
-            let scopes = self.scopes.get(&(&finding.place.file.key, finding.rule.name, is_block))?;
+            let scopes =
+                self.scopes
+                    .get(&(&finding.place.file.key, finding.rule.name, is_block))?;
             let (_, &index) = scopes.range(..=offset).next_back()?;
             self.allows[index].0.scope.touches(offset).then_some(index)
         });
-        index.inspect(|&index| self.allows[index].1 = true).is_some()
+        index
+            .inspect(|&index| self.allows[index].1 = true)
+            .is_some()
     }
 
     /// Reports the `allow` comments that have silenced nothing so far.
     pub fn add_unused_allows(&mut self, rules: impl Iterator<Item = &'static Rule> + Clone) {
-        let unused: Vec<_> = self.allows.iter().filter(|(_, used)| !used).map(|&(allow, _)| allow).collect();
+        let unused: Vec<_> = self
+            .allows
+            .iter()
+            .filter(|(_, used)| !used)
+            .map(|&(allow, _)| allow)
+            .collect();
         for allow in unused {
             let finding = if rules.clone().any(|rule| rule.name == allow.rule) {
-                let removal = allow.whole_comment.map(|span| allow.name.file.place(span).remove());
-                let message = format!("There is no `{}` finding here to silence. Remove this.", allow.rule);
-                let fix = removal.map(|edit| Fix::new(Safety::Manual, "Remove the comment", [edit]));
+                let removal = allow
+                    .whole_comment
+                    .map(|span| allow.name.file.place(span).remove());
+                let message = format!(
+                    "There is no `{}` finding here to silence. Remove this.",
+                    allow.rule
+                );
+                let fix =
+                    removal.map(|edit| Fix::new(Safety::Manual, "Remove the comment", [edit]));
                 UNUSED_SUPPRESSION.at(allow.name.clone(), message).fix(fix)
             } else {
                 let meant = closest(&allow.rule, rules.clone().map(|rule| rule.name));
-                let message = format!("No rule is named {}.{}", quote(&allow.rule), did_you_mean(meant));
-                UNUSED_SUPPRESSION.at(allow.name.clone(), message).respell(Safety::Manual, meant)
+                let message = format!(
+                    "No rule is named {}.{}",
+                    quote(&allow.rule),
+                    did_you_mean(meant)
+                );
+                UNUSED_SUPPRESSION
+                    .at(allow.name.clone(), message)
+                    .respell(Safety::Manual, meant)
             };
             self.add(finding);
         }
@@ -97,8 +129,11 @@ impl<'a> Findings<'a> {
             all.extend(file.by_severity.into_iter().rev().flatten().take(limit));
             if let Some(last) = all.last().filter(|_| file.total > limit) {
                 let hidden = count(file.total - limit, "more finding");
-                let message = format!("This file has {hidden}. Mend some of those shown to see the rest.");
-                all.extend(self.leveled(TOO_MANY_FINDINGS.at(last.place.file.place(Span::at(0)), message)));
+                let message =
+                    format!("This file has {hidden}. Mend some of those shown to see the rest.");
+                all.extend(
+                    self.leveled(TOO_MANY_FINDINGS.at(last.place.file.place(Span::at(0)), message)),
+                );
             }
         }
         all.sort_by(|a, b| a.place.order().cmp(&b.place.order()));

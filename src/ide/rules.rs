@@ -44,7 +44,12 @@ impl PartialEq for Rule {
     }
 }
 
-pub static RULES: [&Rule; 4] = [&UNREADABLE_FILE, &INVALID_SETTING, &UNUSED_SUPPRESSION, &TOO_MANY_FINDINGS];
+pub static RULES: [&Rule; 4] = [
+    &UNREADABLE_FILE,
+    &INVALID_SETTING,
+    &UNUSED_SUPPRESSION,
+    &TOO_MANY_FINDINGS,
+];
 
 pub static UNREADABLE_FILE: Rule = Rule {
     name: "unreadable-file",
@@ -54,7 +59,10 @@ pub static UNREADABLE_FILE: Rule = Rule {
           The rule also names a file that is past a limit of combat-ls or can't be opened. \
           For a damaged file in Redguard's game folder it is a warning, and only the checks that need that file stop.",
     fix: None,
-    example: &[("COMBAT.INI", "[misc]\n"), ("ENGLISH.RTX", "a download that broke off\n")],
+    example: &[
+        ("COMBAT.INI", "[misc]\n"),
+        ("ENGLISH.RTX", "a download that broke off\n"),
+    ],
 };
 
 pub static INVALID_SETTING: Rule = Rule {
@@ -71,8 +79,13 @@ pub static UNUSED_SUPPRESSION: Rule = Rule {
     severity: Severity::Hint,
     summary: "An `allow` comment silences nothing, or names no rule.",
     why: "Left in place, it would hide the next real mistake there.",
-    fix: Some("Remove the comment, if it holds nothing else, or correct the rule's name (editor only)."),
-    example: &[("COMBAT.INI", "[taunt00]\ntype=0 ; combat-ls: allow(unknown-value)\n")],
+    fix: Some(
+        "Remove the comment, if it holds nothing else, or correct the rule's name (editor only).",
+    ),
+    example: &[(
+        "COMBAT.INI",
+        "[taunt00]\ntype=0 ; combat-ls: allow(unknown-value)\n",
+    )],
 };
 
 pub static TOO_MANY_FINDINGS: Rule = Rule {

@@ -11,14 +11,26 @@ pub fn count(number: usize, noun: &str) -> String {
 pub fn list(items: impl IntoIterator<Item = impl Display>) -> String {
     let mut items: Vec<_> = items.into_iter().map(|item| item.to_string()).collect();
     let last = items.pop().unwrap_or_default();
-    if items.is_empty() { last } else { format!("{} and {last}", items.join(", ")) }
+    if items.is_empty() {
+        last
+    } else {
+        format!("{} and {last}", items.join(", "))
+    }
 }
 
 /// Like [`list`], but after six items it counts the rest: "a, b, c, d, e, f and 12 more".
 pub fn short_list(items: impl IntoIterator<Item = impl Display>) -> String {
     let mut items = items.into_iter();
-    let mut shown: Vec<_> = items.by_ref().take(6).map(|item| item.to_string()).collect();
-    shown.extend(Some(items.count()).filter(|&rest| rest > 0).map(|rest| format!("{rest} more")));
+    let mut shown: Vec<_> = items
+        .by_ref()
+        .take(6)
+        .map(|item| item.to_string())
+        .collect();
+    shown.extend(
+        Some(items.count())
+            .filter(|&rest| rest > 0)
+            .map(|rest| format!("{rest} more")),
+    );
     list(shown)
 }
 
@@ -53,11 +65,17 @@ pub fn quote(text: &str) -> String {
 pub fn closest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     const MOST_SLIPS: usize = 3;
     let allowed = (word.len() / 3).clamp(1, MOST_SLIPS);
-    let mut candidates = candidates.into_iter().filter(|other| other.len().abs_diff(word.len()) <= allowed).peekable();
+    let mut candidates = candidates
+        .into_iter()
+        .filter(|other| other.len().abs_diff(word.len()) <= allowed)
+        .peekable();
     candidates.peek().filter(|_| word.len() <= 64)?;
     let word = word.to_lowercase();
-    let distances = candidates.map(|other| (strsim::osa_distance(&word, &other.to_lowercase()), other));
-    let mut near: Vec<_> = distances.filter(|&(distance, _)| distance <= allowed).collect();
+    let distances =
+        candidates.map(|other| (strsim::osa_distance(&word, &other.to_lowercase()), other));
+    let mut near: Vec<_> = distances
+        .filter(|&(distance, _)| distance <= allowed)
+        .collect();
     near.sort_unstable();
     near.dedup();
     match near[..] {
@@ -68,19 +86,29 @@ pub fn closest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) ->
 
 /// A sentence to append, with its leading space.
 pub fn did_you_mean(meant: Option<impl Display>) -> String {
-    meant.map(|meant| format!(" Did you mean `{meant}`?")).unwrap_or_default()
+    meant
+        .map(|meant| format!(" Did you mean `{meant}`?"))
+        .unwrap_or_default()
 }
 
 /// "18.75%", with at most two decimals.
 pub fn percent(share: f64) -> String {
-    if share > 0.0 && share < 0.00005 { "<0.01%".into() } else { format!("{}%", (share * 10_000.0).round() / 100.0) }
+    if share > 0.0 && share < 0.00005 {
+        "<0.01%".into()
+    } else {
+        format!("{}%", (share * 10_000.0).round() / 100.0)
+    }
 }
 
 /// Lines with their columns aligned, each after `indent`.
 pub fn table<const N: usize>(indent: &str, rows: impl IntoIterator<Item = [String; N]>) -> String {
     let rows: Vec<_> = rows.into_iter().collect();
-    let widths: [usize; N] =
-        std::array::from_fn(|column| rows.iter().map(|row| row[column].chars().count()).max().unwrap_or(0));
+    let widths: [usize; N] = std::array::from_fn(|column| {
+        rows.iter()
+            .map(|row| row[column].chars().count())
+            .max()
+            .unwrap_or(0)
+    });
     let lines = rows.iter().map(|row| {
         let mut line = indent.to_owned();
         for (cell, width) in row.iter().zip(widths).filter(|&(_, width)| width > 0) {

@@ -24,12 +24,22 @@ impl Abilities {
         let client = serde_json::to_value(client).unwrap_or_default();
         let has = |path| client.pointer(path).is_some_and(|flag| flag == true);
         let lists = |path, item| {
-            client.pointer(path).and_then(|list| list.as_array()).is_some_and(|list| list.iter().any(|own| own == item))
+            client
+                .pointer(path)
+                .and_then(|list| list.as_array())
+                .is_some_and(|list| list.iter().any(|own| own == item))
         };
         Self {
-            columns: if lists("/general/positionEncodings", "utf-8") { Columns::Utf8 } else { Columns::Utf16 },
+            columns: if lists("/general/positionEncodings", "utf-8") {
+                Columns::Utf8
+            } else {
+                Columns::Utf16
+            },
             markdown_hover: lists("/textDocument/hover/contentFormat", "markdown"),
-            markdown_docs: lists("/textDocument/completion/completionItem/documentationFormat", "markdown"),
+            markdown_docs: lists(
+                "/textDocument/completion/completionItem/documentationFormat",
+                "markdown",
+            ),
             snippets: has("/textDocument/completion/completionItem/snippetSupport"),
             symbol_trees: has("/textDocument/documentSymbol/hierarchicalDocumentSymbolSupport"),
             versioned_edits: has("/workspace/workspaceEdit/documentChanges"),
@@ -48,14 +58,21 @@ impl Abilities {
             ..Default::default()
         };
         let tokens = SemanticTokensOptions {
-            legend: SemanticTokensLegend { token_types: TOKEN_TYPES.into(), token_modifiers: TOKEN_MODIFIERS.into() },
+            legend: SemanticTokensLegend {
+                token_types: TOKEN_TYPES.into(),
+                token_modifiers: TOKEN_MODIFIERS.into(),
+            },
             full: Some(SemanticTokensFullOptions::Bool(true)),
             ..Default::default()
         };
-        let completion =
-            CompletionOptions { trigger_characters: Some(vec!["=".into(), "[".into()]), ..Default::default() };
-        let actions =
-            CodeActionOptions { code_action_kinds: Some(vec![CodeActionKind::QUICKFIX]), ..Default::default() };
+        let completion = CompletionOptions {
+            trigger_characters: Some(vec!["=".into(), "[".into()]),
+            ..Default::default()
+        };
+        let actions = CodeActionOptions {
+            code_action_kinds: Some(vec![CodeActionKind::QUICKFIX]),
+            ..Default::default()
+        };
         let work_done_progress_options = Default::default();
         ServerCapabilities {
             position_encoding: Some(if self.columns == Columns::Utf8 {
@@ -75,7 +92,9 @@ impl Abilities {
             folding_range_provider: Some(true.into()),
             completion_provider: Some(completion),
             code_action_provider: Some(actions.into()),
-            code_lens_provider: Some(CodeLensOptions { resolve_provider: None }),
+            code_lens_provider: Some(CodeLensOptions {
+                resolve_provider: None,
+            }),
             rename_provider: Some(OneOf::Right(RenameOptions {
                 prepare_provider: Some(true),
                 work_done_progress_options,

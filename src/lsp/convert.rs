@@ -21,20 +21,38 @@ pub const TOKEN_TYPES: [SemanticTokenType; 10] = [
     SemanticTokenType::COMMENT,
 ];
 
-pub const TOKEN_MODIFIERS: [SemanticTokenModifier; 2] =
-    [SemanticTokenModifier::READONLY, SemanticTokenModifier::DEPRECATED];
+pub const TOKEN_MODIFIERS: [SemanticTokenModifier; 2] = [
+    SemanticTokenModifier::READONLY,
+    SemanticTokenModifier::DEPRECATED,
+];
 
 /// Only kinds from the protocol's first version, which every client knows.
 fn kinds(kind: Kind) -> (lsp::SymbolKind, lsp::CompletionItemKind, SemanticTokenType) {
     use lsp::{CompletionItemKind as Item, SymbolKind};
     match kind {
-        Kind::Group => (SymbolKind::NAMESPACE, Item::SNIPPET, SemanticTokenType::NAMESPACE),
+        Kind::Group => (
+            SymbolKind::NAMESPACE,
+            Item::SNIPPET,
+            SemanticTokenType::NAMESPACE,
+        ),
         Kind::Block => (SymbolKind::CLASS, Item::CLASS, SemanticTokenType::CLASS),
         Kind::Situation => (SymbolKind::METHOD, Item::METHOD, SemanticTokenType::EVENT),
-        Kind::Key => (SymbolKind::PROPERTY, Item::PROPERTY, SemanticTokenType::PROPERTY),
+        Kind::Key => (
+            SymbolKind::PROPERTY,
+            Item::PROPERTY,
+            SemanticTokenType::PROPERTY,
+        ),
         Kind::Choice => (SymbolKind::ENUM, Item::ENUM, SemanticTokenType::ENUM_MEMBER),
-        Kind::Constant => (SymbolKind::CONSTANT, Item::VALUE, SemanticTokenType::VARIABLE),
-        Kind::Function => (SymbolKind::FUNCTION, Item::FUNCTION, SemanticTokenType::FUNCTION),
+        Kind::Constant => (
+            SymbolKind::CONSTANT,
+            Item::VALUE,
+            SemanticTokenType::VARIABLE,
+        ),
+        Kind::Function => (
+            SymbolKind::FUNCTION,
+            Item::FUNCTION,
+            SemanticTokenType::FUNCTION,
+        ),
         Kind::Number => (SymbolKind::NUMBER, Item::VALUE, SemanticTokenType::NUMBER),
         Kind::Label => (SymbolKind::STRING, Item::TEXT, SemanticTokenType::STRING),
         Kind::Unread => (SymbolKind::STRING, Item::TEXT, SemanticTokenType::COMMENT),
@@ -42,14 +60,23 @@ fn kinds(kind: Kind) -> (lsp::SymbolKind, lsp::CompletionItemKind, SemanticToken
 }
 
 pub fn position(position: lsp::Position) -> Position {
-    Position { line: position.line as usize, column: position.character as usize }
+    Position {
+        line: position.line as usize,
+        column: position.character as usize,
+    }
 }
 
 pub fn markup(card: &Card, is_markdown: bool) -> lsp::MarkupContent {
     if is_markdown {
-        lsp::MarkupContent { kind: lsp::MarkupKind::Markdown, value: card.markdown() }
+        lsp::MarkupContent {
+            kind: lsp::MarkupKind::Markdown,
+            value: card.markdown(),
+        }
     } else {
-        lsp::MarkupContent { kind: lsp::MarkupKind::PlainText, value: card.plain() }
+        lsp::MarkupContent {
+            kind: lsp::MarkupKind::PlainText,
+            value: card.plain(),
+        }
     }
 }
 
@@ -68,7 +95,10 @@ impl Session {
     }
 
     pub fn range(&self, file: &Source, span: Span) -> lsp::Range {
-        lsp::Range::new(self.position(file, span.start), self.position(file, span.end))
+        lsp::Range::new(
+            self.position(file, span.start),
+            self.position(file, span.end),
+        )
     }
 
     /// An open file's, as its client spells it.
@@ -80,12 +110,18 @@ impl Session {
     }
 
     pub fn location(&self, place: &Place) -> Option<lsp::Location> {
-        Some(lsp::Location::new(self.uri(&place.file)?, self.range(&place.file, place.span)))
+        Some(lsp::Location::new(
+            self.uri(&place.file)?,
+            self.range(&place.file, place.span),
+        ))
     }
 
     pub fn diagnostic(&self, finding: &Finding) -> lsp::Diagnostic {
         let cause = finding.cause.as_ref().and_then(|(place, label)| {
-            Some(vec![lsp::DiagnosticRelatedInformation { location: self.location(place)?, message: label.clone() }])
+            Some(vec![lsp::DiagnosticRelatedInformation {
+                location: self.location(place)?,
+                message: label.clone(),
+            }])
         });
         lsp::Diagnostic {
             range: self.range(&finding.place.file, finding.place.span),
@@ -104,18 +140,31 @@ impl Session {
     }
 
     pub fn text_edit(&self, edit: &Edit) -> lsp::TextEdit {
-        lsp::TextEdit::new(self.range(&edit.place.file, edit.place.span), edit.text.clone())
+        lsp::TextEdit::new(
+            self.range(&edit.place.file, edit.place.span),
+            edit.text.clone(),
+        )
     }
 
     pub fn workspace_edit(&self, edits: &[Edit]) -> lsp::WorkspaceEdit {
         let mut files = BTreeMap::<_, Vec<_>>::new();
-        edits.iter().for_each(|edit| files.entry(&edit.place.file.key).or_default().push(edit));
+        edits
+            .iter()
+            .for_each(|edit| files.entry(&edit.place.file.key).or_default().push(edit));
         let files = files.into_iter().filter_map(|(key, edits)| {
             let version = self.documents.get(key).map(|document| document.version);
-            Some((self.uri(&edits[0].place.file)?, version, edits.into_iter().map(|edit| self.text_edit(edit))))
+            Some((
+                self.uri(&edits[0].place.file)?,
+                version,
+                edits.into_iter().map(|edit| self.text_edit(edit)),
+            ))
         });
         if !self.abilities().versioned_edits {
-            return lsp::WorkspaceEdit::new(files.map(|(uri, _, edits)| (uri, edits.collect())).collect());
+            return lsp::WorkspaceEdit::new(
+                files
+                    .map(|(uri, _, edits)| (uri, edits.collect()))
+                    .collect(),
+            );
         }
         let changes = files.map(|(uri, version, edits)| lsp::TextDocumentEdit {
             text_document: lsp::OptionalVersionedTextDocumentIdentifier { uri, version },
@@ -128,14 +177,26 @@ impl Session {
     }
 
     /// `rank` keeps the order in which the items were made.
-    pub fn completion_item(&self, file: &Source, rank: usize, item: Completion) -> lsp::CompletionItem {
-        let snippet = item.insert.with_stops().filter(|_| self.abilities().snippets);
-        let edit = lsp::TextEdit::new(self.range(file, item.replaces), snippet.unwrap_or(&item.insert.plain).into());
+    pub fn completion_item(
+        &self,
+        file: &Source,
+        rank: usize,
+        item: Completion,
+    ) -> lsp::CompletionItem {
+        let snippet = item
+            .insert
+            .with_stops()
+            .filter(|_| self.abilities().snippets);
+        let edit = lsp::TextEdit::new(
+            self.range(file, item.replaces),
+            snippet.unwrap_or(&item.insert.plain).into(),
+        );
         let docs = markup(&item.docs, self.abilities().markdown_docs);
         lsp::CompletionItem {
             kind: Some(kinds(item.kind).1),
             detail: Some(item.detail).filter(|detail| !detail.is_empty()),
-            documentation: (!docs.value.is_empty()).then_some(lsp::Documentation::MarkupContent(docs)),
+            documentation: (!docs.value.is_empty())
+                .then_some(lsp::Documentation::MarkupContent(docs)),
             sort_text: Some(format!("{rank:05}")),
             filter_text: item.filter,
             insert_text_format: snippet.map(|_| lsp::InsertTextFormat::SNIPPET),
@@ -156,7 +217,13 @@ impl Session {
             deprecated: None,
             range: self.range(file, symbol.span),
             selection_range: self.range(file, symbol.selection),
-            children: Some(symbol.children.into_iter().map(|child| self.symbol_tree(file, child)).collect()),
+            children: Some(
+                symbol
+                    .children
+                    .into_iter()
+                    .map(|child| self.symbol_tree(file, child))
+                    .collect(),
+            ),
         }
     }
 
@@ -167,11 +234,32 @@ impl Session {
         symbols: Vec<Symbol>,
         keep: impl Fn(&str, &str) -> bool,
     ) -> Vec<lsp::SymbolInformation> {
-        let Some(uri) = self.uri(file) else { return Vec::new() };
+        let Some(uri) = self.uri(file) else {
+            return Vec::new();
+        };
         let mut list = Vec::new();
-        let mut stack: Vec<_> = symbols.into_iter().rev().map(|symbol| (symbol, None::<String>)).collect();
-        while let Some((Symbol { name, kind, span, children, .. }, container_name)) = stack.pop() {
-            stack.extend(children.into_iter().rev().map(|child| (child, Some(name.clone()))));
+        let mut stack: Vec<_> = symbols
+            .into_iter()
+            .rev()
+            .map(|symbol| (symbol, None::<String>))
+            .collect();
+        while let Some((
+            Symbol {
+                name,
+                kind,
+                span,
+                children,
+                ..
+            },
+            container_name,
+        )) = stack.pop()
+        {
+            stack.extend(
+                children
+                    .into_iter()
+                    .rev()
+                    .map(|child| (child, Some(name.clone()))),
+            );
             if keep(&name, container_name.as_deref().unwrap_or_default()) {
                 let location = lsp::Location::new(uri.clone(), self.range(file, span));
                 list.push(lsp::SymbolInformation {
@@ -187,7 +275,11 @@ impl Session {
         list
     }
 
-    pub fn semantic_tokens(&self, file: &Source, mut tokens: Vec<Token>) -> Vec<lsp::SemanticToken> {
+    pub fn semantic_tokens(
+        &self,
+        file: &Source,
+        mut tokens: Vec<Token>,
+    ) -> Vec<lsp::SemanticToken> {
         tokens.retain(|token| !token.span.is_empty());
         tokens.sort_by_key(|token| token.span);
         tokens.dedup_by_key(|token| token.span.start);
@@ -198,9 +290,17 @@ impl Session {
             let token_type = kinds(token.kind).2;
             lsp::SemanticToken {
                 delta_line: start.line - previous.line,
-                delta_start: start.character - if start.line == previous.line { previous.character } else { 0 },
+                delta_start: start.character
+                    - if start.line == previous.line {
+                        previous.character
+                    } else {
+                        0
+                    },
                 length: end.character - start.character,
-                token_type: TOKEN_TYPES.iter().position(|own| *own == token_type).unwrap_or(0) as u32,
+                token_type: TOKEN_TYPES
+                    .iter()
+                    .position(|own| *own == token_type)
+                    .unwrap_or(0) as u32,
                 token_modifiers_bitset: u32::from(token.kind == Kind::Constant)
                     | u32::from(token.kind == Kind::Unread) << 1,
             }

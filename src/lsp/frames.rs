@@ -10,12 +10,19 @@ use crate::limits::MESSAGE_BYTES;
 
 /// Passes on each frame of `input`: as it is, repaired, or as a request to answer with an error.
 pub fn filter(mut input: impl BufRead, mut send: impl FnMut(Vec<u8>)) {
-    let mut send = |body: &str| send(format!("Content-Length: {}\r\n\r\n{body}", body.len()).into_bytes());
+    let mut send =
+        |body: &str| send(format!("Content-Length: {}\r\n\r\n{body}", body.len()).into_bytes());
     while let Some(length) = next_length(&mut input) {
         if length > MESSAGE_BYTES as u64 {
             // The length may be a lie, so the body is passed over only up to the next header.
-            let message = format!("The message is larger than the limit of {} MiB.", MESSAGE_BYTES >> 20);
-            send(&refusal(Error { message: message.into(), ..Error::invalid_request() }));
+            let message = format!(
+                "The message is larger than the limit of {} MiB.",
+                MESSAGE_BYTES >> 20
+            );
+            send(&refusal(Error {
+                message: message.into(),
+                ..Error::invalid_request()
+            }));
             continue;
         }
         let mut body = Vec::with_capacity(length.min(1 << 16) as usize);
@@ -29,7 +36,9 @@ pub fn filter(mut input: impl BufRead, mut send: impl FnMut(Vec<u8>)) {
             Err(error) if error.is_data() => send(&refusal(Error::invalid_request())),
             Err(_) => send(&refusal(Error::parse_error())),
             // serde also takes an array for a struct.
-            Ok(_) if !body.trim_start().starts_with('{') => send(&refusal(Error::invalid_request())),
+            Ok(_) if !body.trim_start().starts_with('{') => {
+                send(&refusal(Error::invalid_request()))
+            }
             Ok(_) => send(&body),
         }
     }
@@ -46,15 +55,27 @@ fn next_length(input: &mut impl BufRead) -> Option<u64> {
     const KEPT: usize = 64;
     let (mut line, mut length) = (Vec::new(), None);
     loop {
-        input.by_ref().take(CHUNK).read_until(b'\n', &mut line).ok().filter(|&read| read > 0)?;
+        input
+            .by_ref()
+            .take(CHUNK)
+            .read_until(b'\n', &mut line)
+            .ok()
+            .filter(|&read| read > 0)?;
         if !line.ends_with(b"\n") {
             line.drain(..line.len().saturating_sub(KEPT));
             continue;
         }
-        let header = String::from_utf8_lossy(&line).trim_end().to_ascii_lowercase();
+        let header = String::from_utf8_lossy(&line)
+            .trim_end()
+            .to_ascii_lowercase();
         line.clear();
-        match header.rsplit_once("content-length:").map(|(_, digits)| digits.trim_start()) {
-            Some(digits) if !digits.is_empty() && digits.bytes().all(|byte| byte.is_ascii_digit()) => {
+        match header
+            .rsplit_once("content-length:")
+            .map(|(_, digits)| digits.trim_start())
+        {
+            Some(digits)
+                if !digits.is_empty() && digits.bytes().all(|byte| byte.is_ascii_digit()) =>
+            {
                 length = Some(digits.parse().unwrap_or(u64::MAX));
             }
             _ if header.is_empty() && length.is_some() => return length,
@@ -65,12 +86,21 @@ fn next_length(input: &mut impl BufRead) -> Option<u64> {
 
 /// JavaScript clients can send half of a pair. U+FFFD is as wide, so later positions hold.
 fn replace_lone_surrogates(mut json: String) -> String {
-    let unit = |json: &str, at: usize| u16::from_str_radix(json.get(at..at + 6)?.strip_prefix("\\u")?, 16).ok();
+    let unit = |json: &str, at: usize| {
+        u16::from_str_radix(json.get(at..at + 6)?.strip_prefix("\\u")?, 16).ok()
+    };
     let mut next = 0;
-    while let Some(at) = json.as_bytes().get(next..).and_then(|rest| memchr::memchr(b'\\', rest)).map(|at| next + at) {
+    while let Some(at) = json
+        .as_bytes()
+        .get(next..)
+        .and_then(|rest| memchr::memchr(b'\\', rest))
+        .map(|at| next + at)
+    {
         next = at + 2;
         match unit(&json, at) {
-            Some(0xd800..0xdc00) if matches!(unit(&json, at + 6), Some(0xdc00..0xe000)) => next = at + 12,
+            Some(0xd800..0xdc00) if matches!(unit(&json, at + 6), Some(0xdc00..0xe000)) => {
+                next = at + 12
+            }
             Some(0xd800..0xe000) => json.replace_range(at + 2..at + 6, "fffd"),
             _ => {}
         }

@@ -33,7 +33,14 @@ impl Guard {
     /// The receiver gets the exit status when it is time to end.
     pub fn new(service: LspService<Handlers>) -> (Self, mpsc::UnboundedReceiver<i32>) {
         let (exit, receiver) = mpsc::unbounded_channel();
-        (Self(Arc::new(Mutex::new(Guarded { service, is_shut_down: false, exit }))), receiver)
+        (
+            Self(Arc::new(Mutex::new(Guarded {
+                service,
+                is_shut_down: false,
+                exit,
+            }))),
+            receiver,
+        )
     }
 }
 
@@ -76,12 +83,20 @@ impl Guarded {
                 request = Request::build("shutdown").id(id.clone()?).finish();
             }
             REFUSAL_METHOD => {
-                let error = request.params().and_then(|error| serde_json::from_value(error.clone()).ok());
-                return Some(Response::from_error(id?, error.unwrap_or_else(Error::invalid_request)));
+                let error = request
+                    .params()
+                    .and_then(|error| serde_json::from_value(error.clone()).ok());
+                return Some(Response::from_error(
+                    id?,
+                    error.unwrap_or_else(Error::invalid_request),
+                ));
             }
             _ => {}
         }
-        match AssertUnwindSafe(async { self.service.call(request).await }).catch_unwind().await {
+        match AssertUnwindSafe(async { self.service.call(request).await })
+            .catch_unwind()
+            .await
+        {
             Ok(response) => response.ok().flatten(),
             Err(_) => Some(Response::from_error(id?, Error::internal_error())),
         }

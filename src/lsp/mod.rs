@@ -20,7 +20,10 @@ use tower_lsp::{LspService, Server};
 
 /// Serves standard input and output until told to exit, and gives the exit status.
 pub fn serve() -> i32 {
-    let runtime = match tokio::runtime::Builder::new_current_thread().enable_time().build() {
+    let runtime = match tokio::runtime::Builder::new_current_thread()
+        .enable_time()
+        .build()
+    {
         Ok(runtime) => runtime,
         Err(error) => {
             eprintln!("error: the server can't start: {error}");
@@ -28,10 +31,11 @@ pub fn serve() -> i32 {
         }
     };
     let status = runtime.block_on(async {
-        let (service, socket) = LspService::build(|client| Handlers(Arc::new(Session::new(client))))
-            .custom_method(guard::PANIC_METHOD, Handlers::panic)
-            .custom_method("combat-ls/report", Handlers::report)
-            .finish();
+        let (service, socket) =
+            LspService::build(|client| Handlers(Arc::new(Session::new(client))))
+                .custom_method(guard::PANIC_METHOD, Handlers::panic)
+                .custom_method("combat-ls/report", Handlers::report)
+                .finish();
         let (guard, mut exit) = Guard::new(service);
         // One handler at a time keeps edits in order, and answers in step with them.
         let server = Server::new(stdio::Input::spawn(), stdio::Output, socket).concurrency_level(1);

@@ -40,9 +40,20 @@ impl Session {
             };
             let findings = unit.findings_in(&key);
             let document = self.documents.get(&key);
-            let known = document.as_ref().map(|document| &document.uri).or(before.as_ref().map(|before| &before.uri));
-            let Some(uri) = known.cloned().or_else(|| self.uri(&findings.first()?.place.file)) else { continue };
-            let diagnostics: Vec<_> = findings.iter().map(|finding| self.diagnostic(finding)).collect();
+            let known = document
+                .as_ref()
+                .map(|document| &document.uri)
+                .or(before.as_ref().map(|before| &before.uri));
+            let Some(uri) = known
+                .cloned()
+                .or_else(|| self.uri(&findings.first()?.place.file))
+            else {
+                continue;
+            };
+            let diagnostics: Vec<_> = findings
+                .iter()
+                .map(|finding| self.diagnostic(finding))
+                .collect();
             // Opened under another spelling than the one that it was published under.
             updates.extend(
                 before
@@ -50,11 +61,27 @@ impl Session {
                     .filter(|before| before.uri != uri)
                     .map(|before| (false, before.uri.clone(), Vec::new(), None)),
             );
-            if is_edited || before.map_or(!diagnostics.is_empty(), |before| before.diagnostics != diagnostics) {
-                updates.push((is_edited, uri.clone(), diagnostics.clone(), document.map(|document| document.version)));
+            if is_edited
+                || before.map_or(!diagnostics.is_empty(), |before| {
+                    before.diagnostics != diagnostics
+                })
+            {
+                updates.push((
+                    is_edited,
+                    uri.clone(),
+                    diagnostics.clone(),
+                    document.map(|document| document.version),
+                ));
             }
             if !diagnostics.is_empty() {
-                published.files.insert(key, Shown { uri, diagnostics, unit });
+                published.files.insert(
+                    key,
+                    Shown {
+                        uri,
+                        diagnostics,
+                        unit,
+                    },
+                );
             }
         }
         for (key, before) in old {
@@ -67,7 +94,9 @@ impl Session {
         }
         updates.sort_by_key(|&(is_edited, ..)| is_edited);
         for (_, uri, diagnostics, version) in updates {
-            self.client.publish_diagnostics(uri, diagnostics, version).await;
+            self.client
+                .publish_diagnostics(uri, diagnostics, version)
+                .await;
         }
     }
 
@@ -75,7 +104,9 @@ impl Session {
     fn files_to_show(&self, projects: &mut BTreeSet<Home>) -> BTreeMap<PathKey, Arc<Unit>> {
         let (mut open, mut units) = (Vec::new(), Vec::new());
         for (key, document) in self.documents.entries() {
-            let Some(home) = self.workspace.home(&document.path) else { continue };
+            let Some(home) = self.workspace.home(&document.path) else {
+                continue;
+            };
             let unit = self.workspace.unit(&home);
             match home {
                 Home::Content(_) if unit.file(&key).is_none() => continue,
@@ -102,8 +133,18 @@ impl Session {
     /// The units of the open documents and of the projects that were open, each once.
     pub async fn active_units(&self) -> Vec<Arc<Unit>> {
         let mut homes = self.published.lock().await.projects.clone();
-        let open = self.documents.entries().into_iter().filter_map(|(_, document)| self.workspace.home(&document.path));
-        homes.extend(open.map(|home| if let Home::Content(list) = home { Home::Fight(list) } else { home }));
+        let open = self
+            .documents
+            .entries()
+            .into_iter()
+            .filter_map(|(_, document)| self.workspace.home(&document.path));
+        homes.extend(open.map(|home| {
+            if let Home::Content(list) = home {
+                Home::Fight(list)
+            } else {
+                home
+            }
+        }));
         homes.iter().map(|home| self.workspace.unit(home)).collect()
     }
 }

@@ -43,18 +43,33 @@ pub struct Subject {
 
 /// Nothing for a document that is no file, such as an old version in a diff view.
 pub fn path_of(uri: &Url) -> Option<PathBuf> {
-    uri.to_file_path().ok().filter(|_| uri.scheme() == "file").map(|path| normalize(&path))
+    uri.to_file_path()
+        .ok()
+        .filter(|_| uri.scheme() == "file")
+        .map(|path| normalize(&path))
 }
 
 impl Session {
     pub fn new(client: Client) -> Self {
         let (documents, published, wake_watcher, loaded, start) = Default::default();
-        Self { client, workspace: Workspace::for_editor(), documents, published, wake_watcher, loaded, start }
+        Self {
+            client,
+            workspace: Workspace::for_editor(),
+            documents,
+            published,
+            wake_watcher,
+            loaded,
+            start,
+        }
     }
 
     /// `root` is what a relative path in the editor's settings starts from.
     pub fn start(&self, abilities: Abilities, root: Option<PathBuf>) {
-        _ = self.start.set((abilities, root.or_else(|| std::env::current_dir().ok()).unwrap_or_default()));
+        _ = self.start.set((
+            abilities,
+            root.or_else(|| std::env::current_dir().ok())
+                .unwrap_or_default(),
+        ));
     }
 
     pub fn abilities(&self) -> &Abilities {
@@ -63,19 +78,35 @@ impl Session {
     }
 
     pub async fn configure(&self, settings: &serde_json::Value) {
-        for problem in self.workspace.configure(settings, self.start.get().map_or(Path::new(""), |(_, root)| root)) {
+        for problem in self.workspace.configure(
+            settings,
+            self.start.get().map_or(Path::new(""), |(_, root)| root),
+        ) {
             self.client
-                .show_message(MessageType::WARNING, format!("In the editor's settings for combat-ls: {problem}"))
+                .show_message(
+                    MessageType::WARNING,
+                    format!("In the editor's settings for combat-ls: {problem}"),
+                )
                 .await;
         }
     }
 
     pub fn open(&self, uri: Url, version: i32, text: &str) -> Option<PathKey> {
-        Some(self.store(OpenDocument { path: path_of(&uri)?, uri, version, rope: Document::new(text) }))
+        Some(self.store(OpenDocument {
+            path: path_of(&uri)?,
+            uri,
+            version,
+            rope: Document::new(text),
+        }))
     }
 
     /// Nothing for a document that isn't open.
-    pub fn edit(&self, uri: Url, version: i32, changes: Vec<TextDocumentContentChangeEvent>) -> Option<PathKey> {
+    pub fn edit(
+        &self,
+        uri: Url,
+        version: i32,
+        changes: Vec<TextDocumentContentChangeEvent>,
+    ) -> Option<PathKey> {
         let path = path_of(&uri)?;
         // Taken out, so that the rope has one owner and is edited in place.
         let old = self.documents.remove(&PathKey::new(&path))?;
@@ -92,7 +123,12 @@ impl Session {
                 None => rope = Document::new(&change.text),
             }
         }
-        Some(self.store(OpenDocument { uri, path, version, rope }))
+        Some(self.store(OpenDocument {
+            uri,
+            path,
+            version,
+            rope,
+        }))
     }
 
     fn store(&self, document: OpenDocument) -> PathKey {
@@ -121,12 +157,19 @@ impl Session {
     pub fn subject(&self, uri: &Url) -> Option<Subject> {
         let path = path_of(uri)?;
         let unit = self.workspace.unit(&self.workspace.home(&path)?);
-        let file = unit.file(&PathKey::new(&path)).cloned().or_else(|| self.workspace.text(&path).ok())?;
+        let file = unit
+            .file(&PathKey::new(&path))
+            .cloned()
+            .or_else(|| self.workspace.text(&path).ok())?;
         Some(Subject { unit, file })
     }
 
     /// Asks the analysis of a file, if it is one of ours.
-    pub fn ask<T>(&self, uri: &Url, ask: impl FnOnce(&dyn Analysis, &Arc<Source>) -> Option<T>) -> Option<T> {
+    pub fn ask<T>(
+        &self,
+        uri: &Url,
+        ask: impl FnOnce(&dyn Analysis, &Arc<Source>) -> Option<T>,
+    ) -> Option<T> {
         let Subject { unit, file } = self.subject(uri)?;
         ask(unit.model.analysis()?, &file)
     }

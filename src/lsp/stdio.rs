@@ -24,12 +24,19 @@ impl Input {
             // At an end of input tower-lsp would drop what the queued messages have yet to publish.
             std::mem::forget(sender);
         });
-        Self { frames, current: Cursor::default() }
+        Self {
+            frames,
+            current: Cursor::default(),
+        }
     }
 }
 
 impl AsyncRead for Input {
-    fn poll_read(mut self: Pin<&mut Self>, context: &mut Context, buffer: &mut ReadBuf) -> Poll<io::Result<()>> {
+    fn poll_read(
+        mut self: Pin<&mut Self>,
+        context: &mut Context,
+        buffer: &mut ReadBuf,
+    ) -> Poll<io::Result<()>> {
         if self.current.position() == self.current.get_ref().len() as u64 {
             self.current = Cursor::new(ready!(self.frames.poll_recv(context)).unwrap_or_default());
         }
@@ -43,7 +50,11 @@ pub struct Output;
 impl AsyncWrite for Output {
     fn poll_write(self: Pin<&mut Self>, _: &mut Context, bytes: &[u8]) -> Poll<io::Result<usize>> {
         let mut stdout = io::stdout().lock();
-        if stdout.write_all(bytes).and_then(|()| stdout.flush()).is_err() {
+        if stdout
+            .write_all(bytes)
+            .and_then(|()| stdout.flush())
+            .is_err()
+        {
             // The client has gone.
             std::process::exit(1);
         }

@@ -29,8 +29,10 @@ pub async fn watch(session: Arc<Session>) {
         let progress = (session.abilities().progress && surroundings.wants_content())
             .then(|| show_progress(session.client.clone(), round));
         let (started, worker) = (Instant::now(), session.clone());
-        let look =
-            move || worker.workspace.surroundings.load(!is_first_load) | (!is_first_load && worker.workspace.sweep());
+        let look = move || {
+            worker.workspace.surroundings.load(!is_first_load)
+                | (!is_first_load && worker.workspace.sweep())
+        };
         let has_changed = spawn_blocking(look).await.unwrap_or(false);
         if !is_first_load {
             pause = (started.elapsed() * REST_FACTOR).clamp(SHORTEST_PAUSE, LONGEST_PAUSE);
@@ -57,9 +59,15 @@ pub async fn watch(session: Arc<Session>) {
 pub fn refresh(session: &Session) {
     let (abilities, client) = (session.abilities(), || session.client.clone());
     let (hints, lenses, tokens) = (client(), client(), client());
-    abilities.refreshes_hints.then(|| tokio::spawn(async move { hints.inlay_hint_refresh().await }));
-    abilities.refreshes_lenses.then(|| tokio::spawn(async move { lenses.code_lens_refresh().await }));
-    abilities.refreshes_tokens.then(|| tokio::spawn(async move { tokens.semantic_tokens_refresh().await }));
+    abilities
+        .refreshes_hints
+        .then(|| tokio::spawn(async move { hints.inlay_hint_refresh().await }));
+    abilities
+        .refreshes_lenses
+        .then(|| tokio::spawn(async move { lenses.code_lens_refresh().await }));
+    abilities
+        .refreshes_tokens
+        .then(|| tokio::spawn(async move { tokens.semantic_tokens_refresh().await }));
 }
 
 /// Shows progress until the sender is dropped. The work doesn't wait for the client to agree.
@@ -68,7 +76,9 @@ fn show_progress(client: Client, round: u64) -> oneshot::Sender<()> {
     tokio::spawn(async move {
         let token = ProgressToken::String(format!("combat-ls/content/{round}"));
         if client
-            .send_request::<WorkDoneProgressCreate>(WorkDoneProgressCreateParams { token: token.clone() })
+            .send_request::<WorkDoneProgressCreate>(WorkDoneProgressCreateParams {
+                token: token.clone(),
+            })
             .await
             .is_err()
         {

@@ -23,19 +23,29 @@ struct Read {
 
 fn read_ini(text: &str) -> Read {
     let combat = combat(text);
-    Read { file: combat.file().clone(), behaviour: redguard::views::show::json(&combat), analysis: Box::new(combat) }
+    Read {
+        file: combat.file().clone(),
+        behaviour: redguard::views::show::json(&combat),
+        analysis: Box::new(combat),
+    }
 }
 
 fn read_script(text: &str) -> Read {
     let file = Source::new("FAI_A.d", text);
     let project = project(Scope::Lone, &file, None, None);
-    Read { file, behaviour: gothic::views::show::json(&project), analysis: Box::new(project) }
+    Read {
+        file,
+        behaviour: gothic::views::show::json(&project),
+        analysis: Box::new(project),
+    }
 }
 
 /// Where an offset is after `edits`.
 fn moved(offset: usize, edits: &[Edit]) -> usize {
     let before = edits.iter().filter(|edit| edit.place.span.end <= offset);
-    before.fold(offset, |offset, edit| offset + edit.text.len() - edit.place.span.len())
+    before.fold(offset, |offset, edit| {
+        offset + edit.text.len() - edit.place.span.len()
+    })
 }
 
 /// A fix that makes the engine read more text can bring to light errors that the text had all along.
@@ -53,14 +63,25 @@ const UNCOVERING: [&str; 8] = [
 fn check_fixes(text: &str, read: fn(&str) -> Read) -> Result<(), TestCaseError> {
     let before = read(text);
     let old = findings(&*before.analysis);
-    for (finding, fix) in old.iter().flat_map(|finding| finding.fixes.iter().map(move |fix| (finding, fix))) {
+    for (finding, fix) in old
+        .iter()
+        .flat_map(|finding| finding.fixes.iter().map(move |fix| (finding, fix)))
+    {
         let fixed = apply_edits(text, &fix.edits);
         let after = read(&fixed);
         let new = findings(&*after.analysis);
         let context = format!("{}: {}\n{fixed}", finding.rule.name, fix.title);
 
-        let of_rule = |all: &[Finding]| all.iter().filter(|other| other.rule == finding.rule).count();
-        let alike = |all: &[Finding]| all.iter().filter(|other| other.message == finding.message).count();
+        let of_rule = |all: &[Finding]| {
+            all.iter()
+                .filter(|other| other.rule == finding.rule)
+                .count()
+        };
+        let alike = |all: &[Finding]| {
+            all.iter()
+                .filter(|other| other.message == finding.message)
+                .count()
+        };
         let is_gone = of_rule(&new) < of_rule(&old) || alike(&new) < alike(&old);
         prop_assert!(is_gone, "the finding stays after {}", context);
 
@@ -68,14 +89,24 @@ fn check_fixes(text: &str, read: fn(&str) -> Read) -> Result<(), TestCaseError> 
             let start = |edit: &Edit| moved(edit.place.span.end, &fix.edits) - edit.text.len();
             fix.edits.iter().any(|edit| {
                 edit.text.contains('\n')
-                    && (start(edit)..start(edit) + edit.text.len()).contains(&error.place.span.start)
+                    && (start(edit)..start(edit) + edit.text.len())
+                        .contains(&error.place.span.start)
             })
         };
-        let errors = |all: &[Finding]| all.iter().filter(|finding| finding.severity == Severity::Error).count();
+        let errors = |all: &[Finding]| {
+            all.iter()
+                .filter(|finding| finding.severity == Severity::Error)
+                .count()
+        };
         let may_uncover = fix.safety != Safety::Safe && UNCOVERING.contains(&finding.rule.name);
-        prop_assert!(errors(&new) <= errors(&old) || may_uncover, "an error comes with {}", context);
         prop_assert!(
-            !new.iter().any(|new| new.severity == Severity::Error && is_inserted(new)),
+            errors(&new) <= errors(&old) || may_uncover,
+            "an error comes with {}",
+            context
+        );
+        prop_assert!(
+            !new.iter()
+                .any(|new| new.severity == Severity::Error && is_inserted(new)),
             "an error is written by {}",
             context
         );
@@ -90,25 +121,53 @@ fn check_fixes(text: &str, read: fn(&str) -> Read) -> Result<(), TestCaseError> 
 
 fn check_format(text: &str, read: fn(&str) -> Read) -> Result<(), TestCaseError> {
     let before = read(text);
-    let Ok(edits) = before.analysis.format(&before.file) else { return Ok(()) };
+    let Ok(edits) = before.analysis.format(&before.file) else {
+        return Ok(());
+    };
     let after = read(&apply_edits(text, &edits));
     prop_assert_eq!(&after.behaviour, &before.behaviour);
     let again = after.analysis.format(&after.file);
-    prop_assert!(again.as_ref().is_ok_and(Vec::is_empty), "{:?} in {:?}", again, after.file.text());
+    prop_assert!(
+        again.as_ref().is_ok_and(Vec::is_empty),
+        "{:?} in {:?}",
+        again,
+        after.file.text()
+    );
     Ok(())
 }
 
 /// The text of each move that each combo plays, by the combo's place in the file.
 fn plays(combat: &Combat) -> Vec<Vec<Option<Vec<String>>>> {
     let moves = |step: &redguard::Move| {
-        let fields =
-            step.section?.fields.iter().filter(|entry| entry.field.is_some_and(|field| !field.is_for_combos()));
-        Some(fields.map(|entry| combat.text(entry.span()).to_owned()).collect())
+        let fields = step
+            .section?
+            .fields
+            .iter()
+            .filter(|entry| entry.field.is_some_and(|field| !field.is_for_combos()));
+        Some(
+            fields
+                .map(|entry| combat.text(entry.span()).to_owned())
+                .collect(),
+        )
     };
     let combos = combat
         .in_file_order(Table::Attack)
-        .filter(|&(number, section)| combat.step(number).section.is_some_and(|first| std::ptr::eq(first, section)));
-    combos.map(|(number, section)| combat.attack(number, section).moves.iter().map(moves).collect()).collect()
+        .filter(|&(number, section)| {
+            combat
+                .step(number)
+                .section
+                .is_some_and(|first| std::ptr::eq(first, section))
+        });
+    combos
+        .map(|(number, section)| {
+            combat
+                .attack(number, section)
+                .moves
+                .iter()
+                .map(moves)
+                .collect()
+        })
+        .collect()
 }
 
 proptest! {

@@ -14,10 +14,25 @@ pub fn combat(text: &str) -> Combat {
     Combat::new(Source::new("COMBAT.INI", text), Arc::default())
 }
 
-pub fn project(scope: Scope, script: &Arc<Source>, list: Option<SrcList>, content: Option<Skim>) -> Project {
-    let (scripts, lists) = (vec![Arc::new(Script::parse(script.clone()))], list.map(Arc::new).into_iter().collect());
+pub fn project(
+    scope: Scope,
+    script: &Arc<Source>,
+    list: Option<SrcList>,
+    content: Option<Skim>,
+) -> Project {
+    let (scripts, lists) = (
+        vec![Arc::new(Script::parse(script.clone()))],
+        list.map(Arc::new).into_iter().collect(),
+    );
     let content = Arc::new(Content::new(content.map(Arc::new).into_iter().collect()));
-    Project::new(Inputs { scope, lists, scripts, content, game: None, engine: Default::default() })
+    Project::new(Inputs {
+        scope,
+        lists,
+        scripts,
+        content,
+        game: None,
+        engine: Default::default(),
+    })
 }
 
 pub fn findings(analysis: &dyn Analysis) -> Vec<Finding> {
@@ -30,22 +45,42 @@ pub fn findings(analysis: &dyn Analysis) -> Vec<Finding> {
 
 /// `stride` is the distance between the cursors that are tried.
 pub fn redguard(original: &str, patch: &str, stride: usize) {
-    let (original, patch) = (Arc::new(combat(original)), Source::new("INI Changes.txt", patch));
+    let (original, patch) = (
+        Arc::new(combat(original)),
+        Source::new("INI Changes.txt", patch),
+    );
     everything(&*original, original.file(), stride);
-    assert!(redguard::views::show::json(&original).is_object() && !redguard::views::show::tables(&original).is_empty());
+    assert!(
+        redguard::views::show::json(&original).is_object()
+            && !redguard::views::show::tables(&original).is_empty()
+    );
     for original in [Some(original), None] {
-        everything(&Patch::new(patch.clone(), original, Arc::default()), &patch, stride);
+        everything(
+            &Patch::new(patch.clone(), original, Arc::default()),
+            &patch,
+            stride,
+        );
     }
 }
 
 /// `other` is read as a list and as a content script.
 pub fn gothic(script: &str, other: &str, stride: usize) {
-    let [script, list, content] =
-        [("FAI_A.d", script), ("Fight.src", other), ("Npc.d", other)].map(|(path, text)| Source::new(path, text));
+    let [script, list, content] = [("FAI_A.d", script), ("Fight.src", other), ("Npc.d", other)]
+        .map(|(path, text)| Source::new(path, text));
     let scope = [Scope::Whole, Scope::Lone, Scope::Stray][other.len() % 3];
-    let project = project(scope, &script, Some(SrcList::parse(list.clone())), Skim::new(&content));
-    [script, list, content].iter().for_each(|file| everything(&project, file, stride));
-    assert!(gothic::views::show::json(&project).is_object() && !gothic::views::show::tables(&project).is_empty());
+    let project = project(
+        scope,
+        &script,
+        Some(SrcList::parse(list.clone())),
+        Skim::new(&content),
+    );
+    [script, list, content]
+        .iter()
+        .for_each(|file| everything(&project, file, stride));
+    assert!(
+        gothic::views::show::json(&project).is_object()
+            && !gothic::views::show::tables(&project).is_empty()
+    );
 }
 
 #[track_caller]
@@ -57,7 +92,12 @@ fn assert_within(file: &Source, span: Span) {
 /// They can be applied together, and insert only ASCII.
 fn assert_sound(edits: &[Edit]) {
     for first in edits {
-        apply_edits(first.place.file.text(), edits.iter().filter(|edit| edit.place.file.key == first.place.file.key));
+        apply_edits(
+            first.place.file.text(),
+            edits
+                .iter()
+                .filter(|edit| edit.place.file.key == first.place.file.key),
+        );
     }
     assert!(edits.iter().all(|edit| edit.text.is_ascii()), "{edits:?}");
 }
@@ -66,7 +106,9 @@ fn assert_nested(file: &Source, symbols: &[Symbol], parent: Span) {
     for symbol in symbols {
         assert_within(file, symbol.span);
         assert!(
-            !symbol.name.trim().is_empty() && parent.contains(symbol.span) && symbol.span.contains(symbol.selection),
+            !symbol.name.trim().is_empty()
+                && parent.contains(symbol.span)
+                && symbol.span.contains(symbol.selection),
             "{symbol:?}"
         );
         assert_nested(file, &symbol.children, symbol.span);
@@ -82,22 +124,40 @@ fn everything(analysis: &dyn Analysis, file: &Arc<Source>, stride: usize) {
             .map(|(cause, _)| cause)
             .chain([&finding.place])
             .for_each(|place| assert_within(&place.file, place.span));
-        finding.fixes.iter().chain([&allow_comment(&finding, ";")]).for_each(|fix| assert_sound(&fix.edits));
+        finding
+            .fixes
+            .iter()
+            .chain([&allow_comment(&finding, ";")])
+            .for_each(|fix| assert_sound(&fix.edits));
     }
     let tidied = apply_edits(file.text(), &analysis.format(file).unwrap_or_default());
     let solid = |text: &str| text.replace(|c: char| c.is_ascii_whitespace(), "");
     assert_eq!(solid(&tidied), solid(file.text()));
     assert_nested(file, &analysis.outline(file), whole);
-    let spans = analysis.hints(file, whole).into_iter().map(|hint| Span::at(hint.offset)).chain(analysis.folds(file));
+    let spans = analysis
+        .hints(file, whole)
+        .into_iter()
+        .map(|hint| Span::at(hint.offset))
+        .chain(analysis.folds(file));
     let spans = spans
         .chain(analysis.lenses(file).into_iter().map(|lens| lens.span))
         .chain(analysis.links(file).into_iter().map(|link| link.span));
     spans.for_each(|span| assert_within(file, span));
-    assert!(analysis.tokens(file).iter().all(|token| !file[token.span].contains(['\r', '\n'])));
+    assert!(
+        analysis
+            .tokens(file)
+            .iter()
+            .all(|token| !file[token.span].contains(['\r', '\n']))
+    );
 
     // As a client's positions are, these are never within a character or a line end.
-    let cursors = (0..=whole.end).rev().step_by(stride).filter(|&offset| file.text().is_char_boundary(offset));
-    for offset in cursors.map(|offset| file.offset(file.position(offset, Columns::Utf8), Columns::Utf8)) {
+    let cursors = (0..=whole.end)
+        .rev()
+        .step_by(stride)
+        .filter(|&offset| file.text().is_char_boundary(offset));
+    for offset in
+        cursors.map(|offset| file.offset(file.position(offset, Columns::Utf8), Columns::Utf8))
+    {
         let spans = analysis
             .hover(file, offset)
             .map(|hover| hover.span)
@@ -105,7 +165,10 @@ fn everything(analysis: &dyn Analysis, file: &Arc<Source>, stride: usize) {
             .chain(analysis.rename_target(file, offset));
         for span in spans {
             assert_within(file, span);
-            assert!(span.touches(offset) || file.line(offset).contains(span), "{span:?} is far from {offset}");
+            assert!(
+                span.touches(offset) || file.line(offset).contains(span),
+                "{span:?} is far from {offset}"
+            );
         }
         for item in analysis.completions(file, offset) {
             assert!(
@@ -121,6 +184,8 @@ fn everything(analysis: &dyn Analysis, file: &Arc<Source>, stride: usize) {
             .map(|found| found.place)
             .chain(analysis.definition(file, offset));
         places.for_each(|place| assert_within(&place.file, place.span));
-        ["3", "Other"].iter().for_each(|name| assert_sound(&analysis.rename(file, offset, name).unwrap_or_default()));
+        ["3", "Other"].iter().for_each(|name| {
+            assert_sound(&analysis.rename(file, offset, name).unwrap_or_default())
+        });
     }
 }

@@ -9,7 +9,12 @@ use proptest::test_runner::RngSeed;
 
 /// The same cases on every run.
 pub fn seeded(cases: u32) -> ProptestConfig {
-    ProptestConfig { cases, rng_seed: RngSeed::Fixed(1998), failure_persistence: None, ..ProptestConfig::default() }
+    ProptestConfig {
+        cases,
+        rng_seed: RngSeed::Fixed(1998),
+        failure_persistence: None,
+        ..ProptestConfig::default()
+    }
 }
 
 proptest! {
@@ -29,5 +34,9 @@ proptest! {
 /// Found by fuzzing: answers about the second copy of a header lay on the first.
 #[test]
 fn a_header_that_a_patch_repeats_answers_on_its_own_line() {
-    exercise::redguard("", "COMBAT.INI\n  [att\n  [att\n  [attack00]\n  [attack00]\n", 1);
+    exercise::redguard(
+        "",
+        "COMBAT.INI\n  [att\n  [att\n  [attack00]\n  [attack00]\n",
+        1,
+    );
 }

@@ -8,14 +8,23 @@ fn one_of(words: &'static str) -> impl Strategy<Value = &'static str> {
 }
 
 fn joined(lines: impl Strategy<Value = Vec<String>>) -> impl Strategy<Value = String> {
-    (lines, one_of("\n|\r\n"), any::<bool>())
-        .prop_map(|(lines, end, has_last)| (lines.join("\n") + if has_last { "\n" } else { "" }).replace('\n', end))
+    (lines, one_of("\n|\r\n"), any::<bool>()).prop_map(|(lines, end, has_last)| {
+        (lines.join("\n") + if has_last { "\n" } else { "" }).replace('\n', end)
+    })
 }
 
 fn entry(keys: &'static str) -> impl Strategy<Value = String> {
     let values = one_of("0|0|1|1|2|2|2|3|4|5|9|102|40000|-1||yes|1.5|0x2|abcd|abcde");
-    (one_of("|||  |\t"), one_of(keys), one_of("=|=|=| = |\t="), values, one_of("|||| | ; é"))
-        .prop_map(|(indent, key, equals, value, tail)| format!("{indent}{key}{equals}{value}{tail}"))
+    (
+        one_of("|||  |\t"),
+        one_of(keys),
+        one_of("=|=|=| = |\t="),
+        values,
+        one_of("|||| | ; é"),
+    )
+        .prop_map(|(indent, key, equals, value, tail)| {
+            format!("{indent}{key}{equals}{value}{tail}")
+        })
 }
 
 fn section() -> impl Strategy<Value = String> {
@@ -24,10 +33,19 @@ fn section() -> impl Strategy<Value = String> {
             prop_oneof![12 => entry(keys), 1 => one_of("|; ü|\n\n").prop_map(String::from)],
             0..6,
         );
-        (header, lines).prop_map(|(header, lines)| [header].into_iter().chain(lines).collect::<Vec<_>>().join("\n"))
+        (header, lines).prop_map(|(header, lines)| {
+            [header]
+                .into_iter()
+                .chain(lines)
+                .collect::<Vec<_>>()
+                .join("\n")
+        })
     };
-    let numbered =
-        |name: &'static str, count: u32| (0..count).prop_map(move |number| format!("[{name}{number:02}]")).boxed();
+    let numbered = |name: &'static str, count: u32| {
+        (0..count)
+            .prop_map(move |number| format!("[{name}{number:02}]"))
+            .boxed()
+    };
     let combo = (0..5, 1..4, 0..5, 0..5).prop_map(|(own, count, a, b)| {
         format!("[attack0{own}]\ntype=2\nnum_attacks={count}\nattack00={a}\nattack01={b}")
     });
@@ -42,17 +60,18 @@ fn section() -> impl Strategy<Value = String> {
 }
 
 pub fn ini() -> impl Strategy<Value = String> {
-    joined(prop::collection::vec(section(), 0..9).prop_map(|mut sections| {
-        sections.push("[attack00]\ntype=0".into());
-        sections
-    }))
+    joined(
+        prop::collection::vec(section(), 0..9).prop_map(|mut sections| {
+            sections.push("[attack00]\ntype=0".into());
+            sections
+        }),
+    )
 }
 
 pub fn patch() -> impl Strategy<Value = String> {
-    joined(
-        prop::collection::vec(section(), 0..4)
-            .prop_map(|sections| vec![format!("COMBAT.INI\n{}", sections.join("\n")).replace('\n', "\n  ")]),
-    )
+    joined(prop::collection::vec(section(), 0..4).prop_map(|sections| {
+        vec![format!("COMBAT.INI\n{}", sections.join("\n")).replace('\n', "\n  ")]
+    }))
 }
 
 pub fn script() -> impl Strategy<Value = String> {
@@ -64,7 +83,9 @@ pub fn script() -> impl Strategy<Value = String> {
         values,
         one_of(";|;|;|;|;| ;|; // é\n|;/*ü*/"),
     )
-        .prop_map(|(space, slot, equals, value, end)| format!("{space}move[{slot}]{equals}{value}{end}"));
+        .prop_map(|(space, slot, equals, value, end)| {
+            format!("{space}move[{slot}]{equals}{value}{end}")
+        });
     let names = one_of(
         "FA_MY_W_FOCUS|FA_MY_G_FOCUS|fa_my_w_runto|FA_ENEMY_PREHIT|FA_MY_FK_FOCUS|FA_MY_W_NOFOCUS|FA_MY_W_FOKUS",
     );
@@ -76,12 +97,20 @@ pub fn script() -> impl Strategy<Value = String> {
         one_of(";|;|;|;|;|;|;\n\n\n\n|"),
     )
         .prop_map(|(name, number, parent, body, end)| {
-            format!("instance {name}_{number} ({parent})\n{{{}\n}}{end}", body.concat())
+            format!(
+                "instance {name}_{number} ({parent})\n{{{}\n}}{end}",
+                body.concat()
+            )
         });
-    joined(prop::collection::vec(instance, 0..6).prop_map(|mut instances| {
-        instances.insert(0, "const int MAX_FIGHTAI  = 50;\nprototype Base(C_FightAI) { move[0] = 4; };".into());
-        instances
-    }))
+    joined(
+        prop::collection::vec(instance, 0..6).prop_map(|mut instances| {
+            instances.insert(
+                0,
+                "const int MAX_FIGHTAI  = 50;\nprototype Base(C_FightAI) { move[0] = 4; };".into(),
+            );
+            instances
+        }),
+    )
 }
 
 /// With pieces cut out, and odd ones put in.
@@ -90,12 +119,16 @@ pub fn mangled(text: impl Strategy<Value = String>) -> impl Strategy<Value = Str
         "||||[|]|=|;|{|}|(|)|,|.|\"|/*|//|\r|\n| |😀|ß|İ|\u{a0}|\u{feff}|\u{1a}|\0|instance |const int FAI_A = |fight_tactic = |if |else \
          |class C_FightAI { var int move[|func void f() {|2147483647|-2147483648|; combat-ls: allow(|// combat-ls: allow(slot-gap)",
     );
-    (text, prop::collection::vec((any::<Index>(), 0..12usize, pieces), 0..8)).prop_map(|(text, changes)| {
-        let mut chars: Vec<_> = text.chars().collect();
-        for (at, length, piece) in changes {
-            let start = at.index(chars.len() + 1);
-            chars.splice(start..(start + length).min(chars.len()), piece.chars());
-        }
-        chars.into_iter().collect()
-    })
+    (
+        text,
+        prop::collection::vec((any::<Index>(), 0..12usize, pieces), 0..8),
+    )
+        .prop_map(|(text, changes)| {
+            let mut chars: Vec<_> = text.chars().collect();
+            for (at, length, piece) in changes {
+                let start = at.index(chars.len() + 1);
+                chars.splice(start..(start + length).min(chars.len()), piece.chars());
+            }
+            chars.into_iter().collect()
+        })
 }

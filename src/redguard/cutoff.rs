@@ -20,8 +20,11 @@ impl Cutoff {
     /// Nothing if the scan leaves no section behind.
     pub(super) fn find(combat: &Combat, table: Table) -> Option<Self> {
         let (end, id) = (combat.end(table), table.id(combat.end(table)));
-        let mut lost: Vec<_> =
-            combat.in_file_order(table).map(|(number, _)| number).filter(|&number| number >= end).collect();
+        let mut lost: Vec<_> = combat
+            .in_file_order(table)
+            .map(|(number, _)| number)
+            .filter(|&number| number >= end)
+            .collect();
         lost.sort_unstable();
         lost.dedup();
         let first_lost = combat.section(table.id(*lost.first()?))?;
@@ -29,16 +32,33 @@ impl Cutoff {
             (None, _) if combat.near_miss(id).is_some() => {
                 (format!("there is no [{id}]"), "Correct its header.".into())
             }
-            (None, _) => (format!("there is no [{id}]"), format!("Add [{id}], even as a placeholder.")),
-            (Some(_), Table::Attack) => {
-                (format!("[{id}] has neither `type` nor `damage`"), format!("Give [{id}] a `type`."))
-            }
+            (None, _) => (
+                format!("there is no [{id}]"),
+                format!("Add [{id}], even as a placeholder."),
+            ),
+            (Some(_), Table::Attack) => (
+                format!("[{id}] has neither `type` nor `damage`"),
+                format!("Give [{id}] a `type`."),
+            ),
             (Some(section), _) => {
-                let lack = if section.filled(MAX_RANGE).is_some() { "a `max_range` of 0" } else { "no `max_range`" };
-                (format!("[{id}] has {lack}"), format!("Give [{id}] a `max_range` above 0."))
+                let lack = if section.filled(MAX_RANGE).is_some() {
+                    "a `max_range` of 0"
+                } else {
+                    "no `max_range`"
+                };
+                (
+                    format!("[{id}] has {lack}"),
+                    format!("Give [{id}] a `max_range` above 0."),
+                )
             }
         };
-        Some(Self { table, header: first_lost.header.span, reason, cure, lost })
+        Some(Self {
+            table,
+            header: first_lost.header.span,
+            reason,
+            cure,
+            lost,
+        })
     }
 
     /// "attacks 10 to 88 never load".

@@ -79,28 +79,54 @@ impl Combat {
         let mut near_misses = FxHashMap::default();
         for (index, section) in ini.sections.iter().enumerate() {
             if let Some(id) = section.meant {
-                if section.id().is_some() { &mut first } else { &mut near_misses }.entry(id).or_insert(index);
+                if section.id().is_some() {
+                    &mut first
+                } else {
+                    &mut near_misses
+                }
+                .entry(id)
+                .or_insert(index);
             }
         }
         let allows = find_allows(&ini.file, &ini.comments, |offset| {
-            ini.section_at(offset).map(|section| section.span).filter(|span| span.start == offset)
+            ini.section_at(offset)
+                .map(|section| section.span)
+                .filter(|span| span.start == offset)
         });
         let (inherited, ends, cutoffs, combos) = Default::default();
-        let mut combat =
-            Self { ini, game, allows, is_fragment: false, inherited, first, near_misses, ends, cutoffs, combos };
+        let mut combat = Self {
+            ini,
+            game,
+            allows,
+            is_fragment: false,
+            inherited,
+            first,
+            near_misses,
+            ends,
+            cutoffs,
+            combos,
+        };
         combat.load();
         combat
     }
 
     fn load(&mut self) {
         for table in Table::SCANNED {
-            let passes = |&number: &i32| self.section(table.id(number)).is_some_and(Section::passes_scan);
+            let passes = |&number: &i32| {
+                self.section(table.id(number))
+                    .is_some_and(Section::passes_scan)
+            };
             self.ends[table as usize] = (0..).take_while(passes).count() as i32;
             self.cutoffs[table as usize] = Cutoff::find(self, table);
         }
-        self.ends[Table::Taunt as usize] = self.section(SectionId::Misc).map_or(0, |misc| misc.number(MAX_TAUNTS));
+        self.ends[Table::Taunt as usize] = self
+            .section(SectionId::Misc)
+            .map_or(0, |misc| misc.number(MAX_TAUNTS));
         for number in 0..self.end(Table::Attack) {
-            let steps = self.section(Table::Attack.id(number)).into_iter().flat_map(Section::steps);
+            let steps = self
+                .section(Table::Attack.id(number))
+                .into_iter()
+                .flat_map(Section::steps);
             for step in steps.collect::<Vec<_>>() {
                 let combos = self.combos.entry(step).or_default();
                 if combos.last() != Some(&number) {
@@ -124,8 +150,12 @@ impl Combat {
 
     /// Whether text is in the file that the user edits.
     pub fn is_own(&self, span: Span) -> bool {
-        let next = self.inherited.partition_point(|lines| lines.end <= span.start);
-        self.inherited.get(next).is_none_or(|lines| !lines.contains(span))
+        let next = self
+            .inherited
+            .partition_point(|lines| lines.end <= span.start);
+        self.inherited
+            .get(next)
+            .is_none_or(|lines| !lines.contains(span))
     }
 
     /// The section that the engine finds under a name, whether or not it loads.
@@ -135,7 +165,10 @@ impl Combat {
 
     /// A section that would have this absent name, but for a slip in its header.
     pub fn near_miss(&self, id: SectionId) -> Option<&Section> {
-        self.near_misses.get(&id).filter(|_| self.section(id).is_none()).map(|&index| &self.ini.sections[index])
+        self.near_misses
+            .get(&id)
+            .filter(|_| self.section(id).is_none())
+            .map(|&index| &self.ini.sections[index])
     }
 
     /// The lowest number that doesn't load: the scan's cutoff, or `max_taunts`.
@@ -158,19 +191,30 @@ impl Combat {
 
     /// Repeats included.
     pub fn in_file_order(&self, table: Table) -> impl Iterator<Item = (i32, &Section)> {
-        self.ini.sections.iter().filter_map(move |section| Some((section.id()?.number_in(table)?, section)))
+        self.ini
+            .sections
+            .iter()
+            .filter_map(move |section| Some((section.id()?.number_in(table)?, section)))
     }
 
     /// What loads of a table, by number.
     pub fn loaded(&self, table: Table) -> impl Iterator<Item = (i32, &Section)> {
-        self.numbered(table).into_iter().take_while(move |&(number, _)| number < self.end(table))
+        self.numbered(table)
+            .into_iter()
+            .take_while(move |&(number, _)| number < self.end(table))
     }
 
     pub fn next_free(&self, table: Table) -> i32 {
         match table {
             // Gaps among the taunts lie within other actors' lists.
-            Table::Taunt => self.in_file_order(table).map(|(number, _)| number.saturating_add(1)).max().unwrap_or(0),
-            _ => (0..).take_while(|&number| self.section(table.id(number)).is_some()).count() as i32,
+            Table::Taunt => self
+                .in_file_order(table)
+                .map(|(number, _)| number.saturating_add(1))
+                .max()
+                .unwrap_or(0),
+            _ => (0..)
+                .take_while(|&number| self.section(table.id(number)).is_some())
+                .count() as i32,
         }
     }
 
@@ -180,40 +224,75 @@ impl Combat {
     }
 
     pub fn standing(&self, section: &Section) -> Standing {
-        let Some(id) = section.id() else { return Standing::NeverFound };
+        let Some(id) = section.id() else {
+            return Standing::NeverFound;
+        };
         match id {
-            _ if !self.section(id).is_some_and(|first| std::ptr::eq(first, section)) => Standing::Repeat,
+            _ if !self
+                .section(id)
+                .is_some_and(|first| std::ptr::eq(first, section)) =>
+            {
+                Standing::Repeat
+            }
             _ if self.is_fragment => Standing::Unknown,
             SectionId::Misc => Standing::Loads,
             SectionId::Numbered(table, number) if number < self.end(table) => Standing::Loads,
             SectionId::Numbered(Table::Taunt, _) => Standing::PastTauntLimit,
-            SectionId::Numbered(Table::Attack, number) if self.combos.contains_key(&number) => Standing::ReadByCombo,
+            SectionId::Numbered(Table::Attack, number) if self.combos.contains_key(&number) => {
+                Standing::ReadByCombo
+            }
             SectionId::Numbered(..) => Standing::PastCutoff,
         }
     }
 
     pub fn step(&self, number: i32) -> Move<'_> {
-        Move { number, section: self.section(Table::Attack.id(number)) }
+        Move {
+            number,
+            section: self.section(Table::Attack.id(number)),
+        }
     }
 
     /// What an attack section gives if it loads.
     pub fn attack<'a>(&'a self, number: i32, section: &'a Section) -> Attack<'a> {
         let is_combo = section.is_combo();
         let (moves, (min, max)) = if is_combo {
-            (section.steps().map(|step| self.step(step)).collect(), COMBO_START_RANGE)
+            (
+                section.steps().map(|step| self.step(step)).collect(),
+                COMBO_START_RANGE,
+            )
         } else {
-            (vec![Move { number, section: Some(section) }], (i32::MAX, i32::MIN))
+            (
+                vec![Move {
+                    number,
+                    section: Some(section),
+                }],
+                (i32::MAX, i32::MIN),
+            )
         };
         let values = |key| moves.iter().map(move |step: &Move| step.number(key));
-        let (min_range, max_range) = (values(MIN_RANGE).fold(min, i32::min), values(MAX_RANGE).fold(max, i32::max));
+        let (min_range, max_range) = (
+            values(MIN_RANGE).fold(min, i32::min),
+            values(MAX_RANGE).fold(max, i32::max),
+        );
         let damage = values(DAMAGE).fold(0, i32::wrapping_add);
-        Attack { is_combo, moves, min_range, max_range, damage }
+        Attack {
+            is_combo,
+            moves,
+            min_range,
+            max_range,
+            damage,
+        }
     }
 
     /// A taunt's label as the engine keeps it.
     pub fn label(&self, taunt: &Section) -> &str {
-        let label = taunt.entry(LABEL).map_or("", |entry| self.text(entry.value));
-        label.char_indices().nth(LABEL_LENGTH).map_or(label, |(end, _)| &label[..end])
+        let label = taunt
+            .entry(LABEL)
+            .map_or("", |entry| self.text(entry.value));
+        label
+            .char_indices()
+            .nth(LABEL_LENGTH)
+            .map_or(label, |(end, _)| &label[..end])
     }
 }
 
@@ -240,7 +319,11 @@ impl Section {
 
     /// The step keys that a combo reads. There is room for three, whatever the count says.
     pub fn counted_steps(&self) -> &'static [Key] {
-        let count = if self.is_combo() { self.number(STEP_COUNT).clamp(0, STEPS.len() as i32) } else { 0 };
+        let count = if self.is_combo() {
+            self.number(STEP_COUNT).clamp(0, STEPS.len() as i32)
+        } else {
+            0
+        };
         &STEPS[..count as usize]
     }
 
@@ -256,7 +339,11 @@ impl Section {
 
     /// Nothing for a taunt that plays no animation.
     pub fn animation_group(&self) -> Option<i32> {
-        let base = if self.table() == Some(Table::Taunt) { TAUNT_BASE } else { MOVE_BASE };
+        let base = if self.table() == Some(Table::Taunt) {
+            TAUNT_BASE
+        } else {
+            MOVE_BASE
+        };
         animations::group(base, self.number(ANIMATION))
     }
 }
@@ -271,7 +358,9 @@ impl Move<'_> {
     }
 
     pub fn animation_group(&self) -> i32 {
-        self.section.and_then(Section::animation_group).unwrap_or(MOVE_BASE)
+        self.section
+            .and_then(Section::animation_group)
+            .unwrap_or(MOVE_BASE)
     }
 
     /// The frames in which it can hit.

@@ -13,7 +13,9 @@ impl Combat {
             SectionId::Misc => true,
             SectionId::Numbered(table, number) if !(0..self.end(table)).contains(&number) => false,
             SectionId::Numbered(Table::Taunt, _) => {
-                self.number(id, TYPE) != 0 || self.number(id, ANIMATION) != 0 || !self.label_of(id).is_empty()
+                self.number(id, TYPE) != 0
+                    || self.number(id, ANIMATION) != 0
+                    || !self.label_of(id).is_empty()
             }
             SectionId::Numbered(..) => true,
         }
@@ -21,18 +23,36 @@ impl Combat {
 
     /// Each section that loads or that a loaded combo plays, even an absent one.
     pub fn read_sections(&self) -> BTreeSet<SectionId> {
-        let own = self.ini.sections.iter().filter_map(Section::id).filter(|&id| self.loads(id));
-        let steps = self.loaded(Table::Attack).flat_map(|(_, section)| section.steps());
-        own.chain(steps.map(|step| Table::Attack.id(step))).chain([SectionId::Misc]).collect()
+        let own = self
+            .ini
+            .sections
+            .iter()
+            .filter_map(Section::id)
+            .filter(|&id| self.loads(id));
+        let steps = self
+            .loaded(Table::Attack)
+            .flat_map(|(_, section)| section.steps());
+        own.chain(steps.map(|step| Table::Attack.id(step)))
+            .chain([SectionId::Misc])
+            .collect()
     }
 
     pub fn reads(&self, id: SectionId, field: &Field) -> bool {
-        let Some(number) = id.number_in(Table::Attack) else { return self.loads(id) };
-        let combo = self.section(id).filter(|section| section.is_combo() && self.loads(id));
+        let Some(number) = id.number_in(Table::Attack) else {
+            return self.loads(id);
+        };
+        let combo = self
+            .section(id)
+            .filter(|section| section.is_combo() && self.loads(id));
         match field.value {
             ValueKind::StepCount => combo.is_some(),
-            ValueKind::Step => combo.is_some_and(|combo| combo.counted_steps().contains(&field.key)),
-            _ => (self.loads(id) && field.fits(combo.is_some())) || !self.combos_playing(number).is_empty(),
+            ValueKind::Step => {
+                combo.is_some_and(|combo| combo.counted_steps().contains(&field.key))
+            }
+            _ => {
+                (self.loads(id) && field.fits(combo.is_some()))
+                    || !self.combos_playing(number).is_empty()
+            }
         }
     }
 

@@ -21,7 +21,11 @@ pub fn draw(combat: &Combat, list: &RangeInclusive<i32>, event: i32) -> Option<V
     let last = lines.last().copied();
     let mut reached = 1.0;
     let odds = lines.into_iter().map(|number| {
-        let odds = if Some(number) == last { reached } else { reached * STOP_CHANCE };
+        let odds = if Some(number) == last {
+            reached
+        } else {
+            reached * STOP_CHANCE
+        };
         reached -= odds;
         (number, odds)
     });
@@ -30,13 +34,20 @@ pub fn draw(combat: &Combat, list: &RangeInclusive<i32>, event: i32) -> Option<V
 
 /// The odds that an event plays taunt `number` from `list`, if it can.
 pub fn odds(combat: &Combat, list: &RangeInclusive<i32>, event: i32, number: i32) -> Option<f64> {
-    draw(combat, list, event)?.into_iter().find(|&(own, _)| own == number).map(|(_, odds)| odds)
+    draw(combat, list, event)?
+        .into_iter()
+        .find(|&(own, _)| own == number)
+        .map(|(_, odds)| odds)
 }
 
 fn lines_of(combat: &Combat, list: &RangeInclusive<i32>, taunt_type: i32) -> Vec<i32> {
     let matches = |&number: &i32| {
-        let taunt = combat.section(Table::Taunt.id(number)).filter(|_| number < combat.end(Table::Taunt));
-        taunt.is_some_and(|taunt| taunt.number(TYPE) == taunt_type && !combat.label(taunt).is_empty())
+        let taunt = combat
+            .section(Table::Taunt.id(number))
+            .filter(|_| number < combat.end(Table::Taunt));
+        taunt.is_some_and(|taunt| {
+            taunt.number(TYPE) == taunt_type && !combat.label(taunt).is_empty()
+        })
     };
     list.clone().filter(matches).collect()
 }

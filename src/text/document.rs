@@ -20,7 +20,10 @@ impl Document {
 
     fn char_index(&self, position: Position, columns: Columns) -> usize {
         match self.0.get_line(position.line) {
-            Some(line) => self.0.line_to_char(position.line) + columns.take(position.column, line.chars()).count(),
+            Some(line) => {
+                self.0.line_to_char(position.line)
+                    + columns.take(position.column, line.chars()).count()
+            }
             None => self.0.len_chars(),
         }
     }
@@ -44,7 +47,10 @@ mod tests {
             let start = Position { line, column: 0 };
             document.replace(start, start, ">", Columns::Utf16);
         }
-        assert_eq!(document.text(), "a\u{85}b\u{2028}c\u{b}d\u{c}e\r>f\r\n>g\n>h");
+        assert_eq!(
+            document.text(),
+            "a\u{85}b\u{2028}c\u{b}d\u{c}e\r>f\r\n>g\n>h"
+        );
     }
 
     proptest! {

@@ -11,7 +11,10 @@ impl Edit {
     pub fn minimal(self) -> Option<Edit> {
         fn shared(old: impl Iterator<Item = char>, new: impl Iterator<Item = char>) -> usize {
             // Stops at CR and LF, because no editor can place an edit between the two.
-            old.zip(new).take_while(|&(a, b)| a == b && a != '\r' && a != '\n').map(|(c, _)| c.len_utf8()).sum()
+            old.zip(new)
+                .take_while(|&(a, b)| a == b && a != '\r' && a != '\n')
+                .map(|(c, _)| c.len_utf8())
+                .sum()
         }
         let (old, new) = (self.place.text(), self.text.as_str());
         if old == new {
@@ -20,7 +23,12 @@ impl Edit {
         let head = shared(old.chars(), new.chars());
         let tail = shared(old[head..].chars().rev(), new[head..].chars().rev());
         let span = (self.place.span.start + head..self.place.span.end - tail).into();
-        Some(self.place.file.place(span).replace(&new[head..new.len() - tail]))
+        Some(
+            self.place
+                .file
+                .place(span)
+                .replace(&new[head..new.len() - tail]),
+        )
     }
 }
 
@@ -43,7 +51,17 @@ pub fn common_ends(old: &str, new: &str) -> (usize, usize) {
     const STEP: usize = 16;
     let (old, new) = (old.as_bytes(), new.as_bytes());
     let is_same = |(a, b): &(&[u8], &[u8])| a == b;
-    let start = old.chunks_exact(STEP).zip(new.chunks_exact(STEP)).take_while(is_same).count() * STEP;
-    let end = old[start..].rchunks_exact(STEP).zip(new[start..].rchunks_exact(STEP)).take_while(is_same).count() * STEP;
+    let start = old
+        .chunks_exact(STEP)
+        .zip(new.chunks_exact(STEP))
+        .take_while(is_same)
+        .count()
+        * STEP;
+    let end = old[start..]
+        .rchunks_exact(STEP)
+        .zip(new[start..].rchunks_exact(STEP))
+        .take_while(is_same)
+        .count()
+        * STEP;
     (start, end)
 }

@@ -21,8 +21,16 @@ pub const BLANKS: [char; 2] = [' ', '\t'];
 /// The part of `text` that a game reads: without a byte-order mark or a DOS end mark.
 pub fn content(text: &str) -> Span {
     let start = text.len() - text.trim_start_matches('\u{feff}').len();
-    let tail = text.trim_end_matches([' ', '\t', '\r', '\n', DOS_END_MARK]).len().max(start);
-    Span::new(start, text[tail..].find(DOS_END_MARK).map_or(text.len(), |at| tail + at))
+    let tail = text
+        .trim_end_matches([' ', '\t', '\r', '\n', DOS_END_MARK])
+        .len()
+        .max(start);
+    Span::new(
+        start,
+        text[tail..]
+            .find(DOS_END_MARK)
+            .map_or(text.len(), |at| tail + at),
+    )
 }
 
 /// The lines of [`content`], without their line ends.
@@ -36,7 +44,12 @@ pub fn lines_within(text: &str, Span { mut start, end }: Span) -> impl Iterator<
         let rest = bytes.get(start..)?;
         let length = memchr::memchr2(b'\r', b'\n', rest).unwrap_or(rest.len());
         let line = Span::new(start, start + length);
-        start = line.end + if rest[length..].starts_with(b"\r\n") { 2 } else { 1 };
+        start = line.end
+            + if rest[length..].starts_with(b"\r\n") {
+                2
+            } else {
+                1
+            };
         Some(line)
     })
 }

@@ -31,15 +31,19 @@ pub fn normalize(path: &Path) -> PathBuf {
 }
 
 pub fn file_name(path: &Path) -> Cow<'_, str> {
-    path.file_name().unwrap_or(path.as_os_str()).to_string_lossy()
+    path.file_name()
+        .unwrap_or(path.as_os_str())
+        .to_string_lossy()
 }
 
 /// In any letter case, as the games see it.
 pub fn is_named(path: &Path, name: &str) -> bool {
-    path.file_name().is_some_and(|own| own.eq_ignore_ascii_case(name))
+    path.file_name()
+        .is_some_and(|own| own.eq_ignore_ascii_case(name))
 }
 
 /// In any letter case, as the games see it.
 pub fn has_extension(path: &Path, extension: &str) -> bool {
-    path.extension().is_some_and(|own| own.eq_ignore_ascii_case(extension))
+    path.extension()
+        .is_some_and(|own| own.eq_ignore_ascii_case(extension))
 }

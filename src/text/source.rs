@@ -24,7 +24,11 @@ impl Columns {
     }
 
     /// The characters of `line` that lie wholly before `column`.
-    pub(super) fn take(self, column: usize, line: impl Iterator<Item = char>) -> impl Iterator<Item = char> {
+    pub(super) fn take(
+        self,
+        column: usize,
+        line: impl Iterator<Item = char>,
+    ) -> impl Iterator<Item = char> {
         let mut width = 0;
         line.take_while(move |&c| {
             width += self.width(c);
@@ -65,12 +69,16 @@ struct WideChar {
 impl LineIndex {
     fn new(text: &str) -> Self {
         let bytes = text.as_bytes();
-        let ends = memchr::memchr2_iter(b'\r', b'\n', bytes).filter(|&at| !bytes[at..].starts_with(b"\r\n"));
-        let starts = std::iter::once(0).chain(ends.map(|at| at as u32 + 1)).collect();
+        let ends = memchr::memchr2_iter(b'\r', b'\n', bytes)
+            .filter(|&at| !bytes[at..].starts_with(b"\r\n"));
+        let starts = std::iter::once(0)
+            .chain(ends.map(|at| at as u32 + 1))
+            .collect();
         let mut wide = Vec::new();
         let mut last = WideChar::default();
         loop {
-            let ascii = encoding_rs::Encoding::ascii_valid_up_to(&bytes[last.bytes as usize..]) as u32;
+            let ascii =
+                encoding_rs::Encoding::ascii_valid_up_to(&bytes[last.bytes as usize..]) as u32;
             let Some(c) = text[(last.bytes + ascii) as usize..].chars().next() else {
                 return Self { starts, wide };
             };
@@ -82,7 +90,9 @@ impl LineIndex {
     }
 
     fn units_before(&self, offset: usize, columns: Columns) -> usize {
-        let count = self.wide.partition_point(|wide| wide.bytes as usize <= offset);
+        let count = self
+            .wide
+            .partition_point(|wide| wide.bytes as usize <= offset);
         let last = self.wide[..count].last().copied().unwrap_or_default();
         let units = match columns {
             Columns::Utf8 => last.bytes,
@@ -96,7 +106,12 @@ impl LineIndex {
 impl Source {
     pub fn new(path: impl Into<PathBuf>, text: impl Into<String>) -> Arc<Self> {
         let path = path.into();
-        Arc::new(Self { key: PathKey::new(&path), path, text: text.into(), index: OnceLock::new() })
+        Arc::new(Self {
+            key: PathKey::new(&path),
+            path,
+            text: text.into(),
+            index: OnceLock::new(),
+        })
     }
 
     pub fn text(&self) -> &str {
@@ -104,7 +119,10 @@ impl Source {
     }
 
     pub fn place(self: &Arc<Self>, span: Span) -> Place {
-        Place { file: self.clone(), span }
+        Place {
+            file: self.clone(),
+            span,
+        }
     }
 
     fn index(&self) -> &LineIndex {
@@ -112,13 +130,19 @@ impl Source {
     }
 
     pub fn line_number(&self, offset: usize) -> usize {
-        self.index().starts.partition_point(|&start| start as usize <= offset) - 1
+        self.index()
+            .starts
+            .partition_point(|&start| start as usize <= offset)
+            - 1
     }
 
     pub fn position(&self, offset: usize, columns: Columns) -> Position {
         let (index, line) = (self.index(), self.line_number(offset));
         let start = index.units_before(index.starts[line] as usize, columns);
-        Position { line, column: index.units_before(offset, columns) - start }
+        Position {
+            line,
+            column: index.units_before(offset, columns) - start,
+        }
     }
 
     /// A position outside the text means the nearest one inside.
@@ -133,7 +157,12 @@ impl Source {
     /// The line around `offset`, with its line end.
     pub fn full_line(&self, offset: usize) -> Span {
         let (starts, line) = (&self.index().starts, self.line_number(offset));
-        Span::new(starts[line] as usize, starts.get(line + 1).map_or(self.text.len(), |&next| next as usize))
+        Span::new(
+            starts[line] as usize,
+            starts
+                .get(line + 1)
+                .map_or(self.text.len(), |&next| next as usize),
+        )
     }
 
     /// The line around `offset`, without its line end, a byte-order mark or a DOS end mark.
@@ -141,7 +170,13 @@ impl Source {
         let full = self.full_line(offset);
         let text = self[full].trim_start_matches('\u{feff}');
         let start = full.end - text.len();
-        Span::new(start, start + text.trim_end_matches(['\r', '\n', super::DOS_END_MARK]).len())
+        Span::new(
+            start,
+            start
+                + text
+                    .trim_end_matches(['\r', '\n', super::DOS_END_MARK])
+                    .len(),
+        )
     }
 
     pub fn indent(&self, offset: usize) -> &str {
@@ -156,23 +191,33 @@ impl Source {
 
     fn line_end_at(&self, offset: usize) -> Option<&'static str> {
         let line = &self[self.full_line(offset)];
-        ["\r\n", "\n", "\r"].into_iter().find(|end| line.ends_with(end))
+        ["\r\n", "\n", "\r"]
+            .into_iter()
+            .find(|end| line.ends_with(end))
     }
 
     /// `count` line ends like that of the line around `offset`.
     pub fn line_ends(&self, offset: usize, count: usize) -> String {
-        self.line_end_at(offset).unwrap_or_else(|| self.line_end()).repeat(count)
+        self.line_end_at(offset)
+            .unwrap_or_else(|| self.line_end())
+            .repeat(count)
     }
 
     /// Adds `lines` after the line around `offset`, with the file's line ends.
     pub fn insert_below(self: &Arc<Self>, offset: usize, lines: &[String]) -> Edit {
-        let text: String = lines.iter().flat_map(|line| [self.line_end(), line]).collect();
+        let text: String = lines
+            .iter()
+            .flat_map(|line| [self.line_end(), line])
+            .collect();
         self.place(Span::at(self.line(offset).end)).replace(text)
     }
 
     /// Adds `lines` before the line around `offset`, with the file's line ends.
     pub fn insert_above(self: &Arc<Self>, offset: usize, lines: &[String]) -> Edit {
-        let text: String = lines.iter().flat_map(|line| [line, self.line_end()]).collect();
+        let text: String = lines
+            .iter()
+            .flat_map(|line| [line, self.line_end()])
+            .collect();
         self.place(Span::at(self.line(offset).start)).replace(text)
     }
 }
@@ -209,7 +254,10 @@ impl Place {
     }
 
     pub fn replace(self, text: impl Into<String>) -> Edit {
-        Edit { place: self, text: text.into() }
+        Edit {
+            place: self,
+            text: text.into(),
+        }
     }
 
     /// Takes the whole line along if nothing else is on it, so a comment stays.
@@ -219,8 +267,16 @@ impl Place {
         let rest = Span::new(span.end, last.end.max(span.end)).trim(file.text());
         let is_alone = rest.is_empty() && first.trim(file.text()).start == span.start;
         let full = file.full_line(span.end);
-        let line_end = if file[full].ends_with(['\r', '\n']) { full.end } else { last.end };
-        let span = if is_alone { Span::new(first.start, line_end) } else { Span::new(span.start, rest.start) };
+        let line_end = if file[full].ends_with(['\r', '\n']) {
+            full.end
+        } else {
+            last.end
+        };
+        let span = if is_alone {
+            Span::new(first.start, line_end)
+        } else {
+            Span::new(span.start, rest.start)
+        };
         file.place(span).replace("")
     }
 }

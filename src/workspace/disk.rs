@@ -16,7 +16,11 @@ use crate::limits::FILE_BYTES;
 use crate::text::{PathKey, Source, Span, file_name};
 
 /// The names that are searched for in the folders above a file.
-const MARKERS: [&str; 3] = [super::fight::FIGHT_LIST, SETTINGS_FILE, super::redguard::BACKUP_FOLDER];
+const MARKERS: [&str; 3] = [
+    super::fight::FIGHT_LIST,
+    SETTINGS_FILE,
+    super::redguard::BACKUP_FOLDER,
+];
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Unreadable {
@@ -27,7 +31,10 @@ pub enum Unreadable {
 
 impl Unreadable {
     pub fn finding(&self, path: &Path) -> Finding {
-        UNREADABLE_FILE.at(Source::new(path, "").place(Span::at(0)), format!("This file {self}."))
+        UNREADABLE_FILE.at(
+            Source::new(path, "").place(Span::at(0)),
+            format!("This file {self}."),
+        )
     }
 }
 
@@ -57,19 +64,33 @@ impl From<io::Error> for Unreadable {
 
 /// Refuses a pipe or a device, where opening or reading could take forever.
 pub fn open(path: &Path) -> io::Result<File> {
-    if fs::metadata(path)?.is_file() { File::open(path) } else { Err(io::Error::other("it is not a regular file")) }
+    if fs::metadata(path)?.is_file() {
+        File::open(path)
+    } else {
+        Err(io::Error::other("it is not a regular file"))
+    }
 }
 
 pub fn read_bytes(path: &Path) -> Result<Vec<u8>, Unreadable> {
     let mut bytes = Vec::with_capacity(16 << 10);
-    open(path)?.take(FILE_BYTES as u64 + 1).read_to_end(&mut bytes)?;
-    if bytes.len() > FILE_BYTES { Err(Unreadable::TooLarge) } else { Ok(bytes) }
+    open(path)?
+        .take(FILE_BYTES as u64 + 1)
+        .read_to_end(&mut bytes)?;
+    if bytes.len() > FILE_BYTES {
+        Err(Unreadable::TooLarge)
+    } else {
+        Ok(bytes)
+    }
 }
 
 pub fn read_text(path: &Path, encoding: &'static Encoding) -> Result<Arc<Source>, Unreadable> {
     let bytes = read_bytes(path)?;
     let (text, used, _) = encoding.decode(&bytes);
-    if used.is_ascii_compatible() { Ok(Source::new(path, text)) } else { Err(Unreadable::Utf16) }
+    if used.is_ascii_compatible() {
+        Ok(Source::new(path, text))
+    } else {
+        Err(Unreadable::Utf16)
+    }
 }
 
 /// The files at and below `root`, in order, but for hidden folders and those that `enter` declines.
@@ -78,21 +99,31 @@ pub fn walk(
     root: &Path,
     mut enter: impl FnMut(&Path) -> bool,
 ) -> impl Iterator<Item = Result<PathBuf, (PathBuf, Unreadable)>> {
-    let entries = WalkDir::new(root).sort_by_file_name().into_iter().filter_entry(move |entry| {
-        entry.depth() == 0
-            || !entry.file_type().is_dir()
-            || (!file_name(entry.path()).starts_with('.') && enter(entry.path()))
-    });
+    let entries = WalkDir::new(root)
+        .sort_by_file_name()
+        .into_iter()
+        .filter_entry(move |entry| {
+            entry.depth() == 0
+                || !entry.file_type().is_dir()
+                || (!file_name(entry.path()).starts_with('.') && enter(entry.path()))
+        });
     entries.filter_map(|entry| match entry {
-        Ok(entry) => (!entry.file_type().is_dir() && entry.depth() > 0).then(|| Ok(entry.into_path())),
-        Err(error) => Some(Err((error.path()?.to_owned(), error.into_io_error()?.into()))),
+        Ok(entry) => {
+            (!entry.file_type().is_dir() && entry.depth() > 0).then(|| Ok(entry.into_path()))
+        }
+        Err(error) => Some(Err((
+            error.path()?.to_owned(),
+            error.into_io_error()?.into(),
+        ))),
     })
 }
 
 type Stamp = Option<(SystemTime, u64)>;
 
 fn stamp(path: &Path) -> Stamp {
-    fs::metadata(path).and_then(|metadata| Ok((metadata.modified()?, metadata.len()))).ok()
+    fs::metadata(path)
+        .and_then(|metadata| Ok((metadata.modified()?, metadata.len())))
+        .ok()
 }
 
 /// Something made from each file's bytes, kept until the file changes.
@@ -113,19 +144,37 @@ impl<T> Default for Cache<T> {
 }
 
 impl<T: Clone> Cache<T> {
-    pub fn get(&self, key: &PathKey, path: &Path, variant: &'static str, make: impl FnOnce() -> T) -> T {
+    pub fn get(
+        &self,
+        key: &PathKey,
+        path: &Path,
+        variant: &'static str,
+        make: impl FnOnce() -> T,
+    ) -> T {
         if let Some(cached) = self.0.get(key).filter(|cached| cached.variant == variant) {
             return cached.value.clone();
         }
         // Stamped first, so that a change during the read shows at the next sweep.
         let (stamp, value) = (stamp(path), make());
-        self.0.insert(key.clone(), Arc::new(Cached { path: path.into(), stamp, variant, value: value.clone() }));
+        self.0.insert(
+            key.clone(),
+            Arc::new(Cached {
+                path: path.into(),
+                stamp,
+                variant,
+                value: value.clone(),
+            }),
+        );
         value
     }
 
     /// Drops what has changed, and tells whether anything had.
     pub fn sweep(&self) -> bool {
-        let stale = self.0.entries().into_iter().filter(|(_, cached)| stamp(&cached.path) != cached.stamp);
+        let stale = self
+            .0
+            .entries()
+            .into_iter()
+            .filter(|(_, cached)| stamp(&cached.path) != cached.stamp);
         stale.filter_map(|(key, _)| self.0.remove(&key)).count() > 0
     }
 }
@@ -147,25 +196,43 @@ pub struct Listing {
 
 impl Listing {
     fn read(folder: &Path, keep: fn(&std::ffi::OsStr) -> bool) -> Self {
-        let entries =
-            fs::read_dir(folder).into_iter().flatten().flatten().filter(|entry| keep(&entry.file_name())).map(
-                |entry| {
-                    let path = entry.path();
-                    let is_folder =
-                        entry.file_type().is_ok_and(|kind| kind.is_dir() || (kind.is_symlink() && path.is_dir()));
-                    Entry { key: file_name(&path).to_uppercase(), path, is_folder }
-                },
-            );
+        let entries = fs::read_dir(folder)
+            .into_iter()
+            .flatten()
+            .flatten()
+            .filter(|entry| keep(&entry.file_name()))
+            .map(|entry| {
+                let path = entry.path();
+                let is_folder = entry
+                    .file_type()
+                    .is_ok_and(|kind| kind.is_dir() || (kind.is_symlink() && path.is_dir()));
+                Entry {
+                    key: file_name(&path).to_uppercase(),
+                    path,
+                    is_folder,
+                }
+            });
         let mut entries: Vec<_> = entries.collect();
         entries.sort_unstable();
-        Self { folder: folder.into(), entries }
+        Self {
+            folder: folder.into(),
+            entries,
+        }
     }
 
     pub fn with_files(mut listing: Arc<Self>, files: &[PathBuf]) -> Arc<Self> {
         for path in files {
-            if !listing.entries.iter().any(|entry| PathKey::new(&entry.path) == PathKey::new(path)) {
+            if !listing
+                .entries
+                .iter()
+                .any(|entry| PathKey::new(&entry.path) == PathKey::new(path))
+            {
                 let entries = &mut Arc::make_mut(&mut listing).entries;
-                entries.push(Entry { key: file_name(path).to_uppercase(), path: path.clone(), is_folder: false });
+                entries.push(Entry {
+                    key: file_name(path).to_uppercase(),
+                    path: path.clone(),
+                    is_folder: false,
+                });
                 entries.sort_unstable();
             }
         }
@@ -178,7 +245,10 @@ impl Listing {
         let mut alike = self.entries[self.entries.partition_point(|entry| entry.key < key)..]
             .iter()
             .take_while(|entry| entry.key == key);
-        alike.clone().find(|entry| entry.path.ends_with(name)).or_else(|| alike.next())
+        alike
+            .clone()
+            .find(|entry| entry.path.ends_with(name))
+            .or_else(|| alike.next())
     }
 
     pub fn path_of(&self, name: &str) -> Option<PathBuf> {
@@ -195,27 +265,44 @@ pub struct Disk {
 }
 
 fn is_marker(name: &std::ffi::OsStr) -> bool {
-    MARKERS.iter().any(|marker| name.eq_ignore_ascii_case(marker))
+    MARKERS
+        .iter()
+        .any(|marker| name.eq_ignore_ascii_case(marker))
 }
 
 impl Disk {
-    pub fn text(&self, key: &PathKey, path: &Path, encoding: &'static Encoding) -> Result<Arc<Source>, Unreadable> {
-        self.texts.get(key, path, encoding.name(), || read_text(path, encoding))
+    pub fn text(
+        &self,
+        key: &PathKey,
+        path: &Path,
+        encoding: &'static Encoding,
+    ) -> Result<Arc<Source>, Unreadable> {
+        self.texts
+            .get(key, path, encoding.name(), || read_text(path, encoding))
     }
 
     pub fn list(&self, folder: &Path) -> Arc<Listing> {
-        self.listings.get_or(&PathKey::new(folder), || Arc::new(Listing::read(folder, |_| true)))
+        self.listings.get_or(&PathKey::new(folder), || {
+            Arc::new(Listing::read(folder, |_| true))
+        })
     }
 
     pub fn marker(&self, folder: &Path, name: &str) -> Option<PathBuf> {
-        self.markers.get_or(&PathKey::new(folder), || Arc::new(Listing::read(folder, is_marker))).path_of(name)
+        self.markers
+            .get_or(&PathKey::new(folder), || {
+                Arc::new(Listing::read(folder, is_marker))
+            })
+            .path_of(name)
     }
 
     /// Drops what has changed, and tells whether anything had.
     /// Folders are read again, since not every file system stamps them.
     pub fn sweep(&self) -> bool {
         let sweep = |listings: &Shared<PathKey, Arc<Listing>>, keep| {
-            let stale = listings.entries().into_iter().filter(|(_, old)| Listing::read(&old.folder, keep) != **old);
+            let stale = listings
+                .entries()
+                .into_iter()
+                .filter(|(_, old)| Listing::read(&old.folder, keep) != **old);
             stale.filter_map(|(key, _)| listings.remove(&key)).count() > 0
         };
         self.texts.sweep() | sweep(&self.listings, |_| true) | sweep(&self.markers, is_marker)

@@ -29,15 +29,19 @@ impl Files for Workspace {
 
 impl Workspace {
     pub(super) fn layout(&self, list: &Path) -> Arc<Layout> {
-        self.layouts.get_or(&PathKey::new(list), || Arc::new(Layout::of(list, self)))
+        self.layouts
+            .get_or(&PathKey::new(list), || Arc::new(Layout::of(list, self)))
     }
 
     fn parse(&self, file: Arc<Source>) -> Arc<Script> {
-        self.scripts.get(&file.key).filter(|script| Arc::ptr_eq(&script.file, &file)).unwrap_or_else(|| {
-            let script = Arc::new(Script::parse(file));
-            self.scripts.insert(script.file.key.clone(), script.clone());
-            script
-        })
+        self.scripts
+            .get(&file.key)
+            .filter(|script| Arc::ptr_eq(&script.file, &file))
+            .unwrap_or_else(|| {
+                let script = Arc::new(Script::parse(file));
+                self.scripts.insert(script.file.key.clone(), script.clone());
+                script
+            })
     }
 
     /// The project of a `Fight.src`, of one script, or of both where the list doesn't reach the script.
@@ -50,20 +54,26 @@ impl Workspace {
     ) -> Project {
         let layout = list.map(|list| self.layout(list)).unwrap_or_default();
         let mut listed = Gathered::default();
-        listed.files.extend(layout.lists.iter().map(|list| list.file.clone()));
+        listed
+            .files
+            .extend(layout.lists.iter().map(|list| list.file.clone()));
         listed.unreadable.clone_from(&layout.unreadable);
         listed.problems.extend(layout.refusal.clone());
         let mut scripts = Vec::with_capacity(layout.scripts.len() + 2);
         let mut bytes = 0;
         for path in &layout.scripts {
-            let Some(file) = listed.read(self, path, settings) else { continue };
+            let Some(file) = listed.read(self, path, settings) else {
+                continue;
+            };
             bytes += file.text().len();
             if bytes > PROJECT_BYTES {
                 let message = format!(
                     "The project's scripts exceed the limit of {} MiB, so from here on they aren't checked.",
                     PROJECT_BYTES >> 20
                 );
-                listed.problems.push(UNREADABLE_FILE.at(file.place(Span::at(0)), message));
+                listed
+                    .problems
+                    .push(UNREADABLE_FILE.at(file.place(Span::at(0)), message));
                 break;
             }
             scripts.push(self.parse(file));
@@ -76,12 +86,17 @@ impl Workspace {
             _ => Scope::Partial,
         };
         match script {
-            Some(path) => {
-                scripts.push(self.parse(own.read(self, path, settings).unwrap_or_else(|| Source::new(path, ""))))
-            }
+            Some(path) => scripts.push(
+                self.parse(
+                    own.read(self, path, settings)
+                        .unwrap_or_else(|| Source::new(path, "")),
+                ),
+            ),
             None => *own = listed,
         }
-        let content = list.map(|list| self.content(list, settings)).unwrap_or_default();
+        let content = list
+            .map(|list| self.content(list, settings))
+            .unwrap_or_default();
         Project::new(Inputs {
             scope,
             lists: layout.lists.clone(),
@@ -95,15 +110,19 @@ impl Workspace {
     /// What the `Gothic.src` beside a `Fight.src` reaches, with open buffers in place of their files.
     fn content(&self, fight_list: &Path, settings: &Settings) -> Arc<Content> {
         self.contents.get_or(&PathKey::new(fight_list), || {
-            let list = fight_list.parent().and_then(|folder| self.disk.list(folder).path_of(CONTENT_LIST));
-            let tree = list.map(|list| self.surroundings.content(&list, settings.encoding)).unwrap_or_default();
+            let list = fight_list
+                .parent()
+                .and_then(|folder| self.disk.list(folder).path_of(CONTENT_LIST));
+            let tree = list
+                .map(|list| self.surroundings.content(&list, settings.encoding))
+                .unwrap_or_default();
             let fight = self.layout(fight_list);
-            let skims =
-                tree.iter().filter(|(key, _)| !fight.keys.contains(key)).filter_map(|(key, on_disk)| {
-                    match self.buffers.get(key) {
-                        Some(buffer) => Skim::new(&buffer).map(Arc::new),
-                        None => on_disk.clone(),
-                    }
+            let skims = tree
+                .iter()
+                .filter(|(key, _)| !fight.keys.contains(key))
+                .filter_map(|(key, on_disk)| match self.buffers.get(key) {
+                    Some(buffer) => Skim::new(&buffer).map(Arc::new),
+                    None => on_disk.clone(),
                 });
             Arc::new(Content::new(skims.collect()))
         })

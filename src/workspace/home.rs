@@ -60,7 +60,11 @@ impl Workspace {
     }
 
     fn script_home(&self, path: &Path, key: &PathKey) -> Option<Home> {
-        let mut lists = path.ancestors().skip(1).filter_map(|folder| self.disk.marker(folder, FIGHT_LIST)).peekable();
+        let mut lists = path
+            .ancestors()
+            .skip(1)
+            .filter_map(|folder| self.disk.marker(folder, FIGHT_LIST))
+            .peekable();
         let nearest = lists.peek().cloned();
         if let Some(list) = lists.find(|list| self.layout(list).keys.contains(key)) {
             return Some(Home::Fight(list));
@@ -72,9 +76,14 @@ impl Workspace {
             Some(buffer) => Skim::new(&buffer).map(Into::into),
             None => self.surroundings.skim(path, self.settings(path).encoding),
         };
-        let is_fight = |test: fn(&Skim) -> bool| skim.as_deref().is_some_and(test) || self.is_unfinished_tactic(path);
+        let is_fight = |test: fn(&Skim) -> bool| {
+            skim.as_deref().is_some_and(test) || self.is_unfinished_tactic(path)
+        };
         match nearest {
-            Some(list) if is_fight(|skim| skim.has_fight_instances) => Some(Home::Stray { list, script: path.into() }),
+            Some(list) if is_fight(|skim| skim.has_fight_instances) => Some(Home::Stray {
+                list,
+                script: path.into(),
+            }),
             Some(list) => Some(Home::Content(list)),
             None => is_fight(|skim| skim.is_fight_script).then(|| Home::Lone(path.into())),
         }
@@ -84,8 +93,10 @@ impl Workspace {
     fn is_unfinished_tactic(&self, path: &Path) -> bool {
         file_name(path).to_uppercase().starts_with(TACTIC_PREFIX)
             && self.text(path).map_or(true, |file| {
-                let code: Vec<_> =
-                    tokens(file.text()).filter(|token| token.kind != TokenKind::Comment).take(3).collect();
+                let code: Vec<_> = tokens(file.text())
+                    .filter(|token| token.kind != TokenKind::Comment)
+                    .take(3)
+                    .collect();
                 code.len() < 3 && !code.iter().any(|token| token.kind == TokenKind::Symbol)
             })
     }

@@ -39,7 +39,9 @@ pub static RULE_GROUPS: [(&str, &[&Rule]); 3] = [
 ];
 
 pub fn rules() -> impl Iterator<Item = &'static Rule> + Clone {
-    RULE_GROUPS.iter().flat_map(|(_, rules)| rules.iter().copied())
+    RULE_GROUPS
+        .iter()
+        .flat_map(|(_, rules)| rules.iter().copied())
 }
 
 /// A map that only hands out clones, so that no guard can outlive a call and block another.
@@ -65,7 +67,10 @@ impl<K: Hash + Eq + Clone, V: Clone> Shared<K, V> {
     }
 
     pub fn entries(&self) -> Vec<(K, V)> {
-        self.0.iter().map(|entry| (entry.key().clone(), entry.value().clone())).collect()
+        self.0
+            .iter()
+            .map(|entry| (entry.key().clone(), entry.value().clone()))
+            .collect()
     }
 
     /// `make` may use this map too.
@@ -108,7 +113,10 @@ pub struct Workspace {
 impl Workspace {
     /// One that leaves content scripts and game folders to a background thread.
     pub fn for_editor() -> Self {
-        Self { surroundings: Surroundings::deferred(), ..Self::default() }
+        Self {
+            surroundings: Surroundings::deferred(),
+            ..Self::default()
+        }
     }
 
     pub fn limit_findings(&mut self, per_file: Option<usize>) {
@@ -170,7 +178,11 @@ impl Workspace {
             if own.is_none() && folder.parent().is_some() {
                 return self.settings(folder);
             }
-            let base = self.editor_settings.read().map(|settings| settings.clone()).unwrap_or_default();
+            let base = self
+                .editor_settings
+                .read()
+                .map(|settings| settings.clone())
+                .unwrap_or_default();
             Arc::new(match own {
                 Some(path) => base.overlaid_with(&path, self.read(&path, encoding_rs::UTF_8)),
                 None => base,
@@ -179,7 +191,11 @@ impl Workspace {
     }
 
     /// A file's buffer or, without one, its text on disk.
-    fn read(&self, path: &Path, encoding: &'static encoding_rs::Encoding) -> Result<Arc<Source>, Unreadable> {
+    fn read(
+        &self,
+        path: &Path,
+        encoding: &'static encoding_rs::Encoding,
+    ) -> Result<Arc<Source>, Unreadable> {
         let key = PathKey::new(path);
         match self.buffers.get(&key) {
             Some(buffer) if buffer.text().len() > FILE_BYTES => Err(Unreadable::TooLarge),
@@ -199,9 +215,17 @@ impl Workspace {
     /// A folder's entries, with the buffers that aren't saved there yet.
     fn list(&self, folder: &Path) -> Arc<Listing> {
         let key = PathKey::new(folder);
-        let buffers = self.buffers.entries().into_iter().map(|(_, buffer)| buffer.path.clone());
-        let unsaved: Vec<PathBuf> =
-            buffers.filter(|path| path.parent().is_some_and(|parent| PathKey::new(parent) == key)).collect();
+        let buffers = self
+            .buffers
+            .entries()
+            .into_iter()
+            .map(|(_, buffer)| buffer.path.clone());
+        let unsaved: Vec<PathBuf> = buffers
+            .filter(|path| {
+                path.parent()
+                    .is_some_and(|parent| PathKey::new(parent) == key)
+            })
+            .collect();
         Listing::with_files(self.disk.list(folder), &unsaved)
     }
 }

@@ -17,8 +17,13 @@ pub const BACKUP_FOLDER: &str = "backup";
 
 impl Workspace {
     fn game(&self, combat_file: Option<&Path>, settings: &Settings) -> Arc<GameData> {
-        let folder = settings.game_dir.as_deref().or_else(|| combat_file?.parent());
-        folder.map(|folder| self.surroundings.game(folder, settings.game_dir.is_some())).unwrap_or_default()
+        let folder = settings
+            .game_dir
+            .as_deref()
+            .or_else(|| combat_file?.parent());
+        folder
+            .map(|folder| self.surroundings.game(folder, settings.game_dir.is_some()))
+            .unwrap_or_default()
     }
 
     fn ini(&self, file: Arc<Source>) -> Arc<Ini> {
@@ -31,18 +36,37 @@ impl Workspace {
         ini
     }
 
-    pub(super) fn combat(&self, path: &Path, settings: &Settings, own: &mut Gathered) -> Option<Combat> {
-        Some(Combat::of(self.ini(own.read(self, path, settings)?), self.game(Some(path), settings)))
+    pub(super) fn combat(
+        &self,
+        path: &Path,
+        settings: &Settings,
+        own: &mut Gathered,
+    ) -> Option<Combat> {
+        Some(Combat::of(
+            self.ini(own.read(self, path, settings)?),
+            self.game(Some(path), settings),
+        ))
     }
 
     /// The original is in the mod manager's `backup` above the mod's folder, or else in the game folder.
-    pub(super) fn patch(&self, path: &Path, settings: &Settings, own: &mut Gathered) -> Option<Patch> {
-        let backups = path.ancestors().skip(1).filter_map(|folder| self.disk.marker(folder, BACKUP_FOLDER));
-        let original =
-            backups.chain(settings.game_dir.clone()).find_map(|folder| self.disk.list(&folder).path_of(COMBAT_FILE));
+    pub(super) fn patch(
+        &self,
+        path: &Path,
+        settings: &Settings,
+        own: &mut Gathered,
+    ) -> Option<Patch> {
+        let backups = path
+            .ancestors()
+            .skip(1)
+            .filter_map(|folder| self.disk.marker(folder, BACKUP_FOLDER));
+        let original = backups
+            .chain(settings.game_dir.clone())
+            .find_map(|folder| self.disk.list(&folder).path_of(COMBAT_FILE));
         let game = self.game(original.as_deref(), settings);
         let original = original.and_then(|path| {
-            self.read(&path, settings.encoding).inspect_err(|reason| own.problems.push(reason.finding(&path))).ok()
+            self.read(&path, settings.encoding)
+                .inspect_err(|reason| own.problems.push(reason.finding(&path)))
+                .ok()
         });
         Some(Patch::new(
             own.read(self, path, settings)?,

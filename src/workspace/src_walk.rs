@@ -47,7 +47,13 @@ struct Walk<'a> {
 
 impl Layout {
     pub fn of(root: &Path, files: &dyn Files) -> Self {
-        let mut walk = Walk { files, layout: Self::default(), real_lists: FxHashSet::default(), matches: 0, misses: 0 };
+        let mut walk = Walk {
+            files,
+            layout: Self::default(),
+            real_lists: FxHashSet::default(),
+            matches: 0,
+            misses: 0,
+        };
         walk.layout.keys.insert(PathKey::new(root));
         walk.list(root, 0);
         walk.layout
@@ -55,13 +61,18 @@ impl Layout {
 
     pub fn is_whole(&self) -> bool {
         let mut entries = self.lists.iter().flat_map(|list| &list.entries);
-        self.unreadable.is_empty() && self.refusal.is_none() && entries.all(|entry| !entry.matches.is_empty())
+        self.unreadable.is_empty()
+            && self.refusal.is_none()
+            && entries.all(|entry| !entry.matches.is_empty())
     }
 }
 
 impl Walk<'_> {
     fn list(&mut self, path: &Path, depth: usize) {
-        if !self.real_lists.insert(dunce::canonicalize(path).unwrap_or_else(|_| path.into())) {
+        if !self
+            .real_lists
+            .insert(dunce::canonicalize(path).unwrap_or_else(|_| path.into()))
+        {
             return;
         }
         let mut list = match self.files.list_text(path) {
@@ -75,14 +86,20 @@ impl Walk<'_> {
             entry.matches = self.expand(folder, place.text());
             self.matches += entry.matches.len().max(1);
             if self.matches > PROJECT_FILES {
-                self.refuse(place, format!("This project has more than the limit of {PROJECT_FILES} files"));
+                self.refuse(
+                    place,
+                    format!("This project has more than the limit of {PROJECT_FILES} files"),
+                );
                 break;
             }
             if entry.matches.is_empty() && self.misses < MOST_SUGGESTIONS {
                 entry.meant = self.respell(folder, place.text());
                 self.misses += 1;
             }
-            entry.matches.iter().for_each(|file| self.file(file, &place, depth));
+            entry
+                .matches
+                .iter()
+                .for_each(|file| self.file(file, &place, depth));
             list.entries.push(entry);
         }
         self.layout.lists.insert(position, Arc::new(list));
@@ -91,31 +108,44 @@ impl Walk<'_> {
     fn file(&mut self, path: &Path, entry: &Place, depth: usize) {
         match has_extension(path, "src") {
             _ if !self.layout.keys.insert(PathKey::new(path)) => {}
-            true if depth >= NESTING => {
-                self.refuse(entry.clone(), format!("Lists are nested deeper than the limit of {NESTING}"))
-            }
+            true if depth >= NESTING => self.refuse(
+                entry.clone(),
+                format!("Lists are nested deeper than the limit of {NESTING}"),
+            ),
             true => self.list(path, depth + 1),
             false => self.layout.scripts.push(path.into()),
         }
     }
 
     fn refuse(&mut self, entry: Place, reason: String) {
-        self.layout.refusal.get_or_insert(UNREADABLE_FILE.at(entry, format!("{reason}, so this isn't read.")));
+        self.layout
+            .refusal
+            .get_or_insert(UNREADABLE_FILE.at(entry, format!("{reason}, so this isn't read.")));
     }
 
     fn expand(&self, folder: &Path, entry: &str) -> Vec<PathBuf> {
         let mut steps = entry.split(['\\', '/']);
         let name = steps.next_back().unwrap_or_default();
-        let Some(folder) = steps.try_fold(folder.to_owned(), |folder, step| self.enter(folder, step)) else {
+        let Some(folder) =
+            steps.try_fold(folder.to_owned(), |folder, step| self.enter(folder, step))
+        else {
             return Vec::new();
         };
         let listing = self.files.folder(&folder);
         let paths = |entries: &mut dyn Iterator<Item = &Entry>| {
-            entries.filter(|entry| !entry.is_folder).map(|entry| entry.path.clone()).collect()
+            entries
+                .filter(|entry| !entry.is_folder)
+                .map(|entry| entry.path.clone())
+                .collect()
         };
         if name.contains(['*', '?']) {
             let pattern = WildMatch::new(&name.to_uppercase());
-            paths(&mut listing.entries.iter().filter(|entry| pattern.matches(&entry.key)))
+            paths(
+                &mut listing
+                    .entries
+                    .iter()
+                    .filter(|entry| pattern.matches(&entry.key)),
+            )
         } else {
             paths(&mut listing.find(name).into_iter())
         }
@@ -125,7 +155,12 @@ impl Walk<'_> {
         match step {
             "" | "." => Some(folder),
             ".." => folder.parent().map(Into::into),
-            _ => self.files.folder(&folder).find(step).filter(|entry| entry.is_folder).map(|entry| entry.path.clone()),
+            _ => self
+                .files
+                .folder(&folder)
+                .find(step)
+                .filter(|entry| entry.is_folder)
+                .map(|entry| entry.path.clone()),
         }
     }
 
@@ -135,9 +170,19 @@ impl Walk<'_> {
         for piece in entry.split_inclusive(['\\', '/']) {
             let step = piece.trim_end_matches(['\\', '/']);
             let listing = self.files.folder(folder.as_deref()?);
-            let names: Vec<_> = listing.entries.iter().map(|entry| file_name(&entry.path)).collect();
-            let is_fine = step.contains(['*', '?']) || matches!(step, "" | "." | "..") || listing.find(step).is_some();
-            let name = if is_fine { step } else { closest(step, names.iter().map(|name| &**name))? };
+            let names: Vec<_> = listing
+                .entries
+                .iter()
+                .map(|entry| file_name(&entry.path))
+                .collect();
+            let is_fine = step.contains(['*', '?'])
+                || matches!(step, "" | "." | "..")
+                || listing.find(step).is_some();
+            let name = if is_fine {
+                step
+            } else {
+                closest(step, names.iter().map(|name| &**name))?
+            };
             meant += &format!("{name}{}", &piece[step.len()..]);
             folder = self.enter(folder?, name);
         }

@@ -37,7 +37,12 @@ pub(super) struct Gathered {
 }
 
 impl Gathered {
-    pub fn read(&mut self, workspace: &Workspace, path: &Path, settings: &Settings) -> Option<Arc<Source>> {
+    pub fn read(
+        &mut self,
+        workspace: &Workspace,
+        path: &Path,
+        settings: &Settings,
+    ) -> Option<Arc<Source>> {
         let file = workspace
             .read(path, settings.encoding)
             .map_err(|reason| self.unreadable.push((path.into(), reason)))
@@ -58,7 +63,11 @@ impl Model {
     }
 
     pub fn project(&self) -> Option<&Project> {
-        if let Self::Fight(project) = self { Some(project) } else { None }
+        if let Self::Fight(project) = self {
+            Some(project)
+        } else {
+            None
+        }
     }
 
     pub fn analysis(&self) -> Option<&dyn Analysis> {
@@ -72,20 +81,32 @@ impl Model {
 }
 
 impl Unit {
-    pub const NO_REPORT: &str = "Only a readable COMBAT.INI, INI Changes.txt or Fight project has a report.";
+    pub const NO_REPORT: &str =
+        "Only a readable COMBAT.INI, INI Changes.txt or Fight project has a report.";
 
     pub fn findings_in(&self, file: &PathKey) -> &[Finding] {
-        let start = self.findings.partition_point(|finding| finding.place.file.key < *file);
-        &self.findings[start..self.findings.partition_point(|finding| finding.place.file.key <= *file)]
+        let start = self
+            .findings
+            .partition_point(|finding| finding.place.file.key < *file);
+        &self.findings[start
+            ..self
+                .findings
+                .partition_point(|finding| finding.place.file.key <= *file)]
     }
 
     pub fn report(&self) -> Result<Report, Refusal> {
         match &self.model {
-            Model::Combat(combat) => Ok(redguard::views::report::page(combat, None, &self.findings)),
-            Model::Patch(patch) if patch.has_original() => {
-                Ok(redguard::views::report::page(&patch.patched, Some(patch), &self.findings))
+            Model::Combat(combat) => {
+                Ok(redguard::views::report::page(combat, None, &self.findings))
             }
-            Model::Patch(_) => Err("The COMBAT.INI that this patch changes wasn't found. Set `game-dir`.".into()),
+            Model::Patch(patch) if patch.has_original() => Ok(redguard::views::report::page(
+                &patch.patched,
+                Some(patch),
+                &self.findings,
+            )),
+            Model::Patch(_) => {
+                Err("The COMBAT.INI that this patch changes wasn't found. Set `game-dir`.".into())
+            }
             Model::Fight(project) => Ok(gothic::views::report::page(project, &self.findings)),
             Model::None => Err(Self::NO_REPORT.into()),
         }
@@ -93,8 +114,15 @@ impl Unit {
 
     /// The text of a file as this unit read it, content scripts that speak of tactics included.
     pub fn file(&self, key: &PathKey) -> Option<&Arc<Source>> {
-        let skims = self.model.project().into_iter().flat_map(|project| &project.content.skims);
-        self.files.iter().chain(skims.map(|skim| &skim.file)).find(|file| file.key == *key)
+        let skims = self
+            .model
+            .project()
+            .into_iter()
+            .flat_map(|project| &project.content.skims);
+        self.files
+            .iter()
+            .chain(skims.map(|skim| &skim.file))
+            .find(|file| file.key == *key)
     }
 }
 
@@ -116,28 +144,48 @@ impl Workspace {
             Home::Fight(list) | Home::Content(list) => project(Some(list), None),
             Home::Stray { list, script } => project(Some(list), Some(script)),
             Home::Lone(script) => project(None, Some(script)),
-            Home::Combat(path) => {
-                self.combat(path, &settings, &mut own).map_or(Model::None, |combat| Model::Combat(combat.into()))
-            }
-            Home::Patch(path) => {
-                self.patch(path, &settings, &mut own).map_or(Model::None, |patch| Model::Patch(patch.into()))
-            }
+            Home::Combat(path) => self
+                .combat(path, &settings, &mut own)
+                .map_or(Model::None, |combat| Model::Combat(combat.into())),
+            Home::Patch(path) => self
+                .patch(path, &settings, &mut own)
+                .map_or(Model::None, |patch| Model::Patch(patch.into())),
             Home::Settings(_) => Model::None,
         };
         let findings = self.check(&model, &own, &settings);
-        Unit { model, files: own.files, unreadable: own.unreadable, findings }
+        Unit {
+            model,
+            files: own.files,
+            unreadable: own.unreadable,
+            findings,
+        }
     }
 
     fn check(&self, model: &Model, own: &Gathered, settings: &Settings) -> Vec<Finding> {
-        let mut findings = Findings::new(&settings.levels, model.analysis().map(Analysis::allows).unwrap_or_default());
+        let mut findings = Findings::new(
+            &settings.levels,
+            model.analysis().map(Analysis::allows).unwrap_or_default(),
+        );
         findings.limit = self.findings_limit;
-        let unreadable = own.unreadable.iter().map(|(path, reason)| reason.finding(path));
+        let unreadable = own
+            .unreadable
+            .iter()
+            .map(|(path, reason)| reason.finding(path));
         // An editor shows UTF-16 as any other text, so only the disk can tell.
-        let buffers = own.files.iter().filter(|file| self.buffers.get(&file.key).is_some());
-        let utf16 = buffers
-            .filter(|file| self.disk.text(&file.key, &file.path, settings.encoding).err() == Some(Unreadable::Utf16));
-        let utf16 =
-            utf16.map(|file| Finding { place: file.place(Span::at(0)), ..Unreadable::Utf16.finding(&file.path) });
+        let buffers = own
+            .files
+            .iter()
+            .filter(|file| self.buffers.get(&file.key).is_some());
+        let utf16 = buffers.filter(|file| {
+            self.disk
+                .text(&file.key, &file.path, settings.encoding)
+                .err()
+                == Some(Unreadable::Utf16)
+        });
+        let utf16 = utf16.map(|file| Finding {
+            place: file.place(Span::at(0)),
+            ..Unreadable::Utf16.finding(&file.path)
+        });
         unreadable
             .chain(utf16)
             .chain(own.problems.iter().chain(&settings.problems).cloned())

@@ -30,7 +30,9 @@ pub fn rewrite(old: &Source, new: &str, encoding: &'static Encoding) -> Result<(
 /// Keeps the permissions of a file that exists, and writes through a link. The error is to follow the file's name.
 pub fn write_atomically(path: &Path, bytes: &[u8]) -> Result<(), String> {
     let failed = |error: std::io::Error| format!("can't be written: {error}");
-    let Ok(metadata) = fs::metadata(path) else { return fs::write(path, bytes).map_err(failed) };
+    let Ok(metadata) = fs::metadata(path) else {
+        return fs::write(path, bytes).map_err(failed);
+    };
     if !metadata.is_file() {
         return Err("can't be written: it is not a regular file".into());
     }

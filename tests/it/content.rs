@@ -39,7 +39,10 @@ fn numbers_that_only_one_side_has() {
     check_in(
         &game(),
         &[
-            (WOLF, "instance FA_MY_W_FOCUS_27 (C_FightAI) {};\n         ^^^^^^^^^^^^^^^^ hint unused-tactic"),
+            (
+                WOLF,
+                "instance FA_MY_W_FOCUS_27 (C_FightAI) {};\n         ^^^^^^^^^^^^^^^^ hint unused-tactic",
+            ),
             (
                 CONSTANTS,
                 "const int FAI_WOLF = 40 + 7;\n          ^^^^^^^^ warning undefined-tactic: is 47, but no Fight-AI instance ends in `_47`",
@@ -54,15 +57,36 @@ fn numbers_that_only_one_side_has() {
 
 #[test]
 fn content_without_a_constant_is_not_judged() {
-    check_in(&game(), &[(CONSTANTS, ""), (NPCS, "instance Pup (C_Npc) { fight_tactic = 9; };")]);
-    check_in(&game(), &[(CONSTANTS, "const int FAI_NONE = 0; const int FAI_WOLF = ELSEWHERE;"), (NPCS, "")]);
+    check_in(
+        &game(),
+        &[
+            (CONSTANTS, ""),
+            (NPCS, "instance Pup (C_Npc) { fight_tactic = 9; };"),
+        ],
+    );
+    check_in(
+        &game(),
+        &[
+            (
+                CONSTANTS,
+                "const int FAI_NONE = 0; const int FAI_WOLF = ELSEWHERE;",
+            ),
+            (NPCS, ""),
+        ],
+    );
 }
 
 #[test]
 fn tactics_get_their_names_and_users() {
     let folder = game();
     let shown = &folder.show(".")["tactics"][0];
-    assert_eq!((&shown["names"], &shown["used_by"]), (&json!(["FAI_WOLF", "FAI_WARG"]), &json!(["Mst_Wolf", "Pup"])));
+    assert_eq!(
+        (&shown["names"], &shown["used_by"]),
+        (
+            &json!(["FAI_WOLF", "FAI_WARG"]),
+            &json!(["Mst_Wolf", "Pup"])
+        )
+    );
     let mut client = Client::start(&folder);
     client.open(WOLF);
     assert_has(
@@ -72,7 +96,10 @@ fn tactics_get_their_names_and_users() {
     let outline = client.ask_file("documentSymbol", WOLF);
     assert_eq!(
         (&outline[0]["name"], &outline[0]["detail"]),
-        (&json!("Tactic 27 (FAI_WOLF, FAI_WARG)"), &json!("17 situations, used by Mst_Wolf and Pup"))
+        (
+            &json!("Tactic 27 (FAI_WOLF, FAI_WARG)"),
+            &json!("17 situations, used by Mst_Wolf and Pup")
+        )
     );
 }
 
@@ -81,28 +108,54 @@ fn a_content_script_gets_help_on_tactics_and_nothing_else() {
     let folder = game();
     let mut client = Client::start(&folder);
     client.open(NPCS);
-    assert_has(&client.await_hover(NPCS, "FAI_WOLF", "Tactic 27"), &["MY_W_FOCUS", "attack 1/2 and wait 200 ms 1/2"]);
+    assert_has(
+        &client.await_hover(NPCS, "FAI_WOLF", "Tactic 27"),
+        &["MY_W_FOCUS", "attack 1/2 and wait 200 ms 1/2"],
+    );
     let mut places = |method, path, at| {
         let locations = client.ask(method, path, at);
         client.places(&locations)
     };
-    assert_eq!(places("definition", CONSTANTS, "FAI_WOLF"), ["FAI_Wolf.d:3: FA_ENEMY_PREHIT_27"]);
+    assert_eq!(
+        places("definition", CONSTANTS, "FAI_WOLF"),
+        ["FAI_Wolf.d:3: FA_ENEMY_PREHIT_27"]
+    );
     assert_eq!(
         places("definition", NPCS, "fai_wolf"),
-        ["FAI_Wolf.d:3: FA_ENEMY_PREHIT_27", "AI/Constants.d:1: FAI_WOLF"]
+        [
+            "FAI_Wolf.d:3: FA_ENEMY_PREHIT_27",
+            "AI/Constants.d:1: FAI_WOLF"
+        ]
     );
     let from_content = places("references", NPCS, "= $027");
-    assert_eq!((from_content.len(), &from_content), (17 + 6, &places("references", WOLF, "FOCUS_$027")));
+    assert_eq!(
+        (from_content.len(), &from_content),
+        (17 + 6, &places("references", WOLF, "FOCUS_$027"))
+    );
     client.replace(NPCS, "= Other;", "= ");
     assert_eq!(
-        client.complete(NPCS, "fight_tactic = $0 self").iter().map(|(label, _)| label).collect::<Vec<_>>(),
+        client
+            .complete(NPCS, "fight_tactic = $0 self")
+            .iter()
+            .map(|(label, _)| label)
+            .collect::<Vec<_>>(),
         ["FAI_NONE", "FAI_WOLF", "FAI_WARG"]
     );
     assert_eq!(
-        (client.hover(NPCS, "Tame"), client.complete(NPCS, "name = $0"), client.rules(NPCS)),
+        (
+            client.hover(NPCS, "Tame"),
+            client.complete(NPCS, "name = $0"),
+            client.rules(NPCS)
+        ),
         (String::new(), vec![], vec![])
     );
-    for method in ["documentSymbol", "formatting", "inlayHint", "codeLens", "foldingRange"] {
+    for method in [
+        "documentSymbol",
+        "formatting",
+        "inlayHint",
+        "codeLens",
+        "foldingRange",
+    ] {
         assert_eq!(client.ask_file(method, NPCS), json!([]), "{method}");
     }
 }
@@ -115,9 +168,14 @@ fn renumbering_updates_the_constant_and_the_literals() {
     let renamed = client.rename(WOLF, "FA_MY_W_FOCUS", "30").unwrap();
     assert_eq!(
         [&renamed[CONSTANTS], &renamed[NPCS]],
-        [CONSTANTS, NPCS].map(|path| folder.read(path).replace("27", "30")).each_ref()
+        [CONSTANTS, NPCS]
+            .map(|path| folder.read(path).replace("27", "30"))
+            .each_ref()
     );
-    assert_has(&client.rename(WOLF, "FA_MY_W_FOCUS", "0").unwrap_err(), &["`FAI_NONE` has the number 0"]);
+    assert_has(
+        &client.rename(WOLF, "FA_MY_W_FOCUS", "0").unwrap_err(),
+        &["`FAI_NONE` has the number 0"],
+    );
 }
 
 #[test]
@@ -137,7 +195,10 @@ fn a_changed_constant_is_flagged_from_the_disk_and_from_the_buffer() {
 #[test]
 fn a_large_tree_is_read_in_the_background_with_progress() {
     let folder = Folder::new(&[]);
-    fight_project(3, 1).iter().chain(&content_tree(600, 3)).for_each(|(path, text)| folder.write(path, text));
+    fight_project(3, 1)
+        .iter()
+        .chain(&content_tree(600, 3))
+        .for_each(|(path, text)| folder.write(path, text));
     let mut client = Client::start(&folder);
     client.open("FAI/FAI_1.d");
     client.await_hover("FAI/FAI_1.d", "FA_MY_W_FOCUS", "Npc_0");

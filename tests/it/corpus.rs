@@ -8,15 +8,24 @@ use serde_json::{Map, Value};
 use crate::support::*;
 
 fn corpus() -> Folder {
-    Folder::copy_of(&PathBuf::from(std::env::var_os("COMBAT_LS_CORPUS").expect("COMBAT_LS_CORPUS names the corpus")))
+    Folder::copy_of(&PathBuf::from(
+        std::env::var_os("COMBAT_LS_CORPUS").expect("COMBAT_LS_CORPUS names the corpus"),
+    ))
 }
 
 fn errors_and_warnings(folder: &Folder) -> Vec<String> {
     let findings = folder.findings();
-    let serious = items(&findings).iter().filter(|finding| finding["severity"] != "hint");
+    let serious = items(&findings)
+        .iter()
+        .filter(|finding| finding["severity"] != "hint");
     serious
         .map(|finding| {
-            format!("{}:{} {}", finding["path"], finding["line"], finding["rule"]).replace("\\\\", "/").replace('"', "")
+            format!(
+                "{}:{} {}",
+                finding["path"], finding["line"], finding["rule"]
+            )
+            .replace("\\\\", "/")
+            .replace('"', "")
         })
         .collect()
 }
@@ -31,7 +40,11 @@ fn all_870_instances_have_the_slots_that_the_compiler_gave_them() {
         for tactic in items(&shown["tactics"]) {
             for situation in items(&tactic["situations"]) {
                 slots.insert(
-                    format!("FA_{}_{}", situation["name"].as_str().unwrap(), tactic["index"]),
+                    format!(
+                        "FA_{}_{}",
+                        situation["name"].as_str().unwrap(),
+                        tactic["index"]
+                    ),
                     situation["slots"].clone(),
                 );
             }
@@ -60,8 +73,12 @@ fn only_the_three_shipped_mistakes_are_found() {
 fn fmt_and_fix_change_no_odds_and_no_byte_above_127() {
     let folder = corpus();
     let state = || {
-        let high: Vec<_> =
-            folder.files().iter().flat_map(|path| folder.bytes(path)).filter(|byte| !byte.is_ascii()).collect();
+        let high: Vec<_> = folder
+            .files()
+            .iter()
+            .flat_map(|path| folder.bytes(path))
+            .filter(|byte| !byte.is_ascii())
+            .collect();
         (folder.show("gothic1"), folder.show("gothic2"), high)
     };
     let before = state();
@@ -70,7 +87,9 @@ fn fmt_and_fix_change_no_odds_and_no_byte_above_127() {
     folder.run(&["fmt"]).exits(0);
     folder.run(&["fmt", "--check"]).exits(0);
     assert!(state() == before && !before.2.is_empty());
-    folder.run(&["check", "--fix", "--unsafe-fixes", "--fail-on", "warning"]).exits(0);
+    folder
+        .run(&["check", "--fix", "--unsafe-fixes", "--fail-on", "warning"])
+        .exits(0);
 }
 
 #[test]
@@ -82,6 +101,18 @@ fn a_changed_fai_wolf_is_flagged_at_the_constant() {
     client.await_hover("gothic2/FAI/FAI_Wolf.d", "FA_MY_W_FOCUS_22", "FAI_WOLF");
     folder.replace(constants, "FAI_WOLF\t\t\t\t\t\t= 22", "FAI_WOLF = 47");
     client.await_rules(constants, &["undefined-tactic"]);
-    assert_eq!(slice(&folder.read(constants), &client.diagnostics(constants)[0]["range"]), "FAI_WOLF");
-    assert_eq!(errors_and_warnings(&folder).iter().filter(|finding| finding.starts_with(constants)).count(), 1);
+    assert_eq!(
+        slice(
+            &folder.read(constants),
+            &client.diagnostics(constants)[0]["range"]
+        ),
+        "FAI_WOLF"
+    );
+    assert_eq!(
+        errors_and_warnings(&folder)
+            .iter()
+            .filter(|finding| finding.starts_with(constants))
+            .count(),
+        1
+    );
 }

@@ -28,7 +28,9 @@ const SMALL: &str = "\
 /// [`SMALL`], and a copy with each text replaced.
 fn edited(edits: &[(&str, &str)]) -> Folder {
     let folder = Folder::new(&[(OLD, SMALL), (NEW, SMALL)]);
-    edits.iter().for_each(|(old, new)| folder.replace(NEW, old, new));
+    edits
+        .iter()
+        .for_each(|(old, new)| folder.replace(NEW, old, new));
     folder
 }
 
@@ -48,7 +50,11 @@ fn projects(old: &str, new: &str) -> Folder {
 }
 
 fn instance(name: &str, moves: &[&str]) -> String {
-    let slots: String = moves.iter().enumerate().map(|(slot, name)| format!("move[{slot}] = MOVE_{name}; ")).collect();
+    let slots: String = moves
+        .iter()
+        .enumerate()
+        .map(|(slot, name)| format!("move[{slot}] = MOVE_{name}; "))
+        .collect();
     format!("instance FA_{name} (C_FightAI) {{ {slots}}};\n")
 }
 
@@ -56,7 +62,10 @@ fn instance(name: &str, moves: &[&str]) -> String {
 fn a_change_comes_with_what_follows_from_it() {
     let folder = edited(&[
         ("Damage=6", "Damage=11\nanimation=5"),
-        ("[attack03]\ndamage=1", "[attack03]\ntype=2\nnum_attacks=1\nattack00=1\n[attack04]\ndamage=2"),
+        (
+            "[attack03]\ndamage=1",
+            "[attack03]\ntype=2\nnum_attacks=1\nattack00=1\n[attack04]\ndamage=2",
+        ),
         ("max_taunts=10", "max_taunts=5"),
         ("abcd", "wxyz\ntype=6"),
     ]);
@@ -80,19 +89,42 @@ fn a_change_comes_with_what_follows_from_it() {
     "#]]
     .assert_eq(&diff(&folder, "text").exits(1).stdout);
     let damage = &diff(&folder, "json").exits(1).json()["changes"][2];
-    assert_eq!(damage["values"], json!([{"subject": "attack00", "field": "damage", "old": 6, "new": 11}]));
-    assert_eq!(damage["effects"], json!([{"subject": "attack02", "field": "damage", "old": 14, "new": 19}]));
-    assert_eq!((&damage["kind"], &damage["subjects"]), (&json!("changed"), &json!(["attack00"])));
+    assert_eq!(
+        damage["values"],
+        json!([{"subject": "attack00", "field": "damage", "old": 6, "new": 11}])
+    );
+    assert_eq!(
+        damage["effects"],
+        json!([{"subject": "attack02", "field": "damage", "old": 14, "new": 19}])
+    );
+    assert_eq!(
+        (&damage["kind"], &damage["subjects"]),
+        (&json!("changed"), &json!(["attack00"]))
+    );
 }
 
 #[test]
 fn a_cutoff_is_one_line_in_either_direction() {
     let folder = Folder::fixture("redguard/clean");
-    folder.write(NEW, folder.read("COMBAT.INI").replacen("[attack80]", "[atack80]", 1));
+    folder.write(
+        NEW,
+        folder
+            .read("COMBAT.INI")
+            .replacen("[attack80]", "[atack80]", 1),
+    );
     let lost = folder.run(&["diff", "COMBAT.INI", NEW]).exits(1).stdout;
-    assert_eq!(lost, "Attacks\n  attacks 80 to 88 no longer load, because there is no [attack80]\n");
+    assert_eq!(
+        lost,
+        "Attacks\n  attacks 80 to 88 no longer load, because there is no [attack80]\n"
+    );
     let back = folder.run(&["diff", NEW, "COMBAT.INI"]).exits(1).stdout;
-    assert_has(&back, &["attack80 is new: melee, damage 0", "attacks 81 to 88 now load\n"]);
+    assert_has(
+        &back,
+        &[
+            "attack80 is new: melee, damage 0",
+            "attacks 81 to 88 now load\n",
+        ],
+    );
 }
 
 #[test]
@@ -100,33 +132,60 @@ fn a_step_past_the_cutoff_still_counts() {
     let old = "[attack00]\ntype=2\nnum_attacks=1\nattack00=7\n[attack07]\ndamage=1\n[attack08]\ndamage=1\n";
     let folder = Folder::new(&[(OLD, old), (NEW, &old.replace("damage=1", "damage=2"))]);
     let changes = &diff(&folder, "json").exits(1).json()["changes"];
-    assert_eq!(texts(changes, "/text"), ["attack07 damage 1 → 2, so combo attack00 1 → 2"]);
+    assert_eq!(
+        texts(changes, "/text"),
+        ["attack07 damage 1 → 2, so combo attack00 1 → 2"]
+    );
 }
 
 #[test]
 fn order_case_comments_and_spelling_make_no_difference() {
     let folder = edited(&[
-        ("[misc]\nmax_taunts=10\n", "; Ours\n[video]\nmode=1\n[taunt03]\ntype=0\n"),
-        ("ijkl\n", "IJKLMN\n[ MISC ] ; moved\nMax_Taunts = +010\nmax_taunts=3\nplayer_can_die=no\n"),
+        (
+            "[misc]\nmax_taunts=10\n",
+            "; Ours\n[video]\nmode=1\n[taunt03]\ntype=0\n",
+        ),
+        (
+            "ijkl\n",
+            "IJKLMN\n[ MISC ] ; moved\nMax_Taunts = +010\nmax_taunts=3\nplayer_can_die=no\n",
+        ),
         ("damage=1", "DAMAGE=on\narc=\n[attack09]\ndamage=99"),
         ("attack01=1", "attack01=1\nattack02=3\ndamage=50"),
     ]);
-    assert_eq!(diff(&folder, "text").exits(0).stdout, "The game loads the same from both.\n");
-    assert_eq!(diff(&folder, "json").exits(0).json(), json!({"changes": []}));
+    assert_eq!(
+        diff(&folder, "text").exits(0).stdout,
+        "The game loads the same from both.\n"
+    );
+    assert_eq!(
+        diff(&folder, "json").exits(0).json(),
+        json!({"changes": []})
+    );
     assert_eq!(diff(&folder, "ini-changes").exits(0).stdout, "");
 }
 
 #[test]
 fn a_patch_is_compared_as_applied() {
-    let folder = Folder::new(&[(OLD, SMALL), (PATCH, "COMBAT.INI\n  [attack01]\n  force = 4\n  Damage = 9\n")]);
-    let changes = &folder.run(&["diff", OLD, PATCH, "--format", "json"]).exits(1).json()["changes"];
+    let folder = Folder::new(&[
+        (OLD, SMALL),
+        (
+            PATCH,
+            "COMBAT.INI\n  [attack01]\n  force = 4\n  Damage = 9\n",
+        ),
+    ]);
+    let changes = &folder
+        .run(&["diff", OLD, PATCH, "--format", "json"])
+        .exits(1)
+        .json()["changes"];
     assert_eq!(texts(changes, "/text"), ["attack01 force 3 → 4"]);
 }
 
 #[test]
 fn users_text_stays_text() {
     let folder = edited(&[("abcd", "<b>*"), ("efgh", "\x1b[2J")]);
-    folder.write("new/ENGLISH.RTX", game_files::rtx(&[("<b>*", "[a](http://b)\n# c")]));
+    folder.write(
+        "new/ENGLISH.RTX",
+        game_files::rtx(&[("<b>*", "[a](http://b)\n# c")]),
+    );
     expect![[r####"
         ### Taunts, shipped for Cyrus
 
@@ -140,9 +199,15 @@ fn users_text_stays_text() {
 #[test]
 fn the_patch_is_the_smallest_and_spelt_as_the_original() {
     let folder = edited(&[
-        ("[Attack00]\ntype=0\nDamage=6", "[attack00]\ntype=0\ndamage=11"),
+        (
+            "[Attack00]\ntype=0\nDamage=6",
+            "[attack00]\ntype=0\ndamage=11",
+        ),
         ("force=3\n", ""),
-        ("[defend01]\nmax_range=5\n", "[attack04]\ndamage=0\narc=0\n[taunt01]\nrtx_label=#bon\ntype=0\n"),
+        (
+            "[defend01]\nmax_range=5\n",
+            "[attack04]\ndamage=0\narc=0\n[taunt01]\nrtx_label=#bon\ntype=0\n",
+        ),
     ]);
     expect![[r#"
         COMBAT.INI
@@ -163,8 +228,16 @@ fn the_patch_is_the_smallest_and_spelt_as_the_original() {
 #[test]
 fn what_a_patch_cannot_say_is_refused() {
     for (old, new, reason) in [
-        ("[attack03]\ndamage=1\n", "", "not delete, and the new file drops attack03"),
-        ("[taunt07]\nrtx_label=efgh\n", "", "not delete, and the new file drops taunt07"),
+        (
+            "[attack03]\ndamage=1\n",
+            "",
+            "not delete, and the new file drops attack03",
+        ),
+        (
+            "[taunt07]\nrtx_label=efgh\n",
+            "",
+            "not delete, and the new file drops taunt07",
+        ),
         ("abcd", "äbcd", "`äbcd` of taunt00 isn't plain ASCII"),
     ] {
         let run = diff(&edited(&[(old, new)]), "ini-changes").exits(2);
@@ -182,12 +255,20 @@ fn wrong_pairs_get_one_line() {
             &["a.ini", "new"][..],
             "a.ini is Redguard's COMBAT.INI and new is Gothic's Fight AI, so they can't be compared",
         ),
-        (&["backup", "new", "--format", "ini-changes"], "only COMBAT.INI has patches"),
+        (
+            &["backup", "new", "--format", "ini-changes"],
+            "only COMBAT.INI has patches",
+        ),
         (&["a.ini", "absent.ini"], "absent.ini"),
     ] {
         let run = folder.run(&[&["diff"], arguments].concat()).exits(2);
         assert_has(&run.stderr, &[message]);
-        assert_eq!((run.stdout.as_str(), run.stderr.lines().count()), ("", 1), "{}", run.stderr);
+        assert_eq!(
+            (run.stdout.as_str(), run.stderr.lines().count()),
+            ("", 1),
+            "{}",
+            run.stderr
+        );
     }
 }
 
@@ -218,15 +299,24 @@ fn gothic_compares_odds_not_slots() {
     "#]]
     .assert_eq(&diff(&folder, "text").exits(1).stdout);
     let wait = &diff(&folder, "json").json()["changes"][0]["values"][1];
-    assert_eq!(*wait, json!({"subject": "FA_ENEMY_PREHIT_7", "field": "MOVE_WAIT", "old": 0.0, "new": 0.5}));
+    assert_eq!(
+        *wait,
+        json!({"subject": "FA_ENEMY_PREHIT_7", "field": "MOVE_WAIT", "old": 0.0, "new": 0.5})
+    );
 }
 
 #[test]
 fn unknown_moves_are_not_passed_off_as_known() {
     let unknown = "instance FA_MY_W_FOCUS_7 (C_FightAI) { if 1 { move[0] = MOVE_WAIT; }; };";
-    assert_has(&diff(&projects(unknown, unknown), "text").exits(0).stderr, &["FA_MY_W_FOCUS_7 are unknown in both"]);
+    assert_has(
+        &diff(&projects(unknown, unknown), "text").exits(0).stderr,
+        &["FA_MY_W_FOCUS_7 are unknown in both"],
+    );
     let known = instance("MY_W_FOCUS_7", &["WAIT"]);
-    assert_has(&diff(&projects(&known, unknown), "text").exits(1).stdout, &["always wait 200 ms → moves unknown"]);
+    assert_has(
+        &diff(&projects(&known, unknown), "text").exits(1).stdout,
+        &["always wait 200 ms → moves unknown"],
+    );
 }
 
 #[test]
@@ -234,10 +324,15 @@ fn an_npc_that_gets_another_tactic() {
     let folder = projects("", "");
     for (side, npc, number) in [("backup", "Wolf", 7), ("new", "WOLF", 8)] {
         folder.write(&format!("{side}/Gothic.src"), "Npc.d\n");
-        let script = format!("const int FAI_WOLF = {number};\ninstance {npc} (C_Npc) {{ fight_tactic = FAI_WOLF; }};");
+        let script = format!(
+            "const int FAI_WOLF = {number};\ninstance {npc} (C_Npc) {{ fight_tactic = FAI_WOLF; }};"
+        );
         folder.write(&format!("{side}/Npc.d"), script);
     }
-    assert_eq!(diff(&folder, "text").exits(1).stdout, "NPCs\n  WOLF fights by tactic 7 → 8\n");
+    assert_eq!(
+        diff(&folder, "text").exits(1).stdout,
+        "NPCs\n  WOLF fights by tactic 7 → 8\n"
+    );
 }
 
 /// Values by section and key. No value removes the key, and no key the section.
@@ -246,7 +341,11 @@ type Edits = Vec<(&'static str, Option<&'static str>, Option<&'static str>)>;
 fn edits(most: usize) -> impl Strategy<Value = Edits> {
     let pick = |words: &'static str| prop::sample::select(words.split(' ').collect::<Vec<_>>());
     let edit = |sections, keys, values| {
-        (pick(sections), prop::option::weighted(0.95, pick(keys)), prop::option::weighted(0.85, pick(values)))
+        (
+            pick(sections),
+            prop::option::weighted(0.95, pick(keys)),
+            prop::option::weighted(0.85, pick(values)),
+        )
     };
     let attacks = "attack00 attack01 attack02 attack03 attack04 attack05 attack07";
     let any = prop_oneof![
@@ -263,8 +362,16 @@ fn edits(most: usize) -> impl Strategy<Value = Edits> {
 fn written(edits: &Edits, styles: &BTreeMap<usize, u8>) -> String {
     let mut sections = BTreeMap::<_, BTreeMap<_, _>>::new();
     let small = SMALL.to_lowercase();
-    for (name, body) in small.split('[').filter_map(|section| section.split_once("]\n")) {
-        sections.insert(name, body.lines().filter_map(|line| line.split_once('=')).collect());
+    for (name, body) in small
+        .split('[')
+        .filter_map(|section| section.split_once("]\n"))
+    {
+        sections.insert(
+            name,
+            body.lines()
+                .filter_map(|line| line.split_once('='))
+                .collect(),
+        );
     }
     for &(section, key, value) in edits {
         match (key, value) {
@@ -277,14 +384,23 @@ fn written(edits: &Edits, styles: &BTreeMap<usize, u8>) -> String {
     let turn = styles.len().min(sections.len());
     sections.rotate_left(turn);
     let lines = sections.into_iter().flat_map(|(name, keys)| {
-        std::iter::once(format!("[{name}]")).chain(keys.into_iter().map(|(key, value)| format!("{key}={value}")))
+        std::iter::once(format!("[{name}]")).chain(
+            keys.into_iter()
+                .map(|(key, value)| format!("{key}={value}")),
+        )
     });
-    let styled = lines.enumerate().map(|(number, line)| match styles.get(&number) {
-        Some(0) => line.to_uppercase(),
-        Some(1) => line.replace('[', "[ ").replace('=', "\t= "),
-        Some(_) => format!("{}\r\n; again\r\n{line}", line.to_uppercase()).replacen("]\r\n; again\r\n[", "]\r\n;", 1),
-        None => line,
-    });
+    let styled = lines
+        .enumerate()
+        .map(|(number, line)| match styles.get(&number) {
+            Some(0) => line.to_uppercase(),
+            Some(1) => line.replace('[', "[ ").replace('=', "\t= "),
+            Some(_) => format!("{}\r\n; again\r\n{line}", line.to_uppercase()).replacen(
+                "]\r\n; again\r\n[",
+                "]\r\n;",
+                1,
+            ),
+            None => line,
+        });
     styled.collect::<Vec<_>>().join("\r\n")
 }
 
@@ -292,8 +408,12 @@ fn written(edits: &Edits, styles: &BTreeMap<usize, u8>) -> String {
 fn loaded(folder: &Folder, path: &str) -> Value {
     let mut shown = folder.show(path);
     let taunts = shown["taunts"].as_array_mut().unwrap();
-    taunts.retain(|taunt| taunt["label"] != "" || taunt["type"] != 0 || !taunt["animation_group"].is_null());
-    taunts.iter_mut().for_each(|taunt| taunt["label"] = taunt["label"].as_str().unwrap().to_lowercase().into());
+    taunts.retain(|taunt| {
+        taunt["label"] != "" || taunt["type"] != 0 || !taunt["animation_group"].is_null()
+    });
+    taunts
+        .iter_mut()
+        .for_each(|taunt| taunt["label"] = taunt["label"].as_str().unwrap().to_lowercase().into());
     shown
 }
 
@@ -301,31 +421,52 @@ fn loaded(folder: &Folder, path: &str) -> Value {
 fn the_patch_laid_over_old_loads_as_new_does() {
     let styles = || btree_map(0..40usize, 0..3u8, 0..20);
     let (folder, patched, refused) = (Folder::new(&[]), Cell::new(0), Cell::new(0));
-    let cases = (edits(16), edits(8), styles(), styles(), any::<prop::sample::Index>());
-    let outcome = TestRunner::new(seeded(80)).run(&cases, |(shared, own, old_styles, new_styles, spared)| {
-        folder.write(OLD, written(&shared, &old_styles));
-        folder.write(NEW, written(&[shared, own].concat(), &new_styles));
-        let (run, new) = (diff(&folder, "ini-changes"), loaded(&folder, NEW));
-        if run.status == 2 {
-            refused.set(refused.get() + 1);
-            prop_assert!(run.stderr.contains("not delete"), "{}", run.stderr);
-            return Ok(());
-        }
-        prop_assert_eq!(run.status == 0, loaded(&folder, OLD) == new);
-        prop_assert_eq!(run.status == 0, run.stdout.is_empty());
-        folder.write(PATCH, &run.stdout);
-        prop_assert_eq!(&loaded(&folder, PATCH), &new, "{}", run.stdout);
+    let cases = (
+        edits(16),
+        edits(8),
+        styles(),
+        styles(),
+        any::<prop::sample::Index>(),
+    );
+    let outcome =
+        TestRunner::new(seeded(80)).run(&cases, |(shared, own, old_styles, new_styles, spared)| {
+            folder.write(OLD, written(&shared, &old_styles));
+            folder.write(NEW, written(&[shared, own].concat(), &new_styles));
+            let (run, new) = (diff(&folder, "ini-changes"), loaded(&folder, NEW));
+            if run.status == 2 {
+                refused.set(refused.get() + 1);
+                prop_assert!(run.stderr.contains("not delete"), "{}", run.stderr);
+                return Ok(());
+            }
+            prop_assert_eq!(run.status == 0, loaded(&folder, OLD) == new);
+            prop_assert_eq!(run.status == 0, run.stdout.is_empty());
+            folder.write(PATCH, &run.stdout);
+            prop_assert_eq!(&loaded(&folder, PATCH), &new, "{}", run.stdout);
 
-        let values: Vec<_> = run.stdout.lines().enumerate().filter(|(_, line)| line.contains('=')).collect();
-        if !values.is_empty() {
-            patched.set(patched.get() + 1);
-            let mut lines: Vec<_> = run.stdout.lines().collect();
-            let needless = lines.remove(spared.get(&values).0);
-            folder.write(PATCH, lines.join("\n"));
-            prop_assert_ne!(&loaded(&folder, PATCH), &new, "{} is needless in {}", needless, run.stdout);
-        }
-        Ok(())
-    });
+            let values: Vec<_> = run
+                .stdout
+                .lines()
+                .enumerate()
+                .filter(|(_, line)| line.contains('='))
+                .collect();
+            if !values.is_empty() {
+                patched.set(patched.get() + 1);
+                let mut lines: Vec<_> = run.stdout.lines().collect();
+                let needless = lines.remove(spared.get(&values).0);
+                folder.write(PATCH, lines.join("\n"));
+                prop_assert_ne!(
+                    &loaded(&folder, PATCH),
+                    &new,
+                    "{} is needless in {}",
+                    needless,
+                    run.stdout
+                );
+            }
+            Ok(())
+        });
     outcome.unwrap();
-    assert!(patched.get() > 30 && refused.get() > 2, "{patched:?} patched, {refused:?} refused");
+    assert!(
+        patched.get() > 30 && refused.get() > 2,
+        "{patched:?} patched, {refused:?} refused"
+    );
 }

@@ -85,7 +85,11 @@ rtx_label=nope
 #[test]
 fn slots_that_name_what_does_not_load() {
     let folder = game();
-    let actor = Actor { attacks: [0, 0, 2, 0, 0, 0, 0, 0, 9], defences: [0, 7, 0, 0], ..guard() };
+    let actor = Actor {
+        attacks: [0, 0, 2, 0, 0, 0, 0, 0, 9],
+        defences: [0, 7, 0, 0],
+        ..guard()
+    };
     folder.write(MAP, rgm(&[actor], true));
     check_in(
         &folder,
@@ -109,13 +113,28 @@ fn slots_that_name_what_does_not_load() {
 #[test]
 fn hover_names_actors_in_place_of_the_shipped_owner() {
     let folder = game();
-    let troll = Actor { name: "TROLL", taunts: (3, 1), groups: vec![], ..guard() };
+    let troll = Actor {
+        name: "TROLL",
+        taunts: (3, 1),
+        groups: vec![],
+        ..guard()
+    };
     folder.write("Maps/CAVE.rgm", rgm(&[guard(), troll], false));
     let mut client = Client::start(&folder);
     client.open(INI);
-    let attack = client.await_hover(INI, "[attack00", "Used by GUARD (CAVE and ISLAND) and TROLL (CAVE).");
+    let attack = client.await_hover(
+        INI,
+        "[attack00",
+        "Used by GUARD (CAVE and ISLAND) and TROLL (CAVE).",
+    );
     assert!(!attack.contains("Shipped"));
-    let squeezed = |hover: String| hover.split(' ').filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" ");
+    let squeezed = |hover: String| {
+        hover
+            .split(' ')
+            .filter(|word| !word.is_empty())
+            .collect::<Vec<_>>()
+            .join(" ")
+    };
     assert_has(
         &squeezed(client.hover(INI, "[defend01")),
         &["GUARD (CAVE and ISLAND) 5 frames", "TROLL (CAVE) 0 frames"],
@@ -123,9 +142,15 @@ fn hover_names_actors_in_place_of_the_shipped_owner() {
     // Without RAEX the troll's list starts at 0.
     assert_has(
         &squeezed(client.hover(INI, "[taunt00")),
-        &["25%, and 25% at death GUARD", "100%, and 100% at death TROLL"],
+        &[
+            "25%, and 25% at death GUARD",
+            "100%, and 100% at death TROLL",
+        ],
     );
-    assert_has(&client.hover(INI, "[taunt01"), &["18.75%", "\"That hurt.\""]);
+    assert_has(
+        &client.hover(INI, "[taunt01"),
+        &["18.75%", "\"That hurt.\""],
+    );
     assert_has(&client.hover(INI, "[taunt03"), &["56.25%"]);
     assert_has(&client.hover(INI, "[taunt04"), &["No actor"]);
     client.replace(INI, "type=2\nrtx_label=#bon", "type=6\nrtx_label=#bon");
@@ -137,14 +162,25 @@ fn subtitles_show_and_labels_complete_by_their_words() {
     let folder = game();
     folder.write(
         "English.rtx",
-        rtx(&[("&004", "Draw ``` [x](y)\nyour sword"), ("za54", "That hurt."), ("#bon", "Bones")]),
+        rtx(&[
+            ("&004", "Draw ``` [x](y)\nyour sword"),
+            ("za54", "That hurt."),
+            ("#bon", "Bones"),
+        ]),
     );
     let mut client = Client::start(&folder);
     client.open(INI);
-    assert!(client.await_hover(INI, "&004", "your sword").starts_with("````text\n"));
+    assert!(
+        client
+            .await_hover(INI, "&004", "your sword")
+            .starts_with("````text\n")
+    );
     assert!(texts(&client.ask_file("inlayHint", INI), "/label").contains(&"\"That hurt.\"".into()));
     client.replace(INI, "#bon", "hurt that");
-    assert_eq!(client.complete(INI, "hurt that$0"), [("za54 That hurt.".into(), "za54".into())]);
+    assert_eq!(
+        client.complete(INI, "hurt that$0"),
+        [("za54 That hurt.".into(), "za54".into())]
+    );
     folder.write("English.rtx", rtx(&[("&004", "Changed")]));
     client.await_hover(INI, "&004", "Changed");
 }
@@ -155,10 +191,19 @@ fn show_lists_the_actors() {
     let actor = &folder.show(INI)["actors"][0];
     assert_eq!(
         (&actor["attacks"], &actor["defenses"]),
-        (&json!([{"slot": "double", "index": 1}]), &json!([{"slot": "low", "index": 1, "frames": 5}]))
+        (
+            &json!([{"slot": "double", "index": 1}]),
+            &json!([{"slot": "low", "index": 1, "frames": 5}])
+        )
     );
-    assert_eq!(actor["taunt_odds"]["6"][2], json!({"index": 3, "odds": 0.5625}));
-    assert_has(&folder.run(&["show"]).stdout, &["1 actor in the maps", "GUARD", "low 1 (5 frames)"]);
+    assert_eq!(
+        actor["taunt_odds"]["6"][2],
+        json!({"index": 3, "odds": 0.5625})
+    );
+    assert_has(
+        &folder.run(&["show"]).stdout,
+        &["1 actor in the maps", "GUARD", "low 1 (5 frames)"],
+    );
 }
 
 #[test]
@@ -167,7 +212,10 @@ fn the_setting_names_another_folder() {
         ("mod/COMBAT.INI", &ini(&CLEAN.replace("#bon", "nope"))),
         ("combat-ls.toml", r"game-dir = 'Games\Redguard'"),
     ]);
-    assert_has(&texts(&folder.findings(), "/message")[0], &["Redguard", "no such folder"]);
+    assert_has(
+        &texts(&folder.findings(), "/message")[0],
+        &["Redguard", "no such folder"],
+    );
     install(&folder, "Games/Redguard");
     assert_eq!(folder.rules(), ["unknown-label"]);
 }
@@ -190,15 +238,24 @@ fn a_broken_file_gives_one_message_and_all_else_goes_on() {
     let mut endless_index = rtx(&[]);
     endless_index[8..].copy_from_slice(&u32::MAX.to_le_bytes());
     let endless_chunk = b"RAHD\xff\xff\xff\xff".to_vec();
-    for (path, bytes) in
-        [("English.rtx", endless_index), (MAP, endless_chunk), (MAP, vec![]), ("SOUND/main.sfx", sfx(1)[1..].into())]
-    {
+    for (path, bytes) in [
+        ("English.rtx", endless_index),
+        (MAP, endless_chunk),
+        (MAP, vec![]),
+        ("SOUND/main.sfx", sfx(1)[1..].into()),
+    ] {
         let folder = game();
         folder.replace(INI, "damage", "damge");
         folder.write(path, bytes);
         let findings = folder.run(&["check", "--format", "json"]).exits(0).json();
-        assert_eq!(texts(&findings, "/rule"), ["unreadable-file", "unknown-key"]);
-        assert_has(&texts(&findings, "/message")[0], &[path.rsplit('/').next().unwrap()]);
+        assert_eq!(
+            texts(&findings, "/rule"),
+            ["unreadable-file", "unknown-key"]
+        );
+        assert_has(
+            &texts(&findings, "/message")[0],
+            &[path.rsplit('/').next().unwrap()],
+        );
     }
 }
 

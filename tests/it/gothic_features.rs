@@ -29,9 +29,13 @@ instance FA_ENEMY_PREHIT_17 (Base)
 ";
 
 fn project() -> Folder {
-    let script_b =
-        "instance FA_MY_W_FOCUS_3 (C_FightAI) { move[0] = move_wait; };\ninstance FA_MY_G_FOCUS_17 (Base);\n";
-    Folder::new(&[("Fight.src", "Fight.d\nFAI\\*.d\n"), ("Fight.d", FIGHT_D), (A, SCRIPT_A), (B, script_b)])
+    let script_b = "instance FA_MY_W_FOCUS_3 (C_FightAI) { move[0] = move_wait; };\ninstance FA_MY_G_FOCUS_17 (Base);\n";
+    Folder::new(&[
+        ("Fight.src", "Fight.d\nFAI\\*.d\n"),
+        ("Fight.d", FIGHT_D),
+        (A, SCRIPT_A),
+        (B, script_b),
+    ])
 }
 
 fn opened(folder: &Folder) -> Client<'_> {
@@ -44,8 +48,15 @@ fn opened(folder: &Folder) -> Client<'_> {
 fn hover() {
     let folder = project();
     let mut client = Client::with(&folder, json!({}));
-    let spots =
-        ["FA_MY_W_FOCUS_17", "FA_ENEMY_PREHIT_17", "MOVE_ATTACK", "= $06;", "MOVE_RUNBACK", "MOVE_TURN", "Base"];
+    let spots = [
+        "FA_MY_W_FOCUS_17",
+        "FA_ENEMY_PREHIT_17",
+        "MOVE_ATTACK",
+        "= $06;",
+        "MOVE_RUNBACK",
+        "MOVE_TURN",
+        "Base",
+    ];
     expect![[r#"
         Tactic 17, enemy in weapon range and in focus (priority 2)
           wait 200 ms  ███     1/2
@@ -89,8 +100,14 @@ fn hover() {
         prototype Base
           run  ██████  always"#]]
     .assert_eq(&spots.map(|at| client.hover(A, at)).join("\n---\n"));
-    assert_has(&client.hover("Fight.d", "MAX_FIGHTAI"), &["MAX_FIGHTAI = 50", "OpenGothic"]);
-    assert_has(&client.hover("Fight.d", "MOVE_WAIT_LONGER"), &["400 ms", "In OpenGothic it waits 300 ms"]);
+    assert_has(
+        &client.hover("Fight.d", "MAX_FIGHTAI"),
+        &["MAX_FIGHTAI = 50", "OpenGothic"],
+    );
+    assert_has(
+        &client.hover("Fight.d", "MOVE_WAIT_LONGER"),
+        &["400 ms", "In OpenGothic it waits 300 ms"],
+    );
     assert_has(&client.hover("Fight.src", "FAI\\"), &["matches 2 files"]);
 }
 
@@ -101,7 +118,10 @@ fn half_typed_text_keeps_hover() {
     client.replace(A, "move[3] = MOVE_TURN;\n};", "move[3");
     assert_has(&client.hover(A, "FA_MY_W_FOCUS_17"), &["1/2", "1/3", "1/6"]);
     assert_has(&client.hover(A, "MOVE_PARADE"), &["Blocks"]);
-    assert_has(&client.hover(A, "FA_ENEMY"), &["enemy about to hit", "moves unknown"]);
+    assert_has(
+        &client.hover(A, "FA_ENEMY"),
+        &["enemy about to hit", "moves unknown"],
+    );
 }
 
 #[test]
@@ -115,8 +135,14 @@ fn definitions_cross_files() {
     assert_eq!(definition(B, "move_wait"), ["Fight.d:9: MOVE_WAIT"]);
     assert_eq!(definition(A, "C_FightAI"), ["Fight.d:13: C_FightAI"]);
     assert_eq!(definition(B, "Base"), ["FAI/A.d:1: Base"]);
-    assert_eq!(definition("Fight.src", "FAI\\"), ["FAI/A.d:1: ", "FAI/B.d:1: "]);
-    assert_eq!(texts(&client.ask_file("documentLink", "Fight.src"), "/target"), [client.uri("Fight.d"), client.uri(A)]);
+    assert_eq!(
+        definition("Fight.src", "FAI\\"),
+        ["FAI/A.d:1: ", "FAI/B.d:1: "]
+    );
+    assert_eq!(
+        texts(&client.ask_file("documentLink", "Fight.src"), "/target"),
+        [client.uri("Fight.d"), client.uri(A)]
+    );
 }
 
 #[test]
@@ -131,17 +157,25 @@ fn references_highlights_and_lenses() {
         references("MOVE_WAIT"),
         "Fight.d:9: MOVE_WAIT, FAI/A.d:4: MOVE_WAIT, FAI/A.d:6: MOVE_WAIT, FAI/A.d:7: MOVE_WAIT, FAI/B.d:1: move_wait"
     );
-    assert_eq!(references("FA_MY_W_FOCUS"), "FAI/B.d:1: FA_MY_W_FOCUS_3, FAI/A.d:2: FA_MY_W_FOCUS_17");
+    assert_eq!(
+        references("FA_MY_W_FOCUS"),
+        "FAI/B.d:1: FA_MY_W_FOCUS_3, FAI/A.d:2: FA_MY_W_FOCUS_17"
+    );
     assert_eq!(
         references("FOCUS_1$07"),
         "FAI/A.d:11: FA_ENEMY_PREHIT_17, FAI/A.d:2: FA_MY_W_FOCUS_17, FAI/B.d:2: FA_MY_G_FOCUS_17"
     );
-    assert_eq!(items(&client.ask("documentHighlight", A, "MOVE_WAIT")).len(), 3);
+    assert_eq!(
+        items(&client.ask("documentHighlight", A, "MOVE_WAIT")).len(),
+        3
+    );
     assert_eq!(
         texts(&client.ask_file("codeLens", A), "/command/title"),
         ["Tactic 17: 3 instances", "this situation in 1 other tactic"]
     );
-    assert!(texts(&client.ask_file("codeLens", "Fight.d"), "/command/title").contains(&"4 uses".into()));
+    assert!(
+        texts(&client.ask_file("codeLens", "Fight.d"), "/command/title").contains(&"4 uses".into())
+    );
 }
 
 #[test]
@@ -151,9 +185,15 @@ fn moves_and_slots_complete() {
     client.replace(A, "move[3] = MOVE_TURN;\n};", "move[3] = MOVE_T");
     let moves = client.ask("completion", A, "= MOVE_T$0")["items"].clone();
     assert_eq!(items(&moves).len(), 10);
-    assert_has(moves[2]["documentation"]["value"].as_str().unwrap(), &["Jumps back"]);
+    assert_has(
+        moves[2]["documentation"]["value"].as_str().unwrap(),
+        &["Jumps back"],
+    );
     client.replace(A, "move[3] = MOVE_T", "mo // here");
-    assert_eq!(client.complete(A, "mo$0 //"), [("move[2]".into(), "move[2] = ${1:MOVE_JUMPBACK};".into())]);
+    assert_eq!(
+        client.complete(A, "mo$0 //"),
+        [("move[2]".into(), "move[2] = ${1:MOVE_JUMPBACK};".into())]
+    );
     assert!(client.complete(A, "// here$0").is_empty());
     client.replace(A, "mo // here", "move[]");
     assert_eq!(client.complete(A, "[$0]"), [("2".into(), "2".into())]);
@@ -167,9 +207,15 @@ fn missing_situations_and_a_new_tactic_complete() {
     let labels: Vec<_> = offered.iter().map(|(label, _)| label.as_str()).collect();
     assert_eq!((labels.len(), labels[15]), (16, "new tactic 18"));
     assert!(!labels.contains(&"FA_MY_G_FOCUS_17"));
-    assert_eq!(offered[0].1, "instance FA_ENEMY_STORMPREHIT_17 (C_FightAI)\n{\n  move[0] = MOVE_STRAFE;\n};");
+    assert_eq!(
+        offered[0].1,
+        "instance FA_ENEMY_STORMPREHIT_17 (C_FightAI)\n{\n  move[0] = MOVE_STRAFE;\n};"
+    );
     folder.write(A, &offered[15].1);
-    assert_eq!(folder.run(&["check", A, "--format", "json"]).json(), json!([]));
+    assert_eq!(
+        folder.run(&["check", A, "--format", "json"]).json(),
+        json!([])
+    );
 }
 
 #[test]
@@ -178,12 +224,31 @@ fn hints_outline_folds_and_tokens() {
     let mut client = opened(&folder);
     assert_eq!(
         texts(&client.ask_file("inlayHint", A), "/label"),
-        ["1/2", "1/6", "1/2", "1/2", "1/3", "1/3", "overwritten", "1/2", "never"]
+        [
+            "1/2",
+            "1/6",
+            "1/2",
+            "1/2",
+            "1/3",
+            "1/3",
+            "overwritten",
+            "1/2",
+            "never"
+        ]
     );
     let outline = client.ask_file("documentSymbol", A);
     assert_eq!(texts(&outline, "/name"), ["Base", "Tactic 17"]);
-    assert_eq!(texts(&outline[1]["children"], "/name"), ["FA_ENEMY_PREHIT_17", "FA_MY_W_FOCUS_17"]);
-    assert_eq!(texts(&client.request("workspace/symbol", json!({"query": "g_focus"})), "/name"), ["FA_MY_G_FOCUS_17"]);
+    assert_eq!(
+        texts(&outline[1]["children"], "/name"),
+        ["FA_ENEMY_PREHIT_17", "FA_MY_W_FOCUS_17"]
+    );
+    assert_eq!(
+        texts(
+            &client.request("workspace/symbol", json!({"query": "g_focus"})),
+            "/name"
+        ),
+        ["FA_MY_G_FOCUS_17"]
+    );
     let folds = client.ask_file("foldingRange", A);
     assert_eq!(
         folds,
@@ -191,7 +256,13 @@ fn hints_outline_folds_and_tokens() {
     );
     assert_eq!(
         Client::tokens(&folder, B)[..5],
-        ["FA_MY_W_FOCUS_ event", "3 namespace", "C_FightAI class", "move property", "move_wait enumMember"]
+        [
+            "FA_MY_W_FOCUS_ event",
+            "3 namespace",
+            "C_FightAI class",
+            "move property",
+            "move_wait enumMember"
+        ]
     );
 }
 
@@ -201,7 +272,10 @@ fn constants_and_prototypes_are_renamed_unless_they_clash() {
     let mut client = opened(&folder);
     let renamed = client.rename(A, "MOVE_WAIT", "MOVE_PAUSE").unwrap();
     assert_eq!(renamed[A], SCRIPT_A.replace("MOVE_WAIT", "MOVE_PAUSE"));
-    assert_has(&(renamed[B].clone() + &renamed["Fight.d"]), &["= MOVE_PAUSE;", "MOVE_PAUSE = 19", "MOVE_WAIT_LONGER"]);
+    assert_has(
+        &(renamed[B].clone() + &renamed["Fight.d"]),
+        &["= MOVE_PAUSE;", "MOVE_PAUSE = 19", "MOVE_WAIT_LONGER"],
+    );
     assert_has(&client.rename(A, "Base", "Plain").unwrap()[B], &["(Plain)"]);
     for (name, reason) in [
         ("move_run", "declared already, in Fight.d"),
@@ -211,7 +285,10 @@ fn constants_and_prototypes_are_renamed_unless_they_clash() {
     ] {
         assert_has(&client.rename(A, "Base", name).unwrap_err(), &[reason]);
     }
-    assert_has(&client.rename("Fight.d", "MAX_FIGHTAI", "X").unwrap_err(), &["by name"]);
+    assert_has(
+        &client.rename("Fight.d", "MAX_FIGHTAI", "X").unwrap_err(),
+        &["by name"],
+    );
 }
 
 #[test]
@@ -220,11 +297,18 @@ fn a_tactic_is_renumbered_across_its_files() {
     let mut client = opened(&folder);
     for name in ["20", "FA_MY_W_FOCUS_20"] {
         let renamed = client.rename(A, "FA_MY_W", name).unwrap();
-        assert_eq!([&renamed[A], &renamed[B]], [A, B].map(|path| folder.read(path).replace("_17", "_20")).each_ref());
+        assert_eq!(
+            [&renamed[A], &renamed[B]],
+            [A, B]
+                .map(|path| folder.read(path).replace("_17", "_20"))
+                .each_ref()
+        );
     }
-    for (name, reason) in
-        [("3", "Tactic 3 exists already, in B.d"), ("50", "never load"), ("FA_MY_G_FOCUS_20", "only the number")]
-    {
+    for (name, reason) in [
+        ("3", "Tactic 3 exists already, in B.d"),
+        ("50", "never load"),
+        ("FA_MY_G_FOCUS_20", "only the number"),
+    ] {
         assert_has(&client.rename(A, "FA_MY_W", name).unwrap_err(), &[reason]);
     }
 }

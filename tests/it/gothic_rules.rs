@@ -16,7 +16,10 @@ fn check(script: &str) {
 /// The slots of each situation of the first tactic.
 fn slots(script: &str) -> Value {
     let shown = Folder::new(&[LIST, ("Fight.d", FIGHT_D), ("FAI_A.d", script)]).show(".");
-    items(&shown["tactics"][0]["situations"]).iter().map(|situation| situation["slots"].clone()).collect()
+    items(&shown["tactics"][0]["situations"])
+        .iter()
+        .map(|situation| situation["slots"].clone())
+        .collect()
 }
 
 #[test]
@@ -49,7 +52,14 @@ instance FA_MY_W_RUNTO_1, FA_MY_W_FOCUS_1 (Base) { const int N = 2; move[0] = T[
 instance FA_MY_W_NOFOCUS_1 (base);
 const int LATER = 20 - 9 % 4;";
     check(script);
-    assert_eq!(slots(script), json!([[6, 19, 6, 0, 0, 0], [6, 19, 6, 0, 0, 0], [1, 19, 0, 0, 0, 0]]));
+    assert_eq!(
+        slots(script),
+        json!([
+            [6, 19, 6, 0, 0, 0],
+            [6, 19, 6, 0, 0, 0],
+            [1, 19, 0, 0, 0, 0]
+        ])
+    );
 }
 
 #[test]
@@ -111,16 +121,26 @@ const int SLOT = 1, move_run = 1;
 
 #[test]
 fn a_missing_fight_d_is_one_finding() {
-    let tactic =
-        "instance FA_MY_W_FOCUS_1 (C_FightAI) { move[0] = MOVE_RUN; };\ninstance FA_MY_G_FOCUS_1 (C_FightAI) {};";
+    let tactic = "instance FA_MY_W_FOCUS_1 (C_FightAI) { move[0] = MOVE_RUN; };\ninstance FA_MY_G_FOCUS_1 (C_FightAI) {};";
     check_files(&[
-        ("Fight.src", "Fihgt.d\n^^^^^^^ error missing-include: Did you mean `Fight.d`?\nFAI_A.d"),
+        (
+            "Fight.src",
+            "Fihgt.d\n^^^^^^^ error missing-include: Did you mean `Fight.d`?\nFAI_A.d",
+        ),
         ("Fight.d", FIGHT_D),
         ("FAI_A.d", tactic),
     ]);
-    let marked = tactic.replacen('\n', "\n                          ^^^^^^^^^ undefined-name: Fight.d\n", 1);
+    let marked = tactic.replacen(
+        '\n',
+        "\n                          ^^^^^^^^^ undefined-name: Fight.d\n",
+        1,
+    );
     check_files(&[("Fight.src", "FAI_A.d"), ("FAI_A.d", &marked)]);
-    check_files(&[("Fight.src", "FAI_A.d\nFight.d"), ("Fight.d", FIGHT_D), ("FAI_A.d", &marked)]);
+    check_files(&[
+        ("Fight.src", "FAI_A.d\nFight.d"),
+        ("Fight.d", FIGHT_D),
+        ("FAI_A.d", &marked),
+    ]);
 }
 
 #[test]
@@ -128,9 +148,15 @@ fn lists_have_wildcards_backslashes_any_case_and_nesting() {
     let instance = "instance FA_MY_W_FOCUS_1 (C_FightAI) {};";
     let later = format!("{instance}\n         ^^^^^^^^^^^^^^^ duplicate-name: in fai_B.D");
     check_files(&[
-        ("FIGHT.SRC", "// first\n\n  _INTERN\\fight.D  // the class\nMore\\List.src\n_intern/Fight.d\nFight.src"),
+        (
+            "FIGHT.SRC",
+            "// first\n\n  _INTERN\\fight.D  // the class\nMore\\List.src\n_intern/Fight.d\nFight.src",
+        ),
         ("_Intern/Fight.d", FIGHT_D),
-        ("more/list.SRC", "..\\Fai\\FAI_?.d\n..\\Fight.src\nnone*.d\n^^^^^^^ missing-include"),
+        (
+            "more/list.SRC",
+            "..\\Fai\\FAI_?.d\n..\\Fight.src\nnone*.d\n^^^^^^^ missing-include",
+        ),
         ("fai/fai_B.D", instance),
         // Upper-cased, `_` sorts after the letters.
         ("fai/FAI__.d", &later),
@@ -144,7 +170,11 @@ instance FA_MY_W_FOCUS_1 (C_FightAI) { move[-1] = 1; move[7] = 1; move[8] = 1; }
                                             ^^ error slot-out-of-range
                                                           ^ warning slot-out-of-range: only slots 0 to 5
                                                                        ^ error slot-out-of-range: from 0 to 7";
-    check_files(&[LIST, ("Fight.d", &FIGHT_D.replace("MAX_MOVE = 6", "MAX_MOVE = 8")), ("FAI_A.d", script)]);
+    check_files(&[
+        LIST,
+        ("Fight.d", &FIGHT_D.replace("MAX_MOVE = 6", "MAX_MOVE = 8")),
+        ("FAI_A.d", script),
+    ]);
 }
 
 #[test]
@@ -189,7 +219,11 @@ fn the_game_and_the_engine_decide() {
     let line = "instance FA_MY_FK_FOCUS_MAG_0 (C_FightAI) { move[0] = 15; move[1] = 2; move[2] = 23; move[3] = 40; move[4] = 22; };";
     let with = |settings: &str, marks: &[(&str, &str)]| {
         let marks = marks.iter().map(|(text, rule)| {
-            format!("\n{}{} {rule}", " ".repeat(line.find(text).unwrap()), "^".repeat(text.trim_end_matches(';').len()))
+            format!(
+                "\n{}{} {rule}",
+                " ".repeat(line.find(text).unwrap()),
+                "^".repeat(text.trim_end_matches(';').len())
+            )
         });
         check_files(&[
             LIST,
@@ -208,10 +242,17 @@ fn the_game_and_the_engine_decide() {
             ("40", "inert-move"),
         ],
     );
-    with("game = 'gothic2'", &[("15", "inert-move"), ("40", "inert-move")]);
+    with(
+        "game = 'gothic2'",
+        &[("15", "inert-move"), ("40", "inert-move")],
+    );
     with(
         "engine = 'opengothic'",
-        &[(name, "tactic-out-of-range: starts at 1"), ("2;", "inert-move: OpenGothic"), ("40", "inert-move")],
+        &[
+            (name, "tactic-out-of-range: starts at 1"),
+            ("2;", "inert-move: OpenGothic"),
+            ("40", "inert-move"),
+        ],
     );
 }
 
@@ -222,7 +263,11 @@ instance FA_MY_W_FOCUS_50 (C_FightAI) {};
          ^^^^^^^^^^^^^^^^ tactic-out-of-range: `MAX_FIGHTAI`
 instance FA_MY_G_FOCUS_50 (C_FightAI) {};";
     check(script);
-    check_files(&[LIST, ("Fight.d", &FIGHT_D.replace("MAX_FIGHTAI", "OTHER")), ("FAI_A.d", script)]);
+    check_files(&[
+        LIST,
+        ("Fight.d", &FIGHT_D.replace("MAX_FIGHTAI", "OTHER")),
+        ("FAI_A.d", script),
+    ]);
 }
 
 #[test]
@@ -242,7 +287,10 @@ fn a_stray_number_is_one_finding_and_whole_tactics_are_none() {
     let slip = whole(1).replace("FA_MY_W_FOCUS_1 (C_FightAI)", "FA_MY_W_FOCUS_7 (C_FightAI)");
     let folder = Folder::new(&[LIST, ("Fight.d", FIGHT_D), ("FAI_A.d", &slip)]);
     assert_eq!(folder.rules(), ["mixed-tactics"]);
-    assert_has(&texts(&folder.findings(), "/message")[0], &["goes to tactic 7, and tactic 1 has no MY_W_FOCUS"]);
+    assert_has(
+        &texts(&folder.findings(), "/message")[0],
+        &["goes to tactic 7, and tactic 1 has no MY_W_FOCUS"],
+    );
 }
 
 #[test]
@@ -254,7 +302,10 @@ fn files_that_the_list_does_not_reach() {
         ("Fight.d", FIGHT_D),
         ("FAI_A.d", tactic),
         ("Old/FAI_A.d", &marked("repeats names")),
-        ("New/Wolf.d", &marked("`New\\Wolf.d`").replacen("_1", "_2", 1)),
+        (
+            "New/Wolf.d",
+            &marked("`New\\Wolf.d`").replacen("_1", "_2", 1),
+        ),
         ("Story/Npc.d", "instance Npc (C_Npc) { while { #if"),
     ]);
 }

@@ -25,14 +25,32 @@ fn check(folder: &Folder) -> String {
 #[test]
 fn a_file_past_the_size_limit_is_refused() {
     let folder = Folder::new(&[]);
-    std::fs::File::create(folder.path(INI)).unwrap().set_len(1 << 30).unwrap();
-    assert_has(&check(&folder), &["error[unreadable-file]", "limit of 4 MiB"]);
+    std::fs::File::create(folder.path(INI))
+        .unwrap()
+        .set_len(1 << 30)
+        .unwrap();
+    assert_has(
+        &check(&folder),
+        &["error[unreadable-file]", "limit of 4 MiB"],
+    );
     let mut client = Client::spawn(&folder, &mut capped(&folder));
     client.initialize(serde_json::json!({"capabilities": {}}));
-    assert_eq!(texts(&client.open_as(INI, &"[attack00]\n".repeat(400_000)), "/code"), ["unreadable-file"]);
+    assert_eq!(
+        texts(
+            &client.open_as(INI, &"[attack00]\n".repeat(400_000)),
+            "/code"
+        ),
+        ["unreadable-file"]
+    );
     client.write(&frame(vec![b' '; 33 << 20]));
-    assert_has(client.receive()["error"]["message"].as_str().unwrap(), &["limit of 32 MiB"]);
-    assert_eq!(client.change(INI, "", serde_json::json!([{"text": ""}])), serde_json::json!([]));
+    assert_has(
+        client.receive()["error"]["message"].as_str().unwrap(),
+        &["limit of 32 MiB"],
+    );
+    assert_eq!(
+        client.change(INI, "", serde_json::json!([{"text": ""}])),
+        serde_json::json!([])
+    );
 }
 
 #[test]
@@ -40,14 +58,19 @@ fn findings_past_the_limit_are_counted_and_errors_come_first() {
     let folder = Folder::new(&[(INI, &format!("[video]\n{}[attack01]", "?\n".repeat(50_000)))]);
     let output = check(&folder);
     assert_has(&output, &["49002 more findings", "error[scan-cutoff]"]);
-    assert_eq!(output.lines().filter(|line| line.starts_with(INI)).count(), 1001);
+    assert_eq!(
+        output.lines().filter(|line| line.starts_with(INI)).count(),
+        1001
+    );
 }
 
 #[test]
 fn findings_past_the_limit_are_fixed_too() {
     let unfixable = format!("[attack00]\n{}", "?\n".repeat(1500));
     let folder = Folder::new(&[(INI, &format!("{unfixable}type=0\ntype=1\n"))]);
-    let output = folder.run(&["check", "--fix", "--format", "concise"]).stdout;
+    let output = folder
+        .run(&["check", "--fix", "--format", "concise"])
+        .stdout;
     assert!(!folder.read(INI).contains("type=1"));
     assert_has(&output, &["500 more findings"]);
 }
@@ -59,10 +82,29 @@ fn no_number_in_a_file_decides_how_much_is_done() {
                [taunt2147483646]\nrtx_label=abcd\n[taunt2147483647]\n[attack99999999999]\n";
     let script = "const int BIG[2147483647] = {1};\ninstance FA_MY_W_FOCUS_2147483646 (C_FightAI) { move[2147483646] = BIG[2147483646]; };\n\
                   instance FA_MY_W_FOCUS_2147483647 (C_FightAI) { move[0] = -2147483648 / -1 << 99; };\n";
-    let constants = FIGHT_D.replace("= 50", "= 2147483647").replace("MAX_MOVE = 6", "MAX_MOVE = 2147483647");
-    let folder = Folder::new(&[(INI, ini), ("g/Fight.src", "*.d"), ("g/A.d", &constants), ("g/B.d", script)]);
-    assert_has(&check(&folder), &["combo-count", "scan-cutoff", "slot-out-of-range", "tactic-out-of-range"]);
-    for arguments in [&["show", INI][..], &["show", "g"], &["check", "--fix", "--unsafe-fixes", "--diff"]] {
+    let constants = FIGHT_D
+        .replace("= 50", "= 2147483647")
+        .replace("MAX_MOVE = 6", "MAX_MOVE = 2147483647");
+    let folder = Folder::new(&[
+        (INI, ini),
+        ("g/Fight.src", "*.d"),
+        ("g/A.d", &constants),
+        ("g/B.d", script),
+    ]);
+    assert_has(
+        &check(&folder),
+        &[
+            "combo-count",
+            "scan-cutoff",
+            "slot-out-of-range",
+            "tactic-out-of-range",
+        ],
+    );
+    for arguments in [
+        &["show", INI][..],
+        &["show", "g"],
+        &["check", "--fix", "--unsafe-fixes", "--diff"],
+    ] {
         assert!(Run::of(capped(&folder).args(arguments)).stdout.len() < 5000);
     }
     let mut client = Client::start(&folder);
@@ -72,14 +114,30 @@ fn no_number_in_a_file_decides_how_much_is_done() {
 
 #[test]
 fn deep_nesting_is_refused_and_long_chains_are_not() {
-    let script =
-        |body: String| Folder::new(&[("FAI_A.d", &format!("instance FA_MY_W_FOCUS_1 (C_FightAI) {{ {body} }};"))]);
+    let script = |body: String| {
+        Folder::new(&[(
+            "FAI_A.d",
+            &format!("instance FA_MY_W_FOCUS_1 (C_FightAI) {{ {body} }};"),
+        )])
+    };
     for opener in ["(", "-", "a[", "f(", "if 1 {"] {
-        assert_has(&check(&script(opener.repeat(50_000))), &["limit of 64 levels"]);
+        assert_has(
+            &check(&script(opener.repeat(50_000))),
+            &["limit of 64 levels"],
+        );
     }
     let chain = script(format!("move[0] = 1{};", "+1-1".repeat(50_000)));
-    assert_eq!(chain.show(".")["tactics"][0]["situations"][0]["slots"][0], 1);
-    assert_has(&check(&script(format!("if 1 {{}}{};", " else if 1 {}".repeat(50_000)))), &["1 hint"]);
+    assert_eq!(
+        chain.show(".")["tactics"][0]["situations"][0]["slots"][0],
+        1
+    );
+    assert_has(
+        &check(&script(format!(
+            "if 1 {{}}{};",
+            " else if 1 {}".repeat(50_000)
+        ))),
+        &["1 hint"],
+    );
 }
 
 #[test]
@@ -96,13 +154,27 @@ fn things_that_refer_to_themselves() {
 
 #[test]
 fn too_many_or_too_deep_lists_are_refused() {
-    let folder = Folder::new(&[("Fight.src", &"Fight.d\n".repeat(20_001)), ("Fight.d", FIGHT_D)]);
-    assert_has(&check(&folder), &["Fight.src:20001:1: error[unreadable-file]", "limit of 20000 files"]);
+    let folder = Folder::new(&[
+        ("Fight.src", &"Fight.d\n".repeat(20_001)),
+        ("Fight.d", FIGHT_D),
+    ]);
+    assert_has(
+        &check(&folder),
+        &[
+            "Fight.src:20001:1: error[unreadable-file]",
+            "limit of 20000 files",
+        ],
+    );
     folder.write("Fight.src", "0.src");
     (0..70).for_each(|depth| folder.write(&format!("{depth}.src"), format!("{}.src", depth + 1)));
     assert_has(&check(&folder), &["nested deeper than the limit of 64"]);
     folder.write("Fight.src", "*.d");
-    (0..6).for_each(|index| folder.write(&format!("{index}.d"), format!("/*{}*/", " ".repeat(3 << 20))));
+    (0..6).for_each(|index| {
+        folder.write(
+            &format!("{index}.d"),
+            format!("/*{}*/", " ".repeat(3 << 20)),
+        )
+    });
     assert_has(&check(&folder), &["limit of 16 MiB"]);
 }
 
@@ -111,37 +183,69 @@ fn too_many_or_too_deep_lists_are_refused() {
 fn link_loops_pipes_and_devices() {
     use std::os::unix::fs::symlink;
     let folder = Folder::new(&[
-        ("Fight.src", "Fight.d\nloop\\Fight.src\nloop\\loop\\loop\\Fight.src\nFAI_*.d"),
+        (
+            "Fight.src",
+            "Fight.d\nloop\\Fight.src\nloop\\loop\\loop\\Fight.src\nFAI_*.d",
+        ),
         ("Fight.d", FIGHT_D),
     ]);
     symlink(".", folder.path("loop")).unwrap();
     symlink("FAI_Self.d", folder.path("FAI_Self.d")).unwrap();
     symlink("/dev/zero", folder.path("FAI_Zero.d")).unwrap();
-    Run::of(folder.command("mkfifo").args(["FAI_Pipe.d", INI, "ENGLISH.RTX"])).exits(0);
+    Run::of(
+        folder
+            .command("mkfifo")
+            .args(["FAI_Pipe.d", INI, "ENGLISH.RTX"]),
+    )
+    .exits(0);
     folder.write("other.ini", "");
     assert_eq!(check(&folder).matches("error[unreadable-file]").count(), 4);
-    assert_has(&folder.run(&["check", INI]).exits(2).stderr, &["COMBAT.INI can't be read: it is not a regular file"]);
-    assert_has(&folder.run(&["check", "other.ini"]).exits(0).stdout, &["ENGLISH.RTX can't be read"]);
+    assert_has(
+        &folder.run(&["check", INI]).exits(2).stderr,
+        &["COMBAT.INI can't be read: it is not a regular file"],
+    );
+    assert_has(
+        &folder.run(&["check", "other.ini"]).exits(0).stdout,
+        &["ENGLISH.RTX can't be read"],
+    );
 }
 
 #[test]
 fn files_that_vanish_while_they_are_read() {
-    let folder =
-        Folder::new(&[("Fight.src", "Fight.d\nFAI\\*.d"), ("Fight.d", FIGHT_D), ("FAI/Stays.d", &tactic(40, 2))]);
+    let folder = Folder::new(&[
+        ("Fight.src", "Fight.d\nFAI\\*.d"),
+        ("Fight.d", FIGHT_D),
+        ("FAI/Stays.d", &tactic(40, 2)),
+    ]);
     let is_done = std::sync::atomic::AtomicBool::new(false);
     let outputs: Vec<_> = std::thread::scope(|scope| {
         scope.spawn(|| {
             while !is_done.load(std::sync::atomic::Ordering::Relaxed) {
-                (1..9)
-                    .for_each(|number| _ = std::fs::write(folder.path(&format!("FAI/{number}.d")), tactic(number, 1)));
-                (1..9).for_each(|number| _ = std::fs::remove_file(folder.path(&format!("FAI/{number}.d"))));
+                (1..9).for_each(|number| {
+                    _ = std::fs::write(folder.path(&format!("FAI/{number}.d")), tactic(number, 1))
+                });
+                (1..9).for_each(|number| {
+                    _ = std::fs::remove_file(folder.path(&format!("FAI/{number}.d")))
+                });
             }
         });
-        let outputs = (0..15).map(|_| capped(&folder).args(["check", "--format", "concise"]).output()).collect();
+        let outputs = (0..15)
+            .map(|_| {
+                capped(&folder)
+                    .args(["check", "--format", "concise"])
+                    .output()
+            })
+            .collect();
         is_done.store(true, std::sync::atomic::Ordering::Relaxed);
         outputs
     });
     for output in outputs {
-        assert_eq!(String::from_utf8(output.unwrap().stdout).unwrap().matches("slot-gap").count(), 17);
+        assert_eq!(
+            String::from_utf8(output.unwrap().stdout)
+                .unwrap()
+                .matches("slot-gap")
+                .count(),
+            17
+        );
     }
 }

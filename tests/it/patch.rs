@@ -27,7 +27,10 @@ damge=1
 
 /// Checks the patch alone, since the backup has findings too.
 fn manager() -> Folder {
-    Folder::new(&[("Backup/combat.ini", &ini(ORIGINAL)), ("combat-ls.toml", "exclude = ['backup']")])
+    Folder::new(&[
+        ("Backup/combat.ini", &ini(ORIGINAL)),
+        ("combat-ls.toml", "exclude = ['backup']"),
+    ])
 }
 
 #[test]
@@ -136,20 +139,31 @@ fn hover_completion_and_definition_see_the_patched_file() {
     let mut client = Client::start(&folder);
     let text = "COMBAT.INI\r\n  [attack01]\r\n  damage = 50\r\n  animation = 6\r\n  \r\n  [attack02]\r\n  attack00 = 1\r\n  num_attacks = 2\r\n  attack01 = 0\r\nMENU.INI\r\n  type = 1";
     assert_eq!(client.open_as(PATCH, text), json!([]));
-    assert_has(&client.hover(PATCH, "[attack02"), &["combo of 2, damage 56"]);
+    assert_has(
+        &client.hover(PATCH, "[attack02"),
+        &["combo of 2, damage 56"],
+    );
     assert_has(&client.hover(PATCH, "animation = $06"), &["group 103"]);
     assert_eq!(client.hover(PATCH, "type"), "");
-    let targets = ["attack00 = $01", "attack01 = $00"].map(|at| client.ask("definition", PATCH, at));
+    let targets =
+        ["attack00 = $01", "attack01 = $00"].map(|at| client.ask("definition", PATCH, at));
     assert_eq!(
         targets.map(|target| client.places(&target).concat()),
-        [format!("{PATCH}:2: [attack01]"), "Backup/combat.ini:12: [Attack00]".into()]
+        [
+            format!("{PATCH}:2: [attack01]"),
+            "Backup/combat.ini:12: [Attack00]".into()
+        ]
     );
     let keys = client.complete(PATCH, "6\r\n  $0");
     assert!(
-        keys.contains(&("arc".into(), "arc = ".into())) && !keys.iter().any(|(label, _)| label == "damage"),
+        keys.contains(&("arc".into(), "arc = ".into()))
+            && !keys.iter().any(|(label, _)| label == "damage"),
         "{keys:?}"
     );
-    assert_eq!(texts(&client.ask_file("inlayHint", PATCH), "/label")[0], "103 anim_attack_2");
+    assert_eq!(
+        texts(&client.ask_file("inlayHint", PATCH), "/label")[0],
+        "103 anim_attack_2"
+    );
     folder.replace("Backup/combat.ini", "[attack01]", "[Attack01]");
     client.await_rules(PATCH, &["patch-case"]);
 }

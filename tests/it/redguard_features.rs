@@ -50,8 +50,15 @@ fn opened(folder: &Folder) -> Client<'_> {
 fn hover_on_headers() {
     let folder = sample();
     let mut client = Client::with(&folder, json!({}));
-    let hovers = ["[attack00", "[attack01", "attack01=$003", "[attack04", "[taunt01", "[taunt03"]
-        .map(|at| client.hover(INI, at));
+    let hovers = [
+        "[attack00",
+        "[attack01",
+        "attack01=$003",
+        "[attack04",
+        "[taunt01",
+        "[taunt03",
+    ]
+    .map(|at| client.hover(INI, at));
     expect![[r#"
         attack00: melee, damage 6, range 0 to 45000
           plays      anim_attack_1 (group 102)
@@ -111,9 +118,15 @@ fn hover_on_keys_and_values() {
         &client.hover(INI, "animation=$05"),
         &["```text\nanimation = 5 → group 102, anim_attack_1  (5 + 97)\n```"],
     );
-    assert_has(&client.hover(INI, "animation=13"), &["anim_attack_low", "calls this value anim_fight_low"]);
+    assert_has(
+        &client.hover(INI, "animation=13"),
+        &["anim_attack_low", "calls this value anim_fight_low"],
+    );
     assert_has(&client.hover(INI, "arc=$0"), &["45°"]);
-    assert_has(&client.hover(INI, "node_timer"), &["10.00 s", "Shipped: 120"]);
+    assert_has(
+        &client.hover(INI, "node_timer"),
+        &["10.00 s", "Shipped: 120"],
+    );
     assert_has(&client.hover(INI, "damage=1"), &["does not load"]);
     for line in folder.read(INI).lines() {
         assert_ne!(client.hover(INI, line), "", "{line}");
@@ -129,7 +142,13 @@ fn half_typed_text_keeps_hover_and_other_findings() {
     assert_has(&client.hover(INI, "animation=5"), &["102"]);
     assert_eq!(
         client.rules(INI),
-        ["malformed-line", "malformed-line", "combo-past-cutoff", "scan-cutoff", "unloaded-section"]
+        [
+            "malformed-line",
+            "malformed-line",
+            "combo-past-cutoff",
+            "scan-cutoff",
+            "unloaded-section"
+        ]
     );
     assert_eq!(client.diagnostics(INI)[4]["tags"], json!([1]));
 }
@@ -141,11 +160,23 @@ fn steps_and_attacks_lead_to_each_other() {
     let definition = client.ask("definition", INI, "attack01=$003");
     assert_eq!(client.places(&definition), ["COMBAT.INI:30: [attack03]"]);
     let references = client.ask("references", INI, "[attack03");
-    assert_eq!(client.places(&references), ["COMBAT.INI:30: [attack03]", "COMBAT.INI:29: 03"]);
-    assert_eq!(items(&client.ask("documentHighlight", INI, "attack01=$003")).len(), 2);
+    assert_eq!(
+        client.places(&references),
+        ["COMBAT.INI:30: [attack03]", "COMBAT.INI:29: 03"]
+    );
+    assert_eq!(
+        items(&client.ask("documentHighlight", INI, "attack01=$003")).len(),
+        2
+    );
     let lenses = client.ask_file("codeLens", INI);
-    assert_eq!(texts(&lenses, "/command/title"), ["used by 1 combo: attack01"; 2]);
-    assert_eq!(client.places(&lenses[1]["command"]["arguments"][2]), ["COMBAT.INI:29: 03"]);
+    assert_eq!(
+        texts(&lenses, "/command/title"),
+        ["used by 1 combo: attack01"; 2]
+    );
+    assert_eq!(
+        client.places(&lenses[1]["command"]["arguments"][2]),
+        ["COMBAT.INI:29: 03"]
+    );
 }
 
 #[test]
@@ -163,7 +194,15 @@ fn keys_complete_if_they_fit_and_are_not_set() {
             .collect()
     };
     assert_eq!(keys(&mut client, "\nat$0\n"), ["attack02="]);
-    assert_eq!(keys(&mut client, "[attack00]\n$0"), ["arc_center=", "elevation=", "col_vertex=", "col_sphere_size="]);
+    assert_eq!(
+        keys(&mut client, "[attack00]\n$0"),
+        [
+            "arc_center=",
+            "elevation=",
+            "col_vertex=",
+            "col_sphere_size="
+        ]
+    );
     client.replace(INI, "\nat\n", "\n; at\n");
     assert!(client.complete(INI, "; at$0").is_empty());
 }
@@ -183,19 +222,42 @@ fn values_complete_by_name_and_insert_the_number() {
         ("attack00=$0\n", "attack03", "3"),
     ];
     for (at, label, text) in cases {
-        assert!(client.complete(INI, at).contains(&(label.into(), text.into())), "{label}");
+        assert!(
+            client
+                .complete(INI, at)
+                .contains(&(label.into(), text.into())),
+            "{label}"
+        );
     }
     let steps = client.ask("completion", INI, "attack00=$0\n")["items"].clone();
     assert_eq!(steps[1]["detail"], "melee, damage 8, range 0 to 45000");
-    assert_has(steps[1]["documentation"]["value"].as_str().unwrap(), &["anim_attack_low"]);
+    assert_has(
+        steps[1]["documentation"]["value"].as_str().unwrap(),
+        &["anim_attack_low"],
+    );
 }
 
 #[test]
 fn the_next_free_section_completes_with_or_without_snippets() {
-    let folder = Folder::new(&[(INI, &(ini("[attack00]\n...").replace('=', " = ") + "[").replace('\n', "\r\n"))]);
-    assert_has(&opened(&folder).complete(INI, "\n[$0")[0].1, &["[attack01]\r\ntype = ${1:0}\r\n"]);
+    let folder = Folder::new(&[(
+        INI,
+        &(ini("[attack00]\n...").replace('=', " = ") + "[").replace('\n', "\r\n"),
+    )]);
+    assert_has(
+        &opened(&folder).complete(INI, "\n[$0")[0].1,
+        &["[attack01]\r\ntype = ${1:0}\r\n"],
+    );
     let plain = Client::with(&folder, json!({})).ask("completion", INI, "\n[$0")["items"].clone();
-    assert_eq!(texts(&plain, "/label"), ["[attack01]", "[attack01] combo", "[defend00]", "[taunt00]", "[misc]"]);
+    assert_eq!(
+        texts(&plain, "/label"),
+        [
+            "[attack01]",
+            "[attack01] combo",
+            "[defend00]",
+            "[taunt00]",
+            "[misc]"
+        ]
+    );
     let text = folder.read(INI);
     for item in &items(&plain)[..3] {
         folder.write(INI, apply(&text, &json!([item["textEdit"]])));
@@ -215,27 +277,57 @@ fn outline_symbols_and_folds() {
     let folder = Folder::fixture("redguard/clean");
     let mut client = opened(&folder);
     let outline = client.ask_file("documentSymbol", INI);
-    assert_eq!(texts(&outline, "/name"), ["misc", "Attacks", "Defences", "Taunts"]);
+    assert_eq!(
+        texts(&outline, "/name"),
+        ["misc", "Attacks", "Defences", "Taunts"]
+    );
     let cyrus = &outline[1]["children"][0];
-    assert_eq!((&outline[1]["detail"], &cyrus["name"]), (&json!("89 of 89 load"), &json!("Cyrus (early)")));
-    assert_eq!(cyrus["children"][9]["detail"], "combo of 2, damage 14, range 0 to 45000");
-    assert_eq!(texts(&client.request("workspace/symbol", json!({"query": "ogre"})), "/name"), ["Ogre", "attack53"]);
+    assert_eq!(
+        (&outline[1]["detail"], &cyrus["name"]),
+        (&json!("89 of 89 load"), &json!("Cyrus (early)"))
+    );
+    assert_eq!(
+        cyrus["children"][9]["detail"],
+        "combo of 2, damage 14, range 0 to 45000"
+    );
+    assert_eq!(
+        texts(
+            &client.request("workspace/symbol", json!({"query": "ogre"})),
+            "/name"
+        ),
+        ["Ogre", "attack53"]
+    );
     let flat = Client::with(&folder, json!({})).ask_file("documentSymbol", INI);
-    assert_eq!((&flat[3]["name"], &flat[3]["containerName"]), (&json!("attack00"), &json!("Cyrus (early)")));
+    assert_eq!(
+        (&flat[3]["name"], &flat[3]["containerName"]),
+        (&json!("attack00"), &json!("Cyrus (early)"))
+    );
     let folds = client.ask_file("foldingRange", INI);
     let ends = |symbol: &serde_json::Value| {
-        items(&folds).iter().filter(|fold| fold["endLine"] == symbol["range"]["end"]["line"]).count()
+        items(&folds)
+            .iter()
+            .filter(|fold| fold["endLine"] == symbol["range"]["end"]["line"])
+            .count()
     };
-    assert_eq!((ends(&cyrus["children"][9]), ends(cyrus), ends(&outline[1])), (1, 2, 3));
+    assert_eq!(
+        (ends(&cyrus["children"][9]), ends(cyrus), ends(&outline[1])),
+        (1, 2, 3)
+    );
 }
 
 #[test]
 fn semantic_tokens_tell_kinds_of_value_and_unloaded_sections() {
     let folder = sample();
     let tokens = Client::tokens(&folder, INI);
-    for token in
-        ["attack00 class", "damage property", "6 number", "5 enumMember", "03 class", "&004 string", "damage=1 comment"]
-    {
+    for token in [
+        "attack00 class",
+        "damage property",
+        "6 number",
+        "5 enumMember",
+        "03 class",
+        "&004 string",
+        "damage=1 comment",
+    ] {
         assert!(tokens.iter().any(|own| own == token), "{token}");
     }
 }
@@ -244,17 +336,34 @@ fn semantic_tokens_tell_kinds_of_value_and_unloaded_sections() {
 fn renumbering_moves_or_swaps_and_steps_follow() {
     let folder = sample();
     let (mut client, text) = (opened(&folder), folder.read(INI));
-    assert_eq!(slice(&text, &client.ask("prepareRename", INI, "[attack03")), "attack03");
-    let moved = text.replace("[attack03]", "[attack02]").replace("=03", "=02");
-    assert_eq!(client.rename(INI, "[attack03", "attack2").unwrap()[INI], moved);
-    let swapped = text.replace("[attack03]", "[x]").replace("[attack00]", "[attack03]").replace("[x]", "[attack00]");
+    assert_eq!(
+        slice(&text, &client.ask("prepareRename", INI, "[attack03")),
+        "attack03"
+    );
+    let moved = text
+        .replace("[attack03]", "[attack02]")
+        .replace("=03", "=02");
+    assert_eq!(
+        client.rename(INI, "[attack03", "attack2").unwrap()[INI],
+        moved
+    );
+    let swapped = text
+        .replace("[attack03]", "[x]")
+        .replace("[attack00]", "[attack03]")
+        .replace("[x]", "[attack00]");
     assert_eq!(
         client.rename(INI, "attack01=$003", "0").unwrap()[INI],
         swapped.replace("attack00=0\nattack01=03", "attack00=3\nattack01=00")
     );
-    assert_has(&client.rename(INI, "[attack03", "taunt05").unwrap_err(), &["not a number"]);
+    assert_has(
+        &client.rename(INI, "[attack03", "taunt05").unwrap_err(),
+        &["not a number"],
+    );
     client.replace(INI, "attack00=0\n", "");
-    assert_has(&client.rename(INI, "[attack00", "9").unwrap_err(), &["plays attack00 without naming it"]);
+    assert_has(
+        &client.rename(INI, "[attack00", "9").unwrap_err(),
+        &["plays attack00 without naming it"],
+    );
 }
 
 #[test]
@@ -264,7 +373,13 @@ fn a_client_without_versioned_edits_gets_plain_ones() {
     let mut params = client.at(INI, "[taunt03");
     params["newName"] = "9".into();
     let edit = client.request("textDocument/rename", params);
-    assert_eq!((&edit["changes"][client.uri(INI)][0]["newText"], edit.get("documentChanges")), (&json!("09"), None));
+    assert_eq!(
+        (
+            &edit["changes"][client.uri(INI)][0]["newText"],
+            edit.get("documentChanges")
+        ),
+        (&json!("09"), None)
+    );
 }
 
 #[test]
@@ -272,7 +387,13 @@ fn a_step_past_the_cutoff_offers_to_mend_the_cutoff() {
     let folder = sample();
     let mut client = opened(&folder);
     let actions = client.ask("codeAction", INI, "attack01=$003");
-    assert_eq!(texts(&actions, "/title"), ["Add a placeholder [attack02]", "Allow `combo-past-cutoff` here"]);
+    assert_eq!(
+        texts(&actions, "/title"),
+        [
+            "Add a placeholder [attack02]",
+            "Allow `combo-past-cutoff` here"
+        ]
+    );
     folder.write(INI, &client.applied(&actions[0]["edit"])[INI]);
     assert_eq!(folder.rules(), ["missing-field"]);
 }

@@ -32,7 +32,17 @@ fn an_absent_section_ends_the_scan_whatever_the_file_order() {
 #[test]
 fn the_scan_tells_empty_from_zero() {
     let count = |section: &str| items(&loaded(&format!("[attack00]\n{section}"))["attacks"]).len();
-    assert_eq!(["type=0", "damage=0", "type=\ndamage= ; none", "arc=1", "type=\ntype=0"].map(count), [1, 1, 0, 0, 0]);
+    assert_eq!(
+        [
+            "type=0",
+            "damage=0",
+            "type=\ndamage= ; none",
+            "arc=1",
+            "type=\ntype=0"
+        ]
+        .map(count),
+        [1, 1, 0, 0, 0]
+    );
     check(
         "
 [attack00]
@@ -115,12 +125,17 @@ type=2
 num_attacks=2147483647
 attack01=-9",
     );
-    let totals = |index: usize| json!(["min_range", "max_range", "damage"].map(|key| &shown["attacks"][index][key]));
+    let totals = |index: usize| {
+        json!(["min_range", "max_range", "damage"].map(|key| &shown["attacks"][index][key]))
+    };
     assert_eq!(totals(0), json!([70000, -5, 2147483647]));
     assert_eq!(totals(1), json!([65535, -1, -2]));
     assert_eq!(totals(2), json!([65535, -1, 0]));
     assert_eq!(totals(3), json!([0, 0, -2]));
-    assert_eq!(shown["attacks"][0]["moves"][0]["animation_group"], i32::MIN + 96);
+    assert_eq!(
+        shown["attacks"][0]["moves"][0]["animation_group"],
+        i32::MIN + 96
+    );
 }
 
 #[test]
@@ -128,9 +143,13 @@ fn taunts_load_below_the_limit_with_four_bytes_of_label() {
     let shown = loaded(
         "[misc]\nmax_taunts=101\n[taunt100]\nrtx_label=#bones\nanimation=1\n[taunt07]\nrtx_label=0042\nanimation=0\n[taunt101]\ntype=1",
     );
-    let rows =
-        items(&shown["taunts"]).iter().map(|taunt| json!(["index", "label", "animation_group"].map(|key| &taunt[key])));
-    assert_eq!(rows.collect::<Vec<_>>(), [json!([7, "0042", null]), json!([100, "#bon", 153])]);
+    let rows = items(&shown["taunts"])
+        .iter()
+        .map(|taunt| json!(["index", "label", "animation_group"].map(|key| &taunt[key])));
+    assert_eq!(
+        rows.collect::<Vec<_>>(),
+        [json!([7, "0042", null]), json!([100, "#bon", 153])]
+    );
 }
 
 #[test]
@@ -303,7 +322,10 @@ width=1
 #[test]
 fn the_first_key_wins() {
     check("[attack00]\n...\nDAMAGE=9\n^^^^^^ duplicate-key: `damage=6`");
-    assert_eq!(loaded("[attack00]\ndamage=6\ndamage=9\n[attack00]\narc=1")["attacks"][0]["moves"][0]["damage"], 6);
+    assert_eq!(
+        loaded("[attack00]\ndamage=6\ndamage=9\n[attack00]\narc=1")["attacks"][0]["moves"][0]["damage"],
+        6
+    );
 }
 
 #[test]

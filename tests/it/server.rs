@@ -15,7 +15,11 @@ fn combat() -> Folder {
 }
 
 fn project() -> Folder {
-    Folder::new(&[("Fight.src", "Fight.d\nFAI\\*.d\n"), ("Fight.d", FIGHT_D), (SCRIPT, &tactic(1, 1))])
+    Folder::new(&[
+        ("Fight.src", "Fight.d\nFAI\\*.d\n"),
+        ("Fight.d", FIGHT_D),
+        (SCRIPT, &tactic(1, 1)),
+    ])
 }
 
 fn edit(line: u32, from: u32, to: u32, text: &str) -> Value {
@@ -33,15 +37,29 @@ fn edits_and_hovers_sent_at_once_stay_in_order() {
     client.open(INI);
     let mut burst = Vec::new();
     for step in 0..200 {
-        burst.extend(frame(change(&client.uri(INI), step + 2, edit(2, 10, 99, &(step % 80).to_string())).to_string()));
+        burst.extend(frame(
+            change(
+                &client.uri(INI),
+                step + 2,
+                edit(2, 10, 99, &(step % 80).to_string()),
+            )
+            .to_string(),
+        ));
         burst.extend(frame(json!({"jsonrpc": "2.0", "id": 1000 + step, "method": "textDocument/hover", "params": client.at(INI, "animation")}).to_string()));
     }
     client.write(&burst);
     for step in 0..200 {
         let hover = client.receive_until(|message| message["id"] == 1000 + step);
-        assert_has(hover["result"]["contents"]["value"].as_str().unwrap(), &[&format!("group {},", step % 80 + 97)]);
+        assert_has(
+            hover["result"]["contents"]["value"].as_str().unwrap(),
+            &[&format!("group {},", step % 80 + 97)],
+        );
     }
-    let versions: Vec<_> = client.publications(INI).iter().map(|params| params["version"].as_i64().unwrap()).collect();
+    let versions: Vec<_> = client
+        .publications(INI)
+        .iter()
+        .map(|params| params["version"].as_i64().unwrap())
+        .collect();
     assert_eq!(versions, (1..202).collect::<Vec<_>>());
 }
 
@@ -52,7 +70,10 @@ fn a_client_that_never_answers_blocks_nothing() {
     client.answers_requests = false;
     client.open("_Intern/FIGHT.D");
     client.receive_until_logged("window/workDoneProgress/create");
-    client.notify("workspace/didChangeConfiguration", json!({"settings": {"combat-ls": {"engine": "opengothic"}}}));
+    client.notify(
+        "workspace/didChangeConfiguration",
+        json!({"settings": {"combat-ls": {"engine": "opengothic"}}}),
+    );
     client.receive_until_logged("workspace/inlayHint/refresh");
     assert_has(&client.hover("_Intern/FIGHT.D", "MOVE_$0WAIT"), &["200 ms"]);
 }
@@ -60,9 +81,14 @@ fn a_client_that_never_answers_blocks_nothing() {
 #[test]
 fn a_panic_is_answered_and_the_server_goes_on() {
     let folder = combat();
-    let mut client = Client::spawn(&folder, folder.command(BINARY).stderr(std::process::Stdio::null()));
+    let mut client = Client::spawn(
+        &folder,
+        folder.command(BINARY).stderr(std::process::Stdio::null()),
+    );
     client.initialize(json!({"capabilities": {}}));
-    client.write(&frame(r#"{"jsonrpc":"2.0","id":"p","method":"combat-ls/panic"}"#));
+    client.write(&frame(
+        r#"{"jsonrpc":"2.0","id":"p","method":"combat-ls/panic"}"#,
+    ));
     assert_eq!(client.receive()["error"]["code"], -32603);
     assert_has(&client.hover(INI, "animation"), &["102"]);
 }
@@ -93,7 +119,10 @@ fn a_whole_exchange_can_be_sent_at_once() {
     client.write(&messages.map(|message| frame(message.to_string())).concat());
     drop(client.process.stdin.take());
     client.receive_until(|message| message["id"] == 2);
-    assert_eq!((client.rules(INI), client.wait()), (vec!["malformed-line".into()], 0));
+    assert_eq!(
+        (client.rules(INI), client.wait()),
+        (vec!["malformed-line".into()], 0)
+    );
 }
 
 #[test]
@@ -114,7 +143,10 @@ fn a_bad_frame_is_answered_and_the_server_goes_on() {
         assert_eq!(client.receive()["error"]["code"], code, "{body:.20}");
     }
     client.write(b"Content-Length: 99999999999999999999999\r\n\r\n{}");
-    assert_has(client.receive()["error"]["message"].as_str().unwrap(), &["limit of 32 MiB"]);
+    assert_has(
+        client.receive()["error"]["message"].as_str().unwrap(),
+        &["limit of 32 MiB"],
+    );
     client.write(b"garbage\xff\r\nContent-Length: x\r\n\r\n");
     client.write(&frame(r#"{"jsonrpc":"2.0","id":77,"result":null}"#));
     client.write(b"Content-Type: text/plain\r\nX-Other: 1\r\n");
@@ -131,7 +163,10 @@ fn an_edit_with_bad_text_is_repaired_not_dropped() {
     for bad in [&br"\ud83d"[..], br"\ude00", b"\xff"] {
         client.write(&frame([head.as_bytes(), bad, tail.as_bytes()].concat()));
         client.settle();
-        assert_has(&texts(&client.diagnostics(INI), "/message")[0], &["`a\u{fffd}b\\ud800😀`"]);
+        assert_has(
+            &texts(&client.diagnostics(INI), "/message")[0],
+            &["`a\u{fffd}b\\ud800😀`"],
+        );
     }
     assert_eq!(client.rules(INI).len(), 3);
 }
@@ -140,21 +175,38 @@ fn an_edit_with_bad_text_is_repaired_not_dropped() {
 fn only_cr_and_lf_end_a_line() {
     let folder = combat();
     let mut client = Client::start(&folder);
-    client.open_as(INI, &format!("; \u{85} \u{2028} \u{b} \u{c}\r{}", folder.read(INI)));
-    assert_eq!(client.replace(INI, "damage", "damge")[0]["range"]["start"], json!({"line": 9, "character": 0}));
+    client.open_as(
+        INI,
+        &format!("; \u{85} \u{2028} \u{b} \u{c}\r{}", folder.read(INI)),
+    );
+    assert_eq!(
+        client.replace(INI, "damage", "damge")[0]["range"]["start"],
+        json!({"line": 9, "character": 0})
+    );
 }
 
 #[test]
 fn positions_are_utf16_unless_the_client_offers_utf8() {
     let folder = combat();
-    for (offered, chosen, width) in
-        [(json!(["utf-32", "utf-16"]), "utf-16", 3), (json!(["utf-16", "utf-8"]), "utf-8", 6)]
-    {
+    for (offered, chosen, width) in [
+        (json!(["utf-32", "utf-16"]), "utf-16", 3),
+        (json!(["utf-16", "utf-8"]), "utf-8", 6),
+    ] {
         let mut client = Client::spawn(&folder, &mut folder.command(BINARY));
-        let result = client.initialize(json!({"capabilities": {"general": {"positionEncodings": offered}}}));
+        let result =
+            client.initialize(json!({"capabilities": {"general": {"positionEncodings": offered}}}));
         assert_eq!(result["capabilities"]["positionEncoding"], chosen);
-        assert_eq!(client.open_as(INI, "ä😀")[0]["range"]["end"]["character"], width);
-        assert_has(&texts(&client.change(INI, "", json!([edit(0, width, width, "!")])), "/message")[0], &["`ä😀!`"]);
+        assert_eq!(
+            client.open_as(INI, "ä😀")[0]["range"]["end"]["character"],
+            width
+        );
+        assert_has(
+            &texts(
+                &client.change(INI, "", json!([edit(0, width, width, "!")])),
+                "/message",
+            )[0],
+            &["`ä😀!`"],
+        );
     }
 }
 
@@ -178,24 +230,49 @@ fn one_file_may_be_spelt_in_several_ways() {
     let seen: Vec<_> = client
         .publications("[Mod] ä/A.d")
         .iter()
-        .map(|params| (params["uri"].as_str().unwrap(), items(&params["diagnostics"]).len()))
+        .map(|params| {
+            (
+                params["uri"].as_str().unwrap(),
+                items(&params["diagnostics"]).len(),
+            )
+        })
         .collect();
-    assert_eq!(seen, [(&*plain, 17), (&*plain, 0), (&*escaped, 17), (&*escaped, 18)]);
+    assert_eq!(
+        seen,
+        [
+            (&*plain, 17),
+            (&*plain, 0),
+            (&*escaped, 17),
+            (&*escaped, 18)
+        ]
+    );
 }
 
 #[test]
 fn the_language_comes_from_the_path_and_other_files_get_nothing() {
     let folder = project();
     let mut client = Client::start(&folder);
-    assert_eq!(texts(&client.open_as("x/Combat.Ini", "?"), "/code"), ["malformed-line"]);
-    let foreign = [("SYSTEM.INI", "?"), ("Story/Npc.d", "instance Npc (C_Npc) { while ("), ("Gothic.src", "gone.d")];
-    let outside = [("../d/fight.d", "module fight;\nclass C { int move; }"), ("../d/fai_util.d", "import std.stdio;")];
+    assert_eq!(
+        texts(&client.open_as("x/Combat.Ini", "?"), "/code"),
+        ["malformed-line"]
+    );
+    let foreign = [
+        ("SYSTEM.INI", "?"),
+        ("Story/Npc.d", "instance Npc (C_Npc) { while ("),
+        ("Gothic.src", "gone.d"),
+    ];
+    let outside = [
+        ("../d/fight.d", "module fight;\nclass C { int move; }"),
+        ("../d/fai_util.d", "import std.stdio;"),
+    ];
     for (path, text) in foreign.into_iter().chain(outside) {
         let before = client.log.len();
         client.open_as(path, text);
         assert_eq!(client.ask("hover", path, text), Value::Null);
         assert!(
-            client.log[before..].iter().all(|message| message["method"] != "textDocument/publishDiagnostics"),
+            client.log[before..]
+                .iter()
+                .all(|message| message["method"] != "textDocument/publishDiagnostics"),
             "{path}"
         );
     }
@@ -210,11 +287,23 @@ fn buffers_lie_over_the_disk_until_they_close() {
     client.replace("Fight.d", "= 50", "= 1");
     assert_eq!(client.rules(SCRIPT), ["tactic-out-of-range"]);
     client.replace("Fight.d", "const", "CONST");
-    assert_eq!((client.publications(SCRIPT).len(), client.publications("Fight.d").len()), (1, 3));
+    assert_eq!(
+        (
+            client.publications(SCRIPT).len(),
+            client.publications("Fight.d").len()
+        ),
+        (1, 3)
+    );
     client.close("Fight.d");
     assert!(client.rules(SCRIPT).is_empty());
 
-    assert_eq!(texts(&client.open_as("FAI/Unsaved.d", "const int MOVE_RUN = 1;"), "/code"), ["duplicate-name"]);
+    assert_eq!(
+        texts(
+            &client.open_as("FAI/Unsaved.d", "const int MOVE_RUN = 1;"),
+            "/code"
+        ),
+        ["duplicate-name"]
+    );
     client.open("Fight.src");
     client.replace("Fight.src", "FAI\\*.d", "FAI\\FAI_*.d");
     assert!(client.rules("FAI/Unsaved.d").is_empty());
@@ -248,20 +337,41 @@ fn changes_on_disk_are_noticed_without_the_clients_help() {
 fn edits_and_positions_outside_the_text_and_unopened_documents() {
     let folder = combat();
     let mut client = Client::start(&folder);
-    client.write(&frame(change(&client.uri(INI), 2, edit(0, 0, 0, "?")).to_string()));
+    client.write(&frame(
+        change(&client.uri(INI), 2, edit(0, 0, 0, "?")).to_string(),
+    ));
     assert_has(&client.hover(INI, "animation"), &["102"]);
     client.open_as(INI, "ab😀");
-    let changes =
-        json!([edit(u32::MAX, 0, u32::MAX, "c"), edit(0, 1, 0, ""), edit(0, 2, 2, "|"), edit(0, 999, 999, "d")]);
-    assert_has(&texts(&client.change(INI, "", changes), "/message")[0], &["`b|😀cd`"]);
+    let changes = json!([
+        edit(u32::MAX, 0, u32::MAX, "c"),
+        edit(0, 1, 0, ""),
+        edit(0, 2, 2, "|"),
+        edit(0, 999, 999, "d")
+    ]);
+    assert_has(
+        &texts(&client.change(INI, "", changes), "/message")[0],
+        &["`b|😀cd`"],
+    );
     let far = json!({"line": u32::MAX, "character": u32::MAX});
-    for uri in
-        [client.uri(INI), client.uri("gone/COMBAT.INI"), client.uri("gone/FAI_X.d"), "untitled:COMBAT.INI".into()]
-    {
-        for method in
-            ["hover", "definition", "completion", "documentSymbol", "prepareRename", "codeLens", "foldingRange"]
-        {
-            client.request(&format!("textDocument/{method}"), json!({"textDocument": {"uri": uri}, "position": far}));
+    for uri in [
+        client.uri(INI),
+        client.uri("gone/COMBAT.INI"),
+        client.uri("gone/FAI_X.d"),
+        "untitled:COMBAT.INI".into(),
+    ] {
+        for method in [
+            "hover",
+            "definition",
+            "completion",
+            "documentSymbol",
+            "prepareRename",
+            "codeLens",
+            "foldingRange",
+        ] {
+            client.request(
+                &format!("textDocument/{method}"),
+                json!({"textDocument": {"uri": uri}, "position": far}),
+            );
         }
     }
 }

@@ -10,14 +10,27 @@ const TOML: &str = "combat-ls.toml";
 const SCRIPT: &str = "FAI/FAI_A.d";
 
 fn script() -> String {
-    tactic(1, 1).replacen("MOVE_WAIT", "MOVE_RUNBACK", 1).replacen("move[1] = MOVE_WAIT", "move[2] = MOVE_WAIT", 1)
+    tactic(1, 1)
+        .replacen("MOVE_WAIT", "MOVE_RUNBACK", 1)
+        .replacen("move[1] = MOVE_WAIT", "move[2] = MOVE_WAIT", 1)
 }
 
 #[test]
 fn rules_are_releveled_or_turned_off_by_the_nearest_file() {
-    let folder =
-        Folder::new(&[(SCRIPT, &script()), (TOML, "\u{feff}engine = 'OpenGothic'\r\n[rules]\r\nslot-gap = 'error'")]);
-    assert_eq!(texts(&folder.run(&["check", "--format", "json"]).exits(1).json(), "/severity"), ["warning", "error"]);
+    let folder = Folder::new(&[
+        (SCRIPT, &script()),
+        (
+            TOML,
+            "\u{feff}engine = 'OpenGothic'\r\n[rules]\r\nslot-gap = 'error'",
+        ),
+    ]);
+    assert_eq!(
+        texts(
+            &folder.run(&["check", "--format", "json"]).exits(1).json(),
+            "/severity"
+        ),
+        ["warning", "error"]
+    );
     folder.write("FAI/Combat-LS.toml", "rules.slot-gap = 'off'");
     assert_eq!(folder.findings(), json!([]));
 }
@@ -32,9 +45,15 @@ fn paths_are_excluded() {
     ]);
     assert_eq!(
         texts(&folder.findings(), "/path"),
-        [std::path::Path::new("c").join("b").join("FAI_X.d").to_str().unwrap()]
+        [std::path::Path::new("c")
+            .join("b")
+            .join("FAI_X.d")
+            .to_str()
+            .unwrap()]
     );
-    folder.run(&["check", "a/Old/COMBAT.INI", "--fail-on", "hint"]).exits(0);
+    folder
+        .run(&["check", "a/Old/COMBAT.INI", "--fail-on", "hint"])
+        .exits(0);
     assert_eq!(Client::start(&folder).open("a/Old/COMBAT.INI"), json!([]));
 }
 
@@ -48,19 +67,34 @@ fn the_encoding_is_a_setting() {
 #[test]
 fn a_wrong_setting_gets_a_message_with_its_line() {
     let cases = [
-        ("egnine = 'original'", "2: There is no setting `egnine`. Did you mean `engine`?"),
-        ("game = 'skyrim'", "2: There is no game `skyrim`. Use one of: gothic1, gothic2."),
+        (
+            "egnine = 'original'",
+            "2: There is no setting `egnine`. Did you mean `engine`?",
+        ),
+        (
+            "game = 'skyrim'",
+            "2: There is no game `skyrim`. Use one of: gothic1, gothic2.",
+        ),
         ("game = 2", "2: This must be a text"),
         ("encoding = 'utf-16'", "2: There is no encoding"),
         ("game-dir = \"C:\\Games\"", "single quotes"),
         ("exclude = ['[']", "2: This isn't a valid pattern"),
-        ("[rules]\nslot-gaps = 'off'", "3: There is no rule `slot-gaps`"),
+        (
+            "[rules]\nslot-gaps = 'off'",
+            "3: There is no rule `slot-gaps`",
+        ),
         ("[rules]\nslot-gap = 'loud'", "3: There is no level"),
-        ("[rules]\ngame = 'gothic1'", "3: `game` belongs above [rules]"),
+        (
+            "[rules]\ngame = 'gothic1'",
+            "3: `game` belongs above [rules]",
+        ),
     ];
     for (line, message) in cases {
         let folder = Folder::new(&[(SCRIPT, &script()), (TOML, &format!("# ä\n{line}"))]);
-        assert_has(&folder.run(&["check", SCRIPT]).exits(2).stderr, &["combat-ls.toml:", message]);
+        assert_has(
+            &folder.run(&["check", SCRIPT]).exits(2).stderr,
+            &["combat-ls.toml:", message],
+        );
     }
 }
 
@@ -71,15 +105,23 @@ fn settings_reload_without_a_restart() {
     client.initialize(
         json!({"capabilities": {}, "initializationOptions": {"engine": "opengothic", "game": "", "encoding": null}}),
     );
-    assert_eq!(texts(&client.open(SCRIPT), "/code"), ["inert-move", "slot-gap"]);
+    assert_eq!(
+        texts(&client.open(SCRIPT), "/code"),
+        ["inert-move", "slot-gap"]
+    );
     client.notify("workspace/didChangeConfiguration", json!({"settings": {}}));
     folder.write(TOML, "typo = 1\n[rules]\nslot-gap = 'off'");
     client.await_rules(SCRIPT, &["inert-move"]);
     client.await_rules(TOML, &["invalid-setting"]);
-    client.notify("workspace/didChangeConfiguration", json!({"settings": {"combat-ls": {"engine": "unreal"}}}));
+    client.notify(
+        "workspace/didChangeConfiguration",
+        json!({"settings": {"combat-ls": {"engine": "unreal"}}}),
+    );
     client.await_rules(SCRIPT, &[]);
     assert_has(
-        client.receive_until_logged("window/showMessage")["params"]["message"].as_str().unwrap(),
+        client.receive_until_logged("window/showMessage")["params"]["message"]
+            .as_str()
+            .unwrap(),
         &["no engine `unreal`"],
     );
 }
@@ -122,14 +164,21 @@ instance FA_MY_G_FOCUS_1 (C_FightAI) { move[1] = 1; };
 
 #[test]
 fn a_code_action_inserts_the_allow_comment() {
-    for (name, path, at) in
-        [("gothic2", "FAI/FAI_Moor_Stalker.d", "move[3]"), ("redguard/faulty", "COMBAT.INI", "[attack03")]
-    {
+    for (name, path, at) in [
+        ("gothic2", "FAI/FAI_Moor_Stalker.d", "move[3]"),
+        ("redguard/faulty", "COMBAT.INI", "[attack03"),
+    ] {
         let folder = Folder::fixture(name);
         let mut client = Client::start(&folder);
         let before = items(&client.open(path)).len();
         let actions = client.ask("codeAction", path, at);
-        let text = client.applied(&items(&actions).last().unwrap()["edit"]).remove(path).unwrap();
-        assert_eq!(items(&client.change(path, &text, json!([{"text": text}]))).len(), before - 1);
+        let text = client
+            .applied(&items(&actions).last().unwrap()["edit"])
+            .remove(path)
+            .unwrap();
+        assert_eq!(
+            items(&client.change(path, &text, json!([{"text": text}]))).len(),
+            before - 1
+        );
     }
 }

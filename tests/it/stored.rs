@@ -46,15 +46,28 @@ fn settings_of_format_1() {
     ]);
     folder.write("COMBAT.INI", b"\xff\n[video]");
     let findings = folder.findings();
-    let mut levels: Vec<_> = texts(&findings, "/rule").into_iter().zip(texts(&findings, "/severity")).collect();
+    let mut levels: Vec<_> = texts(&findings, "/rule")
+        .into_iter()
+        .zip(texts(&findings, "/severity"))
+        .collect();
     levels.sort();
     assert_eq!(
         json!(levels),
-        json!([["malformed-line", "error"], ["unknown-section", "hint"], ["unreadable-file", "warning"]])
+        json!([
+            ["malformed-line", "error"],
+            ["unknown-section", "hint"],
+            ["unreadable-file", "warning"]
+        ])
     );
-    assert_has(&texts(&findings, "/message").concat(), &["`я`", "ENGLISH.RTX"]);
+    assert_has(
+        &texts(&findings, "/message").concat(),
+        &["`я`", "ENGLISH.RTX"],
+    );
     let shown = folder.show("FAI_A.d");
-    assert_eq!([&shown["game"], &shown["engine"]], ["gothic1", "opengothic"]);
+    assert_eq!(
+        [&shown["game"], &shown["engine"]],
+        ["gothic1", "opengothic"]
+    );
 }
 
 #[test]

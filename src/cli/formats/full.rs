@@ -17,10 +17,15 @@ pub fn snippet(finding: &Finding, console: &Console) -> String {
     };
     let (place, cause) = (&finding.place, finding.cause.as_ref());
     let primary = (place, AnnotationKind::Primary, None);
-    let context = cause.map(|(place, label)| (place, AnnotationKind::Context, Some(label.as_str())));
+    let context =
+        cause.map(|(place, label)| (place, AnnotationKind::Context, Some(label.as_str())));
     let snippets = match context {
         Some(context) if is_near(place, context.0) => vec![excerpt(&[primary, context], console)],
-        _ => [primary].into_iter().chain(context).map(|mark| excerpt(&[mark], console)).collect(),
+        _ => [primary]
+            .into_iter()
+            .chain(context)
+            .map(|mark| excerpt(&[mark], console))
+            .collect(),
     };
     let help = finding.fixes.first().map(|fix| {
         let how = match fix.safety {
@@ -28,10 +33,20 @@ pub fn snippet(finding: &Finding, console: &Console) -> String {
             Safety::Unsafe => "--fix --unsafe-fixes",
             Safety::Manual => "in an editor",
         };
-        Level::HELP.with_name("fix").message(format!("{} ({how})", fix.title))
+        Level::HELP
+            .with_name("fix")
+            .message(format!("{} ({how})", fix.title))
     });
-    let group = level.primary_title(&finding.message).id(finding.rule.name).elements(snippets).elements(help);
-    let renderer = if console.wants_colour() { Renderer::styled() } else { Renderer::plain() };
+    let group = level
+        .primary_title(&finding.message)
+        .id(finding.rule.name)
+        .elements(snippets)
+        .elements(help);
+    let renderer = if console.wants_colour() {
+        Renderer::styled()
+    } else {
+        Renderer::plain()
+    };
     renderer.render(&[group]) + "\n\n"
 }
 
@@ -45,16 +60,36 @@ fn excerpt<'a>(
     console: &Console,
 ) -> Snippet<'a, Annotation<'a>> {
     let file = &marks[0].0.file;
-    let boundary = |from: usize| (0..=from).rfind(|&at| file.text().is_char_boundary(at)).unwrap_or(0);
-    let marked = marks.iter().map(|(place, ..)| place.span).fold(marks[0].0.span, Span::cover);
-    let start = file.full_line(marked.start).start.max(boundary(marked.start.saturating_sub(10 * MOST_BYTES)));
-    let end = boundary(file.line(marked.end).end.max(marked.end).min(marked.start + 2 * MOST_BYTES));
+    let boundary = |from: usize| {
+        (0..=from)
+            .rfind(|&at| file.text().is_char_boundary(at))
+            .unwrap_or(0)
+    };
+    let marked = marks
+        .iter()
+        .map(|(place, ..)| place.span)
+        .fold(marks[0].0.span, Span::cover);
+    let start = file
+        .full_line(marked.start)
+        .start
+        .max(boundary(marked.start.saturating_sub(10 * MOST_BYTES)));
+    let end = boundary(
+        file.line(marked.end)
+            .end
+            .max(marked.end)
+            .min(marked.start + 2 * MOST_BYTES),
+    );
     let annotations = marks.iter().map(|&(place, kind, label)| {
-        kind.span(place.span.start.min(end) - start..place.span.end.min(end) - start).label(label)
+        kind.span(place.span.start.min(end) - start..place.span.end.min(end) - start)
+            .label(label)
     });
     // The renderer knows LF and CRLF, but not a lone CR.
     let text = &file[Span::new(start, end)];
-    let text = if text.contains("\r\n") { text.into() } else { text.replace('\r', "\n") };
+    let text = if text.contains("\r\n") {
+        text.into()
+    } else {
+        text.replace('\r', "\n")
+    };
     Snippet::source(text)
         .line_start(file.line_number(start) + 1)
         .path(console.name(&file.path))

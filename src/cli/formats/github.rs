@@ -5,11 +5,25 @@ use crate::cli::Console;
 use crate::ide::{Finding, Severity};
 
 pub fn annotation(finding: &Finding, console: &Console) -> String {
-    let Location { path, line, column, end_line, end_column } = Location::new(&finding.place, console);
-    let level = if finding.severity == Severity::Hint { "notice" } else { finding.severity.name() };
+    let Location {
+        path,
+        line,
+        column,
+        end_line,
+        end_column,
+    } = Location::new(&finding.place, console);
+    let level = if finding.severity == Severity::Hint {
+        "notice"
+    } else {
+        finding.severity.name()
+    };
     let file = property(&path.replace(std::path::MAIN_SEPARATOR, "/"));
     // GitHub takes columns only within one line.
-    let columns = if line == end_line { format!(",col={column},endColumn={end_column}") } else { String::new() };
+    let columns = if line == end_line {
+        format!(",col={column},endColumn={end_column}")
+    } else {
+        String::new()
+    };
     format!(
         "::{level} file={file},line={line},endLine={end_line}{columns},title={}::{}",
         finding.rule.name,
@@ -18,7 +32,9 @@ pub fn annotation(finding: &Finding, console: &Console) -> String {
 }
 
 fn data(text: &str) -> String {
-    text.replace('%', "%25").replace('\r', "%0D").replace('\n', "%0A")
+    text.replace('%', "%25")
+        .replace('\r', "%0D")
+        .replace('\n', "%0A")
 }
 
 fn property(text: &str) -> String {

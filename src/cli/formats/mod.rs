@@ -43,7 +43,8 @@ struct Location {
 
 impl Location {
     fn new(place: &Place, console: &Console) -> Self {
-        let [start, end] = [place.span.start, place.span.end].map(|offset| place.file.position(offset, Columns::Chars));
+        let [start, end] = [place.span.start, place.span.end]
+            .map(|offset| place.file.position(offset, Columns::Chars));
         let path = console.relative(&place.file.path).to_string_lossy().into();
         Self {
             path,
@@ -80,12 +81,17 @@ pub fn print(format: Format, findings: &[Finding], console: &mut Console) {
         Format::Json => return console.print(json(findings, console)),
         Format::Sarif => return console.print(format!("{:#}", sarif::log(findings, console))),
     };
-    findings.iter().for_each(|finding| console.print(line(finding, console)));
+    findings
+        .iter()
+        .for_each(|finding| console.print(line(finding, console)));
 }
 
 fn concise(finding: &Finding, console: &Console) -> String {
     let Location { line, column, .. } = Location::new(&finding.place, console);
-    let (path, severity) = (console.name(&finding.place.file.path), finding.severity.name());
+    let (path, severity) = (
+        console.name(&finding.place.file.path),
+        finding.severity.name(),
+    );
     format!(
         "{path}:{line}:{column}: {severity}[{}]: {}",
         finding.rule.name,
@@ -99,10 +105,11 @@ fn json(findings: &[Finding], console: &Console) -> String {
         severity: finding.severity.name(),
         rule: finding.rule.name,
         message: &finding.message,
-        cause: finding
-            .cause
-            .as_ref()
-            .map(|(place, message)| JsonCause { location: Location::new(place, console), message }),
+        cause: finding.cause.as_ref().map(|(place, message)| JsonCause {
+            location: Location::new(place, console),
+            message,
+        }),
     });
-    serde_json::to_string_pretty(&findings.collect::<Vec<_>>()).expect("texts and numbers always serialize")
+    serde_json::to_string_pretty(&findings.collect::<Vec<_>>())
+        .expect("texts and numbers always serialize")
 }

@@ -12,7 +12,11 @@ use crate::text::Place;
 use crate::workspace::rules;
 
 /// All but what RFC 3986 leaves unreserved.
-const RESERVED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'.').remove(b'_').remove(b'~');
+const RESERVED: &AsciiSet = &NON_ALPHANUMERIC
+    .remove(b'-')
+    .remove(b'.')
+    .remove(b'_')
+    .remove(b'~');
 
 pub fn log(findings: &[Finding], console: &Console) -> Value {
     let rule_list = rules().map(|rule| {
@@ -50,7 +54,11 @@ pub fn log(findings: &[Finding], console: &Console) -> Value {
 }
 
 fn level(severity: Severity) -> &'static str {
-    if severity == Severity::Hint { "note" } else { severity.name() }
+    if severity == Severity::Hint {
+        "note"
+    } else {
+        severity.name()
+    }
 }
 
 /// In SARIF, `{0}` is a placeholder and `[text](target)` a link.
@@ -60,14 +68,24 @@ fn message(text: &str) -> Value {
 }
 
 fn location(place: &Place, console: &Console) -> Value {
-    let Location { line, column, end_line, end_column, .. } = Location::new(place, console);
+    let Location {
+        line,
+        column,
+        end_line,
+        end_column,
+        ..
+    } = Location::new(place, console);
     let path = console.relative(&place.file.path);
     let segments = path.components().filter_map(|component| match component {
         Component::RootDir => None,
         Component::Prefix(drive) => Some(drive.as_os_str().to_string_lossy().replace('\\', "/")),
         _ => Some(percent_encode(component.as_os_str().as_encoded_bytes(), RESERVED).to_string()),
     });
-    let uri = format!("{}{}", if path.is_absolute() { "file:///" } else { "" }, segments.collect::<Vec<_>>().join("/"));
+    let uri = format!(
+        "{}{}",
+        if path.is_absolute() { "file:///" } else { "" },
+        segments.collect::<Vec<_>>().join("/")
+    );
     json!({
         "artifactLocation": {"uri": uri},
         "region": {"startLine": line, "startColumn": column, "endLine": end_line, "endColumn": end_column},

@@ -38,21 +38,37 @@ impl Content {
     pub fn new(skims: Vec<Arc<Skim>>) -> Self {
         let mut content = Self::default();
         for skim in &skims {
-            for Constant { name, ops, value_span } in &skim.constants {
+            for Constant {
+                name,
+                ops,
+                value_span,
+            } in &skim.constants
+            {
                 let Some(value) = evaluate(ops, |name, _| content.value(&name.key)) else {
                     content.has_unknown_values = true;
                     continue;
                 };
                 content.values.entry(name.key.clone()).or_insert(value);
-                content.tactics.entry(value).or_default().constants.push((skim.file.place(name.span), *value_span));
+                content
+                    .tactics
+                    .entry(value)
+                    .or_default()
+                    .constants
+                    .push((skim.file.place(name.span), *value_span));
             }
         }
         for skim in &skims {
             for given in &skim.assignments {
-                let Some(number) = content.number(&skim.file, given.value) else { continue };
+                let Some(number) = content.number(&skim.file, given.value) else {
+                    continue;
+                };
                 let naming = content.tactics.entry(number).or_default();
-                naming.users.extend(given.owner.map(|owner| skim.file.place(owner)));
-                naming.literals.extend(given.is_literal.then(|| skim.file.place(given.value)));
+                naming
+                    .users
+                    .extend(given.owner.map(|owner| skim.file.place(owner)));
+                naming
+                    .literals
+                    .extend(given.is_literal.then(|| skim.file.place(given.value)));
             }
         }
         Self { skims, ..content }
@@ -69,15 +85,26 @@ impl Content {
 
     /// The tactic that a constant's name or a literal stands for.
     pub fn number(&self, file: &Source, span: Span) -> Option<i32> {
-        file[span].parse().ok().or_else(|| self.value(&super::syntax::Name::key(&file[span])))
+        file[span]
+            .parse()
+            .ok()
+            .or_else(|| self.value(&super::syntax::Name::key(&file[span])))
     }
 
     /// The constants that have a tactic's number.
     pub fn names(&self, tactic: i32) -> impl Iterator<Item = &str> {
-        self.tactics.get(&tactic).into_iter().flat_map(|naming| &naming.constants).map(|(name, _)| name.text())
+        self.tactics
+            .get(&tactic)
+            .into_iter()
+            .flat_map(|naming| &naming.constants)
+            .map(|(name, _)| name.text())
     }
 
     pub fn users(&self, tactic: i32) -> impl Iterator<Item = &str> {
-        self.tactics.get(&tactic).into_iter().flat_map(|naming| &naming.users).map(Place::text)
+        self.tactics
+            .get(&tactic)
+            .into_iter()
+            .flat_map(|naming| &naming.users)
+            .map(Place::text)
     }
 }

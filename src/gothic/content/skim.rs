@@ -35,14 +35,23 @@ pub struct Assignment {
 }
 
 fn starts_with(text: &[u8], prefix: &str) -> bool {
-    text.get(..prefix.len()).is_some_and(|start| start.eq_ignore_ascii_case(prefix.as_bytes()))
+    text.get(..prefix.len())
+        .is_some_and(|start| start.eq_ignore_ascii_case(prefix.as_bytes()))
 }
 
 /// Most scripts have none of the words, and a search for their `_` tells so without a lexer.
 fn may_matter(text: &[u8]) -> bool {
-    let words = [(TACTIC_PREFIX, 3), (TACTIC_FIELD, 5), (CLASS, 1), (INSTANCE_PREFIX, 2)];
-    memchr::memchr_iter(b'_', text)
-        .any(|at| words.iter().any(|&(word, before)| at >= before && starts_with(&text[at - before..], word)))
+    let words = [
+        (TACTIC_PREFIX, 3),
+        (TACTIC_FIELD, 5),
+        (CLASS, 1),
+        (INSTANCE_PREFIX, 2),
+    ];
+    memchr::memchr_iter(b'_', text).any(|at| {
+        words
+            .iter()
+            .any(|&(word, before)| at >= before && starts_with(&text[at - before..], word))
+    })
 }
 
 impl Skim {
@@ -53,15 +62,32 @@ impl Skim {
         }
         let (mut code, mut comments) = (Vec::with_capacity(file.text().len() / 6), Vec::new());
         for token in tokens(file.text()) {
-            if token.kind == TokenKind::Comment { comments.push(token.span) } else { code.push(token) }
+            if token.kind == TokenKind::Comment {
+                comments.push(token.span)
+            } else {
+                code.push(token)
+            }
         }
-        let (constants, mentions, assignments, allows, is_fight_script, has_fight_instances) = Default::default();
-        let mut skim =
-            Self { file: file.clone(), constants, mentions, assignments, allows, is_fight_script, has_fight_instances };
+        let (constants, mentions, assignments, allows, is_fight_script, has_fight_instances) =
+            Default::default();
+        let mut skim = Self {
+            file: file.clone(),
+            constants,
+            mentions,
+            assignments,
+            allows,
+            is_fight_script,
+            has_fight_instances,
+        };
         let blocks = skim.read(&code);
         skim.allows = find_allows(file, &comments, |offset| {
             let index = blocks.binary_search(&offset).ok()?;
-            Some(Span::new(offset, blocks.get(index + 1).map_or(file.text().len(), |next| next - 1)))
+            Some(Span::new(
+                offset,
+                blocks
+                    .get(index + 1)
+                    .map_or(file.text().len(), |next| next - 1),
+            ))
         });
         Some(skim)
     }
@@ -74,11 +100,14 @@ impl Skim {
                 [end, ..] if !end.is_name() => in_constants &= !end.is(";"),
                 [keyword, kind, ..] if keyword.is("const") => in_constants = kind.is("int"),
                 [keyword, name, open, parent, ..]
-                    if keyword.is_any(&["instance", "prototype"]) && name.is_name() && open.is_any(&["(", ","]) =>
+                    if keyword.is_any(&["instance", "prototype"])
+                        && name.is_name()
+                        && open.is_any(&["(", ","]) =>
                 {
                     owner = Some(name.span);
                     blocks.push(keyword.span.start);
-                    let is_fight = parent.is(CLASS) || Lookup::parse(&Name::key(name.text)).is_some();
+                    let is_fight =
+                        parent.is(CLASS) || Lookup::parse(&Name::key(name.text)).is_some();
                     self.is_fight_script |= is_fight;
                     self.has_fight_instances |= is_fight && keyword.is("instance");
                 }
@@ -86,7 +115,9 @@ impl Skim {
                     owner = None;
                     blocks.push(keyword.span.start);
                 }
-                [keyword, name, ..] if keyword.is("class") => self.is_fight_script |= name.is(CLASS),
+                [keyword, name, ..] if keyword.is("class") => {
+                    self.is_fight_script |= name.is(CLASS)
+                }
                 [field, equals, value, end, ..]
                     if field.is(TACTIC_FIELD) && equals.is("=") && end.is_any(&[";", "}"]) =>
                 {
@@ -98,9 +129,16 @@ impl Skim {
                 }
                 _ if !starts_with(token.text.as_bytes(), TACTIC_PREFIX) => {}
                 [name, equals, rest @ ..] if in_constants && equals.is("=") => {
-                    let value: Vec<_> =
-                        rest.iter().copied().take_while(|token| !token.is_any(&[";", ",", "const", "="])).collect();
-                    let value_span = value.iter().map(|token| token.span).reduce(Span::cover).unwrap_or(equals.span);
+                    let value: Vec<_> = rest
+                        .iter()
+                        .copied()
+                        .take_while(|token| !token.is_any(&[";", ",", "const", "="]))
+                        .collect();
+                    let value_span = value
+                        .iter()
+                        .map(|token| token.span)
+                        .reduce(Span::cover)
+                        .unwrap_or(equals.span);
                     self.constants.push(Constant {
                         name: Name::new(name),
                         ops: parse_expression(value).unwrap_or_default(),

@@ -29,14 +29,22 @@ impl Draw {
     }
 
     pub fn share(&self, value: i32) -> Share {
-        Share { slots: self.live().iter().filter(|&&own| own == value).count(), of: self.live().len() }
+        Share {
+            slots: self.live().iter().filter(|&&own| own == value).count(),
+            of: self.live().len(),
+        }
     }
 
     /// Each move that can be drawn, the likeliest first, then in slot order.
     pub fn odds(&self) -> Vec<(i32, Share)> {
         let live = self.live();
-        let firsts = live.iter().enumerate().filter(|&(slot, value)| !live[..slot].contains(value));
-        let mut odds: Vec<_> = firsts.map(|(_, &value)| (value, self.share(value))).collect();
+        let firsts = live
+            .iter()
+            .enumerate()
+            .filter(|&(slot, value)| !live[..slot].contains(value));
+        let mut odds: Vec<_> = firsts
+            .map(|(_, &value)| (value, self.share(value)))
+            .collect();
         odds.sort_by_key(|(_, share)| std::cmp::Reverse(share.slots));
         odds
     }
@@ -46,7 +54,10 @@ impl Draw {
         match self.odds()[..] {
             [] => "no move".into(),
             [(only, _)] => format!("always {}", move_label(only)),
-            ref odds => list(odds.iter().map(|&(value, share)| format!("{} {share}", move_label(value)))),
+            ref odds => list(
+                odds.iter()
+                    .map(|&(value, share)| format!("{} {share}", move_label(value))),
+            ),
         }
     }
 }

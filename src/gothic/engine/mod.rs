@@ -62,14 +62,40 @@ pub struct Tactic {
 }
 
 impl Project {
-    pub fn new(Inputs { scope, lists, scripts, content, game, engine }: Inputs) -> Self {
+    pub fn new(
+        Inputs {
+            scope,
+            lists,
+            scripts,
+            content,
+            game,
+            engine,
+        }: Inputs,
+    ) -> Self {
         let (symbols, game) = Symbols::new(scripts, scope, game);
         let (instances, writes) = instances::run_bodies(&symbols);
-        let mut project =
-            Self { scope, lists, content, engine, game, symbols, instances, writes, tactics: BTreeMap::new() };
+        let mut project = Self {
+            scope,
+            lists,
+            content,
+            engine,
+            game,
+            symbols,
+            instances,
+            writes,
+            tactics: BTreeMap::new(),
+        };
         for (index, instance) in project.instances.iter().enumerate() {
-            if let Some(Lookup { row, tactic: number }) = project.lookup(instance) {
-                let new = || Tactic { number, rows: Default::default(), first: index };
+            if let Some(Lookup {
+                row,
+                tactic: number,
+            }) = project.lookup(instance)
+            {
+                let new = || Tactic {
+                    number,
+                    rows: Default::default(),
+                    first: index,
+                };
                 project.tactics.entry(number).or_insert_with(new).rows[row].get_or_insert(index);
             }
         }
@@ -91,12 +117,21 @@ impl Project {
     /// The digits that end the name of an instance that the engine finds.
     pub fn number_span(&self, instance: &Instance) -> Span {
         let name = self.name(instance);
-        Span::new(name.span.start + name.text().trim_end_matches(|c: char| c.is_ascii_digit()).len(), name.span.end)
+        Span::new(
+            name.span.start
+                + name
+                    .text()
+                    .trim_end_matches(|c: char| c.is_ascii_digit())
+                    .len(),
+            name.span.end,
+        )
     }
 
     /// Nothing for a name that this game and engine never ask for.
     pub fn lookup(&self, instance: &Instance) -> Option<Lookup> {
-        instance.lookup.filter(|lookup| lookup.situation().exists(self.game, self.engine))
+        instance
+            .lookup
+            .filter(|lookup| lookup.situation().exists(self.game, self.engine))
     }
 
     pub fn is_prototype(&self, instance: &Instance) -> bool {
@@ -104,11 +139,17 @@ impl Project {
     }
 
     pub fn instance(&self, id: Id) -> Option<&Instance> {
-        self.instances.binary_search_by_key(&id, |instance| instance.id).ok().map(|index| &self.instances[index])
+        self.instances
+            .binary_search_by_key(&id, |instance| instance.id)
+            .ok()
+            .map(|index| &self.instances[index])
     }
 
     pub fn instances_in(&self, script: usize) -> &[Instance] {
-        let start = |script| self.instances.partition_point(|instance| instance.id.script < script);
+        let start = |script| {
+            self.instances
+                .partition_point(|instance| instance.id.script < script)
+        };
         &self.instances[start(script)..start(script + 1)]
     }
 
@@ -122,9 +163,20 @@ impl Project {
     }
 
     /// A tactic's instances, in priority order.
-    pub fn members<'a>(&'a self, tactic: &'a Tactic) -> impl Iterator<Item = (Lookup, &'a Instance)> {
+    pub fn members<'a>(
+        &'a self,
+        tactic: &'a Tactic,
+    ) -> impl Iterator<Item = (Lookup, &'a Instance)> {
         let rows = tactic.rows.iter().enumerate();
-        rows.filter_map(|(row, index)| Some((Lookup { row, tactic: tactic.number }, &self.instances[(*index)?])))
+        rows.filter_map(|(row, index)| {
+            Some((
+                Lookup {
+                    row,
+                    tactic: tactic.number,
+                },
+                &self.instances[(*index)?],
+            ))
+        })
     }
 
     /// The one that is compiled first.
@@ -136,26 +188,43 @@ impl Project {
     pub fn tactic_limit(&self) -> Option<i32> {
         match self.symbols.get(TACTIC_LIMIT) {
             Some(id) => self.symbols.value(id, 0),
-            None => self.is_sound().then_some(0).filter(|_| !self.symbols.uses_built_in_class()),
+            None => self
+                .is_sound()
+                .then_some(0)
+                .filter(|_| !self.symbols.uses_built_in_class()),
         }
     }
 
     /// Whether everything was read, so that what isn't found isn't there.
     pub fn is_sound(&self) -> bool {
-        self.scope == Scope::Whole && self.symbols.scripts.iter().all(|script| script.errors.is_empty())
+        self.scope == Scope::Whole
+            && self
+                .symbols
+                .scripts
+                .iter()
+                .all(|script| script.errors.is_empty())
     }
 
     pub fn loads(&self, tactic: i32) -> bool {
-        tactic >= self.engine.first_tactic() && self.tactic_limit().is_none_or(|limit| tactic < limit)
+        tactic >= self.engine.first_tactic()
+            && self.tactic_limit().is_none_or(|limit| tactic < limit)
     }
 
     pub fn loaded_tactics(&self) -> impl Iterator<Item = &Tactic> {
-        self.tactics.values().filter(|tactic| self.loads(tactic.number))
+        self.tactics
+            .values()
+            .filter(|tactic| self.loads(tactic.number))
     }
 
     /// "Tactic 17", or "Tactic 17 (FAI_SKELETON)".
     pub fn title(&self, tactic: i32) -> String {
-        match self.content.names(tactic).take(3).collect::<Vec<_>>().join(", ") {
+        match self
+            .content
+            .names(tactic)
+            .take(3)
+            .collect::<Vec<_>>()
+            .join(", ")
+        {
             names if names.is_empty() => format!("Tactic {tactic}"),
             names => format!("Tactic {tactic} ({names})"),
         }

@@ -21,14 +21,33 @@ struct Cursor<'a> {
 impl<'a> Cursor<'a> {
     /// Nothing within a comment or a string.
     fn new(text: &'a str, offset: usize) -> Option<Self> {
-        let mut cursor = Self { word: Span::at(offset), before: [None; 2], after: None };
+        let mut cursor = Self {
+            word: Span::at(offset),
+            before: [None; 2],
+            after: None,
+        };
         for token in tokens(text) {
-            let line_end = || text[token.span.end..].find(['\r', '\n']).map_or(text.len(), |at| token.span.end + at);
-            let end = if token.text.starts_with("//") { line_end() + 1 } else { token.span.end };
+            let line_end = || {
+                text[token.span.end..]
+                    .find(['\r', '\n'])
+                    .map_or(text.len(), |at| token.span.end + at)
+            };
+            let end = if token.text.starts_with("//") {
+                line_end() + 1
+            } else {
+                token.span.end
+            };
             match token.kind {
-                TokenKind::Name | TokenKind::Integer if token.span.touches(offset) => cursor.word = token.span,
+                TokenKind::Name | TokenKind::Integer if token.span.touches(offset) => {
+                    cursor.word = token.span
+                }
                 TokenKind::Comment if token.span.start >= offset || end <= offset => {}
-                _ if token.span.start >= offset => return Some(Self { after: Some(token), ..cursor }),
+                _ if token.span.start >= offset => {
+                    return Some(Self {
+                        after: Some(token),
+                        ..cursor
+                    });
+                }
                 TokenKind::Comment | TokenKind::Unclosed => return None,
                 _ if offset < end => return None,
                 _ => cursor.before = [Some(token), cursor.before[0]],
@@ -47,21 +66,29 @@ impl<'a> Cursor<'a> {
 }
 
 pub fn completions(project: &Project, file: &Arc<Source>, offset: usize) -> Vec<Completion> {
-    let Some(cursor) = Cursor::new(file.text(), offset) else { return Vec::new() };
+    let Some(cursor) = Cursor::new(file.text(), offset) else {
+        return Vec::new();
+    };
     let Some(script) = project.symbols.script_of(file) else {
-        let is_tactic =
-            cursor.follows(&["=", "==", "!="]) && cursor.before[1].is_some_and(|field| field.is(TACTIC_FIELD));
-        return if is_tactic { tactic_constants(project, cursor.word) } else { Vec::new() };
+        let is_tactic = cursor.follows(&["=", "==", "!="])
+            && cursor.before[1].is_some_and(|field| field.is(TACTIC_FIELD));
+        return if is_tactic {
+            tactic_constants(project, cursor.word)
+        } else {
+            Vec::new()
+        };
     };
     let own = &project.symbols.scripts[script];
     let enclosing = own.declaration_before(offset).filter(|&index| {
         let body = own.declarations[index].body.as_ref();
-        body.is_some_and(|body| body.span.start < offset && (offset < body.span.end || !body.is_closed))
+        body.is_some_and(|body| {
+            body.span.start < offset && (offset < body.span.end || !body.is_closed)
+        })
     });
     match enclosing {
-        Some(index) => {
-            project.instance(Id { script, index }).map_or_else(Vec::new, |instance| in_body(project, instance, &cursor))
-        }
+        Some(index) => project
+            .instance(Id { script, index })
+            .map_or_else(Vec::new, |instance| in_body(project, instance, &cursor)),
         None if cursor.follows(&["("]) => parents(project, cursor.word),
         None if cursor.before[0].is_none() || cursor.follows(&[";", "}", "instance"]) => {
             declarations(project, script, &cursor)
@@ -74,20 +101,39 @@ fn in_body(project: &Project, instance: &Instance, cursor: &Cursor) -> Vec<Compl
     if cursor.follows(&["="]) {
         return moves(project, cursor.word);
     }
-    let Some(slot) = instance.free_slot() else { return Vec::new() };
+    let Some(slot) = instance.free_slot() else {
+        return Vec::new();
+    };
     let explained = |item: Completion| {
-        item.explained("next free slot", Card::default().note("A move in several slots is drawn more often."))
+        item.explained(
+            "next free slot",
+            Card::default().note("A move in several slots is drawn more often."),
+        )
     };
     if cursor.follows(&["["]) {
-        return vec![explained(Completion::new(Kind::Number, slot.to_string(), cursor.word, slot.to_string()))];
+        return vec![explained(Completion::new(
+            Kind::Number,
+            slot.to_string(),
+            cursor.word,
+            slot.to_string(),
+        ))];
     }
     if !cursor.follows(&["{", ";", "}"]) || cursor.precedes("[") {
         return Vec::new();
     }
     let mut snippet = Snippet::default();
-    let usual = project.lookup(instance).map_or(SITUATIONS[0].usual_move, |lookup| lookup.situation().usual_move);
+    let usual = project
+        .lookup(instance)
+        .map_or(SITUATIONS[0].usual_move, |lookup| {
+            lookup.situation().usual_move
+        });
     push_assignment(project, &mut snippet, slot, usual);
-    vec![explained(Completion::new(Kind::Key, format!("{SLOT_ARRAY}[{slot}]"), cursor.word, snippet))]
+    vec![explained(Completion::new(
+        Kind::Key,
+        format!("{SLOT_ARRAY}[{slot}]"),
+        cursor.word,
+        snippet,
+    ))]
 }
 
 fn push_assignment(project: &Project, snippet: &mut Snippet, slot: usize, value: i32) {
@@ -104,53 +150,113 @@ fn moves(project: &Project, word: Span) -> Vec<Completion> {
         let name = project.symbols.spelling(id);
         let known = Move::of(project.symbols.value(id, 0)?)
             .filter(|_| name.is_ascii() && !name.to_ascii_uppercase().starts_with("MAX_"))?;
-        let detail = if known.is_inert(project.game, project.engine) { "does nothing" } else { known.label };
-        Some(Completion::new(Kind::Choice, name, word, name.to_owned()).explained(detail, constant_card(project, id)))
+        let detail = if known.is_inert(project.game, project.engine) {
+            "does nothing"
+        } else {
+            known.label
+        };
+        Some(
+            Completion::new(Kind::Choice, name, word, name.to_owned())
+                .explained(detail, constant_card(project, id)),
+        )
     };
-    project.symbols.constants().into_iter().filter_map(completion).collect()
+    project
+        .symbols
+        .constants()
+        .into_iter()
+        .filter_map(completion)
+        .collect()
 }
 
 fn parents(project: &Project, word: Span) -> Vec<Completion> {
-    let prototypes =
-        project.instances.iter().filter(|instance| project.is_prototype(instance)).map(|prototype| prototype.id);
-    let names = project.symbols.class().into_iter().chain(prototypes).map(|id| project.symbols.spelling(id));
-    names.filter(|name| name.is_ascii()).map(|name| Completion::new(Kind::Block, name, word, name.to_owned())).collect()
+    let prototypes = project
+        .instances
+        .iter()
+        .filter(|instance| project.is_prototype(instance))
+        .map(|prototype| prototype.id);
+    let names = project
+        .symbols
+        .class()
+        .into_iter()
+        .chain(prototypes)
+        .map(|id| project.symbols.spelling(id));
+    names
+        .filter(|name| name.is_ascii())
+        .map(|name| Completion::new(Kind::Block, name, word, name.to_owned()))
+        .collect()
 }
 
 /// The missing situations of the tactic at the cursor, and a whole new tactic.
 fn declarations(project: &Project, script: usize, cursor: &Cursor) -> Vec<Completion> {
     let own = &project.symbols.scripts[script];
-    let others =
-        project.instances_in(script).iter().filter(|instance| project.declaration(instance).name.span != cursor.word);
-    let numbered: Vec<_> =
-        others.filter_map(|instance| Some((project.declaration(instance).span, project.lookup(instance)?))).collect();
-    let nearest = numbered.iter().rfind(|(span, _)| span.start < cursor.word.start).or(numbered.first());
-    let rows = || (0..SITUATIONS.len()).filter(|&row| SITUATIONS[row].exists(project.game, project.engine));
+    let others = project
+        .instances_in(script)
+        .iter()
+        .filter(|instance| project.declaration(instance).name.span != cursor.word);
+    let numbered: Vec<_> = others
+        .filter_map(|instance| {
+            Some((
+                project.declaration(instance).span,
+                project.lookup(instance)?,
+            ))
+        })
+        .collect();
+    let nearest = numbered
+        .iter()
+        .rfind(|(span, _)| span.start < cursor.word.start)
+        .or(numbered.first());
+    let rows = || {
+        (0..SITUATIONS.len()).filter(|&row| SITUATIONS[row].exists(project.game, project.engine))
+    };
     let has_keyword = cursor.follows(&["instance"]);
     let snippet = |lookups: &[Lookup]| instances(project, own, lookups, has_keyword);
 
-    let missing = nearest.into_iter().flat_map(|(_, nearest)| rows().map(|row| Lookup { row, ..*nearest }));
-    let missing = missing.filter(|&lookup| project.find(lookup).is_none()).map(|lookup| {
-        let docs = Card::new(describe::heading(project, lookup)).notes(describe::situation_notes(lookup.situation()));
-        let insert = if cursor.precedes("(") { lookup.to_string().into() } else { snippet(&[lookup]) };
-        Completion::new(Kind::Situation, lookup.to_string(), cursor.word, insert)
-            .explained(lookup.situation().when, docs)
-    });
-    let new_tactic = free_number(project).filter(|_| !cursor.precedes("(")).map(|tactic| {
-        let lookups: Vec<_> =
-            rows().filter(|&row| SITUATIONS[row].role != Role::Unreached).map(|row| Lookup { row, tactic }).collect();
-        let docs = Card::default()
-            .note(format!("An instance for each situation that the engine reaches, as tactic {tactic}."));
-        Completion::new(Kind::Group, format!("new tactic {tactic}"), cursor.word, snippet(&lookups))
+    let missing = nearest
+        .into_iter()
+        .flat_map(|(_, nearest)| rows().map(|row| Lookup { row, ..*nearest }));
+    let missing = missing
+        .filter(|&lookup| project.find(lookup).is_none())
+        .map(|lookup| {
+            let docs = Card::new(describe::heading(project, lookup))
+                .notes(describe::situation_notes(lookup.situation()));
+            let insert = if cursor.precedes("(") {
+                lookup.to_string().into()
+            } else {
+                snippet(&[lookup])
+            };
+            Completion::new(Kind::Situation, lookup.to_string(), cursor.word, insert)
+                .explained(lookup.situation().when, docs)
+        });
+    let new_tactic = free_number(project)
+        .filter(|_| !cursor.precedes("("))
+        .map(|tactic| {
+            let lookups: Vec<_> = rows()
+                .filter(|&row| SITUATIONS[row].role != Role::Unreached)
+                .map(|row| Lookup { row, tactic })
+                .collect();
+            let docs = Card::default().note(format!(
+                "An instance for each situation that the engine reaches, as tactic {tactic}."
+            ));
+            Completion::new(
+                Kind::Group,
+                format!("new tactic {tactic}"),
+                cursor.word,
+                snippet(&lookups),
+            )
             .explained(count(lookups.len(), "instance"), docs)
             .found_by(format!("{INSTANCE_PREFIX} instance new tactic {tactic}"))
-    });
+        });
     missing.chain(new_tactic).collect()
 }
 
 fn instances(project: &Project, script: &Script, lookups: &[Lookup], has_keyword: bool) -> Snippet {
-    let first = script.declarations.iter().find(|declaration| declaration.lookup.is_some());
-    let keyword = first.and_then(|first| script.file[first.span].get(.."instance".len())).unwrap_or("INSTANCE");
+    let first = script
+        .declarations
+        .iter()
+        .find(|declaration| declaration.lookup.is_some());
+    let keyword = first
+        .and_then(|first| script.file[first.span].get(.."instance".len()))
+        .unwrap_or("INSTANCE");
     let (end, indent) = (script.file.line_end(), script.indent_unit());
     let mut snippet = Snippet::default();
     for (position, lookup) in lookups.iter().enumerate() {
@@ -168,18 +274,33 @@ fn instances(project: &Project, script: &Script, lookups: &[Lookup], has_keyword
 
 /// The one after the highest, or else the lowest that loads and that no constant claims.
 fn free_number(project: &Project) -> Option<i32> {
-    let next = project.tactics.keys().next_back().map_or(1, |highest| highest.saturating_add(1));
+    let next = project
+        .tactics
+        .keys()
+        .next_back()
+        .map_or(1, |highest| highest.saturating_add(1));
     let taken = project.tactics.len() + project.content.tactics.len();
-    let is_free = |number: &i32| !project.tactics.contains_key(number) && !project.content.tactics.contains_key(number);
-    std::iter::once(next).chain((1..).take(taken + 1)).filter(is_free).find(|&number| project.loads(number))
+    let is_free = |number: &i32| {
+        !project.tactics.contains_key(number) && !project.content.tactics.contains_key(number)
+    };
+    std::iter::once(next)
+        .chain((1..).take(taken + 1))
+        .filter(is_free)
+        .find(|&number| project.loads(number))
 }
 
 fn tactic_constants(project: &Project, word: Span) -> Vec<Completion> {
     let completions = project.content.tactics.keys().flat_map(|&number| {
-        project.content.names(number).filter(|name| name.is_ascii()).map(move |name| {
-            Completion::new(Kind::Constant, name, word, name.to_owned())
-                .explained(format!("tactic {number}"), describe::tactic_card(project, number))
-        })
+        project
+            .content
+            .names(number)
+            .filter(|name| name.is_ascii())
+            .map(move |name| {
+                Completion::new(Kind::Constant, name, word, name.to_owned()).explained(
+                    format!("tactic {number}"),
+                    describe::tactic_card(project, number),
+                )
+            })
     });
     completions.collect()
 }

@@ -17,7 +17,11 @@ pub enum Target<'a> {
     Include(&'a SrcEntry),
 }
 
-pub fn target_at<'a>(project: &'a Project, file: &Source, offset: usize) -> Option<(Span, Target<'a>)> {
+pub fn target_at<'a>(
+    project: &'a Project,
+    file: &Source,
+    offset: usize,
+) -> Option<(Span, Target<'a>)> {
     if let Some(script) = project.symbols.script_of(file) {
         return in_script(project, script, offset);
     }
@@ -28,12 +32,20 @@ pub fn target_at<'a>(project: &'a Project, file: &Source, offset: usize) -> Opti
             .find(|entry| entry.span.touches(offset))
             .map(|entry| (entry.span, Target::Include(entry)));
     }
-    let skim = project.content.skims.iter().find(|skim| skim.file.key == file.key)?;
+    let skim = project
+        .content
+        .skims
+        .iter()
+        .find(|skim| skim.file.key == file.key)?;
     let declared = skim.constants.iter().map(|constant| constant.name.span);
-    let mut spans =
-        declared.chain(skim.mentions.iter().copied()).chain(skim.assignments.iter().map(|given| given.value));
+    let mut spans = declared
+        .chain(skim.mentions.iter().copied())
+        .chain(skim.assignments.iter().map(|given| given.value));
     let span = spans.find(|span| span.touches(offset))?;
-    Some((span, Target::Tactic(project.content.number(&skim.file, span)?)))
+    Some((
+        span,
+        Target::Tactic(project.content.number(&skim.file, span)?),
+    ))
 }
 
 fn in_script(project: &Project, script: usize, offset: usize) -> Option<(Span, Target<'_>)> {
@@ -41,9 +53,12 @@ fn in_script(project: &Project, script: usize, offset: usize) -> Option<(Span, T
     let last = own.declaration_before(offset)?;
     let around = own.declarations[last].span;
     // Only this declaration is read, so the cost doesn't grow with the file.
-    let token =
-        names(&own.file[around]).map(|token| shifted(token, around.start)).find(|token| token.span.touches(offset))?;
-    let siblings = (0..=last).rev().take_while(|&index| own.declarations[index].span == around);
+    let token = names(&own.file[around])
+        .map(|token| shifted(token, around.start))
+        .find(|token| token.span.touches(offset))?;
+    let siblings = (0..=last)
+        .rev()
+        .take_while(|&index| own.declarations[index].span == around);
     let declared = siblings
         .into_iter()
         .find(|&index| own.declarations[index].name.span == token.span)
@@ -54,7 +69,13 @@ fn in_script(project: &Project, script: usize, offset: usize) -> Option<(Span, T
             .instance(id)
             .filter(|instance| !project.is_prototype(instance))
             .map_or(Target::Symbol(id), Target::Instance),
-        None if project.symbols.slot_array().is_some_and(|(_, array)| array.name.key == key) => Target::SlotArray,
+        None if project
+            .symbols
+            .slot_array()
+            .is_some_and(|(_, array)| array.name.key == key) =>
+        {
+            Target::SlotArray
+        }
         None if own.declarations[last].local(&key).is_some() => return None,
         None => Target::Symbol(project.symbols.get(&key)?),
     };
@@ -62,7 +83,10 @@ fn in_script(project: &Project, script: usize, offset: usize) -> Option<(Span, T
 }
 
 fn shifted(token: Token, by: usize) -> Token {
-    Token { span: Span::new(token.span.start + by, token.span.end + by), ..token }
+    Token {
+        span: Span::new(token.span.start + by, token.span.end + by),
+        ..token
+    }
 }
 
 /// The names in a text, but for members after a dot. By token, so those in half-typed statements count too.

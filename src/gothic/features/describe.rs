@@ -1,24 +1,46 @@
 //! Instances, moves and tactics in words, for hover, completion, the outline and the views.
 
 use crate::gothic::engine::{Draw, Instance};
-use crate::gothic::schema::{Engine, Lookup, Move, Role, SLOTS, Situation, TACTIC_LIMIT, TACTIC_PREFIX, move_label};
+use crate::gothic::schema::{
+    Engine, Lookup, Move, Role, SLOTS, Situation, TACTIC_LIMIT, TACTIC_PREFIX, move_label,
+};
 use crate::gothic::{Project, Scope};
 use crate::ide::Card;
 use crate::ide::words::{count, list, short_list, table, visible};
 
 pub fn summary(instance: &Instance) -> String {
-    instance.draw().map_or("moves unknown".into(), |draw| draw.summary())
+    instance
+        .draw()
+        .map_or("moves unknown".into(), |draw| draw.summary())
 }
 
 /// "Cave Rat", from the constant `FAI_CAVE_RAT` or else the file `FAI_Cave_Rat.d`.
 pub fn nickname(project: &Project, number: i32) -> String {
-    let file = || project.file(project.first_member(project.tactics.get(&number)?)).path.file_stem()?.to_str();
-    let name = project.content.names(number).next().or_else(file).unwrap_or_default();
+    let file = || {
+        project
+            .file(project.first_member(project.tactics.get(&number)?))
+            .path
+            .file_stem()?
+            .to_str()
+    };
+    let name = project
+        .content
+        .names(number)
+        .next()
+        .or_else(file)
+        .unwrap_or_default();
     match name.split_at_checked(TACTIC_PREFIX.len()) {
-        Some((prefix, rest)) if prefix.eq_ignore_ascii_case(TACTIC_PREFIX) && rest.contains(char::is_alphabetic) => {
+        Some((prefix, rest))
+            if prefix.eq_ignore_ascii_case(TACTIC_PREFIX) && rest.contains(char::is_alphabetic) =>
+        {
             let rest = visible(rest, 40).to_lowercase();
-            let words = rest.split('_').map(|word| word.split_at(word.chars().next().map_or(0, char::len_utf8)));
-            words.map(|(initial, others)| initial.to_uppercase() + others).collect::<Vec<_>>().join(" ")
+            let words = rest
+                .split('_')
+                .map(|word| word.split_at(word.chars().next().map_or(0, char::len_utf8)));
+            words
+                .map(|(initial, others)| initial.to_uppercase() + others)
+                .collect::<Vec<_>>()
+                .join(" ")
         }
         _ => format!("Tactic {number}"),
     }
@@ -28,8 +50,13 @@ pub fn instance_card(project: &Project, instance: &Instance) -> Card {
     let lookup = project.lookup(instance);
     let heading = match lookup {
         Some(lookup) => heading(project, lookup),
-        None if project.is_prototype(instance) => format!("prototype {}", project.name(instance).text()),
-        None => format!("{}: a name that the engine never asks for", project.name(instance).text()),
+        None if project.is_prototype(instance) => {
+            format!("prototype {}", project.name(instance).text())
+        }
+        None => format!(
+            "{}: a name that the engine never asks for",
+            project.name(instance).text()
+        ),
     };
     let card = match instance.draw() {
         Some(draw) => Card::new(format!("{heading}\n{}", bars(&draw))).notes(draw_notes(&draw)),
@@ -38,48 +65,93 @@ pub fn instance_card(project: &Project, instance: &Instance) -> Card {
     };
     let Some(lookup) = lookup else { return card };
     let is_empty = instance.draw().is_some_and(|draw| draw.live().is_empty());
-    let card = card.notes(not_loaded(project, lookup.tactic)).note(when_empty(is_empty));
-    card.notes(situation_notes(lookup.situation())).notes(users(project, lookup.tactic))
+    let card = card
+        .notes(not_loaded(project, lookup.tactic))
+        .note(when_empty(is_empty));
+    card.notes(situation_notes(lookup.situation()))
+        .notes(users(project, lookup.tactic))
 }
 
 pub fn heading(project: &Project, lookup: Lookup) -> String {
-    format!("{}, {} ({})", project.title(lookup.tactic), lookup.situation().when, lookup.situation().rank)
+    format!(
+        "{}, {} ({})",
+        project.title(lookup.tactic),
+        lookup.situation().when,
+        lookup.situation().rank
+    )
 }
 
 fn bars(draw: &Draw) -> String {
     let rows = draw.odds().into_iter().map(|(value, share)| {
         let length = (share.probability() * SLOTS as f64).round() as usize;
-        [move_label(value), format!("{:SLOTS$}", "█".repeat(length)), share.to_string()]
+        [
+            move_label(value),
+            format!("{:SLOTS$}", "█".repeat(length)),
+            share.to_string(),
+        ]
     });
-    if draw.live().is_empty() { "  no move".into() } else { table("  ", rows) }
+    if draw.live().is_empty() {
+        "  no move".into()
+    } else {
+        table("  ", rows)
+    }
 }
 
 fn draw_notes(draw: &Draw) -> Vec<String> {
-    let dead = list(draw.dead().map(|slot| format!("{} in slot {slot}", move_label(draw.slots[slot]))));
-    let dead = (!dead.is_empty()).then(|| format!("Never drawn, because slot {} is empty: {dead}.", draw.live().len()));
+    let dead = list(
+        draw.dead()
+            .map(|slot| format!("{} in slot {slot}", move_label(draw.slots[slot]))),
+    );
+    let dead = (!dead.is_empty()).then(|| {
+        format!(
+            "Never drawn, because slot {} is empty: {dead}.",
+            draw.live().len()
+        )
+    });
     let differences = draw.odds().into_iter().filter_map(|(value, _)| {
         let known = Move::of(value)?;
-        Some(format!("\"{}\": {}", known.label, known.open_gothic_note()?))
+        Some(format!(
+            "\"{}\": {}",
+            known.label,
+            known.open_gothic_note()?
+        ))
     });
     dead.into_iter().chain(differences).collect()
 }
 
 fn when_empty(is_empty: bool) -> String {
-    let opening = if is_empty { "It has no move, so" } else { "If it is empty," };
-    format!("{opening} {}; in OpenGothic {}.", Engine::Original.when_empty(), Engine::OpenGothic.when_empty())
+    let opening = if is_empty {
+        "It has no move, so"
+    } else {
+        "If it is empty,"
+    };
+    format!(
+        "{opening} {}; in OpenGothic {}.",
+        Engine::Original.when_empty(),
+        Engine::OpenGothic.when_empty()
+    )
 }
 
 pub fn situation_notes(situation: &Situation) -> impl Iterator<Item = String> {
-    let unreached = (situation.role == Role::Unreached).then(|| "The original engine probably never gets here.".into());
-    unreached.into_iter().chain(situation.open_gothic.map(|difference| format!("OpenGothic {difference}.")))
+    let unreached = (situation.role == Role::Unreached)
+        .then(|| "The original engine probably never gets here.".into());
+    unreached.into_iter().chain(
+        situation
+            .open_gothic
+            .map(|difference| format!("OpenGothic {difference}.")),
+    )
 }
 
 fn not_loaded(project: &Project, tactic: i32) -> Option<String> {
     match project.scope {
         Scope::Stray => Some("Does not load: Fight.src doesn't list this file.".into()),
         _ if project.loads(tactic) => None,
-        _ if tactic < project.engine.first_tactic() => Some("Does not load: OpenGothic starts at tactic 1.".into()),
-        _ => Some(format!("Does not load: its number is not below {TACTIC_LIMIT}.")),
+        _ if tactic < project.engine.first_tactic() => {
+            Some("Does not load: OpenGothic starts at tactic 1.".into())
+        }
+        _ => Some(format!(
+            "Does not load: its number is not below {TACTIC_LIMIT}."
+        )),
     }
 }
 
@@ -91,24 +163,45 @@ pub fn users(project: &Project, tactic: i32) -> Option<String> {
 
 pub fn tactic_card(project: &Project, number: i32) -> Card {
     let Some(tactic) = project.tactics.get(&number) else {
-        return Card::new(format!("{}: no Fight-AI instance has this number", project.title(number)))
-            .notes(users(project, number));
+        return Card::new(format!(
+            "{}: no Fight-AI instance has this number",
+            project.title(number)
+        ))
+        .notes(users(project, number));
     };
-    let has_moves = |instance: &Instance| instance.draw().is_none_or(|draw| !draw.live().is_empty());
+    let has_moves =
+        |instance: &Instance| instance.draw().is_none_or(|draw| !draw.live().is_empty());
     let members = project
         .members(tactic)
         .filter(|(lookup, instance)| has_moves(instance) || lookup.situation().role == Role::Core);
-    let rows = table("  ", members.map(|(lookup, instance)| [lookup.situation().name.into(), summary(instance)]));
-    let heading = format!("{}, {}", project.title(number), count(project.members(tactic).count(), "situation"));
-    Card::new(format!("{heading}\n{rows}")).notes(not_loaded(project, number)).notes(users(project, number))
+    let rows = table(
+        "  ",
+        members.map(|(lookup, instance)| [lookup.situation().name.into(), summary(instance)]),
+    );
+    let heading = format!(
+        "{}, {}",
+        project.title(number),
+        count(project.members(tactic).count(), "situation")
+    );
+    Card::new(format!("{heading}\n{rows}"))
+        .notes(not_loaded(project, number))
+        .notes(users(project, number))
 }
 
 /// What a slot's number does. `name` is how the script spells it.
 pub fn move_card(name: &str, value: i32) -> Card {
-    let spelt = if name == value.to_string() { name.into() } else { format!("{name} = {value}") };
+    let spelt = if name == value.to_string() {
+        name.into()
+    } else {
+        format!("{name} = {value}")
+    };
     match Move::of(value) {
-        Some(known) => Card::new(format!("{spelt} → {}", known.label)).note(known.does).notes(known.open_gothic_note()),
-        None if value == 0 => Card::new(format!("{spelt} → an empty slot")).note("The draw stops before it."),
+        Some(known) => Card::new(format!("{spelt} → {}", known.label))
+            .note(known.does)
+            .notes(known.open_gothic_note()),
+        None if value == 0 => {
+            Card::new(format!("{spelt} → an empty slot")).note("The draw stops before it.")
+        }
         None => Card::new(format!("{spelt} → no move that the engine knows")),
     }
 }

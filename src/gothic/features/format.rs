@@ -10,19 +10,29 @@ const MOST_BREAKS: usize = 3;
 impl Script {
     /// The indent of its first indented assignment, or a tab.
     pub(super) fn indent_unit(&self) -> &str {
-        let assignments = self.declarations.iter().flat_map(|declaration| declaration.assignments());
+        let assignments = self
+            .declarations
+            .iter()
+            .flat_map(|declaration| declaration.assignments());
         let own_lines = assignments.filter_map(|assignment| {
             let indent = self.file.indent(assignment.span.start);
-            (self.file.line(assignment.span.start).start + indent.len() == assignment.span.start).then_some(indent)
+            (self.file.line(assignment.span.start).start + indent.len() == assignment.span.start)
+                .then_some(indent)
         });
-        own_lines.into_iter().find(|indent| !indent.is_empty()).unwrap_or("\t")
+        own_lines
+            .into_iter()
+            .find(|indent| !indent.is_empty())
+            .unwrap_or("\t")
     }
 }
 
 pub fn format(script: &Script) -> Result<Vec<Edit>, Refusal> {
     let file = &script.file;
     if let Some(error) = script.errors.first() {
-        return Err(format!("line {} has a syntax error", file.line_number(error.place.span.start) + 1));
+        return Err(format!(
+            "line {} has a syntax error",
+            file.line_number(error.place.span.start) + 1
+        ));
     }
     let (unit, whole) = (script.indent_unit(), content(file.text()));
     let mut gaps = Vec::new();
@@ -30,12 +40,16 @@ pub fn format(script: &Script) -> Result<Vec<Edit>, Refusal> {
     let (mut depth, mut follows_sign, mut in_constant) = (0usize, false, false);
     for token in tokens(file.text()) {
         depth = depth.saturating_sub(token.is("}").into());
-        let gap = Span::new(previous.map_or(whole.start, |previous| previous.span.end), token.span.start);
+        let gap = Span::new(
+            previous.map_or(whole.start, |previous| previous.span.end),
+            token.span.start,
+        );
         let breaks = lines(&file[gap]).count() - 1;
         let wanted = match previous {
             None => Some(String::new()),
             Some(_) if breaks > 0 => {
-                let continues = last_code.is_some_and(|last| last.is_infix() || last.is("(")) || token.is_infix();
+                let continues = last_code.is_some_and(|last| last.is_infix() || last.is("("))
+                    || token.is_infix();
                 let levels = depth + usize::from(continues && !token.is("{"));
                 Some(file.line_ends(gap.start, breaks.min(MOST_BREAKS)) + &unit.repeat(levels))
             }
@@ -46,17 +60,23 @@ pub fn format(script: &Script) -> Result<Vec<Edit>, Refusal> {
         };
         gaps.extend(wanted.map(|wanted| (gap, wanted)));
         if token.kind != TokenKind::Comment {
-            let ends_value =
-                |last: Token| (last.kind != TokenKind::Symbol && !last.is("return")) || last.is_any(&[")", "]"]);
-            follows_sign =
-                token.is_any(&["!", "~"]) || (token.is_any(&["+", "-"]) && !last_code.is_some_and(ends_value));
+            let ends_value = |last: Token| {
+                (last.kind != TokenKind::Symbol && !last.is("return")) || last.is_any(&[")", "]"])
+            };
+            follows_sign = token.is_any(&["!", "~"])
+                || (token.is_any(&["+", "-"]) && !last_code.is_some_and(ends_value));
             in_constant = (in_constant || token.is("const")) && !token.is(";");
             last_code = Some(token);
         }
         depth += usize::from(token.is("{"));
         previous = Some(token);
     }
-    gaps.extend(previous.map(|last| (Span::new(last.span.end, whole.end), file.line_ends(last.span.end, 1))));
+    gaps.extend(previous.map(|last| {
+        (
+            Span::new(last.span.end, whole.end),
+            file.line_ends(last.span.end, 1),
+        )
+    }));
     Ok(gaps
         .into_iter()
         .filter(|(span, new)| file[*span] != *new)
@@ -67,11 +87,19 @@ pub fn format(script: &Script) -> Result<Vec<Edit>, Refusal> {
 /// Nothing where either way is fine.
 fn space_between(left: &Token, right: &Token, is_joined: bool) -> Option<&'static str> {
     match () {
-        _ if left.kind == TokenKind::Comment || right.kind == TokenKind::Comment || left.is(".") || right.is(".") => {
+        _ if left.kind == TokenKind::Comment
+            || right.kind == TokenKind::Comment
+            || left.is(".")
+            || right.is(".") =>
+        {
             None
         }
         _ if left.is_any(&["(", "["]) || right.is_any(&[")", "[", "]", ",", ";"]) => Some(""),
-        _ if is_joined && ((left.is_name() && right.is("(")) || (left.is("{") && right.is("}"))) => None,
+        _ if is_joined
+            && ((left.is_name() && right.is("(")) || (left.is("{") && right.is("}"))) =>
+        {
+            None
+        }
         _ => Some(" "),
     }
 }

@@ -26,7 +26,10 @@ impl Fate {
         match self {
             Self::Drawn(share) if share.slots == share.of => "always drawn here".into(),
             Self::Drawn(share) => {
-                format!("drawn {share} of the time here: it has {} of {} slots", share.slots, share.of)
+                format!(
+                    "drawn {share} of the time here: it has {} of {} slots",
+                    share.slots, share.of
+                )
             }
             Self::Overwritten => "never drawn: a later line sets this slot again".into(),
             Self::Dead => "never drawn: the draw stops before this slot".into(),
@@ -35,9 +38,19 @@ impl Fate {
 }
 
 /// Nothing in a prototype, whose instances have the last word, or where the slots are unknown.
-pub fn fate(project: &Project, instance: &Instance, assignment: &Assignment, write: &Write) -> Option<Fate> {
-    let draw = instance.draw().filter(|_| !project.is_prototype(instance))?;
-    let (slot, value) = (usize::try_from(write.slot?).unwrap_or(usize::MAX), write.value.filter(|&value| value != 0)?);
+pub fn fate(
+    project: &Project,
+    instance: &Instance,
+    assignment: &Assignment,
+    write: &Write,
+) -> Option<Fate> {
+    let draw = instance
+        .draw()
+        .filter(|_| !project.is_prototype(instance))?;
+    let (slot, value) = (
+        usize::try_from(write.slot?).unwrap_or(usize::MAX),
+        write.value.filter(|&value| value != 0)?,
+    );
     Some(match project.origin(instance, slot) {
         Some((_, last)) if !std::ptr::eq(last, assignment) => Fate::Overwritten,
         _ if slot < draw.live().len() => Fate::Drawn(draw.share(value)),
@@ -48,7 +61,10 @@ pub fn fate(project: &Project, instance: &Instance, assignment: &Assignment, wri
 pub fn hints(project: &Project, script: usize) -> Vec<Hint> {
     let hints = project.instances_in(script).iter().flat_map(|instance| {
         project.writes(instance).filter_map(|(assignment, write)| {
-            Some(Hint { offset: assignment.span.end, label: fate(project, instance, assignment, write)?.short() })
+            Some(Hint {
+                offset: assignment.span.end,
+                label: fate(project, instance, assignment, write)?.short(),
+            })
         })
     });
     hints.collect()

@@ -9,7 +9,11 @@ use crate::ide::{Card, Hover};
 use crate::text::{Source, file_name};
 
 pub fn hover(project: &Project, file: &Source, offset: usize) -> Option<Hover> {
-    if let Some(hover) = project.symbols.script_of(file).and_then(|script| assignment(project, script, offset)) {
+    if let Some(hover) = project
+        .symbols
+        .script_of(file)
+        .and_then(|script| assignment(project, script, offset))
+    {
         return Some(hover);
     }
     let (span, target) = target_at(project, file, offset)?;
@@ -23,28 +27,51 @@ pub fn hover(project: &Project, file: &Source, offset: usize) -> Option<Hover> {
     Some(Hover { span, card })
 }
 
-const SLOTS_NOTE: &str = "The engine reads six slots, and draws evenly from those before the first empty one.";
+const SLOTS_NOTE: &str =
+    "The engine reads six slots, and draws evenly from those before the first empty one.";
 
 /// The move that an assignment gives, and its share.
 fn assignment(project: &Project, script: usize, offset: usize) -> Option<Hover> {
     let own = &project.symbols.scripts[script];
     let last = own.declaration_before(offset)?;
     // Of instances that share a body, the first has its writes.
-    let index = own.declarations.partition_point(|other| other.span.start < own.declarations[last].span.start);
+    let index = own
+        .declarations
+        .partition_point(|other| other.span.start < own.declarations[last].span.start);
     let instance = project.instance(Id { script, index })?;
-    let (assignment, write) = project.writes(instance).find(|(assignment, _)| assignment.span.touches(offset))?;
+    let (assignment, write) = project
+        .writes(instance)
+        .find(|(assignment, _)| assignment.span.touches(offset))?;
     let (value, span) = (write.value?, assignment.value.span);
     let is_on_other_name = assignment.value.ops.len() > 1 || !span.touches(offset);
-    if is_on_other_name && matches!(target_at(project, &own.file, offset), Some((_, Target::Symbol(_)))) {
+    if is_on_other_name
+        && matches!(
+            target_at(project, &own.file, offset),
+            Some((_, Target::Symbol(_)))
+        )
+    {
         return None;
     }
     let mut card = describe::move_card(&visible(&own.file[span], 60), value);
-    card.answer.extend(hints::fate(project, instance, assignment, write).map(|fate| format!("\n  {}", fate.long())));
-    Some(Hover { span: if span.touches(offset) { span } else { assignment.span }, card })
+    card.answer.extend(
+        hints::fate(project, instance, assignment, write)
+            .map(|fate| format!("\n  {}", fate.long())),
+    );
+    Some(Hover {
+        span: if span.touches(offset) {
+            span
+        } else {
+            assignment.span
+        },
+        card,
+    })
 }
 
 fn symbol_card(project: &Project, id: Id) -> Card {
-    let (declaration, name) = (project.symbols.declaration(id), project.symbols.spelling(id));
+    let (declaration, name) = (
+        project.symbols.declaration(id),
+        project.symbols.spelling(id),
+    );
     let card = match (declaration.kind, project.instance(id)) {
         (_, Some(instance)) => describe::instance_card(project, instance),
         (DeclarationKind::Constant, _) => constant_card(project, id),
@@ -53,22 +80,28 @@ fn symbol_card(project: &Project, id: Id) -> Card {
         }
         (kind, _) => Card::new(format!("{} {name}", kind.keyword())),
     };
-    card.notes(id.is_built_in().then_some("Built in, since no Fight.d was found."))
+    card.notes(
+        id.is_built_in()
+            .then_some("Built in, since no Fight.d was found."),
+    )
 }
 
 pub fn constant_card(project: &Project, id: Id) -> Card {
     let (declaration, name) = (project.symbols.declaration(id), project.symbols.name(id));
     let values = declaration.values.iter().zip(0..).map(|(expr, index)| {
-        project.symbols.value(id, index).map_or_else(|| visible(&name.file[expr.span], 60), |value| value.to_string())
+        project.symbols.value(id, index).map_or_else(
+            || visible(&name.file[expr.span], 60),
+            |value| value.to_string(),
+        )
     });
     let card = Card::new(format!("{} = {}", name.text(), short_list(values)));
     match (declaration.name.key.as_str(), project.symbols.value(id, 0)) {
-        (TACTIC_LIMIT, Some(limit)) => {
-            card.note(format!("Tactics below {limit} load: from 0 in the original, from 1 in OpenGothic."))
-        }
-        ("MAX_MOVE", _) => {
-            card.note(format!("Sizes only the class's array. The engine reads {SLOTS} slots either way."))
-        }
+        (TACTIC_LIMIT, Some(limit)) => card.note(format!(
+            "Tactics below {limit} load: from 0 in the original, from 1 in OpenGothic."
+        )),
+        ("MAX_MOVE", _) => card.note(format!(
+            "Sizes only the class's array. The engine reads {SLOTS} slots either way."
+        )),
         (_, Some(value)) if project.is_move_constant(id) => describe::move_card(name.text(), value),
         _ => card,
     }
@@ -85,7 +118,12 @@ impl Project {
 }
 
 fn include_card(entry: &SrcEntry) -> Card {
-    let names = short_list(entry.matches.iter().map(|path| visible(&file_name(path), 60)));
+    let names = short_list(
+        entry
+            .matches
+            .iter()
+            .map(|path| visible(&file_name(path), 60)),
+    );
     Card::new(format!("matches {}", count(entry.matches.len(), "file")))
         .notes(Some(names).filter(|names| !names.is_empty()))
 }

@@ -30,10 +30,14 @@ impl Analysis for Project {
     }
 
     fn allows(&self) -> Vec<&Allow> {
-        let own = self.symbols.judged_scripts().flat_map(|(_, script)| &script.allows);
+        let own = self
+            .symbols
+            .judged_scripts()
+            .flat_map(|(_, script)| &script.allows);
         let lists = self.lists.iter().flat_map(|list| &list.allows);
         let shared = lists.chain(self.content.skims.iter().flat_map(|skim| &skim.allows));
-        own.chain(shared.filter(|_| self.scope != Scope::Stray)).collect()
+        own.chain(shared.filter(|_| self.scope != Scope::Stray))
+            .collect()
     }
 
     fn comment_marker(&self) -> Option<&'static str> {
@@ -60,12 +64,21 @@ impl Analysis for Project {
         rename::target(self, file, offset)
     }
 
-    fn rename(&self, file: &Arc<Source>, offset: usize, new_name: &str) -> Result<Vec<Edit>, Refusal> {
+    fn rename(
+        &self,
+        file: &Arc<Source>,
+        offset: usize,
+        new_name: &str,
+    ) -> Result<Vec<Edit>, Refusal> {
         rename::rename(self, file, offset, new_name)
     }
 
     fn format(&self, file: &Arc<Source>) -> Result<Vec<Edit>, Refusal> {
-        self.symbols.script_of(file).map_or(Ok(Vec::new()), |script| format::format(&self.symbols.scripts[script]))
+        self.symbols
+            .script_of(file)
+            .map_or(Ok(Vec::new()), |script| {
+                format::format(&self.symbols.scripts[script])
+            })
     }
 
     fn hints(&self, file: &Arc<Source>, _: Span) -> Vec<Hint> {

@@ -15,34 +15,57 @@ use crate::limits::PLACES_PER_LENS;
 use crate::text::{PathKey, Place, Source, Span};
 
 pub fn definition(project: &Project, file: &Source, offset: usize) -> Vec<Place> {
-    let Some((span, target)) = target_at(project, file, offset) else { return Vec::new() };
+    let Some((span, target)) = target_at(project, file, offset) else {
+        return Vec::new();
+    };
     match target {
         Target::Symbol(id) if id.is_built_in() => Vec::new(),
         Target::Symbol(id) => vec![project.symbols.name(id)],
         Target::Instance(instance) => vec![project.name(instance)],
         Target::SlotArray => {
-            let array = project.symbols.slot_array().filter(|(class, _)| !class.is_built_in());
+            let array = project
+                .symbols
+                .slot_array()
+                .filter(|(class, _)| !class.is_built_in());
             array
-                .map(|(class, array)| project.symbols.scripts[class.script].file.place(array.name.span))
+                .map(|(class, array)| {
+                    project.symbols.scripts[class.script]
+                        .file
+                        .place(array.name.span)
+                })
                 .into_iter()
                 .collect()
         }
         Target::Tactic(number) => {
-            let first = project.tactics.get(&number).map(|tactic| project.name(project.first_member(tactic)));
+            let first = project
+                .tactics
+                .get(&number)
+                .map(|tactic| project.name(project.first_member(tactic)));
             let is_used_here = |name: &Place| {
-                name.text().eq_ignore_ascii_case(&file[span]) && (name.file.key != file.key || name.span != span)
+                name.text().eq_ignore_ascii_case(&file[span])
+                    && (name.file.key != file.key || name.span != span)
             };
-            first.into_iter().chain(constants(project, number).filter(is_used_here)).collect()
+            first
+                .into_iter()
+                .chain(constants(project, number).filter(is_used_here))
+                .collect()
         }
         Target::Include(entry) => {
-            let keys: FxHashSet<_> = entry.matches.iter().map(|path| PathKey::new(path)).collect();
+            let keys: FxHashSet<_> = entry
+                .matches
+                .iter()
+                .map(|path| PathKey::new(path))
+                .collect();
             let files = project
                 .symbols
                 .scripts
                 .iter()
                 .map(|script| &script.file)
                 .chain(project.lists.iter().map(|list| &list.file));
-            files.filter(|file| keys.contains(&file.key)).map(|file| file.place(Span::at(0))).collect()
+            files
+                .filter(|file| keys.contains(&file.key))
+                .map(|file| file.place(Span::at(0)))
+                .collect()
         }
     }
 }
@@ -51,18 +74,28 @@ pub fn definition(project: &Project, file: &Source, offset: usize) -> Vec<Place>
 pub fn references(project: &Project, file: &Source, offset: usize) -> Vec<Reference> {
     match target_at(project, file, offset).map(|(_, target)| target) {
         Some(Target::Symbol(id)) => uses(project, id),
-        Some(Target::Tactic(number)) => {
-            members(project, number).map(Reference::usage).chain(in_content(project, number)).collect()
-        }
+        Some(Target::Tactic(number)) => members(project, number)
+            .map(Reference::usage)
+            .chain(in_content(project, number))
+            .collect(),
         Some(Target::Instance(instance)) => {
-            let Some(lookup) = project.lookup(instance) else { return uses(project, instance.id) };
+            let Some(lookup) = project.lookup(instance) else {
+                return uses(project, instance.id);
+            };
             let places: Vec<_> = if project.number_span(instance).touches(offset) {
                 members(project, lookup.tactic).collect()
             } else {
-                same_situation(project, lookup).map(|other| project.name(other)).collect()
+                same_situation(project, lookup)
+                    .map(|other| project.name(other))
+                    .collect()
             };
-            let content = in_content(project, lookup.tactic).map(|found| Reference::usage(found.place));
-            places.into_iter().map(Reference::usage).chain(content).collect()
+            let content =
+                in_content(project, lookup.tactic).map(|found| Reference::usage(found.place));
+            places
+                .into_iter()
+                .map(Reference::usage)
+                .chain(content)
+                .collect()
         }
         _ => Vec::new(),
     }
@@ -73,11 +106,17 @@ pub fn uses(project: &Project, id: Id) -> Vec<Reference> {
     let declared = &project.symbols.declaration(id).name;
     let mut found = Vec::new();
     for (index, script) in project.symbols.scripts.iter().enumerate().skip(1) {
-        for token in names(script.file.text()).filter(|token| Name::key(token.text) == declared.key) {
-            let around = script.declaration_before(token.span.start).map(|around| &script.declarations[around]);
+        for token in names(script.file.text()).filter(|token| Name::key(token.text) == declared.key)
+        {
+            let around = script
+                .declaration_before(token.span.start)
+                .map(|around| &script.declarations[around]);
             if around.is_none_or(|around| around.local(&declared.key).is_none()) {
                 let is_declaration = index == id.script && token.span == declared.span;
-                found.push(Reference { place: script.file.place(token.span), is_declaration });
+                found.push(Reference {
+                    place: script.file.place(token.span),
+                    is_declaration,
+                });
             }
         }
     }
@@ -94,11 +133,20 @@ fn members(project: &Project, number: i32) -> impl Iterator<Item = Place> {
 }
 
 fn same_situation(project: &Project, lookup: Lookup) -> impl Iterator<Item = &Instance> {
-    project.tactics.values().filter_map(move |tactic| project.member(tactic, lookup.row))
+    project
+        .tactics
+        .values()
+        .filter_map(move |tactic| project.member(tactic, lookup.row))
 }
 
 fn constants(project: &Project, number: i32) -> impl Iterator<Item = Place> {
-    project.content.tactics.get(&number).into_iter().flat_map(|naming| &naming.constants).map(|(name, _)| name.clone())
+    project
+        .content
+        .tactics
+        .get(&number)
+        .into_iter()
+        .flat_map(|naming| &naming.constants)
+        .map(|(name, _)| name.clone())
 }
 
 /// A tactic's constants, their uses, and its number given as a literal.
@@ -110,12 +158,21 @@ fn in_content(project: &Project, number: i32) -> impl Iterator<Item = Reference>
             .filter(move |&&span| content.number(&skim.file, span) == Some(number))
             .map(|&span| skim.file.place(span))
     });
-    let literals = content.tactics.get(&number).into_iter().flat_map(|naming| naming.literals.iter().cloned());
-    constants(project, number).map(Reference::declaration).chain(mentions.chain(literals).map(Reference::usage))
+    let literals = content
+        .tactics
+        .get(&number)
+        .into_iter()
+        .flat_map(|naming| naming.literals.iter().cloned());
+    constants(project, number)
+        .map(Reference::declaration)
+        .chain(mentions.chain(literals).map(Reference::usage))
 }
 
 pub fn lenses(project: &Project, script: usize) -> Vec<Lens> {
-    instance_lenses(project, script).into_iter().chain(constant_lenses(project, script)).collect()
+    instance_lenses(project, script)
+        .into_iter()
+        .chain(constant_lenses(project, script))
+        .collect()
 }
 
 fn instance_lenses(project: &Project, script: usize) -> Vec<Lens> {
@@ -123,20 +180,30 @@ fn instance_lenses(project: &Project, script: usize) -> Vec<Lens> {
     let mut last_tactic = None;
     let mut totals = [None; SITUATIONS.len()];
     for instance in project.instances_in(script) {
-        let Some(lookup) = project.lookup(instance) else { continue };
+        let Some(lookup) = project.lookup(instance) else {
+            continue;
+        };
         let span = project.declaration(instance).name.span;
         if last_tactic.replace(lookup.tactic) != Some(lookup.tactic) {
             let places: Vec<_> = members(project, lookup.tactic).collect();
             lenses.push(Lens {
                 span,
-                title: format!("{}: {}", project.title(lookup.tactic), count(places.len(), "instance")),
+                title: format!(
+                    "{}: {}",
+                    project.title(lookup.tactic),
+                    count(places.len(), "instance")
+                ),
                 places,
             });
         }
-        let others =
-            *totals[lookup.row].get_or_insert_with(|| same_situation(project, lookup).count().saturating_sub(1));
-        let places = same_situation(project, lookup).filter(|other| project.lookup(other) != Some(lookup));
-        let places = places.take(PLACES_PER_LENS).map(|other| project.name(other)).collect();
+        let others = *totals[lookup.row]
+            .get_or_insert_with(|| same_situation(project, lookup).count().saturating_sub(1));
+        let places =
+            same_situation(project, lookup).filter(|other| project.lookup(other) != Some(lookup));
+        let places = places
+            .take(PLACES_PER_LENS)
+            .map(|other| project.name(other))
+            .collect();
         lenses.extend((others > 0).then(|| Lens {
             span,
             title: format!("this situation in {}", count(others, "other tactic")),
@@ -147,24 +214,52 @@ fn instance_lenses(project: &Project, script: usize) -> Vec<Lens> {
 }
 
 fn constant_lenses(project: &Project, script: usize) -> Vec<Lens> {
-    let own = project.symbols.constants().into_iter().filter(|id| id.script == script);
+    let own = project
+        .symbols
+        .constants()
+        .into_iter()
+        .filter(|id| id.script == script);
     let mut uses: BTreeMap<_, _> = own.map(|id| (id, (0, Vec::new()))).collect();
-    let scripts = if uses.is_empty() { &[] } else { &project.symbols.scripts[1..] };
+    let scripts = if uses.is_empty() {
+        &[]
+    } else {
+        &project.symbols.scripts[1..]
+    };
     for other in scripts {
         for name in other.ops.iter().filter_map(Op::name) {
-            if let Some((total, places)) = project.symbols.get(&name.key).and_then(|id| uses.get_mut(&id)) {
+            if let Some((total, places)) = project
+                .symbols
+                .get(&name.key)
+                .and_then(|id| uses.get_mut(&id))
+            {
                 *total += 1;
-                places.extend((places.len() < PLACES_PER_LENS).then(|| other.file.place(name.span)));
+                places
+                    .extend((places.len() < PLACES_PER_LENS).then(|| other.file.place(name.span)));
             }
         }
     }
     let used = uses.into_iter().filter(|(_, (total, _))| *total > 0);
-    used.map(|(id, (total, places))| Lens { span: project.symbols.name(id).span, title: count(total, "use"), places })
-        .collect()
+    used.map(|(id, (total, places))| Lens {
+        span: project.symbols.name(id).span,
+        title: count(total, "use"),
+        places,
+    })
+    .collect()
 }
 
 /// A wildcard leads to its first match.
 pub fn links(project: &Project, file: &Source) -> Vec<Link> {
-    let entries = project.lists.iter().filter(|list| list.file.key == file.key).flat_map(|list| &list.entries);
-    entries.filter_map(|entry| Some(Link { span: entry.span, target: entry.matches.first()?.clone() })).collect()
+    let entries = project
+        .lists
+        .iter()
+        .filter(|list| list.file.key == file.key)
+        .flat_map(|list| &list.entries);
+    entries
+        .filter_map(|entry| {
+            Some(Link {
+                span: entry.span,
+                target: entry.matches.first()?.clone(),
+            })
+        })
+        .collect()
 }

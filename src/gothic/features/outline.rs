@@ -13,14 +13,26 @@ use crate::text::Span;
 pub fn outline(project: &Project, script: usize) -> Vec<Symbol> {
     let mut symbols = Vec::new();
     let mut tactics = BTreeMap::<_, Vec<_>>::new();
-    for (index, declaration) in project.symbols.scripts[script].declarations.iter().enumerate() {
+    for (index, declaration) in project.symbols.scripts[script]
+        .declarations
+        .iter()
+        .enumerate()
+    {
         let id = Id { script, index };
         let instance = project.instance(id);
-        let value =
-            || project.symbols.value(id, 0).filter(|_| declaration.size.is_none()).map(|value| value.to_string());
+        let value = || {
+            project
+                .symbols
+                .value(id, 0)
+                .filter(|_| declaration.size.is_none())
+                .map(|value| value.to_string())
+        };
         let symbol = Symbol {
             name: project.symbols.spelling(id).into(),
-            detail: instance.map(describe::summary).or_else(value).unwrap_or_default(),
+            detail: instance
+                .map(describe::summary)
+                .or_else(value)
+                .unwrap_or_default(),
             kind: match declaration.kind {
                 DeclarationKind::Constant | DeclarationKind::Variable => Kind::Constant,
                 DeclarationKind::Function => Kind::Function,
@@ -32,15 +44,21 @@ pub fn outline(project: &Project, script: usize) -> Vec<Symbol> {
             children: Vec::new(),
         };
         match instance.and_then(|instance| project.lookup(instance)) {
-            Some(lookup) => tactics.entry(lookup.tactic).or_default().push((lookup.row, symbol)),
+            Some(lookup) => tactics
+                .entry(lookup.tactic)
+                .or_default()
+                .push((lookup.row, symbol)),
             None => symbols.push(symbol),
         }
     }
     for (number, mut members) in tactics {
         members.sort_by_key(|&(row, _)| row);
-        let users = Some(short_list(project.content.users(number))).filter(|users| !users.is_empty());
-        let detail =
-            count(members.len(), "situation") + &users.map(|users| format!(", used by {users}")).unwrap_or_default();
+        let users =
+            Some(short_list(project.content.users(number))).filter(|users| !users.is_empty());
+        let detail = count(members.len(), "situation")
+            + &users
+                .map(|users| format!(", used by {users}"))
+                .unwrap_or_default();
         symbols.extend(Symbol::group(
             project.title(number),
             detail,
@@ -54,13 +72,21 @@ pub fn outline(project: &Project, script: usize) -> Vec<Symbol> {
 pub fn folds(project: &Project, script: usize) -> Vec<Span> {
     let own = &project.symbols.scripts[script];
     let tactic = |declaration: &Declaration| declaration.lookup.map(|lookup| lookup.tactic);
-    let runs =
-        own.declarations.chunk_by(|a, b| tactic(a).is_some() && tactic(a) == tactic(b)).filter(|run| run.len() > 1);
+    let runs = own
+        .declarations
+        .chunk_by(|a, b| tactic(a).is_some() && tactic(a) == tactic(b))
+        .filter(|run| run.len() > 1);
     // Editors keep one fold a line, so a run folds from its first name and a body from its brace.
     let runs = runs.map(|run| run[0].span.cover(run[run.len() - 1].span));
-    let bodies = own.declarations.iter().map(|declaration| match &declaration.body {
-        Some(body) => Span::new(body.span.start, declaration.span.end),
-        None => declaration.span,
-    });
-    bodies.chain(runs).chain(own.comments.iter().copied()).collect()
+    let bodies = own
+        .declarations
+        .iter()
+        .map(|declaration| match &declaration.body {
+            Some(body) => Span::new(body.span.start, declaration.span.end),
+            None => declaration.span,
+        });
+    bodies
+        .chain(runs)
+        .chain(own.comments.iter().copied())
+        .collect()
 }

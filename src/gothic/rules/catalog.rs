@@ -41,7 +41,10 @@ pub static SYNTAX_ERROR: Rule = Rule {
     why: "The compiler stops at the first such error. combat-ls goes on at the next statement or declaration. \
           `fmt` leaves the file alone.",
     fix: Some("Add a missing `;` (unsafe)."),
-    example: &[(SCRIPT, "instance FA_MY_W_FOCUS_22 (C_FightAI)\n{\n    move[0] = MOVE_ATTACK\n};\n")],
+    example: &[(
+        SCRIPT,
+        "instance FA_MY_W_FOCUS_22 (C_FightAI)\n{\n    move[0] = MOVE_ATTACK\n};\n",
+    )],
 };
 
 pub static UNDEFINED_NAME: Rule = Rule {
@@ -51,7 +54,10 @@ pub static UNDEFINED_NAME: Rule = Rule {
     why: "The compiler stops. A class, a prototype, an array's size or index and a name in a constant's value must be \
           declared earlier, in `.src` order; a move's value may come later (inferred).",
     fix: Some("Correct the spelling (unsafe)."),
-    example: &[(SCRIPT, "instance FA_MY_W_FOCUS_22 (C_FightAI)\n{\n    move[0] = MOVE_ATACK;\n};\n")],
+    example: &[(
+        SCRIPT,
+        "instance FA_MY_W_FOCUS_22 (C_FightAI)\n{\n    move[0] = MOVE_ATACK;\n};\n",
+    )],
 };
 
 pub static DUPLICATE_NAME: Rule = Rule {
@@ -61,7 +67,10 @@ pub static DUPLICATE_NAME: Rule = Rule {
     why: "The compiler stops. Letter case makes no difference. \
           The usual cause is a copied tactic file that still has the old number.",
     fix: Some("Give a stray instance the number of the rest of its file (unsafe)."),
-    example: &[(SCRIPT, "instance FA_MY_W_FOCUS_22 (C_FightAI) {};\ninstance fa_my_w_focus_22 (C_FightAI) {};\n")],
+    example: &[(
+        SCRIPT,
+        "instance FA_MY_W_FOCUS_22 (C_FightAI) {};\ninstance fa_my_w_focus_22 (C_FightAI) {};\n",
+    )],
 };
 
 pub static MISSING_INCLUDE: Rule = Rule {
@@ -81,7 +90,10 @@ pub static SLOT_OUT_OF_RANGE: Rule = Rule {
     why: "`MAX_MOVE` sizes only the array: both engines read slots 0 to 5. \
           A slot that is within a larger array but past those is a warning.",
     fix: Some("Move it to a free slot (unsafe)."),
-    example: &[(SCRIPT, "instance FA_MY_W_FOCUS_22 (C_FightAI)\n{\n    move[6] = MOVE_ATTACK;\n};\n")],
+    example: &[(
+        SCRIPT,
+        "instance FA_MY_W_FOCUS_22 (C_FightAI)\n{\n    move[6] = MOVE_ATTACK;\n};\n",
+    )],
 };
 
 pub static SLOT_OVERWRITTEN: Rule = Rule {
@@ -126,7 +138,10 @@ pub static TACTIC_OUT_OF_RANGE: Rule = Rule {
     why: "The engine loads tactics up to `MAX_FIGHTAI` - 1, and none if that constant is missing. \
           The original starts at 0, OpenGothic at 1.",
     fix: Some("Raise `MAX_FIGHTAI` (unsafe)."),
-    example: &[(SCRIPT, "const int MAX_FIGHTAI = 50;\ninstance FA_MY_W_FOCUS_50 (C_FightAI) {};\n")],
+    example: &[(
+        SCRIPT,
+        "const int MAX_FIGHTAI = 50;\ninstance FA_MY_W_FOCUS_50 (C_FightAI) {};\n",
+    )],
 };
 
 pub static INERT_MOVE: Rule = Rule {
@@ -136,7 +151,10 @@ pub static INERT_MOVE: Rule = Rule {
     why: "It is drawn like any other move. The `engine` setting decides: \
           `MOVE_TURNTOHIT` works only in OpenGothic, and `MOVE_RUNBACK` and `MOVE_STANDUP` only in the original.",
     fix: None,
-    example: &[(SCRIPT, "instance FA_MY_W_FOCUS_22 (C_FightAI)\n{\n    move[0] = MOVE_TURNTOHIT;\n};\n")],
+    example: &[(
+        SCRIPT,
+        "instance FA_MY_W_FOCUS_22 (C_FightAI)\n{\n    move[0] = MOVE_TURNTOHIT;\n};\n",
+    )],
 };
 
 pub static MIXED_TACTICS: Rule = Rule {
@@ -159,7 +177,10 @@ pub static FILE_NOT_INCLUDED: Rule = Rule {
     summary: "A file has Fight-AI instances, but the Fight.src above it doesn't reach it.",
     why: "It is never compiled, so its tactic doesn't exist in the game.",
     fix: Some("Add the file to Fight.src (unsafe)."),
-    example: &[("Fight.src", "// FAI_Wolf.d\n"), (SCRIPT, "instance FA_MY_W_FOCUS_22 (C_FightAI) {};\n")],
+    example: &[
+        ("Fight.src", "// FAI_Wolf.d\n"),
+        (SCRIPT, "instance FA_MY_W_FOCUS_22 (C_FightAI) {};\n"),
+    ],
 };
 
 pub static IDLE_SITUATION: Rule = Rule {
@@ -178,7 +199,9 @@ pub static UNDEFINED_TACTIC: Rule = Rule {
     summary: "A content script names a tactic number that no instance has.",
     why: "Gothic.src and Fight.src compile apart, and no compiler checks the number that links them. \
           Needs the content scripts, with at least one `FAI_` constant.",
-    fix: Some("Take the number of the unused tactic whose file is named after the constant (unsafe)."),
+    fix: Some(
+        "Take the number of the unused tactic whose file is named after the constant (unsafe).",
+    ),
     example: MISMATCHED_PROJECT,
 };
 

@@ -13,9 +13,14 @@ pub fn check(project: &Project, slips: &Slips, findings: &mut Findings) {
     if !content.declares_tactics() {
         return;
     }
-    let is_unused = |number: i32| !content.has_unknown_values && !content.tactics.contains_key(&number);
-    let unused = project.loaded_tactics().filter(|tactic| is_unused(tactic.number) && is_meant(project, tactic, slips));
-    let unused: Vec<_> = unused.map(|tactic| (tactic.number, project.name(project.first_member(tactic)))).collect();
+    let is_unused =
+        |number: i32| !content.has_unknown_values && !content.tactics.contains_key(&number);
+    let unused = project
+        .loaded_tactics()
+        .filter(|tactic| is_unused(tactic.number) && is_meant(project, tactic, slips));
+    let unused: Vec<_> = unused
+        .map(|tactic| (tactic.number, project.name(project.first_member(tactic))))
+        .collect();
     for (number, first) in &unused {
         let message = format!(
             "No NPC fights by tactic {number}: no `FAI_` constant or `fight_tactic` in the content scripts has that number."
@@ -26,22 +31,40 @@ pub fn check(project: &Project, slips: &Slips, findings: &mut Findings) {
         return;
     }
     // 0 is what an NPC has without any tactic.
-    let is_undefined =
-        |number: i32| number != 0 && !project.tactics.contains_key(&number) && !slips.was_meant_for(number);
-    for (&number, naming) in content.tactics.iter().filter(|&(&number, _)| is_undefined(number)) {
+    let is_undefined = |number: i32| {
+        number != 0 && !project.tactics.contains_key(&number) && !slips.was_meant_for(number)
+    };
+    for (&number, naming) in content
+        .tactics
+        .iter()
+        .filter(|&(&number, _)| is_undefined(number))
+    {
         for (name, value) in &naming.constants {
-            let finding = undefined(name, format!("{} is {number}, but no", quote(name.text())), number);
+            let finding = undefined(
+                name,
+                format!("{} is {number}, but no", quote(name.text())),
+                number,
+            );
             findings.add(match namesake(name.text(), &unused) {
                 Some((meant, first)) => {
                     let edit = name.file.place(*value).replace(meant.to_string());
-                    let finding =
-                        finding.because(first.clone(), format!("no constant has this tactic's number, {meant}"));
-                    finding.fix(Fix::new(Safety::Unsafe, format!("Change the value to {meant}"), [edit]))
+                    let finding = finding.because(
+                        first.clone(),
+                        format!("no constant has this tactic's number, {meant}"),
+                    );
+                    finding.fix(Fix::new(
+                        Safety::Unsafe,
+                        format!("Change the value to {meant}"),
+                        [edit],
+                    ))
                 }
                 None => finding,
             });
         }
-        naming.literals.iter().for_each(|literal| findings.add(undefined(literal, "No".into(), number)));
+        naming
+            .literals
+            .iter()
+            .for_each(|literal| findings.add(undefined(literal, "No".into(), number)));
     }
 }
 
@@ -56,5 +79,7 @@ fn undefined(place: &Place, opening: String, number: i32) -> Finding {
 /// The unused tactic whose file is named after a constant, as `FAI_Wolf.d` is after `FAI_WOLF`.
 fn namesake<'a>(constant: &str, unused: &'a [(i32, Place)]) -> Option<&'a (i32, Place)> {
     let file = format!("{constant}.d");
-    unused.iter().find(|(_, first)| file_name(&first.file.path).eq_ignore_ascii_case(&file))
+    unused
+        .iter()
+        .find(|(_, first)| file_name(&first.file.path).eq_ignore_ascii_case(&file))
 }

@@ -17,32 +17,61 @@ pub fn check_lists(project: &Project, findings: &mut Findings) {
             } else {
                 " Correct the path, or remove the line.".into()
             };
-            let message = format!("{} matches no file, so the compiler stops here.{cure}", quote(place.text()));
-            findings.add(MISSING_INCLUDE.at(place, message).respell(Safety::Unsafe, entry.meant.clone()));
+            let message = format!(
+                "{} matches no file, so the compiler stops here.{cure}",
+                quote(place.text())
+            );
+            findings.add(
+                MISSING_INCLUDE
+                    .at(place, message)
+                    .respell(Safety::Unsafe, entry.meant.clone()),
+            );
         }
     }
 }
 
 pub fn check_stray(project: &Project, findings: &mut Findings) {
-    let (Some(list), Some((stray, others))) = (project.lists.first(), project.symbols.scripts.split_last()) else {
+    let (Some(list), Some((stray, others))) =
+        (project.lists.first(), project.symbols.scripts.split_last())
+    else {
         return;
     };
     let instances = project.instances_in(others.len());
-    let Some(first) = instances.iter().find(|instance| !project.is_prototype(instance)) else { return };
-    let relative = list.file.path.parent().and_then(|folder| stray.file.path.strip_prefix(folder).ok());
-    let entry = relative.unwrap_or(&stray.file.path).to_string_lossy().replace('/', "\\");
+    let Some(first) = instances
+        .iter()
+        .find(|instance| !project.is_prototype(instance))
+    else {
+        return;
+    };
+    let relative = list
+        .file
+        .path
+        .parent()
+        .and_then(|folder| stray.file.path.strip_prefix(folder).ok());
+    let entry = relative
+        .unwrap_or(&stray.file.path)
+        .to_string_lossy()
+        .replace('/', "\\");
 
     // Listing a spare copy of another file would only stop the compiler.
-    let names: FxHashSet<_> = stray.declarations.iter().map(|declaration| &declaration.name.key).collect();
-    let is_copy =
-        others[1..].iter().flat_map(|script| &script.declarations).any(|other| names.contains(&other.name.key));
+    let names: FxHashSet<_> = stray
+        .declarations
+        .iter()
+        .map(|declaration| &declaration.name.key)
+        .collect();
+    let is_copy = others[1..]
+        .iter()
+        .flat_map(|script| &script.declarations)
+        .any(|other| names.contains(&other.name.key));
     let cure = if is_copy {
         "It repeats names that the project has already.".into()
     } else {
         format!("Add the line {} there.", quote(&entry))
     };
-    let message =
-        format!("{} doesn't list this file, so the game never sees its instances. {cure}", file_name(&list.file.path));
+    let message = format!(
+        "{} doesn't list this file, so the game never sees its instances. {cure}",
+        file_name(&list.file.path)
+    );
 
     let text = list.file.text();
     let end = text[..content(text).end].trim_ascii_end().len();

@@ -14,7 +14,11 @@ use super::{Project, Scope};
 use crate::ide::Findings;
 
 pub fn check(project: &Project, findings: &mut Findings) {
-    for error in project.symbols.judged_scripts().flat_map(|(_, script)| &script.errors) {
+    for error in project
+        .symbols
+        .judged_scripts()
+        .flat_map(|(_, script)| &script.errors)
+    {
         findings.add(error.clone());
     }
     names::check(project, findings);

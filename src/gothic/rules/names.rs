@@ -30,13 +30,26 @@ struct Checker<'a, 'f> {
 
 pub fn check(project: &Project, findings: &mut Findings) {
     let (constants, parents, suggestions) = Default::default();
-    let mut checker = Checker { project, findings, constants, parents, suggestions, class_reported_in: 0 };
+    let mut checker = Checker {
+        project,
+        findings,
+        constants,
+        parents,
+        suggestions,
+        class_reported_in: 0,
+    };
     let class = project.symbols.class();
     for (index, script) in project.symbols.judged_scripts() {
         let has_plain_names = has_plain_names(&project.symbols, index);
         let mut last_body = None;
         for (position, declaration) in script.declarations.iter().enumerate() {
-            let (id, body) = (Id { script: index, index: position }, declaration.body.as_ref().map(Arc::as_ptr));
+            let (id, body) = (
+                Id {
+                    script: index,
+                    index: position,
+                },
+                declaration.body.as_ref().map(Arc::as_ptr),
+            );
             if body.is_none() || std::mem::replace(&mut last_body, body) != body {
                 checker.head(id, declaration, class);
                 if !has_plain_names {
@@ -49,9 +62,17 @@ pub fn check(project: &Project, findings: &mut Findings) {
 
 /// Most scripts use only the class's fields and what earlier files declare. Their bodies need no look.
 fn has_plain_names(symbols: &Symbols, script: usize) -> bool {
-    let is_field = |key| symbols.class().is_some_and(|class| symbols.declaration(class).local(key).is_some());
+    let is_field = |key| {
+        symbols
+            .class()
+            .is_some_and(|class| symbols.declaration(class).local(key).is_some())
+    };
     let mut used = symbols.scripts[script].used_names.iter();
-    used.all(|key| symbols.get(key).map_or_else(|| is_field(key), |declared| declared.script < script))
+    used.all(|key| {
+        symbols
+            .get(key)
+            .map_or_else(|| is_field(key), |declared| declared.script < script)
+    })
 }
 
 impl<'a> Checker<'a, '_> {
@@ -64,38 +85,65 @@ impl<'a> Checker<'a, '_> {
             self.parent(id, parent, class);
         }
         if !declaration.is_broken {
-            declaration.size.iter().chain(&declaration.values).for_each(|expr| self.needs_earlier(id, expr));
+            declaration
+                .size
+                .iter()
+                .chain(&declaration.values)
+                .for_each(|expr| self.needs_earlier(id, expr));
         }
     }
 
     fn body(&mut self, id: Id, declaration: &'a Declaration, class: Option<Id>) {
-        let Some(body) = &declaration.body else { return };
+        let Some(body) = &declaration.body else {
+            return;
+        };
         // Functions and other classes' instances may use names that the engine supplies.
         if declaration.kind != DeclarationKind::Class && self.project.instance(id).is_none() {
             return;
         }
-        let sizes = body.locals.iter().flat_map(|local| local.size.iter().chain(&local.values));
-        for expr in sizes.chain(body.assignments.iter().filter_map(|assignment| assignment.index.as_ref())) {
-            for name in self.names(id, expr.ops.clone()).filter(|name| declaration.local(&name.key).is_none()) {
+        let sizes = body
+            .locals
+            .iter()
+            .flat_map(|local| local.size.iter().chain(&local.values));
+        for expr in sizes.chain(
+            body.assignments
+                .iter()
+                .filter_map(|assignment| assignment.index.as_ref()),
+        ) {
+            for name in self
+                .names(id, expr.ops.clone())
+                .filter(|name| declaration.local(&name.key).is_none())
+            {
                 self.check_order(id, name, self.symbols().target(id.script, name));
             }
         }
         let fields = class.map(|class| self.symbols().declaration(class));
         // With the class half-typed, any name may be a field.
-        let Some(fields) = fields.filter(|class| class.body.as_ref().is_some_and(|body| !body.is_opaque)) else {
+        let Some(fields) =
+            fields.filter(|class| class.body.as_ref().is_some_and(|body| !body.is_opaque))
+        else {
             return;
         };
         for name in self.names(id, body.ops.clone()) {
             if self.symbols().target(id.script, name).is_none()
-                && fields.local(&name.key).or_else(|| declaration.local(&name.key)).is_none()
+                && fields
+                    .local(&name.key)
+                    .or_else(|| declaration.local(&name.key))
+                    .is_none()
             {
                 self.undefined(id, name, false);
             }
         }
     }
 
-    fn names(&self, id: Id, ops: std::ops::Range<usize>) -> impl Iterator<Item = &'a Name> + use<'a> {
-        self.symbols().scripts[id.script].ops[ops].iter().filter_map(Op::name)
+    fn names(
+        &self,
+        id: Id,
+        ops: std::ops::Range<usize>,
+    ) -> impl Iterator<Item = &'a Name> + use<'a> {
+        self.symbols().scripts[id.script].ops[ops]
+            .iter()
+            .filter_map(Op::name)
     }
 
     fn needs_earlier(&mut self, id: Id, expr: &Expr) {
@@ -109,7 +157,9 @@ impl<'a> Checker<'a, '_> {
 
     fn parent(&mut self, id: Id, parent: &'a Name, class: Option<Id>) {
         let found = self.symbols().target(id.script, parent);
-        let Some(declared) = found else { return self.undefined(id, parent, true) };
+        let Some(declared) = found else {
+            return self.undefined(id, parent, true);
+        };
         let is_missing = declared.is_built_in() && self.project.is_sound();
         if found == class
             && (is_missing || declared > id)
@@ -122,42 +172,73 @@ impl<'a> Checker<'a, '_> {
                 "No file that Fight.src lists declares `{CLASS}`, so the compiler stops here. \
                  List the one that does, usually `_intern\\Fight.d`, first."
             );
-            self.findings.add(UNDEFINED_NAME.at(self.symbols().scripts[id.script].file.place(parent.span), message));
+            self.findings.add(UNDEFINED_NAME.at(
+                self.symbols().scripts[id.script].file.place(parent.span),
+                message,
+            ));
         }
         self.check_order(id, parent, found);
     }
 
     fn check_order(&mut self, id: Id, name: &Name, found: Option<Id>) {
-        let Some(declared) = found.filter(|&declared| declared >= id) else { return };
+        let Some(declared) = found.filter(|&declared| declared >= id) else {
+            return;
+        };
         let place = self.symbols().scripts[id.script].file.place(name.span);
         let cure = match declared {
             _ if declared == id => "It can't refer to itself".into(),
             _ if declared.script == id.script => "Move its declaration up".into(),
-            _ => format!("List {} earlier in Fight.src", file_name(&self.symbols().name(declared).file.path)),
+            _ => format!(
+                "List {} earlier in Fight.src",
+                file_name(&self.symbols().name(declared).file.path)
+            ),
         };
         let message = format!(
             "{} isn't declared yet at this point, so the compiler probably stops. {cure}.",
             quote(place.text())
         );
-        self.findings.add(UNDEFINED_NAME.at(place, message).because(self.symbols().name(declared), "declared here"));
+        self.findings.add(
+            UNDEFINED_NAME
+                .at(place, message)
+                .because(self.symbols().name(declared), "declared here"),
+        );
     }
 
     fn undefined(&mut self, id: Id, name: &'a Name, is_parent: bool) {
         let symbols = self.symbols();
         let candidates = if is_parent {
             self.parents.get_or_init(|| {
-                let parents = symbols.declarations().filter(|(_, own)| own.kind == DeclarationKind::Prototype);
-                symbols.class().into_iter().chain(parents.map(|(id, _)| id)).map(|id| symbols.spelling(id)).collect()
+                let parents = symbols
+                    .declarations()
+                    .filter(|(_, own)| own.kind == DeclarationKind::Prototype);
+                symbols
+                    .class()
+                    .into_iter()
+                    .chain(parents.map(|(id, _)| id))
+                    .map(|id| symbols.spelling(id))
+                    .collect()
             })
         } else {
             self.constants.get_or_init(|| {
-                let array =
-                    symbols.slot_array().map(|(class, array)| &symbols.scripts[class.script].file[array.name.span]);
-                array.into_iter().chain(symbols.constants().into_iter().map(|id| symbols.spelling(id))).collect()
+                let array = symbols
+                    .slot_array()
+                    .map(|(class, array)| &symbols.scripts[class.script].file[array.name.span]);
+                array
+                    .into_iter()
+                    .chain(
+                        symbols
+                            .constants()
+                            .into_iter()
+                            .map(|id| symbols.spelling(id)),
+                    )
+                    .collect()
             })
         };
         let suggest = || closest(&name.key, candidates.iter().copied().take(MOST_CANDIDATES));
-        let meant = *self.suggestions.entry((&name.key, is_parent)).or_insert_with(suggest);
+        let meant = *self
+            .suggestions
+            .entry((&name.key, is_parent))
+            .or_insert_with(suggest);
         let place = symbols.scripts[id.script].file.place(name.span);
         let cure = match meant {
             None if self.project.scope == Scope::Lone => {
@@ -166,8 +247,15 @@ impl<'a> Checker<'a, '_> {
             None => " Declare it, or use another name.".into(),
             Some(_) => did_you_mean(meant),
         };
-        let message = format!("{} isn't declared, so the compiler stops here.{cure}", quote(place.text()));
-        self.findings.add(UNDEFINED_NAME.at(place, message).respell(Safety::Unsafe, meant));
+        let message = format!(
+            "{} isn't declared, so the compiler stops here.{cure}",
+            quote(place.text())
+        );
+        self.findings.add(
+            UNDEFINED_NAME
+                .at(place, message)
+                .respell(Safety::Unsafe, meant),
+        );
     }
 }
 
@@ -178,7 +266,12 @@ pub fn check_duplicates(project: &Project, slips: &Slips, findings: &mut Finding
         let message = format!(
             "{name} is declared already, in {file}, so the compiler stops here. Rename or remove one of the two."
         );
-        let finding = DUPLICATE_NAME.at(place, message).because(first.clone(), "first declared here");
-        findings.add(finding.respell(Safety::Unsafe, slips.cure(later).map(|lookup| lookup.to_string())));
+        let finding = DUPLICATE_NAME
+            .at(place, message)
+            .because(first.clone(), "first declared here");
+        findings.add(finding.respell(
+            Safety::Unsafe,
+            slips.cure(later).map(|lookup| lookup.to_string()),
+        ));
     }
 }

@@ -23,7 +23,9 @@ pub struct Slips {
 impl Slips {
     fn add(&mut self, project: &Project, id: Id, meant: Option<Lookup>) -> Option<String> {
         self.tactics.extend(meant.map(|meant| meant.tactic));
-        let cure = meant.filter(|&meant| self.meant.insert(meant) && project.symbols.get(&meant.to_string()).is_none());
+        let cure = meant.filter(|&meant| {
+            self.meant.insert(meant) && project.symbols.get(&meant.to_string()).is_none()
+        });
         self.cures.insert(id, cure);
         cure.map(|cure| cure.to_string())
     }
@@ -48,7 +50,12 @@ impl Slips {
 pub fn check(project: &Project, findings: &mut Findings) -> Slips {
     let mut slips = Slips::default();
     for (script, _) in project.symbols.judged_scripts() {
-        let instances = || project.instances_in(script).iter().filter(|instance| !project.is_prototype(instance));
+        let instances = || {
+            project
+                .instances_in(script)
+                .iter()
+                .filter(|instance| !project.is_prototype(instance))
+        };
         let mut counts = BTreeMap::<i32, usize>::new();
         for lookup in instances().filter_map(|instance| project.lookup(instance)) {
             *counts.entry(lookup.tactic).or_default() += 1;
@@ -72,7 +79,11 @@ pub fn check(project: &Project, findings: &mut Findings) -> Slips {
 fn main_tactic(counts: &BTreeMap<i32, usize>) -> Option<i32> {
     let (&main, &most) = counts.iter().max_by_key(|&(_, count)| count)?;
     let others: usize = counts.values().sum::<usize>() - most;
-    (others * 3 <= most && counts.iter().all(|(&number, &count)| number == main || count <= 2)).then_some(main)
+    (others * 3 <= most
+        && counts
+            .iter()
+            .all(|(&number, &count)| number == main || count <= 2))
+    .then_some(main)
 }
 
 fn stray(
@@ -83,22 +94,38 @@ fn stray(
     slips: &mut Slips,
     findings: &mut Findings,
 ) {
-    let meant = Lookup { tactic: main, ..lookup };
+    let meant = Lookup {
+        tactic: main,
+        ..lookup
+    };
     let cure = slips.add(project, instance.id, Some(meant));
     if project.symbols.get(&project.declaration(instance).name.key) != Some(instance.id) {
         return;
     }
-    let loss =
-        if cure.is_some() { format!(", and tactic {main} has no {}", lookup.situation().name) } else { String::new() };
+    let loss = if cure.is_some() {
+        format!(", and tactic {main} has no {}", lookup.situation().name)
+    } else {
+        String::new()
+    };
     let message = format!(
         "The rest of this file is tactic {main}, but this instance goes to tactic {}{loss}.{}",
         lookup.tactic,
         did_you_mean(cure.as_ref())
     );
-    findings.add(MIXED_TACTICS.at(project.name(instance), message).respell(Safety::Unsafe, cure));
+    findings.add(
+        MIXED_TACTICS
+            .at(project.name(instance), message)
+            .respell(Safety::Unsafe, cure),
+    );
 }
 
-fn unknown(project: &Project, instance: &Instance, main: Option<i32>, slips: &mut Slips, findings: &mut Findings) {
+fn unknown(
+    project: &Project,
+    instance: &Instance,
+    main: Option<i32>,
+    slips: &mut Slips,
+    findings: &mut Findings,
+) {
     let (declaration, place) = (project.declaration(instance), project.name(instance));
     let name = quote(place.text());
     if declaration.lookup.is_some() {
@@ -114,17 +141,30 @@ fn unknown(project: &Project, instance: &Instance, main: Option<i32>, slips: &mu
     let word = stem.trim_end_matches('_');
     let word = word.strip_prefix(INSTANCE_PREFIX).unwrap_or(word);
     let names = SITUATIONS.iter().map(|situation| situation.name);
-    let situation = names.clone().find(|&name| name == word).or_else(|| closest(word, names.clone()));
+    let situation = names
+        .clone()
+        .find(|&name| name == word)
+        .or_else(|| closest(word, names.clone()));
     let row = situation.and_then(|name| names.clone().position(|own| own == name));
-    let meant = row.zip(digits.parse().ok().or(main)).map(|(row, tactic)| Lookup { row, tactic });
+    let meant = row
+        .zip(digits.parse().ok().or(main))
+        .map(|(row, tactic)| Lookup { row, tactic });
     let reason = match row {
         _ if digits.is_empty() => "the name lacks a tactic's number",
-        Some(_) if digits.len() > 1 && digits.starts_with('0') => "it writes the number without a leading zero",
+        Some(_) if digits.len() > 1 && digits.starts_with('0') => {
+            "it writes the number without a leading zero"
+        }
         _ => "it looks only for FA_<situation>_<tactic>, with one of its own situations",
     };
     let meant = meant.filter(|meant| meant.situation().exists(project.game, project.engine));
     let cure = slips.add(project, instance.id, meant);
-    let message =
-        format!("The engine never asks for {name}: {reason}. Its moves are never drawn.{}", did_you_mean(meant));
-    findings.add(UNKNOWN_SITUATION.at(place, message).respell(Safety::Unsafe, cure));
+    let message = format!(
+        "The engine never asks for {name}: {reason}. Its moves are never drawn.{}",
+        did_you_mean(meant)
+    );
+    findings.add(
+        UNKNOWN_SITUATION
+            .at(place, message)
+            .respell(Safety::Unsafe, cure),
+    );
 }

@@ -15,12 +15,22 @@ pub fn check(project: &Project, findings: &mut Findings) {
     let size = project.symbols.slot_array_size();
     // A prototype's gap shows in each of its instances.
     let mut reported_gaps = FxHashSet::default();
-    for instance in project.instances.iter().filter(|instance| project.symbols.is_judged(instance.id)) {
-        if project.declaration(instance).body.as_ref().is_none_or(|body| !body.is_opaque) {
+    for instance in project
+        .instances
+        .iter()
+        .filter(|instance| project.symbols.is_judged(instance.id))
+    {
+        if project
+            .declaration(instance)
+            .body
+            .as_ref()
+            .is_none_or(|body| !body.is_opaque)
+        {
             check_writes(project, instance, size, findings);
         }
-        if let Some(draw) =
-            instance.draw().filter(|draw| draw.dead().next().is_some() && !project.is_prototype(instance))
+        if let Some(draw) = instance
+            .draw()
+            .filter(|draw| draw.dead().next().is_some() && !project.is_prototype(instance))
             && let Some(finding) = gap(project, instance, draw)
             && reported_gaps.insert((finding.place.file.key.clone(), finding.place.span))
         {
@@ -29,11 +39,18 @@ pub fn check(project: &Project, findings: &mut Findings) {
     }
 }
 
-fn check_writes(project: &Project, instance: &Instance, size: Option<i32>, findings: &mut Findings) {
+fn check_writes(
+    project: &Project,
+    instance: &Instance,
+    size: Option<i32>,
+    findings: &mut Findings,
+) {
     let file = project.file(instance);
     let mut earlier: [Option<&Assignment>; SLOTS] = [None; SLOTS];
     // Each fix takes a slot of its own, so that all can be applied at once.
-    let mut free_slots = instance.free_slots().filter(|&slot| size.is_none_or(|size| (slot as i32) < size));
+    let mut free_slots = instance
+        .free_slots()
+        .filter(|&slot| size.is_none_or(|size| (slot as i32) < size));
     let mut relocate = |assignment: &Assignment| {
         let (index, slot) = (assignment.index.as_ref()?, free_slots.next()?);
         Some(Fix::new(
@@ -48,16 +65,28 @@ fn check_writes(project: &Project, instance: &Instance, size: Option<i32>, findi
             findings.add(finding.fix(relocate(assignment)));
             continue;
         }
-        let lost = earlier[slot as usize].replace(assignment).filter(|_| assignment.compound.is_none());
+        let lost = earlier[slot as usize]
+            .replace(assignment)
+            .filter(|_| assignment.compound.is_none());
         if let Some(lost) = lost {
-            let (old, new) = (quote(&file[lost.value.span]), quote(&file[assignment.value.span]));
+            let (old, new) = (
+                quote(&file[lost.value.span]),
+                quote(&file[assignment.value.span]),
+            );
             let message = format!(
                 "Slot {slot} is set twice and the last one wins, so {old} is lost to {new}. Give each a slot of its own."
             );
-            let removal = Fix::new(Safety::Manual, format!("Remove the lost {old}"), [file.place(lost.span).remove()]);
+            let removal = Fix::new(
+                Safety::Manual,
+                format!("Remove the lost {old}"),
+                [file.place(lost.span).remove()],
+            );
             let finding = SLOT_OVERWRITTEN.at(file.place(assignment.span), message);
             findings.add(
-                finding.because(file.place(lost.span), "this move is lost").fix(relocate(assignment)).fix(removal),
+                finding
+                    .because(file.place(lost.span), "this move is lost")
+                    .fix(relocate(assignment))
+                    .fix(removal),
             );
         }
         if let Some(message) = write.value.and_then(|value| inert(project, value)) {
@@ -73,7 +102,14 @@ fn out_of_range(
     slot: i32,
     size: Option<i32>,
 ) -> Option<Finding> {
-    let place = || project.file(instance).place(assignment.index.as_ref().map_or(assignment.span, |index| index.span));
+    let place = || {
+        project.file(instance).place(
+            assignment
+                .index
+                .as_ref()
+                .map_or(assignment.span, |index| index.span),
+        )
+    };
     if slot < 0 || size.is_some_and(|size| slot >= size) {
         let last = size.unwrap_or(SLOTS as i32).saturating_sub(1);
         let message = format!(
@@ -99,37 +135,69 @@ fn inert(project: &Project, value: i32) -> Option<String> {
                 Game::Gothic1.title()
             )
         }
-        Some(known) => format!("Move {value} ({}) does nothing in {}", known.label, project.engine.title()),
+        Some(known) => format!(
+            "Move {value} ({}) does nothing in {}",
+            known.label,
+            project.engine.title()
+        ),
     };
-    Some(format!("{effect}, yet it takes its share of the draw. Use another move."))
+    Some(format!(
+        "{effect}, yet it takes its share of the draw. Use another move."
+    ))
 }
 
 fn gap(project: &Project, instance: &Instance, draw: Draw) -> Option<Finding> {
-    let origins = draw.dead().filter_map(|slot| project.origin(instance, slot));
-    let (owner, first) = origins.min_by_key(|&(owner, assignment)| (owner != instance.id, assignment.span))?;
+    let origins = draw
+        .dead()
+        .filter_map(|slot| project.origin(instance, slot));
+    let (owner, first) =
+        origins.min_by_key(|&(owner, assignment)| (owner != instance.id, assignment.span))?;
     let empty = draw.live().len();
-    let mut dead: Vec<_> = draw.dead().map(|slot| format!("\"{}\"", move_label(draw.slots[slot]))).collect();
+    let mut dead: Vec<_> = draw
+        .dead()
+        .map(|slot| format!("\"{}\"", move_label(draw.slots[slot])))
+        .collect();
     dead.dedup();
     let verb = if dead.len() == 1 { "is" } else { "are" };
-    let again = if draw.dead().any(|slot| draw.live().contains(&draw.slots[slot])) { " from here" } else { "" };
+    let again = if draw
+        .dead()
+        .any(|slot| draw.live().contains(&draw.slots[slot]))
+    {
+        " from here"
+    } else {
+        ""
+    };
     let outcome = if empty == 0 {
         format!("there is no move, and {}", project.engine.when_empty())
     } else {
         format!("the odds are: {}", draw.summary())
     };
-    let subject =
-        if owner == instance.id { String::new() } else { format!(" in {}", quote(project.name(instance).text())) };
+    let subject = if owner == instance.id {
+        String::new()
+    } else {
+        format!(" in {}", quote(project.name(instance).text()))
+    };
     let message = format!(
         "Slot {empty} is empty{subject} and the draw stops there, so {} {verb} never drawn{again}. \
          As it is, {outcome}. Number the slots without a gap.",
         list(dead)
     );
-    let mut finding =
-        SLOT_GAP.at(project.assignment_place(owner, first), message).fix(close_gap(project, instance, draw));
+    let mut finding = SLOT_GAP
+        .at(project.assignment_place(owner, first), message)
+        .fix(close_gap(project, instance, draw));
     if let Some((owner, cause)) = project.origin(instance, empty) {
-        finding = finding.because(project.assignment_place(owner, cause), "0 leaves the slot empty");
-    } else if let Some((owner, last)) = empty.checked_sub(1).and_then(|slot| project.origin(instance, slot)) {
-        finding = finding.because(project.assignment_place(owner, last), "the last slot that is drawn");
+        finding = finding.because(
+            project.assignment_place(owner, cause),
+            "0 leaves the slot empty",
+        );
+    } else if let Some((owner, last)) = empty
+        .checked_sub(1)
+        .and_then(|slot| project.origin(instance, slot))
+    {
+        finding = finding.because(
+            project.assignment_place(owner, last),
+            "the last slot that is drawn",
+        );
     }
     Some(finding)
 }
@@ -137,18 +205,25 @@ fn gap(project: &Project, instance: &Instance, draw: Draw) -> Option<Finding> {
 /// Moves the dead slots down, if they are all the instance's own.
 fn close_gap(project: &Project, instance: &Instance, draw: Draw) -> Option<Fix> {
     let (file, empty) = (project.file(instance), draw.live().len());
-    if (empty..SLOTS).filter_map(|slot| project.origin(instance, slot)).any(|(owner, _)| owner != instance.id) {
+    if (empty..SLOTS)
+        .filter_map(|slot| project.origin(instance, slot))
+        .any(|(owner, _)| owner != instance.id)
+    {
         return None;
     }
     let mut edits: Vec<Edit> = Vec::new();
     for (assignment, write) in project.writes(instance) {
-        let Some(slot) =
-            write.slot.and_then(|slot| usize::try_from(slot).ok()).filter(|slot| (empty..SLOTS).contains(slot))
+        let Some(slot) = write
+            .slot
+            .and_then(|slot| usize::try_from(slot).ok())
+            .filter(|slot| (empty..SLOTS).contains(slot))
         else {
             continue;
         };
         edits.push(match draw.dead().position(|dead| dead == slot) {
-            Some(rank) => file.place(assignment.index.as_ref()?.span).replace((empty + rank).to_string()),
+            Some(rank) => file
+                .place(assignment.index.as_ref()?.span)
+                .replace((empty + rank).to_string()),
             None => file.place(assignment.span).remove(),
         });
     }

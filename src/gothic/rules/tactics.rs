@@ -10,7 +10,9 @@ use crate::ide::{Findings, Fix, Safety};
 
 /// A number that only slips have is no tactic.
 pub fn is_meant(project: &Project, tactic: &Tactic, slips: &Slips) -> bool {
-    project.members(tactic).any(|(_, instance)| !slips.contains(instance.id))
+    project
+        .members(tactic)
+        .any(|(_, instance)| !slips.contains(instance.id))
 }
 
 pub fn check(project: &Project, slips: &Slips, findings: &mut Findings) {
@@ -19,10 +21,19 @@ pub fn check(project: &Project, slips: &Slips, findings: &mut Findings) {
         let message = format!(
             "The project declares no `{TACTIC_LIMIT}`, so no tactic loads. Declare it, above the highest number."
         );
-        let first = project.instances.iter().find(|instance| project.lookup(instance).is_some());
-        return first.into_iter().for_each(|first| findings.add(TACTIC_OUT_OF_RANGE.at(project.name(first), &message)));
+        let first = project
+            .instances
+            .iter()
+            .find(|instance| project.lookup(instance).is_some());
+        return first
+            .into_iter()
+            .for_each(|first| findings.add(TACTIC_OUT_OF_RANGE.at(project.name(first), &message)));
     }
-    for tactic in project.tactics.values().filter(|tactic| is_meant(project, tactic, slips)) {
+    for tactic in project
+        .tactics
+        .values()
+        .filter(|tactic| is_meant(project, tactic, slips))
+    {
         if project.loads(tactic.number) {
             check_idle(project, tactic, slips, findings);
         } else {
@@ -33,37 +44,63 @@ pub fn check(project: &Project, slips: &Slips, findings: &mut Findings) {
 
 fn out_of_range(project: &Project, tactic: &Tactic, limit: Option<i32>, findings: &mut Findings) {
     let (place, number) = (project.name(project.first_member(tactic)), tactic.number);
-    let Some((limit, id)) = limit.filter(|&limit| number >= limit).zip(project.symbols.get(TACTIC_LIMIT)) else {
-        let message = format!("Tactic {number} never loads: OpenGothic starts at 1. Give it another number.");
+    let Some((limit, id)) = limit
+        .filter(|&limit| number >= limit)
+        .zip(project.symbols.get(TACTIC_LIMIT))
+    else {
+        let message =
+            format!("Tactic {number} never loads: OpenGothic starts at 1. Give it another number.");
         return findings.add(TACTIC_OUT_OF_RANGE.at(place, message));
     };
     let message = format!(
         "Tactic {number} never loads: only numbers below `{TACTIC_LIMIT}`, {limit}, do. Raise that, or renumber the tactic."
     );
     let constant = project.symbols.name(id);
-    let fix = number.checked_add(1).zip(project.symbols.declaration(id).values.first()).map(|(needed, value)| {
-        let edit = constant.file.place(value.span).replace(needed.to_string());
-        Fix::new(Safety::Unsafe, format!("Raise `{TACTIC_LIMIT}` to {needed}"), [edit])
-    });
-    findings.add(TACTIC_OUT_OF_RANGE.at(place, message).because(constant, "the limit").fix(fix));
+    let fix = number
+        .checked_add(1)
+        .zip(project.symbols.declaration(id).values.first())
+        .map(|(needed, value)| {
+            let edit = constant.file.place(value.span).replace(needed.to_string());
+            Fix::new(
+                Safety::Unsafe,
+                format!("Raise `{TACTIC_LIMIT}` to {needed}"),
+                [edit],
+            )
+        });
+    findings.add(
+        TACTIC_OUT_OF_RANGE
+            .at(place, message)
+            .because(constant, "the limit")
+            .fix(fix),
+    );
 }
 
 fn check_idle(project: &Project, tactic: &Tactic, slips: &Slips, findings: &mut Findings) {
     let (number, effect) = (tactic.number, project.engine.when_empty());
     let mut absent = Vec::new();
-    for (row, situation) in SITUATIONS.iter().enumerate().filter(|(_, situation)| situation.needs_move(project.engine))
+    for (row, situation) in SITUATIONS
+        .iter()
+        .enumerate()
+        .filter(|(_, situation)| situation.needs_move(project.engine))
     {
-        let lookup = Lookup { row, tactic: number };
+        let lookup = Lookup {
+            row,
+            tactic: number,
+        };
         match project.find(lookup) {
             None if slips.was_meant(lookup) => {}
             None => absent.push(situation.name),
             // Assignments that come to nothing have findings of their own.
             Some(instance)
                 if instance.draw() == Some(Default::default())
-                    && project.writes(instance).all(|(_, write)| write.value == Some(0)) =>
+                    && project
+                        .writes(instance)
+                        .all(|(_, write)| write.value == Some(0)) =>
             {
-                let message =
-                    format!("Tactic {number} has no move for \"{}\", so {effect} there. Add one.", situation.when);
+                let message = format!(
+                    "Tactic {number} has no move for \"{}\", so {effect} there. Add one.",
+                    situation.when
+                );
                 findings.add(IDLE_SITUATION.at(project.name(instance), message));
             }
             Some(_) => {}
@@ -71,11 +108,14 @@ fn check_idle(project: &Project, tactic: &Tactic, slips: &Slips, findings: &mut 
     }
     let first = project.first_member(tactic);
     // What seems absent may be in a file that is missing, or behind a syntax error.
-    let is_certain =
-        project.scope != crate::gothic::Scope::Partial && project.symbols.scripts[first.id.script].errors.is_empty();
+    let is_certain = project.scope != crate::gothic::Scope::Partial
+        && project.symbols.scripts[first.id.script].errors.is_empty();
     if !absent.is_empty() && is_certain {
         let them = if absent.len() == 1 { "it" } else { "them" };
-        let message = format!("Tactic {number} has no instance for {}, so {effect} there. Add {them}.", list(absent));
+        let message = format!(
+            "Tactic {number} has no instance for {}, so {effect} there. Add {them}.",
+            list(absent)
+        );
         findings.add(IDLE_SITUATION.at(project.name(first), message));
     }
 }

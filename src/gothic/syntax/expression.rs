@@ -103,7 +103,10 @@ fn evaluate_on_stack(ops: &[Op], constant: &dyn Fn(&Name, i32) -> Option<i32>) -
 /// The expression that `tokens` make up, if they are exactly one.
 pub fn parse_expression(tokens: Vec<Token>) -> Option<Vec<Op>> {
     let mut parser = Parser::new("", tokens);
-    parser.expression().ok().filter(|_| parser.peek(0).kind == TokenKind::End)?;
+    parser
+        .expression()
+        .ok()
+        .filter(|_| parser.peek(0).kind == TokenKind::End)?;
     Some(parser.ops)
 }
 
@@ -126,18 +129,24 @@ impl Parser<'_> {
 
     /// Takes `=` or a compound like `+=`, and gives the latter's operator.
     pub(super) fn assignment_operator(&mut self) -> Option<Option<Binary>> {
-        self.peek(0).is_any(&ASSIGNMENTS).then(|| binary(self.bump().text.trim_end_matches('=')).map(|(_, op)| op))
+        self.peek(0)
+            .is_any(&ASSIGNMENTS)
+            .then(|| binary(self.bump().text.trim_end_matches('=')).map(|(_, op)| op))
     }
 
     fn spanned(&mut self, parse: impl FnOnce(&mut Self) -> Parsed<()>) -> Parsed<Expr> {
         let (first_op, start) = (self.ops.len(), self.peek(0).span.start);
         self.nested(parse)?;
-        Ok(Expr { ops: first_op..self.ops.len(), span: Span::new(start, self.last_end()) })
+        Ok(Expr {
+            ops: first_op..self.ops.len(),
+            span: Span::new(start, self.last_end()),
+        })
     }
 
     fn operation(&mut self, weaker_than: u8) -> Parsed<()> {
         self.term()?;
-        while let Some((precedence, op)) = binary(self.peek(0).text).filter(|&(precedence, _)| precedence > weaker_than)
+        while let Some((precedence, op)) =
+            binary(self.peek(0).text).filter(|&(precedence, _)| precedence > weaker_than)
         {
             self.bump();
             self.operation(precedence)?;
@@ -160,7 +169,9 @@ impl Parser<'_> {
                 return self.expect(")");
             }
             _ => {
-                let Some(op) = unary(token.text) else { return self.fail("a value") };
+                let Some(op) = unary(token.text) else {
+                    return self.fail("a value");
+                };
                 self.bump();
                 self.nested(Self::term)?;
                 self.ops.push(op);

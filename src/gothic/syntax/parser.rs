@@ -49,36 +49,78 @@ impl Script {
         });
         let mut parser = Parser::new(file.text(), code.collect());
         let declarations = parser.file();
-        let errors = parser.errors.into_iter().map(|error| error.finding(&file)).collect();
+        let errors = parser
+            .errors
+            .into_iter()
+            .map(|error| error.finding(&file))
+            .collect();
         let allows = find_allows(&file, &comments, |offset| {
-            let index = declarations.binary_search_by_key(&offset, |declaration| declaration.span.start).ok()?;
+            let index = declarations
+                .binary_search_by_key(&offset, |declaration| declaration.span.start)
+                .ok()?;
             Some(declarations[index].span)
         });
-        let Parser { ops, used_names, .. } = parser;
-        Self { file, declarations, ops, used_names, errors, comments, allows }
+        let Parser {
+            ops, used_names, ..
+        } = parser;
+        Self {
+            file,
+            declarations,
+            ops,
+            used_names,
+            errors,
+            comments,
+            allows,
+        }
     }
 }
 
 impl SyntaxError {
     fn finding(self, file: &Arc<Source>) -> Finding {
         let finding = SYNTAX_ERROR.at(file.place(self.span), self.message);
-        let Some(previous) = self.semicolon_after else { return finding };
-        let fix = Fix::new(Safety::Unsafe, "Add the missing `;`", [file.place(Span::at(previous.end)).replace(";")]);
-        if previous == self.span { finding } else { finding.because(file.place(previous), "add `;` after this") }
-            .fix(fix)
+        let Some(previous) = self.semicolon_after else {
+            return finding;
+        };
+        let fix = Fix::new(
+            Safety::Unsafe,
+            "Add the missing `;`",
+            [file.place(Span::at(previous.end)).replace(";")],
+        );
+        if previous == self.span {
+            finding
+        } else {
+            finding.because(file.place(previous), "add `;` after this")
+        }
+        .fix(fix)
     }
 }
 
 impl<'a> Parser<'a> {
     pub fn new(text: &'a str, tokens: Vec<Token<'a>>) -> Self {
         let (errors, ops, used_names, usages) = Default::default();
-        Self { text, tokens, next: 0, depth: 0, errors, ops, used_names, usages, last_index: None }
+        Self {
+            text,
+            tokens,
+            next: 0,
+            depth: 0,
+            errors,
+            ops,
+            used_names,
+            usages,
+            last_index: None,
+        }
     }
 
     pub fn peek(&self, ahead: usize) -> Token<'a> {
-        let end =
-            || Token { kind: TokenKind::End, span: self.tokens.last().map_or(Span::at(0), |last| last.span), text: "" };
-        self.tokens.get(self.next + ahead).copied().unwrap_or_else(end)
+        let end = || Token {
+            kind: TokenKind::End,
+            span: self.tokens.last().map_or(Span::at(0), |last| last.span),
+            text: "",
+        };
+        self.tokens
+            .get(self.next + ahead)
+            .copied()
+            .unwrap_or_else(end)
     }
 
     pub fn bump(&mut self) -> Token<'a> {
@@ -92,11 +134,17 @@ impl<'a> Parser<'a> {
     }
 
     pub fn expect(&mut self, symbol: &str) -> Parsed<()> {
-        if self.eat(symbol) { Ok(()) } else { self.fail(&format!("`{symbol}`")) }
+        if self.eat(symbol) {
+            Ok(())
+        } else {
+            self.fail(&format!("`{symbol}`"))
+        }
     }
 
     fn last_span(&self) -> Span {
-        self.tokens[..self.next].last().map_or(Span::at(0), |token| token.span)
+        self.tokens[..self.next]
+            .last()
+            .map_or(Span::at(0), |token| token.span)
     }
 
     pub fn last_end(&self) -> usize {
@@ -112,11 +160,19 @@ impl<'a> Parser<'a> {
         let token = self.peek(0);
         let found = match token.kind {
             TokenKind::Unclosed => {
-                let (what, opener, closer) =
-                    if token.text.starts_with('"') { ("string", 1, "\"") } else { ("comment", 2, "*/") };
-                let message =
-                    format!("This {what} never ends, so the rest of the file is lost. Close it with `{closer}`.");
-                return self.report(Span::new(token.span.start, token.span.start + opener), message, None);
+                let (what, opener, closer) = if token.text.starts_with('"') {
+                    ("string", 1, "\"")
+                } else {
+                    ("comment", 2, "*/")
+                };
+                let message = format!(
+                    "This {what} never ends, so the rest of the file is lost. Close it with `{closer}`."
+                );
+                return self.report(
+                    Span::new(token.span.start, token.span.start + opener),
+                    message,
+                    None,
+                );
             }
             TokenKind::End => "the end of the file".into(),
             _ => quote(token.text),
@@ -130,15 +186,24 @@ impl<'a> Parser<'a> {
 
     fn report(&mut self, span: Span, message: String, semicolon_after: Option<Span>) {
         // Each enclosing construct trips over the same token again.
-        let is_new = self.errors.last().is_none_or(|last| last.span.start < span.start);
+        let is_new = self
+            .errors
+            .last()
+            .is_none_or(|last| last.span.start < span.start);
         if is_new && self.errors.len() <= FINDINGS_PER_FILE {
-            self.errors.push(SyntaxError { span, message, semicolon_after });
+            self.errors.push(SyntaxError {
+                span,
+                message,
+                semicolon_after,
+            });
         }
     }
 
     pub fn nested<T>(&mut self, parse: impl FnOnce(&mut Self) -> Parsed<T>) -> Parsed<T> {
         if self.depth >= NESTING {
-            let message = format!("This is nested deeper than the limit of {NESTING} levels, so it isn't checked.");
+            let message = format!(
+                "This is nested deeper than the limit of {NESTING} levels, so it isn't checked."
+            );
             self.report(self.peek(0).span, message, None);
             return Err(Failed);
         }
@@ -159,7 +224,11 @@ impl<'a> Parser<'a> {
     /// Keywords may be names, so a name ends only where a whole declaration evidently starts.
     pub fn word(&mut self, expected: &str) -> Parsed<Token<'a>> {
         let is_name = self.peek(0).is_name() && !self.at_top_level() && !self.at_storage();
-        if is_name { Ok(self.bump()) } else { self.fail(expected) }
+        if is_name {
+            Ok(self.bump())
+        } else {
+            self.fail(expected)
+        }
     }
 
     pub fn used_name(&mut self, expected: &str) -> Parsed<Name> {
@@ -168,14 +237,20 @@ impl<'a> Parser<'a> {
             self.used_names.push(Name::key(text));
             self.used_names.len() as u32 - 1
         });
-        Ok(Name { key: self.used_names[usage as usize].clone(), span, usage: Some(usage) })
+        Ok(Name {
+            key: self.used_names[usage as usize].clone(),
+            span,
+            usage: Some(usage),
+        })
     }
 
     /// At a declaration that no block can hold.
     fn at_top_level(&self) -> bool {
         self.peek(1).is_name()
             && match self.peek(0) {
-                first if first.is_any(&["instance", "prototype"]) => self.peek(2).is_any(&["(", ","]),
+                first if first.is_any(&["instance", "prototype"]) => {
+                    self.peek(2).is_any(&["(", ","])
+                }
                 first if first.is("class") => self.peek(2).is("{"),
                 first => first.is("func") && self.peek(2).is_name() && self.peek(3).is("("),
             }
@@ -190,7 +265,9 @@ impl<'a> Parser<'a> {
     }
 
     fn at_new_line(&self) -> bool {
-        self.text.get(self.last_end()..self.peek(0).span.start).is_some_and(|gap| gap.contains(['\r', '\n']))
+        self.text
+            .get(self.last_end()..self.peek(0).span.start)
+            .is_some_and(|gap| gap.contains(['\r', '\n']))
     }
 
     /// A `;` that is missing at the end of a line or a block hides nothing, so parsing goes on.
@@ -198,7 +275,10 @@ impl<'a> Parser<'a> {
         if self.eat(";") {
             return Ok(());
         }
-        if !(self.at_end() || self.peek(0).is("}") || (self.at_new_line() && self.peek(0).is_name())) {
+        if !(self.at_end()
+            || self.peek(0).is("}")
+            || (self.at_new_line() && self.peek(0).is_name()))
+        {
             return self.fail("`;`");
         }
         self.report_expected("`;`", Some(self.last_span()));
@@ -209,7 +289,9 @@ impl<'a> Parser<'a> {
         let mut declarations = Vec::new();
         while self.peek(0).kind != TokenKind::End {
             let (first, first_token) = (declarations.len(), self.next);
-            let result = self.declaration(&mut declarations).and_then(|()| self.semicolon());
+            let result = self
+                .declaration(&mut declarations)
+                .and_then(|()| self.semicolon());
             if result.is_err() {
                 self.next = self.next.max(first_token + 1);
                 self.skip_declaration();
@@ -238,7 +320,9 @@ impl<'a> Parser<'a> {
         if self.peek(0).is_any(&["const", "var"]) {
             return self.storage(out);
         }
-        let Some(kind) = [Instance, Prototype, Class, Function].into_iter().find(|kind| self.eat(kind.keyword()))
+        let Some(kind) = [Instance, Prototype, Class, Function]
+            .into_iter()
+            .find(|kind| self.eat(kind.keyword()))
         else {
             return self.fail("`instance`, `prototype`, `const`, `var`, `func` or `class`");
         };
@@ -255,7 +339,9 @@ impl<'a> Parser<'a> {
             self.expect("(")?;
             if kind != Function {
                 let parent = self.used_name("the name of a class or prototype")?;
-                out[first..].iter_mut().for_each(|declaration| declaration.parent = Some(parent.clone()));
+                out[first..]
+                    .iter_mut()
+                    .for_each(|declaration| declaration.parent = Some(parent.clone()));
             } else if !self.peek(0).is(")") {
                 self.storage(&mut body.locals)?;
             }
@@ -272,22 +358,46 @@ impl<'a> Parser<'a> {
         body.is_closed = result.is_ok();
         body.is_opaque |= result.is_err();
         let body = Arc::new(body);
-        out[first..].iter_mut().for_each(|declaration| declaration.body = Some(body.clone()));
+        out[first..]
+            .iter_mut()
+            .for_each(|declaration| declaration.body = Some(body.clone()));
         result
     }
 
-    fn declare<'d>(&mut self, kind: DeclarationKind, out: &'d mut Vec<Declaration>) -> Parsed<&'d mut Declaration> {
+    fn declare<'d>(
+        &mut self,
+        kind: DeclarationKind,
+        out: &'d mut Vec<Declaration>,
+    ) -> Parsed<&'d mut Declaration> {
         let name = Name::new(&self.word("a name")?);
-        let lookup = if kind == Instance { Lookup::parse(&name.key) } else { None };
+        let lookup = if kind == Instance {
+            Lookup::parse(&name.key)
+        } else {
+            None
+        };
         let (span, (size, values, parent, body, is_broken)) = (name.span, Default::default());
         let index = out.len();
-        out.push(Declaration { kind, name, span, size, values, parent, body, lookup, is_broken });
+        out.push(Declaration {
+            kind,
+            name,
+            span,
+            size,
+            values,
+            parent,
+            body,
+            lookup,
+            is_broken,
+        });
         Ok(&mut out[index])
     }
 
     /// `const` or `var`, with one name or several.
     fn storage(&mut self, out: &mut Vec<Declaration>) -> Parsed<()> {
-        let kind = if self.eat("const") { Constant } else { self.expect("var").map(|()| Variable)? };
+        let kind = if self.eat("const") {
+            Constant
+        } else {
+            self.expect("var").map(|()| Variable)?
+        };
         self.type_name()?;
         self.separated(|parser| {
             if kind == Variable && parser.at_storage() && parser.eat("var") {
@@ -299,14 +409,26 @@ impl<'a> Parser<'a> {
                 return Ok(());
             }
             parser.expect("=")?;
-            let mut value = |parser: &mut Self| parser.expression().map(|value| declaration.values.push(value));
-            if parser.eat("{") { parser.separated(value).and_then(|()| parser.expect("}")) } else { value(parser) }
+            let mut value = |parser: &mut Self| {
+                parser
+                    .expression()
+                    .map(|value| declaration.values.push(value))
+            };
+            if parser.eat("{") {
+                parser.separated(value).and_then(|()| parser.expect("}"))
+            } else {
+                value(parser)
+            }
         })
     }
 
     /// `func` and `instance` are types too: `var func callback, ...`.
     fn type_name(&mut self) -> Parsed<()> {
-        if self.peek(2).is(",") && self.eat("instance") { Ok(()) } else { self.word("a type").map(drop) }
+        if self.peek(2).is(",") && self.eat("instance") {
+            Ok(())
+        } else {
+            self.word("a type").map(drop)
+        }
     }
 
     /// The statements after a `{`, and the `}`.
@@ -330,7 +452,8 @@ impl<'a> Parser<'a> {
     fn skip_statement(&mut self) {
         let mut depth = 0usize;
         while !(self.at_end() || self.at_top_level()) {
-            let starts_assignment = self.peek(0).is_name() && self.peek(1).is("[") && self.at_new_line();
+            let starts_assignment =
+                self.peek(0).is_name() && self.peek(1).is("[") && self.at_new_line();
             if depth == 0 && (self.peek(0).is("}") || starts_assignment || self.eat(";")) {
                 return;
             }
@@ -347,7 +470,11 @@ impl<'a> Parser<'a> {
         if self.eat("if") {
             body.is_opaque = true;
             self.nested(|parser| parser.branches(body))?;
-            return if self.peek(0).is("if") { Ok(()) } else { self.semicolon() };
+            return if self.peek(0).is("if") {
+                Ok(())
+            } else {
+                self.semicolon()
+            };
         }
         if self.eat("return") {
             body.is_opaque = true;
@@ -359,7 +486,11 @@ impl<'a> Parser<'a> {
         let left = self.operand()?;
         let Some(compound) = self.assignment_operator() else {
             body.is_opaque = true;
-            return if self.eat(";") { Ok(()) } else { self.fail("`=` or `;`") };
+            return if self.eat(";") {
+                Ok(())
+            } else {
+                self.fail("`=` or `;`")
+            };
         };
         let target = match &self.ops[left.ops] {
             [Op::Name(name)] => Some((name.clone(), None)),
@@ -371,7 +502,13 @@ impl<'a> Parser<'a> {
         match target.filter(|_| !is_conditional) {
             Some((target, index)) => {
                 let span = Span::new(left.span.start, self.last_end());
-                body.assignments.push(Assignment { target, index, compound, value, span });
+                body.assignments.push(Assignment {
+                    target,
+                    index,
+                    compound,
+                    value,
+                    span,
+                });
             }
             None => body.is_opaque = true,
         }

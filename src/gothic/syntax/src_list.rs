@@ -24,12 +24,26 @@ impl SrcList {
     pub fn parse(file: Arc<Source>) -> Self {
         let (mut entries, mut comments) = (Vec::new(), Vec::new());
         for line in lines(file.text()) {
-            let comment = file[line].find("//").map(|at| Span::new(line.start + at, line.end));
-            let span = Span::new(line.start, comment.map_or(line.end, |comment| comment.start)).trim(file.text());
-            entries.extend((!span.is_empty()).then_some(SrcEntry { span, matches: Vec::new(), meant: None }));
+            let comment = file[line]
+                .find("//")
+                .map(|at| Span::new(line.start + at, line.end));
+            let span = Span::new(
+                line.start,
+                comment.map_or(line.end, |comment| comment.start),
+            )
+            .trim(file.text());
+            entries.extend((!span.is_empty()).then_some(SrcEntry {
+                span,
+                matches: Vec::new(),
+                meant: None,
+            }));
             comments.extend(comment);
         }
         let allows = find_allows(&file, &comments, |_| None);
-        Self { file, entries, allows }
+        Self {
+            file,
+            entries,
+            allows,
+        }
     }
 }

@@ -33,11 +33,18 @@ pub struct Name {
 
 impl Name {
     pub fn new(token: &Token) -> Self {
-        Self { key: Self::key(token.text), span: token.span, usage: None }
+        Self {
+            key: Self::key(token.text),
+            span: token.span,
+            usage: None,
+        }
     }
 
     pub fn key(text: &str) -> SmolStr {
-        if text.bytes().all(|byte| byte.is_ascii() && !byte.is_ascii_lowercase()) {
+        if text
+            .bytes()
+            .all(|byte| byte.is_ascii() && !byte.is_ascii_lowercase())
+        {
             text.into()
         } else {
             text.to_uppercase_smolstr()
@@ -106,7 +113,9 @@ pub struct Assignment {
 impl Script {
     /// The declaration that starts last at or before `offset`.
     pub fn declaration_before(&self, offset: usize) -> Option<usize> {
-        self.declarations.partition_point(|declaration| declaration.span.start <= offset).checked_sub(1)
+        self.declarations
+            .partition_point(|declaration| declaration.span.start <= offset)
+            .checked_sub(1)
     }
 }
 
@@ -117,7 +126,10 @@ impl Declaration {
 
     pub fn local(&self, key: &str) -> Option<&Declaration> {
         let locals = &self.body.as_ref()?.locals;
-        locals.binary_search_by(|local| local.name.key.as_str().cmp(key)).ok().map(|index| &locals[index])
+        locals
+            .binary_search_by(|local| local.name.key.as_str().cmp(key))
+            .ok()
+            .map(|index| &locals[index])
     }
 }
 

@@ -20,8 +20,13 @@ const ATTACKING: &[MoveKind] = &[MoveKind::Attack];
 const ACTIVE: &[MoveKind] = &[MoveKind::Attack, MoveKind::Defence, MoveKind::Movement];
 
 /// By [`MoveKind`]: its class on the page, and its words in the legend.
-const KINDS: [(&str, &str); 5] =
-    [("attack", "attack"), ("defence", "defence"), ("movement", "movement"), ("wait", "wait"), ("inert", "no effect")];
+const KINDS: [(&str, &str); 5] = [
+    ("attack", "attack"),
+    ("defence", "defence"),
+    ("movement", "movement"),
+    ("wait", "wait"),
+    ("inert", "no effect"),
+];
 
 struct Writer<'a> {
     project: &'a Project,
@@ -32,11 +37,19 @@ struct Writer<'a> {
 
 pub fn page(project: &Project, findings: &[Finding]) -> Report {
     let is_used = |&row: &usize| {
-        let mut instances = project.tactics.values().filter_map(|tactic| project.member(tactic, row));
-        SITUATIONS[row].needs_move(project.engine) || instances.any(|own| own.draw() != Some(Draw::default()))
+        let mut instances = project
+            .tactics
+            .values()
+            .filter_map(|tactic| project.member(tactic, row));
+        SITUATIONS[row].needs_move(project.engine)
+            || instances.any(|own| own.draw() != Some(Draw::default()))
     };
     let columns = (0..SITUATIONS.len()).filter(is_used).collect();
-    let mut writer = Writer { project, columns, page: Page::new(findings, Some) };
+    let mut writer = Writer {
+        project,
+        columns,
+        page: Page::new(findings, Some),
+    };
     let body = html! {
         (writer.rankings())
         section data-group {
@@ -46,7 +59,11 @@ pub fn page(project: &Project, findings: &[Finding]) -> Report {
         }
     };
     let loaded = count(loaded(project).count(), "tactic");
-    let facts = format!("{}, in {}, loads {loaded}.", project.game.title(), project.engine.title());
+    let facts = format!(
+        "{}, in {}, loads {loaded}.",
+        project.game.title(),
+        project.engine.title()
+    );
     writer.page.finish("Fight AI", &facts, body)
 }
 
@@ -56,24 +73,35 @@ fn loads(project: &Project, tactic: &Tactic) -> bool {
 }
 
 fn loaded(project: &Project) -> impl Iterator<Item = &Tactic> {
-    project.tactics.values().filter(|tactic| loads(project, tactic))
+    project
+        .tactics
+        .values()
+        .filter(|tactic| loads(project, tactic))
 }
 
 impl<'a> Writer<'a> {
     /// A move that the engine doesn't act on is inert, whatever it was meant as.
     fn kind(&self, value: i32) -> MoveKind {
-        let known = Move::of(value).filter(|known| !known.is_inert(self.project.game, self.project.engine));
+        let known =
+            Move::of(value).filter(|known| !known.is_inert(self.project.game, self.project.engine));
         known.map_or(MoveKind::Inert, |known| known.kind)
     }
 
     fn share(&self, draw: &Draw, kinds: &[MoveKind]) -> f64 {
-        let moves = draw.odds().into_iter().filter(|&(value, _)| kinds.contains(&self.kind(value)));
+        let moves = draw
+            .odds()
+            .into_iter()
+            .filter(|&(value, _)| kinds.contains(&self.kind(value)));
         moves.map(|(_, share)| share.slots).sum::<usize>() as f64 / draw.live().len().max(1) as f64
     }
 
     /// The instance for [`MELEE`] and its draw, unless that is unknown.
     fn melee<'t>(&'t self, tactic: &'t Tactic) -> Option<(&'t Instance, Draw)> {
-        match self.project.members(tactic).find(|(lookup, _)| lookup.situation().name == MELEE) {
+        match self
+            .project
+            .members(tactic)
+            .find(|(lookup, _)| lookup.situation().name == MELEE)
+        {
             Some((_, instance)) => Some((instance, instance.draw()?)),
             None => Some((self.project.first_member(tactic), Draw::default())),
         }
@@ -81,28 +109,45 @@ impl<'a> Writer<'a> {
 
     /// Compares as "more aggressive": by attacks in [`MELEE`], by other activity there, by attacks anywhere.
     fn aggression(&self, tactic: &Tactic, melee: &Draw) -> [f64; 3] {
-        let reached = self.project.members(tactic).filter(|(lookup, _)| lookup.situation().role != Role::Unreached);
-        let anywhere = reached.filter_map(|(_, instance)| instance.draw()).map(|draw| self.share(&draw, ATTACKING));
-        [self.share(melee, ATTACKING), self.share(melee, ACTIVE), anywhere.sum()]
+        let reached = self
+            .project
+            .members(tactic)
+            .filter(|(lookup, _)| lookup.situation().role != Role::Unreached);
+        let anywhere = reached
+            .filter_map(|(_, instance)| instance.draw())
+            .map(|draw| self.share(&draw, ATTACKING));
+        [
+            self.share(melee, ATTACKING),
+            self.share(melee, ACTIVE),
+            anywhere.sum(),
+        ]
     }
 
     fn rankings(&mut self) -> Markup {
         let project = self.project;
         let tactics = loaded(project).filter_map(|tactic| {
             let (instance, draw) = self.melee(tactic)?;
-            Some((self.aggression(tactic, &draw), tactic.number, project.name(instance), draw))
+            Some((
+                self.aggression(tactic, &draw),
+                tactic.number,
+                project.name(instance),
+                draw,
+            ))
         });
         let mut tactics: Vec<_> = tactics.collect();
         let shown = RANKS.min(tactics.len().div_ceil(2));
         let [aggressive, passive] = [Ordering::reverse, |order| order].map(|direction| {
             tactics.sort_by(|a, b| direction(a.0.partial_cmp(&b.0).unwrap_or(Ordering::Equal)));
-            let ranks = tactics.iter().take(shown).map(|([attacks, ..], number, place, draw)| Rank {
-                name: describe::nickname(project, *number),
-                detail: format!("tactic {number}"),
-                picture: self.odds(Some(draw), true),
-                figure: whole_percent(*attacks),
-                link: Some(self.page.link(place)),
-            });
+            let ranks = tactics
+                .iter()
+                .take(shown)
+                .map(|([attacks, ..], number, place, draw)| Rank {
+                    name: describe::nickname(project, *number),
+                    detail: format!("tactic {number}"),
+                    picture: self.odds(Some(draw), true),
+                    figure: whole_percent(*attacks),
+                    link: Some(self.page.link(place)),
+                });
             ranks.collect::<Vec<_>>()
         });
         html! { div.rankings {
@@ -136,11 +181,18 @@ impl<'a> Writer<'a> {
     fn row(&mut self, tactic: &Tactic) -> Markup {
         let (project, number) = (self.project, tactic.number);
         let mut findings = Vec::new();
-        let cells =
-            html! { @for row in self.columns.clone() { (self.cell(Lookup { row, tactic: number }, &mut findings)) } };
+        let cells = html! { @for row in self.columns.clone() { (self.cell(Lookup { row, tactic: number }, &mut findings)) } };
         // An instance may have findings and no column.
-        findings.extend(project.members(tactic).flat_map(|(_, instance)| self.take_findings(instance)));
-        let words: Vec<_> = project.content.names(number).chain(project.content.users(number)).collect();
+        findings.extend(
+            project
+                .members(tactic)
+                .flat_map(|(_, instance)| self.take_findings(instance)),
+        );
+        let words: Vec<_> = project
+            .content
+            .names(number)
+            .chain(project.content.users(number))
+            .collect();
         let users = describe::users(project, number);
         html! { tbody.lost[!loads(project, tactic)] data-item=(words.join(" ")) {
             tr {
@@ -158,15 +210,26 @@ impl<'a> Writer<'a> {
     }
 
     fn take_findings(&mut self, instance: &Instance) -> Vec<&'a Finding> {
-        self.page.take_findings(&self.project.file(instance).place(self.project.declaration(instance).span))
+        self.page.take_findings(
+            &self
+                .project
+                .file(instance)
+                .place(self.project.declaration(instance).span),
+        )
     }
 
     /// Adds the instance's findings to `findings`.
     fn cell(&mut self, lookup: Lookup, findings: &mut Vec<&'a Finding>) -> Markup {
         let (project, situation) = (self.project, lookup.situation());
         let instance = project.find(lookup);
-        let own = instance.map(|instance| self.take_findings(instance)).unwrap_or_default();
-        let worst = own.iter().map(|finding| finding.severity).max().map_or("", |severity| severity.name());
+        let own = instance
+            .map(|instance| self.take_findings(instance))
+            .unwrap_or_default();
+        let worst = own
+            .iter()
+            .map(|finding| finding.severity)
+            .max()
+            .map_or("", |severity| severity.name());
         findings.extend(own);
         let draw = instance.map_or(Some(Draw::default()), Instance::draw);
         let dead = draw.map_or(0, |draw| draw.dead().count());
@@ -187,7 +250,9 @@ impl<'a> Writer<'a> {
 
     /// A stacked bar. The kinds always come in one order, so that position tells them apart too.
     fn odds(&self, draw: Option<&Draw>, needs_move: bool) -> Markup {
-        let Some(draw) = draw else { return html! { span.odds { "?" } } };
+        let Some(draw) = draw else {
+            return html! { span.odds { "?" } };
+        };
         let (mut moves, dead) = (draw.odds(), draw.dead().count());
         moves.sort_by_key(|&(value, _)| self.kind(value));
         let is_idle = moves.is_empty() && needs_move;
@@ -212,7 +277,9 @@ fn legend(project: &Project) -> Markup {
 /// "W FOCUS", with places to break a narrow column's heading.
 fn short_name(situation: &Situation) -> String {
     let name = situation.name.trim_start_matches("MY_").replace('_', " ");
-    name.replace("STORM", "STORM ").replace("NOFOCUS", "NO FOCUS").replace("TURNTO", "TURN TO ")
+    name.replace("STORM", "STORM ")
+        .replace("NOFOCUS", "NO FOCUS")
+        .replace("TURNTO", "TURN TO ")
 }
 
 fn whole_percent(share: f64) -> String {

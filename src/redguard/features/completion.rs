@@ -15,42 +15,74 @@ pub fn completions(combat: &Combat, offset: usize) -> Vec<Completion> {
     let section = combat.ini.section_at(offset);
     let here = Span::at(offset);
     match code {
-        Code::Nothing => keys(combat, section, here, true).into_iter().chain(sections(combat, here)).collect(),
+        Code::Nothing => keys(combat, section, here, true)
+            .into_iter()
+            .chain(sections(combat, here))
+            .collect(),
         Code::Header(header)
-            if section.is_some_and(|section| section.entries().next().is_none() && section.id().is_none()) =>
+            if section.is_some_and(|section| {
+                section.entries().next().is_none() && section.id().is_none()
+            }) =>
         {
             sections(combat, header.span.cover(here))
         }
         Code::Header(_) => Vec::new(),
         Code::Entry(entry) if entry.form == Form::NoEquals => {
             let word = entry.key.cover(here);
-            keys(combat, section, word, true).into_iter().chain(sections(combat, word)).collect()
+            keys(combat, section, word, true)
+                .into_iter()
+                .chain(sections(combat, word))
+                .collect()
         }
-        Code::Entry(entry) if offset <= entry.key.end => keys(combat, section, entry.key.cover(here), false),
+        Code::Entry(entry) if offset <= entry.key.end => {
+            keys(combat, section, entry.key.cover(here), false)
+        }
         Code::Entry(entry) if combat.text(Span::new(entry.key.end, offset)).contains('=') => {
             let is_key = |field: &&Field| field.key.eq_ignore_ascii_case(combat.text(entry.key));
             let field = section.and_then(|section| section.known_fields().iter().find(is_key));
-            let span = if entry.value.is_empty() { here } else { entry.value.cover(here) };
+            let span = if entry.value.is_empty() {
+                here
+            } else {
+                entry.value.cover(here)
+            };
             field.map_or_else(Vec::new, |field| values(combat, field, span))
         }
         Code::Entry(_) => Vec::new(),
     }
 }
 
-fn keys(combat: &Combat, section: Option<&Section>, span: Span, needs_equals: bool) -> Vec<Completion> {
-    let Some(section) = section else { return Vec::new() };
+fn keys(
+    combat: &Combat,
+    section: Option<&Section>,
+    span: Span,
+    needs_equals: bool,
+) -> Vec<Completion> {
+    let Some(section) = section else {
+        return Vec::new();
+    };
     // A patch also sets keys that its original has.
     let is_set = |field: &Field| {
-        section.entry(field.key).is_some_and(|entry| !span.contains(entry.key) && combat.is_own(entry.key))
+        section
+            .entry(field.key)
+            .is_some_and(|entry| !span.contains(entry.key) && combat.is_own(entry.key))
     };
     let is_valid = |field: &Field| section.filled(TYPE).is_none() || field.fits(section.is_combo());
-    let equals = if needs_equals { edits::equals(combat, Some(section)) } else { "" };
+    let equals = if needs_equals {
+        edits::equals(combat, Some(section))
+    } else {
+        ""
+    };
     let completion = |field: &Field| {
         let need = ["optional", "expected", "required"][field.need as usize];
         Completion::new(Kind::Key, field.key, span, format!("{}{equals}", field.key))
             .explained(need, Card::default().note(field.about))
     };
-    section.known_fields().iter().filter(|field| is_valid(field) && !is_set(field)).map(completion).collect()
+    section
+        .known_fields()
+        .iter()
+        .filter(|field| is_valid(field) && !is_set(field))
+        .map(completion)
+        .collect()
 }
 
 fn values(combat: &Combat, field: &Field, span: Span) -> Vec<Completion> {
@@ -61,21 +93,38 @@ fn values(combat: &Combat, field: &Field, span: Span) -> Vec<Completion> {
     };
     let named = |name: String, value: i32| number(Kind::Choice, name, value, value.to_string());
     match field.value {
-        ValueKind::Choice(choices) => {
-            choices.iter().zip(0..).map(|(choice, value)| named(choice.name.into(), value)).collect()
-        }
+        ValueKind::Choice(choices) => choices
+            .iter()
+            .zip(0..)
+            .map(|(choice, value)| named(choice.name.into(), value))
+            .collect(),
         ValueKind::Switch => vec![named("no".into(), 0), named("yes".into(), 1)],
-        ValueKind::StepCount => (1..=STEPS.len() as i32).map(|count| named(count.to_string(), count)).collect(),
+        ValueKind::StepCount => (1..=STEPS.len() as i32)
+            .map(|count| named(count.to_string(), count))
+            .collect(),
         ValueKind::Animation(base) => {
             let mut groups: Vec<_> = animations::named_groups().map(|(group, _)| group).collect();
             groups.sort_by_key(|&group| (group < base, group));
-            let name = |value| animations::group(base, value).map_or("none".into(), animations::name_or_number);
-            groups.into_iter().map(|group| named(name(group - base), group - base)).collect()
+            let name = |value| {
+                animations::group(base, value).map_or("none".into(), animations::name_or_number)
+            };
+            groups
+                .into_iter()
+                .map(|group| named(name(group - base), group - base))
+                .collect()
         }
         ValueKind::Step => {
-            let moves = combat.numbered(Table::Attack).into_iter().filter(|(_, section)| !section.is_combo());
+            let moves = combat
+                .numbered(Table::Attack)
+                .into_iter()
+                .filter(|(_, section)| !section.is_combo());
             let step = |(value, section)| {
-                number(Kind::Block, Table::Attack.id(value).to_string(), value, describe::summary(combat, section))
+                number(
+                    Kind::Block,
+                    Table::Attack.id(value).to_string(),
+                    value,
+                    describe::summary(combat, section),
+                )
             };
             moves.map(step).collect()
         }
@@ -86,14 +135,22 @@ fn values(combat: &Combat, field: &Field, span: Span) -> Vec<Completion> {
 
 /// Some editors match only the start of the filter text, so that follows what is being typed.
 fn by_name_or_number(typed: &str, name: &str, value: i32) -> String {
-    if typed.parse::<i32>().is_ok() { format!("{value} {name}") } else { format!("{name} {value}") }
+    if typed.parse::<i32>().is_ok() {
+        format!("{value} {name}")
+    } else {
+        format!("{name} {value}")
+    }
 }
 
 /// The lines whose label or subtitle has every typed word.
 fn labels(combat: &Combat, span: Span) -> Vec<Completion> {
     let typed = combat.text(span);
     let words: Vec<_> = typed.split_whitespace().map(str::to_lowercase).collect();
-    let can_be_written = |label: &str| label.bytes().all(|byte| byte.is_ascii_graphic() && byte != b';');
+    let can_be_written = |label: &str| {
+        label
+            .bytes()
+            .all(|byte| byte.is_ascii_graphic() && byte != b';')
+    };
     let completion = |(label, subtitle): (&String, &String)| {
         let line = format!("{label} {subtitle}");
         let lower = line.to_lowercase();
@@ -103,7 +160,14 @@ fn labels(combat: &Combat, span: Span) -> Vec<Completion> {
                 .found_by(format!("{typed} {line}").trim_start().into())
         })
     };
-    combat.game.lines.as_deref().into_iter().flatten().filter_map(completion).collect()
+    combat
+        .game
+        .lines
+        .as_deref()
+        .into_iter()
+        .flatten()
+        .filter_map(completion)
+        .collect()
 }
 
 /// The next free section of each kind, ready to fill in.
@@ -119,12 +183,18 @@ fn sections(combat: &Combat, span: Span) -> Vec<Completion> {
         (next(Table::Taunt), "new taunt", false),
         (SectionId::Misc, "shipped settings", false),
     ];
-    let line_start = format!("{}{}", combat.file().line_end(), combat.file().indent(span.start));
+    let line_start = format!(
+        "{}{}",
+        combat.file().line_end(),
+        combat.file().indent(span.start)
+    );
     let equals = edits::equals(combat, combat.ini.section_at(span.start));
     let completion = |(id, detail, is_combo): (SectionId, &str, bool)| {
         let mut snippet = Snippet::default();
         snippet.push(&format!("[{id}]"));
-        let is_wanted = |field: &&Field| field.need > Need::Optional && field.fits(is_combo) && field.key != STEPS[2];
+        let is_wanted = |field: &&Field| {
+            field.need > Need::Optional && field.fits(is_combo) && field.key != STEPS[2]
+        };
         for field in id.fields().iter().filter(is_wanted) {
             snippet.push(&line_start).push(field.key).push(equals);
             if is_combo && field.key == TYPE {
@@ -134,11 +204,23 @@ fn sections(combat: &Combat, span: Span) -> Vec<Completion> {
             };
         }
         let docs = Card::new(snippet.plain.replace(&line_start, "\n"));
-        let bracket = if combat.text(span).starts_with('[') { "[" } else { "" };
-        let label = if is_combo { format!("[{id}] combo") } else { format!("[{id}]") };
+        let bracket = if combat.text(span).starts_with('[') {
+            "["
+        } else {
+            ""
+        };
+        let label = if is_combo {
+            format!("[{id}] combo")
+        } else {
+            format!("[{id}]")
+        };
         Completion::new(Kind::Block, label, span, snippet)
             .explained(detail, docs)
             .found_by(format!("{bracket}{id}] {detail}"))
     };
-    kinds.into_iter().filter(|(id, ..)| combat.section(*id).is_none()).map(completion).collect()
+    kinds
+        .into_iter()
+        .filter(|(id, ..)| combat.section(*id).is_none())
+        .map(completion)
+        .collect()
 }

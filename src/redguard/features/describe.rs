@@ -24,11 +24,22 @@ pub fn summary(combat: &Combat, section: &Section) -> String {
             format!("{}, {}", attack_kind(section, &attack), totals(&attack))
         }
         Some(SectionId::Numbered(Table::Defend, _)) => {
-            let animation = section.animation_group().map(animations::name_or_number).unwrap_or_default();
-            format!("{animation}, range {} to {}", section.number(MIN_RANGE), section.number(MAX_RANGE))
+            let animation = section
+                .animation_group()
+                .map(animations::name_or_number)
+                .unwrap_or_default();
+            format!(
+                "{animation}, range {} to {}",
+                section.number(MIN_RANGE),
+                section.number(MAX_RANGE)
+            )
         }
         Some(SectionId::Numbered(Table::Taunt, _)) => {
-            format!("{}, {}", type_name(TAUNT_TYPES, section.number(TYPE)), spoken(combat, combat.label(section)))
+            format!(
+                "{}, {}",
+                type_name(TAUNT_TYPES, section.number(TYPE)),
+                spoken(combat, combat.label(section))
+            )
         }
     }
 }
@@ -43,7 +54,10 @@ pub fn attack_kind(section: &Section, attack: &Attack) -> String {
 }
 
 pub fn totals(attack: &Attack) -> String {
-    format!("damage {}, range {} to {}", attack.damage, attack.min_range, attack.max_range)
+    format!(
+        "damage {}, range {} to {}",
+        attack.damage, attack.min_range, attack.max_range
+    )
 }
 
 /// A label, and its subtitle where that is known.
@@ -61,7 +75,9 @@ pub fn card(combat: &Combat, section: &Section) -> Card {
         return Card::new(format!("[{name}]: not a section that the engine reads"));
     };
     let mut card = Card::new(format!("{id}: {}", summary(combat, section)));
-    let SectionId::Numbered(kind, number) = id else { return card.note(standing(combat, section)) };
+    let SectionId::Numbered(kind, number) = id else {
+        return card.note(standing(combat, section));
+    };
     let rows = match kind {
         _ if combat.is_fragment => String::new(),
         Table::Attack => move_rows(&combat.attack(number, section)),
@@ -71,16 +87,34 @@ pub fn card(combat: &Combat, section: &Section) -> Card {
     if !rows.is_empty() {
         card.answer = format!("{}\n{rows}", card.answer);
     }
-    let trigger = choice_of(TAUNT_TYPES, section.number(TYPE)).filter(|_| kind == Table::Taunt && !combat.is_fragment);
-    let combos = if kind == Table::Attack { combat.combos_playing(number) } else { &[] };
-    let combos = (!combos.is_empty()).then(|| format!("A step of {}.", short_list(combos.iter().map(|&n| kind.id(n)))));
-    let facts = [Some(standing(combat, section)), trigger.map(|trigger| trigger.about.into()), combos];
-    card.note(facts.into_iter().flatten().collect::<Vec<_>>().join(" ")).notes(users(combat, kind, number))
+    let trigger = choice_of(TAUNT_TYPES, section.number(TYPE))
+        .filter(|_| kind == Table::Taunt && !combat.is_fragment);
+    let combos = if kind == Table::Attack {
+        combat.combos_playing(number)
+    } else {
+        &[]
+    };
+    let combos = (!combos.is_empty()).then(|| {
+        format!(
+            "A step of {}.",
+            short_list(combos.iter().map(|&n| kind.id(n)))
+        )
+    });
+    let facts = [
+        Some(standing(combat, section)),
+        trigger.map(|trigger| trigger.about.into()),
+        combos,
+    ];
+    card.note(facts.into_iter().flatten().collect::<Vec<_>>().join(" "))
+        .notes(users(combat, kind, number))
 }
 
 fn standing(combat: &Combat, section: &Section) -> String {
     let reason = || {
-        section.table().and_then(|table| combat.cutoff(table)).map(|cutoff| cutoff.reason.replace(['`', '[', ']'], ""))
+        section
+            .table()
+            .and_then(|table| combat.cutoff(table))
+            .map(|cutoff| cutoff.reason.replace(['`', '[', ']'], ""))
     };
     match combat.standing(section) {
         Standing::Loads => "Loads.".into(),
@@ -88,11 +122,20 @@ fn standing(combat: &Combat, section: &Section) -> String {
             "Does not load: past the scan cutoff, since {}. A combo probably still plays it, but no actor can select it.",
             reason().unwrap_or_default()
         ),
-        Standing::PastCutoff => format!("Does not load: past the scan cutoff, since {}.", reason().unwrap_or_default()),
-        Standing::PastTauntLimit => format!("Does not load: max_taunts is {}.", combat.end(Table::Taunt)),
+        Standing::PastCutoff => format!(
+            "Does not load: past the scan cutoff, since {}.",
+            reason().unwrap_or_default()
+        ),
+        Standing::PastTauntLimit => {
+            format!("Does not load: max_taunts is {}.", combat.end(Table::Taunt))
+        }
         Standing::Repeat => "Probably does not load: an earlier section has this name.".into(),
-        Standing::NeverFound => "Probably does not load: the engine asks for another spelling of the header.".into(),
-        Standing::Unknown => "The original COMBAT.INI wasn't found, so what loads is unknown. Set game-dir.".into(),
+        Standing::NeverFound => {
+            "Probably does not load: the engine asks for another spelling of the header.".into()
+        }
+        Standing::Unknown => {
+            "The original COMBAT.INI wasn't found, so what loads is unknown. Set game-dir.".into()
+        }
     }
 }
 
@@ -100,12 +143,20 @@ fn standing(combat: &Combat, section: &Section) -> String {
 fn users(combat: &Combat, kind: Table, number: i32) -> Option<String> {
     if !combat.game.has_maps {
         return match kind {
-            Table::Defend => shipped::defence_name(number).map(|name| format!("Shipped as the {name} defence.")),
+            Table::Defend => {
+                shipped::defence_name(number).map(|name| format!("Shipped as the {name} defence."))
+            }
             _ => shipped::owner(kind, number).map(|owner| format!("Shipped owner: {owner}.")),
         };
     }
-    let combos = if kind == Table::Attack { combat.combos_playing(number) } else { &[] };
-    let ids = std::iter::once(&number).chain(combos).map(|&number| kind.id(number));
+    let combos = if kind == Table::Attack {
+        combat.combos_playing(number)
+    } else {
+        &[]
+    };
+    let ids = std::iter::once(&number)
+        .chain(combos)
+        .map(|&number| kind.id(number));
     let mut maps_by_name = BTreeMap::<_, Vec<_>>::new();
     for (actor, maps) in ids.flat_map(|id| combat.game.users(id)) {
         maps_by_name.entry(&actor.name).or_default().extend(maps);
@@ -116,26 +167,58 @@ fn users(combat: &Combat, kind: Table, number: i32) -> Option<String> {
         format!("{name} ({})", short_list(maps))
     });
     Some(match short_list(actors) {
-        actors if actors.is_empty() => "No actor in the maps starts with it, though a script can assign it.".into(),
+        actors if actors.is_empty() => {
+            "No actor in the maps starts with it, though a script can assign it.".into()
+        }
         actors => format!("Used by {actors}."),
     })
 }
 
 fn move_rows(attack: &Attack) -> String {
-    let windows = attack.moves.iter().flat_map(|step| [step.hit_window(), step.block_window()]);
-    let width = windows.filter(|window| !window.is_empty()).map(|window| window.end).max().unwrap_or(0);
+    let windows = attack
+        .moves
+        .iter()
+        .flat_map(|step| [step.hit_window(), step.block_window()]);
+    let width = windows
+        .filter(|window| !window.is_empty())
+        .map(|window| window.end)
+        .max()
+        .unwrap_or(0);
     let animation = |step: &Move| animations::name_or_number(step.animation_group());
     if let (false, [only]) = (attack.is_combo, &attack.moves[..]) {
         let row = |label: &str, window: Range<i64>| {
-            [label.into(), format!("{}  {}", timeline(&window, width), frames(&window))]
+            [
+                label.into(),
+                format!("{}  {}", timeline(&window, width), frames(&window)),
+            ]
         };
-        let plays = ["plays".into(), format!("{} (group {})", animation(only), only.animation_group())];
-        return table("  ", [plays, row("hits", only.hit_window()), row("blockable", only.block_window())]);
+        let plays = [
+            "plays".into(),
+            format!("{} (group {})", animation(only), only.animation_group()),
+        ];
+        return table(
+            "  ",
+            [
+                plays,
+                row("hits", only.hit_window()),
+                row("blockable", only.block_window()),
+            ],
+        );
     }
     let rows = attack.moves.iter().zip(1..).map(|(step, position)| {
         let absent = if step.section.is_none() { "absent" } else { "" };
-        let (damage, hits) = (format!("damage {}", step.number(DAMAGE)), timeline(&step.hit_window(), width));
-        [format!("{position}"), step.id().to_string(), animation(step), damage, hits, absent.into()]
+        let (damage, hits) = (
+            format!("damage {}", step.number(DAMAGE)),
+            timeline(&step.hit_window(), width),
+        );
+        [
+            format!("{position}"),
+            step.id().to_string(),
+            animation(step),
+            damage,
+            hits,
+            absent.into(),
+        ]
     });
     table("  ", rows)
 }
@@ -143,7 +226,8 @@ fn move_rows(attack: &Attack) -> String {
 /// "..##....", a character a frame.
 fn timeline(window: &Range<i64>, frames: i64) -> String {
     const MOST_FRAMES: i64 = 32;
-    let marks = (0..frames.clamp(8, MOST_FRAMES)).map(|frame| if window.contains(&frame) { '#' } else { '.' });
+    let marks = (0..frames.clamp(8, MOST_FRAMES))
+        .map(|frame| if window.contains(&frame) { '#' } else { '.' });
     marks.chain((frames > MOST_FRAMES).then_some('…')).collect()
 }
 
@@ -157,8 +241,15 @@ pub fn frames(window: &Range<i64>) -> String {
 }
 
 fn defence_rows(combat: &Combat, id: SectionId, section: &Section) -> String {
-    let window = Move { number: 0, section: Some(section) }.hit_window();
-    let own = ["window".into(), format!("{}  {}", timeline(&window, window.end), frames(&window))];
+    let window = Move {
+        number: 0,
+        section: Some(section),
+    }
+    .hit_window();
+    let own = [
+        "window".into(),
+        format!("{}  {}", timeline(&window, window.end), frames(&window)),
+    ];
     let actors = combat.game.users(id).filter_map(|placed| {
         let frames = placed.0.frames(section.animation_group()?)?;
         Some([actor_label(placed), count(frames.into(), "frame")])
@@ -172,14 +263,24 @@ fn taunt_rows(combat: &Combat, number: i32, section: &Section) -> String {
     }
     let event = section.number(TYPE);
     let row = |owner: String, list: &RangeInclusive<i32>| {
-        let odds = taunts::odds(combat, list, event, number).map_or("picked at random".into(), percent);
-        let at_death = taunts::odds(combat, list, DEATH_TAUNT, number).filter(|_| event != DEATH_TAUNT);
-        let odds = at_death.map_or(odds.clone(), |at_death| format!("{odds}, and {} at death", percent(at_death)));
-        [odds, format!("{owner}, taunts {} to {}", list.start(), list.end())]
+        let odds =
+            taunts::odds(combat, list, event, number).map_or("picked at random".into(), percent);
+        let at_death =
+            taunts::odds(combat, list, DEATH_TAUNT, number).filter(|_| event != DEATH_TAUNT);
+        let odds = at_death.map_or(odds.clone(), |at_death| {
+            format!("{odds}, and {} at death", percent(at_death))
+        });
+        [
+            odds,
+            format!("{owner}, taunts {} to {}", list.start(), list.end()),
+        ]
     };
     if combat.game.has_maps {
         let users = combat.game.users(Table::Taunt.id(number)).take(MOST_ROWS);
-        table("  ", users.map(|placed| row(actor_label(placed), &placed.0.taunts())))
+        table(
+            "  ",
+            users.map(|placed| row(actor_label(placed), &placed.0.taunts())),
+        )
     } else {
         table(
             "  ",

@@ -8,39 +8,56 @@ use crate::text::Span;
 
 pub fn hints(combat: &Combat, range: Span) -> Vec<Hint> {
     let mut hints = Vec::new();
-    for section in
-        combat.ini.sections.iter().filter(|section| section.span.end >= range.start && section.span.start <= range.end)
+    for section in combat
+        .ini
+        .sections
+        .iter()
+        .filter(|section| section.span.end >= range.start && section.span.start <= range.end)
     {
-        hints.extend(totals(combat, section).map(|label| Hint { offset: section.header.span.end, label }));
-        hints.extend(
-            section
-                .fields
-                .iter()
-                .filter_map(|entry| Some(Hint { offset: entry.value.end, label: meaning(combat, entry)? })),
-        );
+        hints.extend(totals(combat, section).map(|label| Hint {
+            offset: section.header.span.end,
+            label,
+        }));
+        hints.extend(section.fields.iter().filter_map(|entry| {
+            Some(Hint {
+                offset: entry.value.end,
+                label: meaning(combat, entry)?,
+            })
+        }));
     }
     hints
 }
 
 fn totals(combat: &Combat, section: &Section) -> Option<String> {
     let attack = combat.attack(section.meant?.number_in(Table::Attack)?, section);
-    (attack.is_combo && !attack.moves.is_empty() && !combat.is_fragment).then(|| describe::totals(&attack))
+    (attack.is_combo && !attack.moves.is_empty() && !combat.is_fragment)
+        .then(|| describe::totals(&attack))
 }
 
 fn meaning(combat: &Combat, entry: &Entry) -> Option<String> {
     match entry.field?.value {
-        ValueKind::Label => {
-            combat.game.subtitle(combat.text(entry.value)).map(|subtitle| format!("\"{}\"", visible(subtitle, 60)))
-        }
+        ValueKind::Label => combat
+            .game
+            .subtitle(combat.text(entry.value))
+            .map(|subtitle| format!("\"{}\"", visible(subtitle, 60))),
         _ if entry.form != Form::Number => None,
-        ValueKind::Choice(choices) => choice_of(choices, entry.number).map(|choice| choice.name.into()),
+        ValueKind::Choice(choices) => {
+            choice_of(choices, entry.number).map(|choice| choice.name.into())
+        }
         ValueKind::Animation(base) => {
             let group = animations::group(base, entry.number)?;
-            Some(animations::name(group).map_or_else(|| format!("group {group}"), |name| format!("{group} {name}")))
+            Some(animations::name(group).map_or_else(
+                || format!("group {group}"),
+                |name| format!("{group} {name}"),
+            ))
         }
         ValueKind::Step if !combat.is_fragment => {
             let step = Some(combat.step(entry.number)).filter(|step| step.section.is_some())?;
-            Some(format!("{}, damage {}", animations::name_or_number(step.animation_group()), step.number(DAMAGE)))
+            Some(format!(
+                "{}, damage {}",
+                animations::name_or_number(step.animation_group()),
+                step.number(DAMAGE)
+            ))
         }
         _ => None,
     }

@@ -8,12 +8,22 @@ use crate::redguard::{Combat, Standing};
 pub fn hover(combat: &Combat, offset: usize) -> Option<Hover> {
     let (section, entry) = combat.item_at(offset)?;
     let Some(entry) = entry else {
-        return Some(Hover { span: section.header.span, card: describe::card(combat, section) });
+        return Some(Hover {
+            span: section.header.span,
+            card: describe::card(combat, section),
+        });
     };
-    let span = if entry.value.touches(offset) && !entry.value.is_empty() { entry.value } else { entry.key };
+    let span = if entry.value.touches(offset) && !entry.value.is_empty() {
+        entry.value
+    } else {
+        entry.key
+    };
     let card = match entry.field {
         Some(field) => entry_card(combat, section, entry, field),
-        None => Card::new(format!("{}: not a key that the engine reads here", visible(combat.text(entry.key), 60))),
+        None => Card::new(format!(
+            "{}: not a key that the engine reads here",
+            visible(combat.text(entry.key), 60)
+        )),
     };
     Some(Hover { span, card })
 }
@@ -22,36 +32,57 @@ fn entry_card(combat: &Combat, section: &Section, entry: &Entry, field: &Field) 
     let written = visible(combat.text(entry.value), 60);
     let card = match field.value {
         ValueKind::Label => {
-            let label: String = combat.text(entry.value).chars().take(LABEL_LENGTH).collect();
-            Card::new(format!("{} = {}", field.key, describe::spoken(combat, &label))).note(field.about)
+            let label: String = combat
+                .text(entry.value)
+                .chars()
+                .take(LABEL_LENGTH)
+                .collect();
+            Card::new(format!(
+                "{} = {}",
+                field.key,
+                describe::spoken(combat, &label)
+            ))
+            .note(field.about)
         }
         _ => value_card(combat, field, entry.number),
     };
     let reading = match entry.form {
-        Form::Empty if field.value != ValueKind::Label => Some("The value is empty, which loads as 0.".into()),
-        Form::Text if field.value != ValueKind::Label => {
-            Some(format!("{written} is no number; it probably loads as {}.", entry.number))
+        Form::Empty if field.value != ValueKind::Label => {
+            Some("The value is empty, which loads as 0.".into())
         }
+        Form::Text if field.value != ValueKind::Label => Some(format!(
+            "{written} is no number; it probably loads as {}.",
+            entry.number
+        )),
         _ => None,
     };
-    let is_first = section.entry(field.key).is_some_and(|first| std::ptr::eq(first, entry));
+    let is_first = section
+        .entry(field.key)
+        .is_some_and(|first| std::ptr::eq(first, entry));
     let unread = match combat.standing(section) {
         _ if !is_first => Some("Ignored: the engine keeps this key's first value."),
         Standing::Unknown => None,
         standing if !standing.is_read() => Some("This section does not load."),
-        _ if !field.fits(section.is_combo()) => Some("Ignored: this type of attack doesn't read it."),
+        _ if !field.fits(section.is_combo()) => {
+            Some("Ignored: this type of attack doesn't read it.")
+        }
         _ if field.value == ValueKind::Step && !section.counted_steps().contains(&field.key) => {
             Some("Ignored: num_attacks doesn't reach this step.")
         }
         _ => None,
     };
-    let shipped = section.table().is_none().then(|| format!("Shipped: {}.", field.usual));
+    let shipped = section
+        .table()
+        .is_none()
+        .then(|| format!("Shipped: {}.", field.usual));
     card.notes(reading).notes(unread).notes(shipped)
 }
 
 /// What a number means for a field.
 pub fn value_card(combat: &Combat, field: &Field, value: i32) -> Card {
-    let says = |meaning: String| Card::new(format!("{} = {value} → {meaning}", field.key)).note(field.about);
+    let says = |meaning: String| {
+        Card::new(format!("{} = {value} → {meaning}", field.key)).note(field.about)
+    };
     let scaled = |factor: f64| (f64::from(value) * factor * 10.0).round() / 10.0;
     match field.value {
         ValueKind::Choice(choices) => match choice_of(choices, value) {
@@ -59,14 +90,27 @@ pub fn value_card(combat: &Combat, field: &Field, value: i32) -> Card {
             None => says("not in the engine's table".into()),
         },
         ValueKind::Animation(base) => {
-            let Some(group) = animations::group(base, value) else { return says("no animation".into()) };
-            let unnamed = if animations::GROUPS.contains(&group) { "name unknown" } else { "which doesn't exist" };
+            let Some(group) = animations::group(base, value) else {
+                return says("no animation".into());
+            };
+            let unnamed = if animations::GROUPS.contains(&group) {
+                "name unknown"
+            } else {
+                "which doesn't exist"
+            };
             let name = animations::name(group).unwrap_or(unnamed.into());
-            let comment = animations::shipped_comment_name(group).filter(|_| base == animations::MOVE_BASE);
-            says(format!("group {group}, {name}  ({value} + {base})"))
-                .notes(comment.map(|name| format!("The comment atop the shipped file calls this value {name}.")))
+            let comment =
+                animations::shipped_comment_name(group).filter(|_| base == animations::MOVE_BASE);
+            says(format!("group {group}, {name}  ({value} + {base})")).notes(
+                comment.map(|name| {
+                    format!("The comment atop the shipped file calls this value {name}.")
+                }),
+            )
         }
-        ValueKind::Range => says(format!("probably {} map units", scaled(1.0 / RANGE_UNITS_PER_MAP_UNIT))),
+        ValueKind::Range => says(format!(
+            "probably {} map units",
+            scaled(1.0 / RANGE_UNITS_PER_MAP_UNIT)
+        )),
         ValueKind::Angle => says(format!("{}°", scaled(360.0 / ANGLE_UNITS_PER_TURN))),
         ValueKind::Ticks => says(format!("{:.2} s", f64::from(value) / TICKS_PER_SECOND)),
         ValueKind::Switch => says(if value == 0 { "no" } else { "yes" }.into()),

@@ -24,7 +24,10 @@ impl Combat {
         if section.header.span.touches(offset) {
             return Some((section, None));
         }
-        section.entries().find(|entry| entry.span().touches(offset)).map(|entry| (section, Some(entry)))
+        section
+            .entries()
+            .find(|entry| entry.span().touches(offset))
+            .map(|entry| (section, Some(entry)))
     }
 }
 

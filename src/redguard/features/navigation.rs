@@ -12,7 +12,11 @@ use crate::text::{Place, Span};
 /// The section that a header or a step under the cursor names, and the text that names it.
 pub fn numbered_at(combat: &Combat, offset: usize) -> Option<(Table, i32, Span)> {
     match combat.item_at(offset)? {
-        (section, None) => Some((section.table()?, section.id()?.number_in(section.table()?)?, section.header.name)),
+        (section, None) => Some((
+            section.table()?,
+            section.id()?.number_in(section.table()?)?,
+            section.header.name,
+        )),
         (_, Some(entry)) => {
             let is_step = entry.field?.value == ValueKind::Step && entry.form == Form::Number;
             is_step.then_some((Table::Attack, entry.number, entry.value))
@@ -27,15 +31,25 @@ pub fn definition(combat: &Combat, offset: usize) -> Option<Place> {
 
 /// Each step of each combo, with the combo's number.
 fn steps(combat: &Combat) -> impl Iterator<Item = (i32, &Entry)> {
-    let combos = combat.in_file_order(Table::Attack).filter(|(_, section)| section.is_combo());
-    combos.flat_map(|(number, combo): (i32, &Section)| combo.step_entries().map(move |step| (number, step)))
+    let combos = combat
+        .in_file_order(Table::Attack)
+        .filter(|(_, section)| section.is_combo());
+    combos.flat_map(|(number, combo): (i32, &Section)| {
+        combo.step_entries().map(move |step| (number, step))
+    })
 }
 
 pub fn references(combat: &Combat, offset: usize) -> Vec<Reference> {
-    let Some((table, number, _)) = numbered_at(combat, offset) else { return Vec::new() };
+    let Some((table, number, _)) = numbered_at(combat, offset) else {
+        return Vec::new();
+    };
     let uses = steps(combat).filter(|(_, step)| table == Table::Attack && step.number == number);
     let uses = uses.map(|(_, step)| Reference::usage(combat.place(step.value)));
-    definition(combat, offset).map(Reference::declaration).into_iter().chain(uses).collect()
+    definition(combat, offset)
+        .map(Reference::declaration)
+        .into_iter()
+        .chain(uses)
+        .collect()
 }
 
 pub fn lenses(combat: &Combat) -> Vec<Lens> {
@@ -45,10 +59,20 @@ pub fn lenses(combat: &Combat) -> Vec<Lens> {
         combos.push(Table::Attack.id(combo));
         places.push(combat.place(step.value));
     }
-    let lenses = uses.into_iter().filter_map(|(number, (mut combos, places))| {
-        combos.dedup();
-        let title = format!("used by {}: {}", count(combos.len(), "combo"), short_list(combos));
-        Some(Lens { span: combat.step(number).section?.header.span, title, places })
-    });
+    let lenses = uses
+        .into_iter()
+        .filter_map(|(number, (mut combos, places))| {
+            combos.dedup();
+            let title = format!(
+                "used by {}: {}",
+                count(combos.len(), "combo"),
+                short_list(combos)
+            );
+            Some(Lens {
+                span: combat.step(number).section?.header.span,
+                title,
+                places,
+            })
+        });
     lenses.collect()
 }

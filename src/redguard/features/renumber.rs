@@ -9,13 +9,25 @@ use crate::redguard::{Combat, Standing};
 use crate::text::{Edit, Span};
 
 pub fn renumber(combat: &Combat, offset: usize, new_name: &str) -> Result<Vec<Edit>, Refusal> {
-    let (table, from, _) =
-        numbered_at(combat, offset).ok_or("Put the cursor on a numbered header or on a combo's step.")?;
+    let (table, from, _) = numbered_at(combat, offset)
+        .ok_or("Put the cursor on a numbered header or on a combo's step.")?;
     let prefix = table.prefix();
-    let name = new_name.trim().trim_matches(['[', ']']).to_ascii_lowercase();
-    let to = name.strip_prefix(prefix).unwrap_or(&name).parse().ok().filter(|&to: &i32| to >= 0);
-    let to =
-        to.ok_or_else(|| format!("{} is not a number for this section. Write `12` or `{prefix}12`.", quote(new_name)))?;
+    let name = new_name
+        .trim()
+        .trim_matches(['[', ']'])
+        .to_ascii_lowercase();
+    let to = name
+        .strip_prefix(prefix)
+        .unwrap_or(&name)
+        .parse()
+        .ok()
+        .filter(|&to: &i32| to >= 0);
+    let to = to.ok_or_else(|| {
+        format!(
+            "{} is not a number for this section. Write `12` or `{prefix}12`.",
+            quote(new_name)
+        )
+    })?;
     if combat.section(table.id(from)).is_none() {
         return Err(format!("There is no [{}] to renumber.", table.id(from)));
     }
@@ -28,8 +40,13 @@ pub fn renumber(combat: &Combat, offset: usize, new_name: &str) -> Result<Vec<Ed
 
     let mut edits = Vec::new();
     for (number, section) in combat.in_file_order(table) {
-        let digits = Span::new(section.header.name.start + prefix.len(), section.header.name.end);
-        edits.extend(new_number(number).map(|new| combat.place(digits).replace(format!("{new:02}"))));
+        let digits = Span::new(
+            section.header.name.start + prefix.len(),
+            section.header.name.end,
+        );
+        edits.extend(
+            new_number(number).map(|new| combat.place(digits).replace(format!("{new:02}"))),
+        );
         let implied = section
             .counted_steps()
             .iter()
@@ -42,13 +59,17 @@ pub fn renumber(combat: &Combat, offset: usize, new_name: &str) -> Result<Vec<Ed
             ));
         }
         for step in section.entries().filter(|entry| entry.form == Form::Number) {
-            let Some(new) =
-                new_number(step.number).filter(|_| step.field.is_some_and(|field| field.value == ValueKind::Step))
-            else {
+            let Some(new) = new_number(step.number).filter(|_| {
+                step.field
+                    .is_some_and(|field| field.value == ValueKind::Step)
+            }) else {
                 continue;
             };
-            let width =
-                if step.value.len() > 1 && combat.text(step.value).starts_with('0') { step.value.len() } else { 1 };
+            let width = if step.value.len() > 1 && combat.text(step.value).starts_with('0') {
+                step.value.len()
+            } else {
+                1
+            };
             edits.push(combat.place(step.value).replace(format!("{new:0width$}")));
         }
     }

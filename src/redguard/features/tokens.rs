@@ -8,13 +8,27 @@ pub fn tokens(combat: &Combat) -> Vec<Token> {
     for section in &combat.ini.sections {
         let standing = combat.standing(section);
         if !standing.is_read() && standing != Standing::Unknown {
-            let spans = std::iter::once(section.header.span).chain(section.entries().map(Entry::span));
-            tokens.extend(spans.map(|span| Token { span, kind: Kind::Unread }));
+            let spans =
+                std::iter::once(section.header.span).chain(section.entries().map(Entry::span));
+            tokens.extend(spans.map(|span| Token {
+                span,
+                kind: Kind::Unread,
+            }));
             continue;
         }
-        tokens.push(Token { span: section.header.name, kind: Kind::Block });
-        for (entry, field) in section.fields.iter().filter_map(|entry| Some((entry, entry.field?))) {
-            tokens.push(Token { span: entry.key, kind: Kind::Key });
+        tokens.push(Token {
+            span: section.header.name,
+            kind: Kind::Block,
+        });
+        for (entry, field) in section
+            .fields
+            .iter()
+            .filter_map(|entry| Some((entry, entry.field?)))
+        {
+            tokens.push(Token {
+                span: entry.key,
+                kind: Kind::Key,
+            });
             let kind = match field.value {
                 ValueKind::Label => Kind::Label,
                 _ if entry.form != Form::Number => continue,
@@ -22,7 +36,10 @@ pub fn tokens(combat: &Combat) -> Vec<Token> {
                 ValueKind::Step => Kind::Block,
                 _ => Kind::Number,
             };
-            tokens.push(Token { span: entry.value, kind });
+            tokens.push(Token {
+                span: entry.value,
+                kind,
+            });
         }
     }
     tokens

@@ -47,7 +47,10 @@ pub type Placed<'a> = (&'a Actor, &'a Vec<String>);
 
 impl GameData {
     pub fn is_empty(&self) -> bool {
-        self.lines.is_none() && self.sound_count.is_none() && self.damaged.is_empty() && !self.has_maps
+        self.lines.is_none()
+            && self.sound_count.is_none()
+            && self.damaged.is_empty()
+            && !self.has_maps
     }
 
     pub fn add_map(&mut self, map: &str, actors: &[Actor]) {
@@ -62,7 +65,10 @@ impl GameData {
 
     /// The engine lowers a label's case before it looks for it.
     pub fn subtitle(&self, label: &str) -> Option<&str> {
-        self.lines.as_ref()?.get(&label.to_ascii_lowercase()).map(String::as_str)
+        self.lines
+            .as_ref()?
+            .get(&label.to_ascii_lowercase())
+            .map(String::as_str)
     }
 
     /// The actors whose slots or taunt list name a section.
@@ -78,8 +84,14 @@ impl Actor {
     /// The slots that name an attack or a defence.
     /// A 0 leaves one attack slot empty, but ends all the defence slots.
     pub fn slots(&self) -> impl Iterator<Item = (&'static str, SectionId)> {
-        let attacks = ATTACK_SLOTS.into_iter().zip(self.attacks).filter(|&(_, number)| number != 0);
-        let defences = DEFENCE_SLOTS[1..].iter().zip(self.defences).take_while(|&(_, number)| number != 0);
+        let attacks = ATTACK_SLOTS
+            .into_iter()
+            .zip(self.attacks)
+            .filter(|&(_, number)| number != 0);
+        let defences = DEFENCE_SLOTS[1..]
+            .iter()
+            .zip(self.defences)
+            .take_while(|&(_, number)| number != 0);
         let attacks = attacks.map(|(slot, number)| (slot, Table::Attack.id(number.into())));
         attacks.chain(defences.map(|(slot, number)| (slot.name, Table::Defend.id(number.into()))))
     }
@@ -92,7 +104,9 @@ impl Actor {
     /// The number of commands in an animation group, which a bound defence takes as its frame count.
     /// It is 0 for a group that the actor lacks, and unknown if its map lists no animations.
     pub fn frames(&self, group: i32) -> Option<u16> {
-        self.animations.as_ref().map(|animations| animations.get(&group).copied().unwrap_or(0))
+        self.animations
+            .as_ref()
+            .map(|animations| animations.get(&group).copied().unwrap_or(0))
     }
 }
 

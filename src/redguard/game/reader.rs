@@ -22,16 +22,29 @@ pub struct Reader<R> {
 
 impl<R: Read + Seek> Reader<R> {
     pub fn new(mut stream: R) -> Result<Self, Damage> {
-        Ok(Self { size: stream.seek(SeekFrom::End(0))?, stream, budget: GAME_BYTES as u64 })
+        Ok(Self {
+            size: stream.seek(SeekFrom::End(0))?,
+            stream,
+            budget: GAME_BYTES as u64,
+        })
     }
 
     pub fn check(&self, offset: u64, length: u64, what: &str) -> Result<(), Damage> {
-        if offset + length > self.size { Err(cut_short(what)) } else { Ok(()) }
+        if offset + length > self.size {
+            Err(cut_short(what))
+        } else {
+            Ok(())
+        }
     }
 
     pub fn read(&mut self, offset: u64, length: u64, what: &str) -> Result<Vec<u8>, Damage> {
         self.check(offset, length, what)?;
-        let too_large = || Damage(format!("its tables are larger than the limit of {} MiB", GAME_BYTES >> 20));
+        let too_large = || {
+            Damage(format!(
+                "its tables are larger than the limit of {} MiB",
+                GAME_BYTES >> 20
+            ))
+        };
         self.budget = self.budget.checked_sub(length).ok_or_else(too_large)?;
         let mut bytes = vec![0; length as usize];
         self.stream.seek(SeekFrom::Start(offset))?;
@@ -45,13 +58,23 @@ fn cut_short(what: &str) -> Damage {
 }
 
 /// The `N` bytes at `offset`.
-pub fn bytes_at<const N: usize>(bytes: &[u8], offset: usize, what: &str) -> Result<[u8; N], Damage> {
-    bytes.get(offset..).and_then(<[u8]>::first_chunk).copied().ok_or_else(|| cut_short(what))
+pub fn bytes_at<const N: usize>(
+    bytes: &[u8],
+    offset: usize,
+    what: &str,
+) -> Result<[u8; N], Damage> {
+    bytes
+        .get(offset..)
+        .and_then(<[u8]>::first_chunk)
+        .copied()
+        .ok_or_else(|| cut_short(what))
 }
 
 pub fn check_count(count: usize, what: &str) -> Result<(), Damage> {
     if count > GAME_RECORDS {
-        Err(Damage(format!("it has more than the limit of {GAME_RECORDS} {what}")))
+        Err(Damage(format!(
+            "it has more than the limit of {GAME_RECORDS} {what}"
+        )))
     } else {
         Ok(())
     }
@@ -60,5 +83,11 @@ pub fn check_count(count: usize, what: &str) -> Result<(), Damage> {
 /// Text up to its NUL padding, on one line.
 pub fn text(bytes: &[u8]) -> String {
     let bytes = bytes.split(|&byte| byte == 0).next().unwrap_or_default();
-    visible(&encoding_rs::WINDOWS_1252.decode_without_bom_handling(bytes).0.replace(['\r', '\n'], " "), 400)
+    visible(
+        &encoding_rs::WINDOWS_1252
+            .decode_without_bom_handling(bytes)
+            .0
+            .replace(['\r', '\n'], " "),
+        400,
+    )
 }

@@ -13,20 +13,31 @@ const EXTRA_SIZE: usize = 30;
 
 /// The actors that fight or taunt.
 pub fn read_actors(stream: impl Read + Seek) -> Result<Vec<Actor>, Damage> {
-    let [headers, attributes, extras, groups] = read_chunks(stream, [b"RAHD", b"RAAT", b"RAEX", b"RAGR"])?;
-    let Some(headers) = headers else { return Ok(Vec::new()) };
+    let [headers, attributes, extras, groups] =
+        read_chunks(stream, [b"RAHD", b"RAAT", b"RAEX", b"RAGR"])?;
+    let Some(headers) = headers else {
+        return Ok(Vec::new());
+    };
     let (attributes, extras) = (attributes.unwrap_or_default(), extras.unwrap_or_default());
     let count = u32::from_le_bytes(bytes_at(&headers, 0, "the RAHD chunk")?) as usize;
     check_count(count, "actors")?;
     let mut actors = Vec::new();
     let mut group_records = 0;
     for index in 0..count {
-        let header: [u8; HEADER_SIZE] = bytes_at(&headers, HEADERS_START + index * HEADER_SIZE, "the RAHD chunk")?;
-        let attributes: [u8; ATTRIBUTES_SIZE] = bytes_at(&attributes, index * ATTRIBUTES_SIZE, "the RAAT chunk")?;
+        let header: [u8; HEADER_SIZE] = bytes_at(
+            &headers,
+            HEADERS_START + index * HEADER_SIZE,
+            "the RAHD chunk",
+        )?;
+        let attributes: [u8; ATTRIBUTES_SIZE] =
+            bytes_at(&attributes, index * ATTRIBUTES_SIZE, "the RAAT chunk")?;
         // A negative offset can name no record.
-        let offset =
-            |at| bytes_at(&header, at, "an actor").map(|bytes| usize::try_from(i32::from_le_bytes(bytes)).ok());
-        let first_taunt = offset(0x71)?.and_then(|_| bytes_at(&extras, index * EXTRA_SIZE + 0x10, "").ok());
+        let offset = |at| {
+            bytes_at(&header, at, "an actor")
+                .map(|bytes| usize::try_from(i32::from_le_bytes(bytes)).ok())
+        };
+        let first_taunt =
+            offset(0x71)?.and_then(|_| bytes_at(&extras, index * EXTRA_SIZE + 0x10, "").ok());
         let mut actor = Actor {
             name: text(&header[4..13]),
             attacks: bytes_at(&attributes, 70, "an actor")?,
@@ -46,7 +57,10 @@ pub fn read_actors(stream: impl Read + Seek) -> Result<Vec<Actor>, Damage> {
     Ok(actors)
 }
 
-fn read_chunks<const N: usize>(stream: impl Read + Seek, tags: [&[u8; 4]; N]) -> Result<[Option<Vec<u8>>; N], Damage> {
+fn read_chunks<const N: usize>(
+    stream: impl Read + Seek,
+    tags: [&[u8; 4]; N],
+) -> Result<[Option<Vec<u8>>; N], Damage> {
     let mut file = Reader::new(stream)?;
     let mut chunks = [const { None }; N];
     let (mut offset, mut count) = (0, 0);
@@ -56,7 +70,8 @@ fn read_chunks<const N: usize>(stream: impl Read + Seek, tags: [&[u8; 4]; N]) ->
             return Ok(chunks);
         }
         let what = format!("the {} chunk", text(&tag));
-        let size = u32::from_be_bytes(bytes_at(&file.read(offset + 4, 4, &what)?, 0, &what)?).into();
+        let size =
+            u32::from_be_bytes(bytes_at(&file.read(offset + 4, 4, &what)?, 0, &what)?).into();
         file.check(offset + 8, size, &what)?;
         if let Some(wanted) = tags.iter().position(|wanted| tag == wanted[..]) {
             chunks[wanted] = Some(file.read(offset + 8, size, &what)?);
@@ -68,7 +83,11 @@ fn read_chunks<const N: usize>(stream: impl Read + Seek, tags: [&[u8; 4]; N]) ->
 }
 
 /// `records` counts across the whole map, since many actors may point at one long list.
-fn read_groups(chunk: &[u8], mut offset: usize, records: &mut usize) -> Result<BTreeMap<i32, u16>, Damage> {
+fn read_groups(
+    chunk: &[u8],
+    mut offset: usize,
+    records: &mut usize,
+) -> Result<BTreeMap<i32, u16>, Damage> {
     let number = |bytes, at| bytes_at(bytes, at, "the RAGR chunk").map(u16::from_le_bytes);
     let mut groups = BTreeMap::new();
     loop {
@@ -77,7 +96,9 @@ fn read_groups(chunk: &[u8], mut offset: usize, records: &mut usize) -> Result<B
             return Ok(groups);
         }
         let record = chunk.get(offset + 2..offset + 2 + size).unwrap_or_default();
-        groups.entry(number(record, 0)?.into()).or_insert(number(record, 6)?);
+        groups
+            .entry(number(record, 0)?.into())
+            .or_insert(number(record, 6)?);
         offset += 2 + size;
         *records += 1;
         check_count(*records, "animation groups")?;

@@ -11,5 +11,9 @@ pub fn read_sound_count(stream: impl Read + Seek) -> Result<u32, Damage> {
     if !header.starts_with(b"FXHD") {
         return Err(Damage("it doesn't start with FXHD".into()));
     }
-    Ok(u32::from_le_bytes(bytes_at(&header, COUNT_OFFSET, "the header")?))
+    Ok(u32::from_le_bytes(bytes_at(
+        &header,
+        COUNT_OFFSET,
+        "the header",
+    )?))
 }

@@ -33,8 +33,16 @@ impl Patch {
         let mut patched = Combat::new(overlay.merged.clone(), game);
         patched.is_fragment = original.is_none();
         patched.inherited = overlay.inherited();
-        let allows = find_allows(&part.file, &part.comments, |offset| part.section_from(offset));
-        Self { part, overlay, original, patched, allows }
+        let allows = find_allows(&part.file, &part.comments, |offset| {
+            part.section_from(offset)
+        });
+        Self {
+            part,
+            overlay,
+            original,
+            patched,
+            allows,
+        }
     }
 
     pub fn has_original(&self) -> bool {
@@ -52,9 +60,15 @@ impl Patch {
     }
 
     /// Asks the patched file at the cursor.
-    fn ask<T: Default>(&self, offset: usize, ask: impl FnOnce(&Combat, &Arc<Source>, usize) -> T) -> T {
+    fn ask<T: Default>(
+        &self,
+        offset: usize,
+        ask: impl FnOnce(&Combat, &Arc<Source>, usize) -> T,
+    ) -> T {
         let offset = self.overlay.to_merged(offset);
-        offset.map(|offset| ask(&self.patched, self.patched.file(), offset)).unwrap_or_default()
+        offset
+            .map(|offset| ask(&self.patched, self.patched.file(), offset))
+            .unwrap_or_default()
     }
 }
 
@@ -69,37 +83,68 @@ impl Analysis for Patch {
 
     fn hover(&self, _: &Arc<Source>, offset: usize) -> Option<Hover> {
         let hover = self.ask(offset, Combat::hover)?;
-        Some(Hover { span: self.overlay.to_line_at(offset, hover.span)?, ..hover })
+        Some(Hover {
+            span: self.overlay.to_line_at(offset, hover.span)?,
+            ..hover
+        })
     }
 
     fn definition(&self, _: &Arc<Source>, offset: usize) -> Vec<Place> {
-        self.ask(offset, Combat::definition).iter().filter_map(|place| self.overlay.origin(place.span)).collect()
+        self.ask(offset, Combat::definition)
+            .iter()
+            .filter_map(|place| self.overlay.origin(place.span))
+            .collect()
     }
 
     fn references(&self, _: &Arc<Source>, offset: usize) -> Vec<Reference> {
         let references = self.ask(offset, Combat::references).into_iter();
         references
-            .filter_map(|found| Some(Reference { place: self.overlay.origin(found.place.span)?, ..found }))
+            .filter_map(|found| {
+                Some(Reference {
+                    place: self.overlay.origin(found.place.span)?,
+                    ..found
+                })
+            })
             .collect()
     }
 
     fn completions(&self, _: &Arc<Source>, offset: usize) -> Vec<Completion> {
         let completions = self.ask(offset, Combat::completions).into_iter();
         completions
-            .filter_map(|item| Some(Completion { replaces: self.overlay.to_line_at(offset, item.replaces)?, ..item }))
+            .filter_map(|item| {
+                Some(Completion {
+                    replaces: self.overlay.to_line_at(offset, item.replaces)?,
+                    ..item
+                })
+            })
             .collect()
     }
 
     fn hints(&self, _: &Arc<Source>, _: Span) -> Vec<Hint> {
         let file = self.patched.file();
-        let hints = self.patched.hints(file, Span::new(0, file.text().len())).into_iter();
+        let hints = self
+            .patched
+            .hints(file, Span::new(0, file.text().len()))
+            .into_iter();
         hints
-            .filter_map(|hint| Some(Hint { offset: self.overlay.to_patch(Span::at(hint.offset))?.start, ..hint }))
+            .filter_map(|hint| {
+                Some(Hint {
+                    offset: self.overlay.to_patch(Span::at(hint.offset))?.start,
+                    ..hint
+                })
+            })
             .collect()
     }
 
     fn tokens(&self, _: &Arc<Source>) -> Vec<Token> {
         let tokens = self.patched.tokens(self.patched.file()).into_iter();
-        tokens.filter_map(|token| Some(Token { span: self.overlay.to_patch(token.span)?, ..token })).collect()
+        tokens
+            .filter_map(|token| {
+                Some(Token {
+                    span: self.overlay.to_patch(token.span)?,
+                    ..token
+                })
+            })
+            .collect()
     }
 }

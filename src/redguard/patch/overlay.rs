@@ -41,14 +41,26 @@ impl Overlay {
         let mut superseded = Vec::new();
         let mut changes = BTreeMap::new();
         for section in &part.sections {
-            let new = || Changes { headers: Vec::new(), keys: BTreeMap::new(), others: Vec::new() };
-            changes.entry(&patch[section.header.span]).or_insert_with(new).add(patch, section, &mut superseded);
+            let new = || Changes {
+                headers: Vec::new(),
+                keys: BTreeMap::new(),
+                others: Vec::new(),
+            };
+            changes
+                .entry(&patch[section.header.span])
+                .or_insert_with(new)
+                .add(patch, section, &mut superseded);
         }
 
         let mut builder = Builder::default();
-        part.preamble.iter().for_each(|&line| builder.push_line(patch, line));
+        part.preamble
+            .iter()
+            .for_each(|&line| builder.push_line(patch, line));
         if let Some(original) = original {
-            let Span { start: mut copied, end } = content(original.file().text());
+            let Span {
+                start: mut copied,
+                end,
+            } = content(original.file().text());
             for section in &original.ini.sections {
                 if let Some(changes) = changes.remove(original.text(section.header.span)) {
                     builder.patch_section(patch, original, section, changes, &mut copied);
@@ -62,14 +74,29 @@ impl Overlay {
             builder.push_headers(patch, &changes.headers);
             builder.push_rest(patch, changes);
         }
-        let Builder { text, pieces, patch_lines } = builder;
-        Self { merged: Source::new(&patch.path, text), patch: patch.clone(), pieces, patch_lines, superseded }
+        let Builder {
+            text,
+            pieces,
+            patch_lines,
+        } = builder;
+        Self {
+            merged: Source::new(&patch.path, text),
+            patch: patch.clone(),
+            pieces,
+            patch_lines,
+            superseded,
+        }
     }
 
     /// The parts of the merged text that are the original's.
     pub fn inherited(&self) -> Vec<Span> {
-        let pieces = self.pieces.iter().filter(|(_, origin)| !Arc::ptr_eq(&origin.file, &self.patch));
-        pieces.map(|(start, origin)| Span::new(*start, start + origin.span.len())).collect()
+        let pieces = self
+            .pieces
+            .iter()
+            .filter(|(_, origin)| !Arc::ptr_eq(&origin.file, &self.patch));
+        pieces
+            .map(|(start, origin)| Span::new(*start, start + origin.span.len()))
+            .collect()
     }
 
     pub fn to_merged(&self, offset: usize) -> Option<usize> {
@@ -80,29 +107,48 @@ impl Overlay {
     /// Merged text, on the patch's line at `cursor`. A repeated header has several lines to choose from.
     pub fn to_line_at(&self, cursor: usize, span: Span) -> Option<Span> {
         let (start, &(end, merged)) = self.patch_lines.range(..=cursor).next_back()?;
-        let moved = |offset: usize| Some(start + offset.checked_sub(merged)?).filter(|&moved| moved <= end);
+        let moved =
+            |offset: usize| Some(start + offset.checked_sub(merged)?).filter(|&moved| moved <= end);
         Some(Span::new(moved(span.start)?, moved(span.end)?))
     }
 
     /// Where merged text comes from, in the patch or in the original.
     pub fn origin(&self, span: Span) -> Option<Place> {
-        let (start, origin) = self.pieces[..self.pieces.partition_point(|(start, _)| *start <= span.start)].last()?;
+        let (start, origin) = self.pieces[..self
+            .pieces
+            .partition_point(|(start, _)| *start <= span.start)]
+            .last()?;
         let moved = |offset: usize| origin.span.start + offset - start;
-        (moved(span.end) <= origin.span.end).then(|| origin.file.place(Span::new(moved(span.start), moved(span.end))))
+        (moved(span.end) <= origin.span.end).then(|| {
+            origin
+                .file
+                .place(Span::new(moved(span.start), moved(span.end)))
+        })
     }
 
     pub fn to_patch(&self, span: Span) -> Option<Span> {
-        self.origin(span).filter(|origin| Arc::ptr_eq(&origin.file, &self.patch)).map(|origin| origin.span)
+        self.origin(span)
+            .filter(|origin| Arc::ptr_eq(&origin.file, &self.patch))
+            .map(|origin| origin.span)
     }
 }
 
 impl<'a> Changes<'a> {
-    fn add(&mut self, patch: &'a Source, section: &PatchSection, superseded: &mut Vec<(Span, Span)>) {
+    fn add(
+        &mut self,
+        patch: &'a Source,
+        section: &PatchSection,
+        superseded: &mut Vec<(Span, Span)>,
+    ) {
         self.headers.push(section.line);
         for &line in &section.lines {
             match parse_line(patch.text(), line).0 {
                 Code::Entry(entry) if entry.form != Form::NoEquals => {
-                    superseded.extend(self.keys.insert(&patch[entry.key], line).map(|lost| (lost, line)));
+                    superseded.extend(
+                        self.keys
+                            .insert(&patch[entry.key], line)
+                            .map(|lost| (lost, line)),
+                    );
                 }
                 _ => self.others.push(line),
             }
@@ -122,7 +168,8 @@ impl Builder {
         if !self.text.is_empty() && !self.text.ends_with('\n') {
             self.text.push('\n');
         }
-        self.patch_lines.insert(line.start, (line.end, self.text.len()));
+        self.patch_lines
+            .insert(line.start, (line.end, self.text.len()));
         self.pieces.push((self.text.len(), patch.place(line)));
         self.text.push_str(&patch[line]);
         self.text.push_str(patch.line_end());
@@ -132,7 +179,10 @@ impl Builder {
     fn push_headers(&mut self, patch: &Arc<Source>, headers: &[Span]) {
         self.push_line(patch, headers[0]);
         let (_, merged) = self.patch_lines[&headers[0].start];
-        for line in headers[1..].iter().filter(|&&line| patch[line] == patch[headers[0]]) {
+        for line in headers[1..]
+            .iter()
+            .filter(|&&line| patch[line] == patch[headers[0]])
+        {
             self.patch_lines.insert(line.start, (line.end, merged));
         }
     }
@@ -140,7 +190,9 @@ impl Builder {
     fn push_rest(&mut self, patch: &Arc<Source>, changes: Changes) {
         let mut lines: Vec<_> = changes.keys.into_values().chain(changes.others).collect();
         lines.sort_unstable();
-        lines.into_iter().for_each(|line| self.push_line(patch, line));
+        lines
+            .into_iter()
+            .for_each(|line| self.push_line(patch, line));
     }
 
     /// Copies the original up to the end of `section`, with the patch's lines in place of those they replace.
@@ -154,12 +206,18 @@ impl Builder {
     ) {
         let file = original.file();
         let mut drop_line = |builder: &mut Self, offset: usize| {
-            builder.copy(file, Span::new(*copied, file.line(offset).start.max(*copied)));
+            builder.copy(
+                file,
+                Span::new(*copied, file.line(offset).start.max(*copied)),
+            );
             *copied = file.full_line(offset).end;
         };
         drop_line(self, section.span.start);
         self.push_headers(patch, &changes.headers);
-        let mut entries: Vec<_> = section.entries().filter(|entry| entry.form != Form::NoEquals).collect();
+        let mut entries: Vec<_> = section
+            .entries()
+            .filter(|entry| entry.form != Form::NoEquals)
+            .collect();
         entries.sort_by_key(|entry| entry.key);
         for entry in entries {
             if let Some(line) = changes.keys.remove(&file[entry.key]) {
@@ -167,7 +225,10 @@ impl Builder {
                 self.push_line(patch, line);
             }
         }
-        let end = file.full_line(section.span.end).end.min(content(file.text()).end);
+        let end = file
+            .full_line(section.span.end)
+            .end
+            .min(content(file.text()).end);
         self.copy(file, Span::new(end.min(*copied), end));
         *copied = end;
         self.push_rest(patch, changes);

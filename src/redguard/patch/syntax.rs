@@ -26,23 +26,36 @@ pub struct PatchSection {
 impl Part {
     pub fn parse(file: Arc<Source>) -> Self {
         let (preamble, sections, comments, unindented) = Default::default();
-        let mut part = Self { file: file.clone(), preamble, sections, comments, unindented };
+        let mut part = Self {
+            file: file.clone(),
+            preamble,
+            sections,
+            comments,
+            unindented,
+        };
         let (mut is_inside, mut has_header) = (false, false);
         for line in lines(file.text()) {
             let (text, (code, comment)) = (&file[line], parse_line(file.text(), line));
             let is_code = !matches!(code, Code::Nothing);
             if is_code && !text.starts_with([' ', '\t']) && !text.contains(['[', '=']) {
-                (is_inside, has_header) = (text.trim_end().eq_ignore_ascii_case("COMBAT.INI"), false);
+                (is_inside, has_header) =
+                    (text.trim_end().eq_ignore_ascii_case("COMBAT.INI"), false);
                 continue;
             }
             if !is_inside {
                 continue;
             }
             part.comments.extend(comment);
-            part.unindented.extend((is_code && !text.starts_with(' ')).then_some(line));
+            part.unindented
+                .extend((is_code && !text.starts_with(' ')).then_some(line));
             match (code, part.sections.last_mut().filter(|_| has_header)) {
                 (Code::Header(header), _) => {
-                    part.sections.push(PatchSection { line, header, comment, lines: Vec::new() });
+                    part.sections.push(PatchSection {
+                        line,
+                        header,
+                        comment,
+                        lines: Vec::new(),
+                    });
                     has_header = true;
                 }
                 (_, Some(section)) => section.lines.push(line),
@@ -54,8 +67,13 @@ impl Part {
 
     /// The section whose header starts at `offset`.
     pub fn section_from(&self, offset: usize) -> Option<Span> {
-        let section =
-            &self.sections[self.sections.binary_search_by_key(&offset, |section| section.header.span.start).ok()?];
-        Some(Span::new(offset, section.lines.last().unwrap_or(&section.line).end))
+        let section = &self.sections[self
+            .sections
+            .binary_search_by_key(&offset, |section| section.header.span.start)
+            .ok()?];
+        Some(Span::new(
+            offset,
+            section.lines.last().unwrap_or(&section.line).end,
+        ))
     }
 }

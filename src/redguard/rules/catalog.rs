@@ -62,7 +62,10 @@ pub static COMBO_PAST_CUTOFF: Rule = Rule {
     why: "A combo reads the named section directly, so the step probably still plays (inferred). \
           The attack is not in the table, so no actor can select it by itself.",
     fix: None,
-    example: &[(INI, "[attack00]\ntype=2\nnum_attacks=1\nattack00=2\n\n[attack02]\ndamage=6\n")],
+    example: &[(
+        INI,
+        "[attack00]\ntype=2\nnum_attacks=1\nattack00=2\n\n[attack02]\ndamage=6\n",
+    )],
 };
 
 pub static COMBO_MISSING_ATTACK: Rule = Rule {
@@ -112,7 +115,9 @@ pub static INVALID_NUMBER: Rule = Rule {
     summary: "A value is not a 32-bit decimal number or a switch word.",
     why: "The engine takes signed decimals and `yes`, `on`, `true`, `no`, `off` and `false`. \
           What it does with anything else is undocumented; combat-ls goes on with the leading digits, or 0.",
-    fix: Some("Write the number behind a name, hex or quotes, or start a trailing comment with `;` (unsafe)."),
+    fix: Some(
+        "Write the number behind a name, hex or quotes, or start a trailing comment with `;` (unsafe).",
+    ),
     example: &[(INI, "[attack00]\ndamage=1.5\n")],
 };
 
@@ -187,8 +192,13 @@ pub static IGNORED_KEY: Rule = Rule {
     severity: Warning,
     summary: "A real key stands where the engine doesn't read it.",
     why: "A combo reads only `type`, `num_attacks` and that many steps. Any other attack reads no count and no steps.",
-    fix: Some("Remove a move's field from a combo (safe), or match `num_attacks` to the steps (unsafe)."),
-    example: &[(INI, "[attack00]\ndamage=6\n\n[attack01]\ntype=2\nnum_attacks=1\nattack00=0\ndamage=20\n")],
+    fix: Some(
+        "Remove a move's field from a combo (safe), or match `num_attacks` to the steps (unsafe).",
+    ),
+    example: &[(
+        INI,
+        "[attack00]\ndamage=6\n\n[attack01]\ntype=2\nnum_attacks=1\nattack00=0\ndamage=20\n",
+    )],
 };
 
 pub static MALFORMED_LINE: Rule = Rule {
@@ -206,7 +216,10 @@ pub static TAUNT_PAST_LIMIT: Rule = Rule {
     summary: "A taunt's number is not below `max_taunts`.",
     why: "The taunt table has `max_taunts` places, counted from 0, and the engine reads no more.",
     fix: Some("Raise `max_taunts` (unsafe)."),
-    example: &[(INI, "[misc]\nmax_taunts=600\n\n[taunt600]\ntype=0\nrtx_label=za54\n")],
+    example: &[(
+        INI,
+        "[misc]\nmax_taunts=600\n\n[taunt600]\ntype=0\nrtx_label=za54\n",
+    )],
 };
 
 pub static TAUNT_LABEL: Rule = Rule {
@@ -224,7 +237,10 @@ pub static UNKNOWN_LABEL: Rule = Rule {
     summary: "ENGLISH.RTX has no line with this label.",
     why: "The taunt has nothing to play. Needs the game folder.",
     fix: None,
-    example: &[(INI, "[misc]\nmax_taunts=1\n\n[taunt00]\ntype=0\nrtx_label=nope\n")],
+    example: &[(
+        INI,
+        "[misc]\nmax_taunts=1\n\n[taunt00]\ntype=0\nrtx_label=nope\n",
+    )],
 };
 
 pub static UNKNOWN_SOUND: Rule = Rule {
@@ -253,7 +269,10 @@ pub static ACTOR_LACKS_ANIMATION: Rule = Rule {
     why: "Each actor has its own animation groups. In the example, an actor with attack 1 in a slot can't swim. \
           Scripts can change slots while the game runs, so this is a hint. Needs the game folder.",
     fix: None,
-    example: &[(INI, "[attack00]\ndamage=6\n\n[attack01]\ndamage=6\nanimation=45\n")],
+    example: &[(
+        INI,
+        "[attack00]\ndamage=6\n\n[attack01]\ndamage=6\nanimation=45\n",
+    )],
 };
 
 pub static PATCH_CASE: Rule = Rule {
@@ -262,9 +281,14 @@ pub static PATCH_CASE: Rule = Rule {
     summary: "The mod manager would add a key or section instead of replacing it.",
     why: "The manager matches names by exact case, so it adds `Damage` after `damage`, and the engine reads the first. \
           It also mangles a header with a comment after it.",
-    fix: Some("Spell the name as the original does, or move the comment to a line of its own (unsafe)."),
+    fix: Some(
+        "Spell the name as the original does, or move the comment to a line of its own (unsafe).",
+    ),
     example: &[
         ("backup/COMBAT.INI", "[attack00]\ndamage=6\n"),
-        ("Mods/Mine/INI Changes.txt", "COMBAT.INI\n  [attack00]\n  Damage = 12\n"),
+        (
+            "Mods/Mine/INI Changes.txt",
+            "COMBAT.INI\n  [attack00]\n  Damage = 12\n",
+        ),
     ],
 };

@@ -13,9 +13,16 @@ pub fn padding(combat: &Combat, entry: &Entry) -> (bool, bool) {
 
 /// An entry to copy the spacing from: the section's own, or else the file's first.
 fn model<'a>(combat: &'a Combat, section: Option<&'a Section>) -> Option<&'a Entry> {
-    let sections = section.into_iter().chain(combat.ini.sections.iter().take(8));
-    let mut entries = sections.flat_map(|section| &section.fields).filter(|entry| entry.form != Form::Empty);
-    entries.clone().find(|entry| combat.is_own(entry.key)).or_else(|| entries.next())
+    let sections = section
+        .into_iter()
+        .chain(combat.ini.sections.iter().take(8));
+    let mut entries = sections
+        .flat_map(|section| &section.fields)
+        .filter(|entry| entry.form != Form::Empty);
+    entries
+        .clone()
+        .find(|entry| combat.is_own(entry.key))
+        .or_else(|| entries.next())
 }
 
 /// `=`, with the blanks that the neighbours have.
@@ -34,11 +41,19 @@ pub fn indent<'a>(combat: &'a Combat, section: Option<&'a Section>) -> &'a str {
 }
 
 fn entry_line(combat: &Combat, section: &Section, key: Key, value: &str) -> String {
-    format!("{}{key}{}{value}", indent(combat, Some(section)), equals(combat, Some(section)))
+    format!(
+        "{}{key}{}{value}",
+        indent(combat, Some(section)),
+        equals(combat, Some(section))
+    )
 }
 
 /// Gives keys values, in their entries if they have any, else in new lines at the section's end.
-pub fn set(combat: &Combat, section: &Section, values: impl IntoIterator<Item = (Key, String)>) -> Vec<Edit> {
+pub fn set(
+    combat: &Combat,
+    section: &Section,
+    values: impl IntoIterator<Item = (Key, String)>,
+) -> Vec<Edit> {
     let (mut edits, mut lines) = (Vec::new(), Vec::new());
     for (key, value) in values {
         match section.entry(key) {
@@ -53,7 +68,11 @@ pub fn set(combat: &Combat, section: &Section, values: impl IntoIterator<Item = 
                     entry.value.start
                 })
                     .into();
-                edits.push(combat.place(span).replace(if is_padded { format!(" {value}") } else { value }));
+                edits.push(combat.place(span).replace(if is_padded {
+                    format!(" {value}")
+                } else {
+                    value
+                }));
             }
             Some(entry) => edits.push(combat.place(entry.value).replace(value)),
             None => lines.push(entry_line(combat, section, key, &value)),
@@ -66,16 +85,25 @@ pub fn set(combat: &Combat, section: &Section, values: impl IntoIterator<Item = 
 /// The lines of a complete, harmless section, spaced like `neighbour` and followed by a blank line.
 pub fn placeholder(combat: &Combat, id: SectionId, neighbour: &Section) -> Vec<String> {
     let header = format!("{}[{id}]", combat.file().indent(neighbour.span.start));
-    let fields = id.fields().iter().filter(|field| field.need > Need::Optional && field.fits(false));
+    let fields = id
+        .fields()
+        .iter()
+        .filter(|field| field.need > Need::Optional && field.fits(false));
     let entries = fields.map(|field| entry_line(combat, neighbour, field.key, field.usual));
-    std::iter::once(header).chain(entries).chain([String::new()]).collect()
+    std::iter::once(header)
+        .chain(entries)
+        .chain([String::new()])
+        .collect()
 }
 
 /// Adds lines above a section and the comments that introduce it.
 pub fn insert_before(combat: &Combat, section: &Section, lines: &[String]) -> Edit {
     let (file, comments) = (combat.file(), &combat.ini.comments);
     let mut top = section.span.start;
-    for comment in comments[..comments.partition_point(|comment| comment.start < top)].iter().rev() {
+    for comment in comments[..comments.partition_point(|comment| comment.start < top)]
+        .iter()
+        .rev()
+    {
         let is_alone = file.line(comment.start).trim(file.text()).start == comment.start;
         if !is_alone || file.line_number(comment.start) + 1 != file.line_number(top) {
             break;
@@ -87,7 +115,7 @@ pub fn insert_before(combat: &Combat, section: &Section, lines: &[String]) -> Ed
 
 /// Removes a section's header and entries, and keeps its comments.
 pub fn remove_section(combat: &Combat, section: &Section) -> Vec<Edit> {
-    let spans =
-        std::iter::once(section.header.span.cover(section.header.rest)).chain(section.entries().map(Entry::span));
+    let spans = std::iter::once(section.header.span.cover(section.header.rest))
+        .chain(section.entries().map(Entry::span));
     spans.map(|span| combat.place(span).remove()).collect()
 }

@@ -19,7 +19,11 @@ pub fn check_files(combat: &Combat, findings: &mut Findings) {
             path.display(),
             damage.0
         );
-        findings.add(UNREADABLE_FILE.at(combat.place(Span::at(0)), message).severity(Severity::Warning));
+        findings.add(
+            UNREADABLE_FILE
+                .at(combat.place(Span::at(0)), message)
+                .severity(Severity::Warning),
+        );
     }
 }
 
@@ -30,13 +34,23 @@ pub fn check_names(combat: &Combat, section: &Section, findings: &mut Findings) 
         && label.chars().count() == LABEL_LENGTH
         && combat.game.subtitle(label).is_none()
     {
-        let message =
-            format!("ENGLISH.RTX has no line {}, so there is nothing to play. Pick a label that it has.", quote(label));
+        let message = format!(
+            "ENGLISH.RTX has no line {}, so there is nothing to play. Pick a label that it has.",
+            quote(label)
+        );
         findings.add(UNKNOWN_LABEL.at(combat.place(entry.value), message));
     }
-    let Some(sounds) = combat.game.sound_count else { return };
-    for entry in section.fields.iter().filter(|entry| entry.form == Form::Number) {
-        if entry.field.is_some_and(|field| field.value == ValueKind::Sound)
+    let Some(sounds) = combat.game.sound_count else {
+        return;
+    };
+    for entry in section
+        .fields
+        .iter()
+        .filter(|entry| entry.form == Form::Number)
+    {
+        if entry
+            .field
+            .is_some_and(|field| field.value == ValueKind::Sound)
             && !(0..i64::from(sounds)).contains(&entry.number.into())
         {
             let message = format!(
@@ -52,7 +66,10 @@ type Users<'a> = BTreeMap<SectionId, Vec<Placed<'a>>>;
 
 fn add<'a>(users: &mut Users<'a>, id: SectionId, placed: Placed<'a>) {
     let actors = users.entry(id).or_default();
-    if actors.last().is_none_or(|last| !std::ptr::eq(last.0, placed.0)) {
+    if actors
+        .last()
+        .is_none_or(|last| !std::ptr::eq(last.0, placed.0))
+    {
         actors.push(placed);
     }
 }
@@ -61,11 +78,14 @@ pub fn check_actors(combat: &Combat, findings: &mut Findings) {
     let (mut unloaded, mut played) = (Users::new(), Users::new());
     for placed in &combat.game.actors {
         for (_, id) in placed.0.slots() {
-            match combat.section(id).filter(|section| combat.standing(section) == Standing::Loads) {
+            match combat
+                .section(id)
+                .filter(|section| combat.standing(section) == Standing::Loads)
+            {
                 None => add(&mut unloaded, id, placed),
-                Some(combo) if combo.is_combo() => {
-                    combo.steps().for_each(|step| add(&mut played, Table::Attack.id(step), placed))
-                }
+                Some(combo) if combo.is_combo() => combo
+                    .steps()
+                    .for_each(|step| add(&mut played, Table::Attack.id(step), placed)),
                 Some(_) => add(&mut played, id, placed),
             }
         }
@@ -81,17 +101,34 @@ pub fn check_actors(combat: &Combat, findings: &mut Findings) {
 }
 
 fn report_unloaded(combat: &Combat, id: SectionId, actors: &[Placed], findings: &mut Findings) {
-    let SectionId::Numbered(table, _) = id else { return };
-    let last = || combat.in_file_order(table).max_by_key(|&(number, _)| number).map(|(_, section)| section);
-    let span = combat.section(id).or_else(last).map_or(Span::at(0), |section| section.header.span);
-    let cutoff = combat.cutoff(table).filter(|_| combat.section(id).is_some());
+    let SectionId::Numbered(table, _) = id else {
+        return;
+    };
+    let last = || {
+        combat
+            .in_file_order(table)
+            .max_by_key(|&(number, _)| number)
+            .map(|(_, section)| section)
+    };
+    let span = combat
+        .section(id)
+        .or_else(last)
+        .map_or(Span::at(0), |section| section.header.span);
+    let cutoff = combat
+        .cutoff(table)
+        .filter(|_| combat.section(id).is_some());
     let (state, cure) = match cutoff {
-        Some(cutoff) => (format!("never loads: {}", cutoff.reason), cutoff.cure.clone()),
+        Some(cutoff) => (
+            format!("never loads: {}", cutoff.reason),
+            cutoff.cure.clone(),
+        ),
         None => ("this file lacks".into(), "Add it.".into()),
     };
     let actors = short_list(actors.iter().copied().map(actor_label));
-    let mut finding =
-        ACTOR_MOVE_UNLOADED.at(combat.place(span), format!("A slot of {actors} names {id}, which {state}. {cure}"));
+    let mut finding = ACTOR_MOVE_UNLOADED.at(
+        combat.place(span),
+        format!("A slot of {actors} names {id}, which {state}. {cure}"),
+    );
     if let Some(cutoff) = cutoff.filter(|cutoff| cutoff.header != span) {
         finding = finding.because(combat.place(cutoff.header), scan::ENDS_HERE);
     }
@@ -99,26 +136,44 @@ fn report_unloaded(combat: &Combat, id: SectionId, actors: &[Placed], findings: 
 }
 
 fn check_animation(combat: &Combat, section: &Section, actors: &[Placed], findings: &mut Findings) {
-    let Some(animation) = section.valid(ANIMATION) else { return };
-    let Some(group) = section.animation_group().filter(|group| animations::GROUPS.contains(group)) else { return };
+    let Some(animation) = section.valid(ANIMATION) else {
+        return;
+    };
+    let Some(group) = section
+        .animation_group()
+        .filter(|group| animations::GROUPS.contains(group))
+    else {
+        return;
+    };
     let names = |is_affected: &dyn Fn(Option<u16>) -> bool| {
         let affected = actors.iter().filter(|(actor, _)| {
-            actor.animations.as_ref().is_some_and(|groups| is_affected(groups.get(&group).copied()))
+            actor
+                .animations
+                .as_ref()
+                .is_some_and(|groups| is_affected(groups.get(&group).copied()))
         });
         Some(short_list(affected.copied().map(actor_label))).filter(|names| !names.is_empty())
     };
     if let Some(names) = names(&|commands| commands.is_none()) {
-        let name = animations::name(group).map(|name| format!(", {name}")).unwrap_or_default();
-        let message =
-            format!("There is no group {group}{name}, among the animations of {names}. Pick one that is there.");
+        let name = animations::name(group)
+            .map(|name| format!(", {name}"))
+            .unwrap_or_default();
+        let message = format!(
+            "There is no group {group}{name}, among the animations of {names}. Pick one that is there."
+        );
         findings.add(ACTOR_LACKS_ANIMATION.at(combat.place(animation.value), message));
     }
-    if let Some(start) = section.valid(HIT_START).filter(|_| section.table() == Some(Table::Attack))
-        && let Some(names) = names(&|commands| commands.is_some_and(|commands| start.number >= commands.into()))
+    if let Some(start) = section
+        .valid(HIT_START)
+        .filter(|_| section.table() == Some(Table::Attack))
+        && let Some(names) =
+            names(&|commands| commands.is_some_and(|commands| start.number >= commands.into()))
     {
         let name = animations::name_or_number(group);
-        let message =
-            format!("For {names}, {name} ends before frame {}, so the move never hits. Start sooner.", start.number);
+        let message = format!(
+            "For {names}, {name} ends before frame {}, so the move never hits. Start sooner.",
+            start.number
+        );
         let finding = ACTOR_LACKS_ANIMATION.at(combat.place(start.value), message);
         findings.add(finding.because(combat.place(animation.span()), "the animation"));
     }

@@ -23,14 +23,22 @@ pub fn check(combat: &Combat, section: &Section, findings: &mut Findings) {
 /// `attack03` and beyond: spelt like a step, though a combo has no room for it.
 pub fn is_extra_step(combat: &Combat, section: &Section, entry: &Entry) -> bool {
     let (id, spelling) = identify(combat.text(entry.key));
-    let is_step = section.table() == Some(Table::Attack) && spelling == Spelling::Exact && entry.form != Form::NoEquals;
-    is_step && id.and_then(|id| id.number_in(Table::Attack)).is_some_and(|slot| slot as usize >= STEPS.len())
+    let is_step = section.table() == Some(Table::Attack)
+        && spelling == Spelling::Exact
+        && entry.form != Form::NoEquals;
+    is_step
+        && id
+            .and_then(|id| id.number_in(Table::Attack))
+            .is_some_and(|slot| slot as usize >= STEPS.len())
 }
 
 /// The key, or on a line without `=` the first word.
 fn key_word(combat: &Combat, entry: &Entry) -> Span {
     let text = combat.text(entry.key);
-    let end = text.find([' ', '\t', ':']).filter(|_| entry.form == Form::NoEquals).unwrap_or(text.len());
+    let end = text
+        .find([' ', '\t', ':'])
+        .filter(|_| entry.form == Form::NoEquals)
+        .unwrap_or(text.len());
     Span::new(entry.key.start, entry.key.start + end)
 }
 
@@ -39,14 +47,19 @@ fn meant_key(combat: &Combat, section: &Section, entry: &Entry) -> Option<Key> {
     let word = combat.text(key_word(combat, entry));
     let mut keys = section.known_fields().iter().map(|field| field.key);
     match identify(word) {
-        (Some(id @ SectionId::Numbered(Table::Attack, _)), _) => keys.find(|&key| key == id.to_string()),
+        (Some(id @ SectionId::Numbered(Table::Attack, _)), _) => {
+            keys.find(|&key| key == id.to_string())
+        }
         _ => closest(word.trim_matches('\u{a0}'), keys),
     }
 }
 
 /// The unread line that is a slip for `key`.
 pub fn attempt<'a>(combat: &Combat, section: &'a Section, key: Key) -> Option<&'a Entry> {
-    section.strays.iter().find(|entry| entry.field.is_none() && meant_key(combat, section, entry) == Some(key))
+    section
+        .strays
+        .iter()
+        .find(|entry| entry.field.is_none() && meant_key(combat, section, entry) == Some(key))
 }
 
 /// Makes an unread line set `key`, which its section lacks.
@@ -55,13 +68,25 @@ pub fn correction(combat: &Combat, section: &Section, entry: &Entry, key: Key) -
         return None;
     }
     if entry.form != Form::NoEquals {
-        return Some(Fix::new(Safety::Unsafe, format!("Change to `{key}`"), [combat.place(entry.key).replace(key)]));
+        return Some(Fix::new(
+            Safety::Unsafe,
+            format!("Change to `{key}`"),
+            [combat.place(entry.key).replace(key)],
+        ));
     }
-    let value = combat.text((key_word(combat, entry).end..entry.key.end).into()).trim_start_matches([' ', '\t', ':']);
+    let value = combat
+        .text((key_word(combat, entry).end..entry.key.end).into())
+        .trim_start_matches([' ', '\t', ':']);
     value.parse::<i32>().ok()?;
     let start = format!("{key}{}", edits::equals(combat, Some(section)));
-    let edit = combat.place((entry.key.start..entry.key.end - value.len()).into()).replace(&start);
-    Some(Fix::new(Safety::Unsafe, format!("Change to `{start}{value}`"), [edit]))
+    let edit = combat
+        .place((entry.key.start..entry.key.end - value.len()).into())
+        .replace(&start);
+    Some(Fix::new(
+        Safety::Unsafe,
+        format!("Change to `{start}{value}`"),
+        [edit],
+    ))
 }
 
 fn malformed(combat: &Combat, section: &Section, entry: &Entry) -> Finding {
@@ -70,8 +95,11 @@ fn malformed(combat: &Combat, section: &Section, entry: &Entry) -> Finding {
          Write `key=value`, or start the line with `;`.",
         quote(combat.text(entry.span()))
     );
-    let fix = meant_key(combat, section, entry).and_then(|key| correction(combat, section, entry, key));
-    MALFORMED_LINE.at(combat.place(entry.span()), message).fix(fix)
+    let fix =
+        meant_key(combat, section, entry).and_then(|key| correction(combat, section, entry, key));
+    MALFORMED_LINE
+        .at(combat.place(entry.span()), message)
+        .fix(fix)
 }
 
 fn repeat(combat: &Combat, entry: &Entry, first: &Entry) -> Finding {
@@ -81,17 +109,35 @@ fn repeat(combat: &Combat, entry: &Entry, first: &Entry) -> Finding {
     );
     let remove = |entry: &Entry| [combat.place(entry.span()).remove()];
     let differs = combat.text(entry.value) != combat.text(first.value);
-    let finding =
-        DUPLICATE_KEY.at(combat.place(entry.key), message).because(combat.place(first.span()), "this one is read");
+    let finding = DUPLICATE_KEY
+        .at(combat.place(entry.key), message)
+        .because(combat.place(first.span()), "this one is read");
     finding
-        .fix(Fix::new(Safety::Safe, "Remove this ignored line", remove(entry)))
-        .fix(differs.then(|| Fix::new(Safety::Manual, "Remove the first line instead", remove(first))))
+        .fix(Fix::new(
+            Safety::Safe,
+            "Remove this ignored line",
+            remove(entry),
+        ))
+        .fix(differs.then(|| {
+            Fix::new(
+                Safety::Manual,
+                "Remove the first line instead",
+                remove(first),
+            )
+        }))
 }
 
 fn unknown(combat: &Combat, section: &Section, entry: &Entry) -> Finding {
     let key = combat.text(entry.key);
-    let homes = Table::ALL.map(|table| table.id(0)).into_iter().chain([SectionId::Misc]);
-    let home = homes.into_iter().find(|id| id.fields().iter().any(|field| field.key.eq_ignore_ascii_case(key)));
+    let homes = Table::ALL
+        .map(|table| table.id(0))
+        .into_iter()
+        .chain([SectionId::Misc]);
+    let home = homes.into_iter().find(|id| {
+        id.fields()
+            .iter()
+            .any(|field| field.key.eq_ignore_ascii_case(key))
+    });
     let meant = meant_key(combat, section, entry).filter(|_| home.is_none());
     let cure = match home {
         Some(SectionId::Misc) => " It belongs in [misc].".into(),
@@ -99,6 +145,11 @@ fn unknown(combat: &Combat, section: &Section, entry: &Entry) -> Finding {
         None if meant.is_none() => " Remove it, or make it a comment with `;`.".into(),
         None => did_you_mean(meant),
     };
-    let message = format!("The engine reads no key {} in this section, so this line does nothing.{cure}", quote(key));
-    UNKNOWN_KEY.at(combat.place(entry.key), message).fix(meant.and_then(|key| correction(combat, section, entry, key)))
+    let message = format!(
+        "The engine reads no key {} in this section, so this line does nothing.{cure}",
+        quote(key)
+    );
+    UNKNOWN_KEY
+        .at(combat.place(entry.key), message)
+        .fix(meant.and_then(|key| correction(combat, section, entry, key)))
 }

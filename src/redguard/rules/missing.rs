@@ -15,35 +15,78 @@ pub fn check(combat: &Combat, section: &Section, findings: &mut Findings) {
             && keys::attempt(combat, section, field.key).is_none()
     };
     let missing: Vec<_> = section.unfilled_fields().filter(lacks).collect();
-    let (Some(need), Some(id)) = (missing.iter().map(|field| field.need).max(), section.id()) else { return };
+    let (Some(need), Some(id)) = (missing.iter().map(|field| field.need).max(), section.id())
+    else {
+        return;
+    };
     let gravest = || missing.iter().filter(|field| field.need == need);
     let empty_entries: Option<Vec<_>> = gravest().map(|field| section.entry(field.key)).collect();
     let span = empty_entries.map_or(section.header.span, |entries| entries[0].key);
 
     let names = list(missing.iter().map(|field| format!("`{}`", field.key)));
-    let (each, them) = if missing.len() == 1 { ("", "it") } else { (" for each", "them") };
-    let mut effects: Vec<_> = missing.iter().filter_map(|field| effect(section, field)).collect();
+    let (each, them) = if missing.len() == 1 {
+        ("", "it")
+    } else {
+        (" for each", "them")
+    };
+    let mut effects: Vec<_> = missing
+        .iter()
+        .filter_map(|field| effect(section, field))
+        .collect();
     effects.dedup();
-    let effects = if effects.is_empty() { String::new() } else { format!(": {}", list(effects)) };
-    let message = format!("[{id}] has no value for {names}, so the engine uses 0{each}{effects}. Set {them}.");
-    let severity = if need == Need::Required { Severity::Warning } else { Severity::Hint };
-    findings.add(MISSING_FIELD.at(combat.place(span), message).severity(severity).fix(fix(combat, section, &missing)));
+    let effects = if effects.is_empty() {
+        String::new()
+    } else {
+        format!(": {}", list(effects))
+    };
+    let message = format!(
+        "[{id}] has no value for {names}, so the engine uses 0{each}{effects}. Set {them}."
+    );
+    let severity = if need == Need::Required {
+        Severity::Warning
+    } else {
+        Severity::Hint
+    };
+    findings.add(
+        MISSING_FIELD
+            .at(combat.place(span), message)
+            .severity(severity)
+            .fix(fix(combat, section, &missing)),
+    );
 }
 
 /// Without `[misc]` there is no header to point at, so the first taunt stands in.
 pub fn check_misc(combat: &Combat, findings: &mut Findings) {
-    if combat.section(SectionId::Misc).or(combat.near_miss(SectionId::Misc)).is_some() {
+    if combat
+        .section(SectionId::Misc)
+        .or(combat.near_miss(SectionId::Misc))
+        .is_some()
+    {
         return;
     }
-    let Some((_, taunt)) = combat.in_file_order(Table::Taunt).next() else { return };
-    let message = "There is no [misc] with `max_taunts`, so the engine uses 0: no taunt loads. Add it.";
+    let Some((_, taunt)) = combat.in_file_order(Table::Taunt).next() else {
+        return;
+    };
+    let message =
+        "There is no [misc] with `max_taunts`, so the engine uses 0: no taunt loads. Add it.";
     let size = combat.next_free(Table::Taunt);
     let mut lines = edits::placeholder(combat, SectionId::Misc, taunt);
     for line in lines.iter_mut().filter(|line| line.contains(MAX_TAUNTS)) {
-        *line = format!("{}{size}", line.trim_end_matches(|c: char| c.is_ascii_digit()));
+        *line = format!(
+            "{}{size}",
+            line.trim_end_matches(|c: char| c.is_ascii_digit())
+        );
     }
-    let fix = Fix::new(Safety::Unsafe, "Add [misc]", [edits::insert_before(combat, taunt, &lines)]);
-    findings.add(MISSING_FIELD.at(combat.place(taunt.header.span), message).fix(fix));
+    let fix = Fix::new(
+        Safety::Unsafe,
+        "Add [misc]",
+        [edits::insert_before(combat, taunt, &lines)],
+    );
+    findings.add(
+        MISSING_FIELD
+            .at(combat.place(taunt.header.span), message)
+            .fix(fix),
+    );
 }
 
 /// A count of steps beside a missing or unreadable `type`: probably meant as a combo.
@@ -58,7 +101,8 @@ fn is_wanted(combat: &Combat, section: &Section, is_combo: bool, field: &Field) 
         ARC => section.number(SPHERE_SIZE) == 0,
         MAX_TAUNTS => combat.in_file_order(Table::Taunt).next().is_some(),
         key if field.value == ValueKind::Step => {
-            section.number(STEP_COUNT) <= STEPS.len() as i32 && section.counted_steps().contains(&key)
+            section.number(STEP_COUNT) <= STEPS.len() as i32
+                && section.counted_steps().contains(&key)
         }
         _ => true,
     }
@@ -69,8 +113,13 @@ fn effect(section: &Section, field: &Field) -> Option<String> {
     let is_attack = section.table() == Some(Table::Attack);
     Some(match (field.key, field.value) {
         (TYPE, ValueKind::Choice(choices)) => format!("it counts as \"{}\"", choices[0].name),
-        (_, ValueKind::Animation(base)) => format!("it plays {} (group {base})", animations::name_or_number(base)),
-        (MAX_RANGE, _) if is_attack && section.number(SPHERE_SIZE) == 0 => "no target is ever in range".into(),
+        (_, ValueKind::Animation(base)) => format!(
+            "it plays {} (group {base})",
+            animations::name_or_number(base)
+        ),
+        (MAX_RANGE, _) if is_attack && section.number(SPHERE_SIZE) == 0 => {
+            "no target is ever in range".into()
+        }
         (HIT_DURATION, _) if is_attack => "it never hits".into(),
         (DAMAGE, _) => "it does no damage".into(),
         (STEP_COUNT, _) => "the combo plays no move".into(),
@@ -84,7 +133,10 @@ fn effect(section: &Section, field: &Field) -> Option<String> {
 
 /// Writes out the zeros that the engine uses anyway, unless a better value is evident.
 fn fix(combat: &Combat, section: &Section, missing: &[&Field]) -> Option<Fix> {
-    let steps = STEPS.iter().take_while(|key| section.filled(key).is_some()).count();
+    let steps = STEPS
+        .iter()
+        .take_while(|key| section.filled(key).is_some())
+        .count();
     let value = |field: &Field| match field.key {
         LABEL => None,
         TYPE if is_would_be_combo(section) => Some(COMBO_TYPE.to_string()),
@@ -97,10 +149,23 @@ fn fix(combat: &Combat, section: &Section, missing: &[&Field]) -> Option<Fix> {
     if missing.iter().all(|field| field.value == ValueKind::Step) && steps > 0 {
         let edits = edits::set(combat, section, [(STEP_COUNT, steps.to_string())]);
         let has_later_steps = section.step_entries().count() > steps;
-        return (!has_later_steps).then(|| Fix::new(Safety::Unsafe, format!("Set `{STEP_COUNT}` to {steps}"), edits));
+        return (!has_later_steps).then(|| {
+            Fix::new(
+                Safety::Unsafe,
+                format!("Set `{STEP_COUNT}` to {steps}"),
+                edits,
+            )
+        });
     }
-    let values: Vec<_> = missing.iter().map(|field| Some((field.key, value(field)?))).collect::<Option<_>>()?;
-    let safety = if values.iter().all(|(_, value)| value == "0") { Safety::Safe } else { Safety::Unsafe };
+    let values: Vec<_> = missing
+        .iter()
+        .map(|field| Some((field.key, value(field)?)))
+        .collect::<Option<_>>()?;
+    let safety = if values.iter().all(|(_, value)| value == "0") {
+        Safety::Safe
+    } else {
+        Safety::Unsafe
+    };
     let title = match &values[..] {
         [(key, value)] => format!("Set `{key}` to {value}"),
         _ if safety == Safety::Safe => "Add the missing fields, as 0".into(),

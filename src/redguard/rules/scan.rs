@@ -15,29 +15,54 @@ pub const ENDS_HERE: &str = "the scan ends here";
 const MOST_PLACEHOLDERS: usize = 32;
 
 pub fn check(combat: &Combat, findings: &mut Findings) {
-    for cutoff in Table::SCANNED.into_iter().filter_map(|table| combat.cutoff(table)) {
+    for cutoff in Table::SCANNED
+        .into_iter()
+        .filter_map(|table| combat.cutoff(table))
+    {
         check_cutoff(combat, cutoff, findings);
     }
     check_taunt_limit(combat, findings);
 }
 
 fn check_cutoff(combat: &Combat, cutoff: &Cutoff, findings: &mut Findings) {
-    let Cutoff { table, reason, cure, .. } = cutoff;
+    let Cutoff {
+        table,
+        reason,
+        cure,
+        ..
+    } = cutoff;
     let (noun, end) = (table.noun(), table.id(combat.end(*table)));
     let lost = count(cutoff.lost.len(), "section");
-    let message = format!("The scan for {noun}s stops because {reason}, so {} ({lost}). {cure}", cutoff.loss());
-    let mut finding = SCAN_CUTOFF.at(combat.place(cutoff.header), message).fix(mend(combat, cutoff));
+    let message = format!(
+        "The scan for {noun}s stops because {reason}, so {} ({lost}). {cure}",
+        cutoff.loss()
+    );
+    let mut finding = SCAN_CUTOFF
+        .at(combat.place(cutoff.header), message)
+        .fix(mend(combat, cutoff));
     if let Some(slip) = combat.near_miss(end) {
-        finding = finding.because(combat.place(slip.header.span), format!("the engine doesn't take this for [{end}]"));
+        finding = finding.because(
+            combat.place(slip.header.span),
+            format!("the engine doesn't take this for [{end}]"),
+        );
     }
     findings.add(finding);
 
     for &number in &cutoff.lost[1..] {
         let id = table.id(number);
-        if let Some(section) = combat.section(id).filter(|section| combat.standing(section) == Standing::PastCutoff) {
-            let finding =
-                UNLOADED_SECTION.at(combat.place(section.header.span), format!("{id} never loads: {reason}."));
-            findings.add(finding.because(combat.place(cutoff.header), ENDS_HERE).faded());
+        if let Some(section) = combat
+            .section(id)
+            .filter(|section| combat.standing(section) == Standing::PastCutoff)
+        {
+            let finding = UNLOADED_SECTION.at(
+                combat.place(section.header.span),
+                format!("{id} never loads: {reason}."),
+            );
+            findings.add(
+                finding
+                    .because(combat.place(cutoff.header), ENDS_HERE)
+                    .faded(),
+            );
         }
     }
 }
@@ -75,13 +100,25 @@ fn mend(combat: &Combat, cutoff: &Cutoff) -> Option<Fix> {
 
 /// Gives a section what the scan looks for.
 fn let_pass(combat: &Combat, section: &Section) -> Vec<Edit> {
-    let key = if section.table() == Some(Table::Attack) { TYPE } else { MAX_RANGE };
-    let Some(field) = section.known_fields().iter().find(|field| field.key == key && !section.passes_scan()) else {
+    let key = if section.table() == Some(Table::Attack) {
+        TYPE
+    } else {
+        MAX_RANGE
+    };
+    let Some(field) = section
+        .known_fields()
+        .iter()
+        .find(|field| field.key == key && !section.passes_scan())
+    else {
         return Vec::new();
     };
-    let slip =
-        keys::attempt(combat, section, key).filter(|slip| slip.number != 0 || (key == TYPE && !slip.value.is_empty()));
-    let value = if section.entry(STEP_COUNT).is_some() { COMBO_TYPE.to_string() } else { field.usual.into() };
+    let slip = keys::attempt(combat, section, key)
+        .filter(|slip| slip.number != 0 || (key == TYPE && !slip.value.is_empty()));
+    let value = if section.entry(STEP_COUNT).is_some() {
+        COMBO_TYPE.to_string()
+    } else {
+        field.usual.into()
+    };
     match slip.and_then(|slip| keys::correction(combat, section, slip, key)) {
         Some(fix) => fix.edits,
         None => edits::set(combat, section, [(key, value)]),
@@ -89,18 +126,34 @@ fn let_pass(combat: &Combat, section: &Section) -> Vec<Edit> {
 }
 
 fn check_taunt_limit(combat: &Combat, findings: &mut Findings) {
-    let Some(limit) = combat.section(SectionId::Misc).and_then(|misc| misc.valid(MAX_TAUNTS)) else { return };
+    let Some(limit) = combat
+        .section(SectionId::Misc)
+        .and_then(|misc| misc.valid(MAX_TAUNTS))
+    else {
+        return;
+    };
     let needed = combat.next_free(Table::Taunt);
     for (number, section) in combat.in_file_order(Table::Taunt) {
         if number < limit.number || combat.standing(section) != Standing::PastTauntLimit {
             continue;
         }
         let (id, size) = (Table::Taunt.id(number), limit.number);
-        let message = format!("{id} never loads: only numbers below `max_taunts`, {size}, do. Raise that to {needed}.");
+        let message = format!(
+            "{id} never loads: only numbers below `max_taunts`, {size}, do. Raise that to {needed}."
+        );
         let edit = combat.place(limit.value).replace(needed.to_string());
-        let fix =
-            (number < needed).then(|| Fix::new(Safety::Unsafe, format!("Raise `max_taunts` to {needed}"), [edit]));
+        let fix = (number < needed).then(|| {
+            Fix::new(
+                Safety::Unsafe,
+                format!("Raise `max_taunts` to {needed}"),
+                [edit],
+            )
+        });
         let finding = TAUNT_PAST_LIMIT.at(combat.place(section.header.span), message);
-        findings.add(finding.because(combat.place(limit.span()), "the limit").fix(fix));
+        findings.add(
+            finding
+                .because(combat.place(limit.span()), "the limit")
+                .fix(fix),
+        );
     }
 }

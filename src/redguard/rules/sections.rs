@@ -29,18 +29,28 @@ pub fn check(combat: &Combat, section: &Section, standing: Standing, findings: &
     }
     match standing {
         Standing::NeverFound => findings.add(never_found(combat, section)),
-        Standing::Repeat => repeat(combat, section).into_iter().for_each(|finding| findings.add(finding)),
+        Standing::Repeat => repeat(combat, section)
+            .into_iter()
+            .for_each(|finding| findings.add(finding)),
         _ => {}
     }
 }
 
 /// Turns a header that is a slip into the one meant, if no other section has that name.
 pub fn correction(combat: &Combat, section: &Section) -> Option<Edit> {
-    let id = section.meant.filter(|&id| combat.near_miss(id).is_some_and(|first| std::ptr::eq(first, section)))?;
+    let id = section.meant.filter(|&id| {
+        combat
+            .near_miss(id)
+            .is_some_and(|first| std::ptr::eq(first, section))
+    })?;
     let bracket = if section.header.is_closed { "" } else { "]" };
     Some(match section.spelling {
-        Spelling::Exact => combat.place(Span::at(section.header.span.end)).replace(bracket),
-        _ => combat.place(section.header.name).replace(format!("{id}{bracket}")),
+        Spelling::Exact => combat
+            .place(Span::at(section.header.span.end))
+            .replace(bracket),
+        _ => combat
+            .place(section.header.name)
+            .replace(format!("{id}{bracket}")),
     })
 }
 
@@ -52,9 +62,14 @@ fn never_found(combat: &Combat, section: &Section) -> Finding {
             MALFORMED_LINE.at(combat.place(header.span), message)
         }
         (Spelling::Misnumbered, Some(id)) => {
-            let cure =
-                if combat.section(id).is_some() { "That exists already, so pick a free number" } else { "Write that" };
-            let message = format!("The engine probably never finds this section, because it asks for [{id}]. {cure}.");
+            let cure = if combat.section(id).is_some() {
+                "That exists already, so pick a free number"
+            } else {
+                "Write that"
+            };
+            let message = format!(
+                "The engine probably never finds this section, because it asks for [{id}]. {cure}."
+            );
             MISNUMBERED_SECTION.at(combat.place(header.span), message)
         }
         (_, meant) => {
@@ -62,12 +77,23 @@ fn never_found(combat: &Combat, section: &Section) -> Finding {
                 Some(_) => did_you_mean(meant),
                 None => " It reads only [misc], [attackNN], [defendNN] and [tauntNN].".into(),
             };
-            let message = format!("The engine never reads a section named {}.{cure}", quote(combat.text(header.name)));
-            UNKNOWN_SECTION.at(combat.place(if header.name.is_empty() { header.span } else { header.name }), message)
+            let message = format!(
+                "The engine never reads a section named {}.{cure}",
+                quote(combat.text(header.name))
+            );
+            UNKNOWN_SECTION.at(
+                combat.place(if header.name.is_empty() {
+                    header.span
+                } else {
+                    header.name
+                }),
+                message,
+            )
         }
     };
     let fix = correction(combat, section).zip(section.meant);
-    finding.fix(fix.map(|(edit, id)| Fix::new(Safety::Unsafe, format!("Change to `[{id}]`"), [edit])))
+    finding
+        .fix(fix.map(|(edit, id)| Fix::new(Safety::Unsafe, format!("Change to `[{id}]`"), [edit])))
 }
 
 fn repeat(combat: &Combat, section: &Section) -> Option<Finding> {
@@ -79,13 +105,24 @@ fn repeat(combat: &Combat, section: &Section) -> Option<Finding> {
     // Removing a copy that says anything new would rest on the inference, and throw away someone's work.
     let says_nothing_new = section.strays.is_empty()
         && section.fields.iter().all(|own| {
-            first
-                .fields
-                .iter()
-                .any(|other| other.field == own.field && combat.text(other.value) == combat.text(own.value))
+            first.fields.iter().any(|other| {
+                other.field == own.field && combat.text(other.value) == combat.text(own.value)
+            })
         });
-    let safety = if says_nothing_new { Safety::Safe } else { Safety::Unsafe };
+    let safety = if says_nothing_new {
+        Safety::Safe
+    } else {
+        Safety::Unsafe
+    };
     let finding = DUPLICATE_SECTION.at(combat.place(section.header.span), message);
-    let removal = Fix::new(safety, "Remove this unread copy", edits::remove_section(combat, section));
-    Some(finding.because(combat.place(first.header.span), "this one is read").fix(removal))
+    let removal = Fix::new(
+        safety,
+        "Remove this unread copy",
+        edits::remove_section(combat, section),
+    );
+    Some(
+        finding
+            .because(combat.place(first.header.span), "this one is read")
+            .fix(removal),
+    )
 }

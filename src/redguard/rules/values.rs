@@ -16,8 +16,16 @@ pub fn check(combat: &Combat, section: &Section, findings: &mut Findings) {
             (_, ValueKind::Label) => check_label(combat, entry, findings),
             (Form::Text, _) => findings.add(invalid_number(combat, entry, field)),
             (_, ValueKind::Choice(choices)) if choice_of(choices, entry.number).is_none() => {
-                let known = list(choices.iter().enumerate().map(|(value, choice)| format!("{value} {}", choice.name)));
-                let message = format!("The engine knows no `{}` {}. It has {known}.", field.key, entry.number);
+                let known = list(
+                    choices
+                        .iter()
+                        .enumerate()
+                        .map(|(value, choice)| format!("{value} {}", choice.name)),
+                );
+                let message = format!(
+                    "The engine knows no `{}` {}. It has {known}.",
+                    field.key, entry.number
+                );
                 findings.add(UNKNOWN_VALUE.at(combat.place(entry.value), message));
             }
             (_, ValueKind::Animation(base)) => check_animation(combat, entry, base, findings),
@@ -33,25 +41,41 @@ fn check_label(combat: &Combat, entry: &Entry, findings: &mut Findings) {
         return;
     }
     let kept: String = label.chars().take(LABEL_LENGTH).collect();
-    let effect =
-        if length > LABEL_LENGTH { format!("keeps only {}", quote(&kept)) } else { "probably finds no line".into() };
-    let message =
-        format!("{} has {}, so the engine {effect}. A label has four.", quote(label), count(length, "character"));
+    let effect = if length > LABEL_LENGTH {
+        format!("keeps only {}", quote(&kept))
+    } else {
+        "probably finds no line".into()
+    };
+    let message = format!(
+        "{} has {}, so the engine {effect}. A label has four.",
+        quote(label),
+        count(length, "character")
+    );
     let excess = combat.place(Span::new(entry.value.start + kept.len(), entry.value.end));
     let can_cut = length > LABEL_LENGTH && !kept.ends_with([' ', '\t']);
-    let fix = can_cut.then(|| Fix::new(Safety::Manual, "Keep the first four characters", [excess.replace("")]));
+    let fix = can_cut.then(|| {
+        Fix::new(
+            Safety::Manual,
+            "Keep the first four characters",
+            [excess.replace("")],
+        )
+    });
     findings.add(TAUNT_LABEL.at(combat.place(entry.value), message).fix(fix));
 }
 
 fn check_animation(combat: &Combat, entry: &Entry, base: i32, findings: &mut Findings) {
     let (value, groups) = (entry.number, animations::GROUPS);
-    let Some(group) = animations::group(base, value).filter(|group| !groups.contains(group)) else { return };
+    let Some(group) = animations::group(base, value).filter(|group| !groups.contains(group)) else {
+        return;
+    };
     let mut message = format!(
         "The engine adds {base} and gets group {group}, but groups run from {} to {}.",
         groups.start(),
         groups.end()
     );
-    let meant = (base + 1..=*groups.end()).contains(&value).then(|| value - base);
+    let meant = (base + 1..=*groups.end())
+        .contains(&value)
+        .then(|| value - base);
     message.extend(meant.map(|meant| format!(" For group {value}, write {meant}.")));
     let finding = UNKNOWN_VALUE.at(combat.place(entry.value), message);
     findings.add(finding.respell(Safety::Unsafe, meant.map(|meant| meant.to_string())));
@@ -59,12 +83,20 @@ fn check_animation(combat: &Combat, entry: &Entry, base: i32, findings: &mut Fin
 
 fn invalid_number(combat: &Combat, entry: &Entry, field: &Field) -> Finding {
     let text = combat.text(entry.value);
-    let comment = text.find("//").or_else(|| text.find('#')).filter(|&at| text[..at].trim_end().parse::<i32>().is_ok());
+    let comment = text
+        .find("//")
+        .or_else(|| text.find('#'))
+        .filter(|&at| text[..at].trim_end().parse::<i32>().is_ok());
     let meant = meant_number(text, field);
     let cure = match meant {
         _ if comment.is_some() => "After a value, only `;` starts a comment".into(),
         Some(number) => format!("Write {number}"),
-        None if text.trim_start_matches('-').bytes().all(|byte| byte.is_ascii_digit()) && text.len() > 9 => {
+        None if text
+            .trim_start_matches('-')
+            .bytes()
+            .all(|byte| byte.is_ascii_digit())
+            && text.len() > 9 =>
+        {
             format!("Stay within {} and {}", i32::MIN, i32::MAX)
         }
         None => "Write a whole decimal number".into(),
@@ -83,7 +115,9 @@ fn invalid_number(combat: &Combat, entry: &Entry, field: &Field) -> Finding {
 
 /// The number behind a name, quotes, hex or a fraction of nothing.
 fn meant_number(text: &str, field: &Field) -> Option<i32> {
-    let text = text.trim_matches(['"', '\'', '\u{a0}', ' ']).to_ascii_lowercase();
+    let text = text
+        .trim_matches(['"', '\'', '\u{a0}', ' '])
+        .to_ascii_lowercase();
     let named = match field.value {
         ValueKind::Choice(choices) => closest(&text, choices.iter().map(|choice| choice.name))
             .and_then(|name| choices.iter().position(|choice| choice.name == name))
@@ -91,29 +125,49 @@ fn meant_number(text: &str, field: &Field) -> Option<i32> {
         ValueKind::Animation(base) => animations::named_groups()
             .find(|&(_, name)| name == text.trim_start_matches("anim_"))
             .map(|(group, _)| group - base),
-        ValueKind::Step => text.strip_prefix("attack").and_then(|number| number.parse().ok()),
+        ValueKind::Step => text
+            .strip_prefix("attack")
+            .and_then(|number| number.parse().ok()),
         _ => None,
     };
     let hex = || i32::from_str_radix(text.strip_prefix("0x")?, 16).ok();
-    named.or_else(hex).or_else(|| text.strip_suffix(".0").unwrap_or(&text).parse().ok())
+    named
+        .or_else(hex)
+        .or_else(|| text.strip_suffix(".0").unwrap_or(&text).parse().ok())
 }
 
 pub fn check_hits(combat: &Combat, section: &Section, findings: &mut Findings) {
-    let Some(damage) = section.valid(DAMAGE).filter(|damage| damage.number != 0 && !section.is_combo()) else { return };
+    let Some(damage) = section
+        .valid(DAMAGE)
+        .filter(|damage| damage.number != 0 && !section.is_combo())
+    else {
+        return;
+    };
     let mut report = |entry: &Entry, message: String| {
         let finding = NEVER_HITS.at(combat.place(entry.value), message);
         findings.add(finding.because(combat.place(damage.span()), "this is never dealt"));
     };
-    if let Some(duration) = section.valid(HIT_DURATION).filter(|duration| duration.number <= 0) {
-        report(duration, "This move never hits: it has no frame in which it could. Make this 1 or more.".into());
+    if let Some(duration) = section
+        .valid(HIT_DURATION)
+        .filter(|duration| duration.number <= 0)
+    {
+        report(
+            duration,
+            "This move never hits: it has no frame in which it could. Make this 1 or more.".into(),
+        );
     }
-    if let (Some(min), Some(max), 0) = (section.valid(MIN_RANGE), section.valid(MAX_RANGE), section.number(SPHERE_SIZE))
-        && i64::from(max.number) - i64::from(min.number) <= 1
+    if let (Some(min), Some(max), 0) = (
+        section.valid(MIN_RANGE),
+        section.valid(MAX_RANGE),
+        section.number(SPHERE_SIZE),
+    ) && i64::from(max.number) - i64::from(min.number) <= 1
     {
         let (near, far) = (min.number, max.number);
         report(
             max,
-            format!("This move never hits: no target is both beyond {near} and within {far}. Widen the range."),
+            format!(
+                "This move never hits: no target is both beyond {near} and within {far}. Widen the range."
+            ),
         );
     }
 }

@@ -51,7 +51,9 @@ pub fn named_groups() -> impl Iterator<Item = (i32, &'static str)> {
 }
 
 pub fn name(group: i32) -> Option<String> {
-    named_groups().find(|&(own, _)| own == group).map(|(_, name)| format!("anim_{name}"))
+    named_groups()
+        .find(|&(own, _)| own == group)
+        .map(|(_, name)| format!("anim_{name}"))
 }
 
 /// "anim_attack_1", or "group 170" for one without a name.
@@ -60,5 +62,8 @@ pub fn name_or_number(group: i32) -> String {
 }
 
 pub fn shipped_comment_name(group: i32) -> Option<String> {
-    SHIPPED_COMMENT_NAMES.iter().find(|(value, _)| value + MOVE_BASE == group).map(|(_, name)| format!("anim_{name}"))
+    SHIPPED_COMMENT_NAMES
+        .iter()
+        .find(|(value, _)| value + MOVE_BASE == group)
+        .map(|(_, name)| format!("anim_{name}"))
 }

@@ -68,8 +68,20 @@ impl Field {
     }
 }
 
-const fn field(key: Key, need: Need, value: ValueKind, usual: &'static str, about: &'static str) -> Field {
-    Field { key, need, value, usual, about }
+const fn field(
+    key: Key,
+    need: Need,
+    value: ValueKind,
+    usual: &'static str,
+    about: &'static str,
+) -> Field {
+    Field {
+        key,
+        need,
+        value,
+        usual,
+        about,
+    }
 }
 
 use Need::{Expected, Optional, Required};

@@ -96,7 +96,10 @@ pub const COMBO_TYPE: i32 = 2;
 
 pub const ATTACK_TYPES: &[Choice] = &[
     choice("melee", "One move at close quarters."),
-    choice("missile", "One move that shoots or throws. The shipped file has none."),
+    choice(
+        "missile",
+        "One move that shoots or throws. The shipped file has none.",
+    ),
     choice("combo", "Plays up to three other attacks in a row."),
     choice("stab", "One stabbing move."),
     choice("finishing", "One finishing move."),
@@ -125,23 +128,54 @@ pub const WALKED_TAUNTS: [i32; 5] = [0, HURT_TAUNT, DEATH_TAUNT, 10, 11];
 pub const TAUNT_TYPES: &[Choice] = &[
     choice("begin combat", "Said as a fight begins."),
     choice("attack", "Said on attacking."),
-    choice("hurt", "Said when hurt by the opponent, and at death if the list has no line for that."),
+    choice(
+        "hurt",
+        "Said when hurt by the opponent, and at death if the list has no line for that.",
+    ),
     choice("hit opponent", "Said after hitting the opponent."),
     choice("defend", "Said on defending."),
     choice("during a move", "Said during a move."),
     choice("death", "Said at death."),
     choice("after a kill", "Said after a kill."),
-    choice("switch out", "Said when the actor wants to leave the fight to another."),
-    choice("switch in", "Said when the actor wants to take over the fight."),
-    choice("opponent unarmed (male)", "Said when the opponent is unarmed; the male form."),
-    choice("opponent unarmed (female)", "Said when the opponent is unarmed; the female form."),
+    choice(
+        "switch out",
+        "Said when the actor wants to leave the fight to another.",
+    ),
+    choice(
+        "switch in",
+        "Said when the actor wants to take over the fight.",
+    ),
+    choice(
+        "opponent unarmed (male)",
+        "Said when the opponent is unarmed; the male form.",
+    ),
+    choice(
+        "opponent unarmed (female)",
+        "Said when the opponent is unarmed; the female form.",
+    ),
 ];
 
 /// An actor's attack slots, in the order of its record in a map.
-pub const ATTACK_SLOTS: [&str; 9] =
-    ["single", "double", "triple", "thrust", "lunge", "low", "jump up", "jump forward", "disarm"];
+pub const ATTACK_SLOTS: [&str; 9] = [
+    "single",
+    "double",
+    "triple",
+    "thrust",
+    "lunge",
+    "low",
+    "jump up",
+    "jump forward",
+    "disarm",
+];
 
-pub const SWITCH_WORDS: [(&str, i32); 6] = [("yes", 1), ("on", 1), ("true", 1), ("no", 0), ("off", 0), ("false", 0)];
+pub const SWITCH_WORDS: [(&str, i32); 6] = [
+    ("yes", 1),
+    ("on", 1),
+    ("true", 1),
+    ("no", 0),
+    ("off", 0),
+    ("false", 0),
+];
 
 pub const LABEL_LENGTH: usize = 4;
 pub const ANGLE_UNITS_PER_TURN: f64 = 2048.0;

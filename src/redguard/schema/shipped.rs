@@ -37,7 +37,9 @@ pub fn blocks(table: Table, number: i32) -> impl Iterator<Item = &'static Block>
         Table::Defend => &[],
         Table::Taunt => TAUNTS,
     };
-    blocks.iter().filter(move |(numbers, _)| numbers.contains(&number))
+    blocks
+        .iter()
+        .filter(move |(numbers, _)| numbers.contains(&number))
 }
 
 pub fn owner(table: Table, number: i32) -> Option<&'static str> {

@@ -89,7 +89,12 @@ impl Ini {
     }
 
     fn empty(file: Arc<Source>) -> Self {
-        Self { file, sections: Vec::new(), orphans: Vec::new(), comments: Vec::new() }
+        Self {
+            file,
+            sections: Vec::new(),
+            orphans: Vec::new(),
+            comments: Vec::new(),
+        }
     }
 
     fn add_lines(&mut self, span: Span) {
@@ -108,7 +113,10 @@ impl Ini {
 
     /// The section whose header is the last one at or before `offset`.
     pub fn section_at(&self, offset: usize) -> Option<&Section> {
-        self.sections[..self.sections.partition_point(|section| section.span.start <= offset)].last()
+        self.sections[..self
+            .sections
+            .partition_point(|section| section.span.start <= offset)]
+            .last()
     }
 }
 
@@ -116,7 +124,16 @@ impl Section {
     fn new(text: &str, header: Header) -> Self {
         let (meant, spelling) = identify(&text[header.name]);
         let fields = SmallVec::with_capacity(meant.map_or(0, |id| id.fields().len()));
-        Self { header, span: header.span, meant, spelling, fields, strays: Vec::new(), seen_rows: 0, filled_rows: 0 }
+        Self {
+            header,
+            span: header.span,
+            meant,
+            spelling,
+            fields,
+            strays: Vec::new(),
+            seen_rows: 0,
+            filled_rows: 0,
+        }
     }
 
     fn push(&mut self, text: &str, mut entry: Entry) {
@@ -124,7 +141,11 @@ impl Section {
         let (key, known) = (&text.as_bytes()[entry.key.range()], self.known_fields());
         let is_key = |field: &Field| key == field.key.as_bytes();
         let row = known.iter().position(is_key);
-        let row = row.or_else(|| known.iter().position(|field| key.eq_ignore_ascii_case(field.key.as_bytes())));
+        let row = row.or_else(|| {
+            known
+                .iter()
+                .position(|field| key.eq_ignore_ascii_case(field.key.as_bytes()))
+        });
         let Some(row) = row.filter(|_| entry.form != Form::NoEquals) else {
             return self.strays.push(entry);
         };
@@ -139,7 +160,8 @@ impl Section {
 
     /// The name under which the engine can find this section.
     pub fn id(&self) -> Option<SectionId> {
-        self.meant.filter(|_| self.spelling == Spelling::Exact && self.header.is_closed)
+        self.meant
+            .filter(|_| self.spelling == Spelling::Exact && self.header.is_closed)
     }
 
     pub fn known_fields(&self) -> &'static [Field] {
@@ -149,7 +171,8 @@ impl Section {
     /// The known fields that are omitted or empty.
     pub fn unfilled_fields(&self) -> impl Iterator<Item = &'static Field> {
         let rows = self.known_fields().iter().enumerate();
-        rows.filter(|(row, _)| self.filled_rows & 1 << row == 0).map(|(_, field)| field)
+        rows.filter(|(row, _)| self.filled_rows & 1 << row == 0)
+            .map(|(_, field)| field)
     }
 
     pub fn entries(&self) -> impl Iterator<Item = &Entry> {
@@ -194,24 +217,49 @@ pub fn parse_line(text: &str, line: Span) -> (Code, Option<Span>) {
         return (Code::Nothing, (!line.is_empty()).then_some(line));
     }
     let find = |byte: u8, within: Span| {
-        text.as_bytes()[within.range()].iter().position(|&own| own == byte).map(|at| within.start + at)
+        text.as_bytes()[within.range()]
+            .iter()
+            .position(|&own| own == byte)
+            .map(|at| within.start + at)
     };
     let comment = memchr::memchr(b';', bytes).map(|at| Span::new(line.start + at, line.end));
-    let code = comment.map_or(line, |comment| Span::new(line.start, comment.start).trim(text));
+    let code = comment.map_or(line, |comment| {
+        Span::new(line.start, comment.start).trim(text)
+    });
     if bytes[0] == b'[' {
         let close = find(b']', code);
         let span = Span::new(code.start, close.map_or(code.end, |at| at + 1));
         let name = Span::new(code.start + 1, close.unwrap_or(code.end)).trim(text);
         let rest = Span::new(span.end, code.end).trim(text);
-        return (Code::Header(Header { span, name, is_closed: close.is_some(), rest }), comment);
+        return (
+            Code::Header(Header {
+                span,
+                name,
+                is_closed: close.is_some(),
+                rest,
+            }),
+            comment,
+        );
     }
     let entry = match find(b'=', code) {
         Some(equals) => {
             let value = Span::new(equals + 1, code.end).trim(text);
             let (number, form) = parse_number(&text[value]);
-            Entry { key: Span::new(code.start, equals).trim(text), value, field: None, number, form }
+            Entry {
+                key: Span::new(code.start, equals).trim(text),
+                value,
+                field: None,
+                number,
+                form,
+            }
         }
-        None => Entry { key: code, value: Span::at(code.end), field: None, number: 0, form: Form::NoEquals },
+        None => Entry {
+            key: code,
+            value: Span::at(code.end),
+            field: None,
+            number: 0,
+            form: Form::NoEquals,
+        },
     };
     (Code::Entry(entry), comment)
 }
@@ -220,13 +268,35 @@ fn parse_number(value: &str) -> (i32, Form) {
     if let Ok(number) = value.parse() {
         return (number, Form::Number);
     }
-    if let Some(&(_, number)) = SWITCH_WORDS.iter().find(|(word, _)| word.eq_ignore_ascii_case(value)) {
+    if let Some(&(_, number)) = SWITCH_WORDS
+        .iter()
+        .find(|(word, _)| word.eq_ignore_ascii_case(value))
+    {
         return (number, Form::Number);
     }
-    let digits = value.strip_prefix(['-', '+']).unwrap_or(value).bytes().take_while(u8::is_ascii_digit);
-    let leading = digits.fold(0i32, |number, digit| number.wrapping_mul(10).wrapping_add(i32::from(digit - b'0')));
-    let number = if value.starts_with('-') { leading.wrapping_neg() } else { leading };
-    (number, if value.is_empty() { Form::Empty } else { Form::Text })
+    let digits = value
+        .strip_prefix(['-', '+'])
+        .unwrap_or(value)
+        .bytes()
+        .take_while(u8::is_ascii_digit);
+    let leading = digits.fold(0i32, |number, digit| {
+        number
+            .wrapping_mul(10)
+            .wrapping_add(i32::from(digit - b'0'))
+    });
+    let number = if value.starts_with('-') {
+        leading.wrapping_neg()
+    } else {
+        leading
+    };
+    (
+        number,
+        if value.is_empty() {
+            Form::Empty
+        } else {
+            Form::Text
+        },
+    )
 }
 
 /// The section that a header's name is, or is a slip for.
@@ -234,14 +304,29 @@ pub fn identify(name: &str) -> (Option<SectionId>, Spelling) {
     if name.eq_ignore_ascii_case("misc") {
         return (Some(SectionId::Misc), Spelling::Exact);
     }
-    let (word, digits) = name.split_at(name.len() - name.bytes().rev().take_while(u8::is_ascii_digit).count());
+    let (word, digits) =
+        name.split_at(name.len() - name.bytes().rev().take_while(u8::is_ascii_digit).count());
     let Ok(number) = digits.parse() else {
-        return (closest(name, ["misc"]).map(|_| SectionId::Misc), Spelling::Unknown);
+        return (
+            closest(name, ["misc"]).map(|_| SectionId::Misc),
+            Spelling::Unknown,
+        );
     };
-    let named = |word: &str| Table::ALL.into_iter().find(|table| table.prefix().eq_ignore_ascii_case(word));
+    let named = |word: &str| {
+        Table::ALL
+            .into_iter()
+            .find(|table| table.prefix().eq_ignore_ascii_case(word))
+    };
     if let Some(table) = named(word) {
         let is_exact = digits.len() == 2 || (digits.len() > 2 && !digits.starts_with('0'));
-        return (Some(table.id(number)), if is_exact { Spelling::Exact } else { Spelling::Misnumbered });
+        return (
+            Some(table.id(number)),
+            if is_exact {
+                Spelling::Exact
+            } else {
+                Spelling::Misnumbered
+            },
+        );
     }
     let table = closest(word, Table::ALL.map(Table::prefix)).and_then(named);
     (table.map(|table| table.id(number)), Spelling::Unknown)

@@ -11,27 +11,51 @@ impl Ini {
         let (old, new) = (self.file.text(), file.text());
         let (prefix, suffix) = common_ends(old, new);
         // One more section on either side, since the edit may have made or unmade a header.
-        let starting_before = |offset| self.sections.partition_point(|section| section.span.start < offset);
+        let starting_before = |offset| {
+            self.sections
+                .partition_point(|section| section.span.start < offset)
+        };
         let head = &self.sections[..starting_before(prefix).saturating_sub(2)];
-        let tail = self.sections.get(starting_before(old.len() - suffix) + 1..).unwrap_or_default();
+        let tail = self
+            .sections
+            .get(starting_before(old.len() - suffix) + 1..)
+            .unwrap_or_default();
         let shift = new.len().wrapping_sub(old.len());
-        let start = if head.is_empty() { content(new).start } else { self.sections[head.len()].span.start };
+        let start = if head.is_empty() {
+            content(new).start
+        } else {
+            self.sections[head.len()].span.start
+        };
         let old_end = tail.first().map_or(old.len(), |first| first.span.start);
-        let end = if tail.is_empty() { content(new).end } else { old_end.wrapping_add(shift) };
+        let end = if tail.is_empty() {
+            content(new).end
+        } else {
+            old_end.wrapping_add(shift)
+        };
 
         let mut ini = Self::empty(file);
         ini.sections.reserve(self.sections.len() + 1);
         if !head.is_empty() {
             ini.orphans.clone_from(&self.orphans);
             ini.sections.extend_from_slice(head);
-            ini.comments.extend(self.comments.iter().take_while(|comment| comment.start < start));
+            ini.comments.extend(
+                self.comments
+                    .iter()
+                    .take_while(|comment| comment.start < start),
+            );
         }
         ini.add_lines(Span::new(start, end));
         let parsed = ini.sections.len();
         ini.sections.extend_from_slice(tail);
-        ini.sections[parsed..].iter_mut().for_each(|section| section.shift(shift));
-        let later_comments = self.comments.iter().filter(|comment| comment.start >= old_end);
-        ini.comments.extend(later_comments.map(|&comment| shifted(comment, shift)));
+        ini.sections[parsed..]
+            .iter_mut()
+            .for_each(|section| section.shift(shift));
+        let later_comments = self
+            .comments
+            .iter()
+            .filter(|comment| comment.start >= old_end);
+        ini.comments
+            .extend(later_comments.map(|&comment| shifted(comment, shift)));
         ini
     }
 }
@@ -44,9 +68,14 @@ fn shifted(span: Span, by: usize) -> Span {
 impl Section {
     fn shift(&mut self, by: usize) {
         let shift = |span: &mut Span| *span = shifted(*span, by);
-        [&mut self.span, &mut self.header.span, &mut self.header.name, &mut self.header.rest]
-            .into_iter()
-            .for_each(shift);
+        [
+            &mut self.span,
+            &mut self.header.span,
+            &mut self.header.name,
+            &mut self.header.rest,
+        ]
+        .into_iter()
+        .for_each(shift);
         for entries in [&mut self.fields[..], &mut self.strays[..]] {
             for entry in entries {
                 shift(&mut entry.key);

@@ -22,13 +22,21 @@ enum Fate {
 pub fn changes(old: &Combat, new: &Combat) -> Vec<Change> {
     let both = [old, new];
     let sections = &old.read_sections() | &new.read_sections();
-    let fates: Vec<_> = sections.into_iter().map(|id| (id, fate(both, id))).collect();
+    let fates: Vec<_> = sections
+        .into_iter()
+        .map(|id| (id, fate(both, id)))
+        .collect();
     let mut changes = Vec::new();
     for run in fates.chunk_by(|a, b| (table_of(a.0), a.1) == (table_of(b.0), b.1)) {
         let ids: Vec<_> = run.iter().map(|&(id, _)| id).collect();
         match run[0].1 {
             Fate::Stays => {}
-            Fate::Lost => changes.push(whole_run(&ids, ChangeKind::Removed, "no longer", &why_lost(new, ids[0]))),
+            Fate::Lost => changes.push(whole_run(
+                &ids,
+                ChangeKind::Removed,
+                "no longer",
+                &why_lost(new, ids[0]),
+            )),
             Fate::Regained => changes.push(whole_run(&ids, ChangeKind::Added, "now", "")),
             Fate::New => changes.extend(ids.iter().filter_map(|&id| addition(new, id))),
         }
@@ -43,13 +51,17 @@ pub fn changes(old: &Combat, new: &Combat) -> Vec<Change> {
 }
 
 fn table_of(id: SectionId) -> Option<Table> {
-    Table::ALL.into_iter().find(|&table| id.number_in(table).is_some())
+    Table::ALL
+        .into_iter()
+        .find(|&table| id.number_in(table).is_some())
 }
 
 fn fate([old, new]: Versions, id: SectionId) -> Fate {
     match (old.loads(id), new.loads(id), id) {
         (true, false, _) => Fate::Lost,
-        (false, true, SectionId::Numbered(table, number)) if number >= old.end(table) && old.section(id).is_some() => {
+        (false, true, SectionId::Numbered(table, number))
+            if number >= old.end(table) && old.section(id).is_some() =>
+        {
             Fate::Regained
         }
         (false, true, _) => Fate::New,
@@ -59,36 +71,59 @@ fn fate([old, new]: Versions, id: SectionId) -> Fate {
 
 /// "Attacks, shipped for Skeleton".
 fn group(id: SectionId) -> String {
-    let SectionId::Numbered(table, number) = id else { return "Settings".into() };
+    let SectionId::Numbered(table, number) = id else {
+        return "Settings".into();
+    };
     let title = table.title();
-    shipped::owner(table, number).map_or(title.into(), |owner| format!("{title}, shipped for {owner}"))
+    shipped::owner(table, number).map_or(title.into(), |owner| {
+        format!("{title}, shipped for {owner}")
+    })
 }
 
 /// "attacks 80 to 88 no longer load".
 fn whole_run(ids: &[SectionId], kind: ChangeKind, when: &str, reason: &str) -> Change {
     let (heading, text) = match *ids {
-        [SectionId::Numbered(table, first), .., SectionId::Numbered(_, last)] => {
-            (table.title().into(), format!("{}s {first} to {last} {when} load{reason}", table.noun()))
-        }
+        [
+            SectionId::Numbered(table, first),
+            ..,
+            SectionId::Numbered(_, last),
+        ] => (
+            table.title().into(),
+            format!("{}s {first} to {last} {when} load{reason}", table.noun()),
+        ),
         _ => (group(ids[0]), format!("{} {when} loads{reason}", ids[0])),
     };
-    Change::new(heading, kind, ids.iter().map(SectionId::to_string).collect(), text)
+    Change::new(
+        heading,
+        kind,
+        ids.iter().map(SectionId::to_string).collect(),
+        text,
+    )
 }
 
 /// Nothing for what was plainly deleted.
 fn why_lost(new: &Combat, first: SectionId) -> String {
     let reason = match first {
-        SectionId::Numbered(Table::Taunt, number) => {
-            Some(new.end(Table::Taunt)).filter(|&end| end <= number).map(|end| format!("{MAX_TAUNTS} is {end}"))
-        }
-        _ => table_of(first).and_then(|table| new.cutoff(table)).map(|cutoff| cutoff.reason.replace('`', "")),
+        SectionId::Numbered(Table::Taunt, number) => Some(new.end(Table::Taunt))
+            .filter(|&end| end <= number)
+            .map(|end| format!("{MAX_TAUNTS} is {end}")),
+        _ => table_of(first)
+            .and_then(|table| new.cutoff(table))
+            .map(|cutoff| cutoff.reason.replace('`', "")),
     };
-    reason.map(|reason| format!(", because {reason}")).unwrap_or_default()
+    reason
+        .map(|reason| format!(", because {reason}"))
+        .unwrap_or_default()
 }
 
 fn addition(new: &Combat, id: SectionId) -> Option<Change> {
     let text = format!("{id} is new: {}", describe::summary(new, new.section(id)?));
-    Some(Change::new(group(id), ChangeKind::Added, vec![id.to_string()], text))
+    Some(Change::new(
+        group(id),
+        ChangeKind::Added,
+        vec![id.to_string()],
+        text,
+    ))
 }
 
 /// "attack04 damage 6 → 11, so combo attack09 14 → 19".
@@ -98,18 +133,35 @@ fn field_change(both @ [old, new]: Versions, id: SectionId, field: &Field) -> Op
     }
     let value = match field.value {
         ValueKind::Label => Shift::new(id, field.key, both.map(|combat| combat.label_of(id))),
-        _ => Shift::new(id, field.key, both.map(|combat| combat.number(id, field.key))),
+        _ => Shift::new(
+            id,
+            field.key,
+            both.map(|combat| combat.number(id, field.key)),
+        ),
     };
     // A combo whose steps changed as well has a line of its own.
-    let combos = id.number_in(Table::Attack).map_or(&[][..], |number| new.combos_playing(number));
-    let combos = combos.iter().filter_map(|&combo| Some((combo, attacks(both, combo)?)));
-    let effects = combos.filter(|(_, [old, new])| steps(old) == steps(new)).flat_map(totals);
+    let combos = id
+        .number_in(Table::Attack)
+        .map_or(&[][..], |number| new.combos_playing(number));
+    let combos = combos
+        .iter()
+        .filter_map(|&combo| Some((combo, attacks(both, combo)?)));
+    let effects = combos
+        .filter(|(_, [old, new])| steps(old) == steps(new))
+        .flat_map(totals);
     let effects: Vec<_> = effects.filter(|total| total.field == field.key).collect();
 
     let [before, after] = both.map(|combat| in_words(combat, id, field));
-    let follows = short_list(effects.iter().map(|total| format!("combo {} {total}", total.subject)));
+    let follows = short_list(
+        effects
+            .iter()
+            .map(|total| format!("combo {} {total}", total.subject)),
+    );
     let text = with_consequence(format!("{id} {} {before} → {after}", field.key), &follows);
-    Some(Change { effects, ..Change::of_values(group(id), text, vec![value]) })
+    Some(Change {
+        effects,
+        ..Change::of_values(group(id), text, vec![value])
+    })
 }
 
 /// "attack09 plays attack04 and attack08 → attack04 and attack07, so damage 14 → 12".
@@ -123,25 +175,40 @@ fn steps_change(both: Versions, id: SectionId) -> Option<Change> {
         steps => list(steps.iter().map(Move::id)),
     });
     let effects: Vec<_> = totals((number, attacks)).collect();
-    let follows = list(effects.iter().map(|total| format!("{} {total}", total.field)));
+    let follows = list(
+        effects
+            .iter()
+            .map(|total| format!("{} {total}", total.field)),
+    );
     let text = with_consequence(format!("{id} plays {before} → {after}"), &follows);
-    Some(Change { effects, ..Change::of_values(group(id), text, vec![value]) })
+    Some(Change {
+        effects,
+        ..Change::of_values(group(id), text, vec![value])
+    })
 }
 
 fn with_consequence(text: String, follows: &str) -> String {
-    if follows.is_empty() { text } else { format!("{text}, so {follows}") }
+    if follows.is_empty() {
+        text
+    } else {
+        format!("{text}, so {follows}")
+    }
 }
 
 /// Both versions of an attack, if both load.
 fn attacks(both: Versions<'_>, number: i32) -> Option<[Attack<'_>; 2]> {
     let id = Table::Attack.id(number);
-    let [old, new] = both.map(|combat| Some(combat.attack(number, combat.section(id).filter(|_| combat.loads(id))?)));
+    let [old, new] = both.map(|combat| {
+        Some(combat.attack(number, combat.section(id).filter(|_| combat.loads(id))?))
+    });
     Some([old?, new?])
 }
 
 /// Nothing unless it is a combo.
 fn steps(attack: &Attack) -> Option<Vec<i32>> {
-    attack.is_combo.then(|| attack.moves.iter().map(|step| step.number).collect())
+    attack
+        .is_combo
+        .then(|| attack.moves.iter().map(|step| step.number).collect())
 }
 
 /// Those of an attack's totals that differ.
@@ -151,15 +218,22 @@ fn totals((number, [old, new]): (i32, [Attack; 2])) -> impl Iterator<Item = Shif
         (MIN_RANGE, [old.min_range, new.min_range]),
         (MAX_RANGE, [old.max_range, new.max_range]),
     ];
-    totals.into_iter().map(move |(key, both)| Shift::new(Table::Attack.id(number), key, both)).filter(Shift::is_change)
+    totals
+        .into_iter()
+        .map(move |(key, both)| Shift::new(Table::Attack.id(number), key, both))
+        .filter(Shift::is_change)
 }
 
 fn in_words(combat: &Combat, id: SectionId, field: &Field) -> String {
     let number = combat.number(id, field.key);
     match field.value {
         ValueKind::Label => describe::spoken(combat, combat.label_of(id)),
-        ValueKind::Choice(choices) => choice_of(choices, number).map_or(number.to_string(), |known| known.name.into()),
-        ValueKind::Animation(base) => animations::group(base, number).map_or("none".into(), animations::name_or_number),
+        ValueKind::Choice(choices) => {
+            choice_of(choices, number).map_or(number.to_string(), |known| known.name.into())
+        }
+        ValueKind::Animation(base) => {
+            animations::group(base, number).map_or("none".into(), animations::name_or_number)
+        }
         _ => number.to_string(),
     }
 }

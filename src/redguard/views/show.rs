@@ -11,7 +11,10 @@ use crate::redguard::{Combat, Move, Standing, taunts};
 
 pub fn json(combat: &Combat) -> Value {
     let each = |table, view: &dyn Fn(i32, &Section) -> Value| -> Vec<Value> {
-        combat.loaded(table).map(|(index, section)| view(index, section)).collect()
+        combat
+            .loaded(table)
+            .map(|(index, section)| view(index, section))
+            .collect()
     };
     json!({
         "misc": with_fields(json!({}), MISC_FIELDS, combat.section(SectionId::Misc)),
@@ -33,7 +36,9 @@ pub fn json(combat: &Combat) -> Value {
 /// Adds what the engine loads for each field, under its key.
 fn with_fields(mut object: Value, fields: &[Field], section: Option<&Section>) -> Value {
     for field in fields.iter().filter(|field| !field.is_for_combos()) {
-        object[field.key] = section.map_or(0, |section| section.number(field.key)).into();
+        object[field.key] = section
+            .map_or(0, |section| section.number(field.key))
+            .into();
     }
     object
 }
@@ -59,20 +64,30 @@ fn attack_json(combat: &Combat, index: i32, section: &Section) -> Value {
 
 /// The frame count that a defence takes from the actor that it is bound to.
 fn bound_frames(combat: &Combat, actor: &Actor, id: SectionId) -> Option<u16> {
-    let defence = combat.section(id).filter(|section| combat.standing(section) == Standing::Loads)?;
-    actor.frames(defence.animation_group()?).filter(|_| defence.table() == Some(Table::Defend))
+    let defence = combat
+        .section(id)
+        .filter(|section| combat.standing(section) == Standing::Loads)?;
+    actor
+        .frames(defence.animation_group()?)
+        .filter(|_| defence.table() == Some(Table::Defend))
 }
 
 fn actor_json(combat: &Combat, (actor, maps): Placed) -> Value {
-    let attacks =
-        actor.slots().filter_map(|(slot, id)| Some(json!({"slot": slot, "index": id.number_in(Table::Attack)?})));
+    let attacks = actor.slots().filter_map(|(slot, id)| {
+        Some(json!({"slot": slot, "index": id.number_in(Table::Attack)?}))
+    });
     let defences = actor.slots().filter_map(|(slot, id)| {
         Some(json!({"slot": slot, "index": id.number_in(Table::Defend)?, "frames": bound_frames(combat, actor, id)}))
     });
     let list = actor.taunts();
     let odds = WALKED_TAUNTS.iter().map(|&event| {
         let lines = taunts::draw(combat, &list, event).into_iter().flatten();
-        (event.to_string(), lines.map(|(index, odds)| json!({"index": index, "odds": odds})).collect())
+        (
+            event.to_string(),
+            lines
+                .map(|(index, odds)| json!({"index": index, "odds": odds}))
+                .collect(),
+        )
     });
     json!({
         "name": actor.name,
@@ -87,37 +102,95 @@ fn actor_json(combat: &Combat, (actor, maps): Placed) -> Value {
 
 pub fn tables(combat: &Combat) -> String {
     let misc = combat.section(SectionId::Misc);
-    let settings =
-        MISC_FIELDS.iter().map(|field| [field.key.into(), misc.map_or(0, |misc| misc.number(field.key)).to_string()]);
+    let settings = MISC_FIELDS.iter().map(|field| {
+        [
+            field.key.into(),
+            misc.map_or(0, |misc| misc.number(field.key)).to_string(),
+        ]
+    });
     let owner = |table, number| shipped::owner(table, number).unwrap_or_default().to_owned();
     let range = |min: i32, max: i32| format!("{min} to {max}");
-    let animation = |section: &Section| section.animation_group().map(animations::name_or_number).unwrap_or_default();
+    let animation = |section: &Section| {
+        section
+            .animation_group()
+            .map(animations::name_or_number)
+            .unwrap_or_default()
+    };
 
-    let attacks =
-        loaded(combat, Table::Attack, ["#", "kind", "damage", "range", "plays", "shipped owner"], |number, section| {
+    let attacks = loaded(
+        combat,
+        Table::Attack,
+        ["#", "kind", "damage", "range", "plays", "shipped owner"],
+        |number, section| {
             let attack = combat.attack(number, section);
             let plays = match &attack.moves[..] {
                 [only] if !attack.is_combo && only.hit_window().is_empty() => {
                     format!("{}, never hits", animation(section))
                 }
                 [only] if !attack.is_combo => {
-                    format!("{}, hits {}", animation(section), describe::frames(&only.hit_window()))
+                    format!(
+                        "{}, hits {}",
+                        animation(section),
+                        describe::frames(&only.hit_window())
+                    )
                 }
                 steps => list(steps.iter().map(Move::id)),
             };
-            let (kind, range) = (describe::attack_kind(section, &attack), range(attack.min_range, attack.max_range));
-            [number.to_string(), kind, attack.damage.to_string(), range, plays, owner(Table::Attack, number)]
-        });
-    let defences = loaded(combat, Table::Defend, ["#", "range", "plays"], |number, section| {
-        [number.to_string(), range(section.number(MIN_RANGE), section.number(MAX_RANGE)), animation(section)]
-    });
-    let taunts = loaded(combat, Table::Taunt, ["#", "trigger", "plays", "shipped owner", "line"], |number, section| {
-        let (trigger, line) =
-            (type_name(TAUNT_TYPES, section.number(TYPE)), describe::spoken(combat, combat.label(section)));
-        [number.to_string(), trigger, animation(section), owner(Table::Taunt, number), line]
-    });
-    let parts = [format!("Settings\n{}", table("  ", settings)), attacks, defences, taunts];
-    parts.into_iter().chain(actors(combat)).collect::<Vec<_>>().join("\n\n")
+            let (kind, range) = (
+                describe::attack_kind(section, &attack),
+                range(attack.min_range, attack.max_range),
+            );
+            [
+                number.to_string(),
+                kind,
+                attack.damage.to_string(),
+                range,
+                plays,
+                owner(Table::Attack, number),
+            ]
+        },
+    );
+    let defences = loaded(
+        combat,
+        Table::Defend,
+        ["#", "range", "plays"],
+        |number, section| {
+            [
+                number.to_string(),
+                range(section.number(MIN_RANGE), section.number(MAX_RANGE)),
+                animation(section),
+            ]
+        },
+    );
+    let taunts = loaded(
+        combat,
+        Table::Taunt,
+        ["#", "trigger", "plays", "shipped owner", "line"],
+        |number, section| {
+            let (trigger, line) = (
+                type_name(TAUNT_TYPES, section.number(TYPE)),
+                describe::spoken(combat, combat.label(section)),
+            );
+            [
+                number.to_string(),
+                trigger,
+                animation(section),
+                owner(Table::Taunt, number),
+                line,
+            ]
+        },
+    );
+    let parts = [
+        format!("Settings\n{}", table("  ", settings)),
+        attacks,
+        defences,
+        taunts,
+    ];
+    parts
+        .into_iter()
+        .chain(actors(combat))
+        .collect::<Vec<_>>()
+        .join("\n\n")
 }
 
 fn loaded<const N: usize>(
@@ -126,18 +199,29 @@ fn loaded<const N: usize>(
     head: [&str; N],
     row: impl Fn(i32, &Section) -> [String; N],
 ) -> String {
-    let rows: Vec<_> = combat.loaded(kind).map(|(number, section)| row(number, section)).collect();
+    let rows: Vec<_> = combat
+        .loaded(kind)
+        .map(|(number, section)| row(number, section))
+        .collect();
     let mut text = format!("{} loaded", count(rows.len(), kind.noun()));
     let lost = combat.numbered(kind).len() - rows.len();
     match combat.cutoff(kind) {
         Some(cutoff) => text += &format!("; {}, because {}", cutoff.loss(), cutoff.reason),
-        None if lost > 0 => text += &format!("; {lost} not, because `{MAX_TAUNTS}` is {}", combat.end(kind)),
+        None if lost > 0 => {
+            text += &format!(
+                "; {lost} not, because `{MAX_TAUNTS}` is {}",
+                combat.end(kind)
+            )
+        }
         None => {}
     }
     if rows.is_empty() {
         text
     } else {
-        format!("{text}\n{}", table("  ", std::iter::once(head.map(String::from)).chain(rows)))
+        format!(
+            "{text}\n{}",
+            table("  ", std::iter::once(head.map(String::from)).chain(rows))
+        )
     }
 }
 
@@ -145,17 +229,36 @@ fn actors(combat: &Combat) -> Option<String> {
     let rows = combat.game.actors.iter().map(|(actor, maps)| {
         let slots = |table| {
             let slots = actor.slots().filter_map(|(slot, id)| {
-                let frames =
-                    bound_frames(combat, actor, id).map(|frames| format!(" ({})", count(frames.into(), "frame")));
-                Some(format!("{slot} {}{}", id.number_in(table)?, frames.unwrap_or_default()))
+                let frames = bound_frames(combat, actor, id)
+                    .map(|frames| format!(" ({})", count(frames.into(), "frame")));
+                Some(format!(
+                    "{slot} {}{}",
+                    id.number_in(table)?,
+                    frames.unwrap_or_default()
+                ))
             });
             slots.collect::<Vec<_>>().join(", ")
         };
         let list = actor.taunts();
-        let taunts = if list.is_empty() { String::new() } else { format!("{} to {}", list.start(), list.end()) };
-        [actor.name.clone(), short_list(maps), taunts, slots(Table::Attack), slots(Table::Defend)]
+        let taunts = if list.is_empty() {
+            String::new()
+        } else {
+            format!("{} to {}", list.start(), list.end())
+        };
+        [
+            actor.name.clone(),
+            short_list(maps),
+            taunts,
+            slots(Table::Attack),
+            slots(Table::Defend),
+        ]
     });
     let head = ["actor", "maps", "taunts", "attacks", "defences"].map(String::from);
     let title = count(combat.game.actors.len(), "actor");
-    combat.game.has_maps.then(|| format!("{title} in the maps\n{}", table("  ", std::iter::once(head).chain(rows))))
+    combat.game.has_maps.then(|| {
+        format!(
+            "{title} in the maps\n{}",
+            table("  ", std::iter::once(head).chain(rows))
+        )
+    })
 }

@@ -53,8 +53,13 @@ impl<'a> Client<'a> {
     }
 
     pub fn spawn(folder: &'a Folder, command: &mut Command) -> Self {
-        let mut process = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
-        let (mut output, (sender, messages)) = (BufReader::new(process.stdout.take().unwrap()), channel());
+        let mut process = command
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .spawn()
+            .unwrap();
+        let (mut output, (sender, messages)) =
+            (BufReader::new(process.stdout.take().unwrap()), channel());
         std::thread::spawn(move || {
             while let Some(body) = read_frame(&mut output) {
                 _ = sender.send(serde_json::from_slice(&body).unwrap());
@@ -78,11 +83,18 @@ impl<'a> Client<'a> {
     }
 
     pub fn write(&mut self, bytes: &[u8]) {
-        self.process.stdin.as_mut().unwrap().write_all(bytes).unwrap();
+        self.process
+            .stdin
+            .as_mut()
+            .unwrap()
+            .write_all(bytes)
+            .unwrap();
     }
 
     pub fn notify(&mut self, method: &str, params: Value) {
-        self.write(&frame(json!({"jsonrpc": "2.0", "method": method, "params": params}).to_string()));
+        self.write(&frame(
+            json!({"jsonrpc": "2.0", "method": method, "params": params}).to_string(),
+        ));
     }
 
     #[track_caller]
@@ -94,7 +106,9 @@ impl<'a> Client<'a> {
         if message["method"].is_string() {
             self.log.push(message.clone());
             if self.answers_requests && !message["id"].is_null() {
-                self.write(&frame(json!({"jsonrpc": "2.0", "id": message["id"], "result": null}).to_string()));
+                self.write(&frame(
+                    json!({"jsonrpc": "2.0", "id": message["id"], "result": null}).to_string(),
+                ));
             }
         }
         message
@@ -115,7 +129,9 @@ impl<'a> Client<'a> {
     pub fn call(&mut self, method: &str, params: Value) -> Value {
         self.next_id += 1;
         let id = self.next_id;
-        self.write(&frame(json!({"jsonrpc": "2.0", "id": id, "method": method, "params": params}).to_string()));
+        self.write(&frame(
+            json!({"jsonrpc": "2.0", "id": id, "method": method, "params": params}).to_string(),
+        ));
         self.receive_until(|message| message["id"] == id && message["method"].is_null())
     }
 
@@ -137,12 +153,21 @@ impl<'a> Client<'a> {
 
     /// The path within the folder.
     pub fn path_of(&self, uri: &Value) -> String {
-        let path = Url::parse(uri.as_str().unwrap()).unwrap().to_file_path().unwrap();
-        path.strip_prefix(self.folder.path("")).unwrap().to_str().unwrap().replace('\\', "/")
+        let path = Url::parse(uri.as_str().unwrap())
+            .unwrap()
+            .to_file_path()
+            .unwrap();
+        path.strip_prefix(self.folder.path(""))
+            .unwrap()
+            .to_str()
+            .unwrap()
+            .replace('\\', "/")
     }
 
     pub fn text(&self, path: &str) -> String {
-        self.documents.get(path).map_or_else(|| self.folder.read(path), |(_, text)| text.clone())
+        self.documents
+            .get(path)
+            .map_or_else(|| self.folder.read(path), |(_, text)| text.clone())
     }
 
     pub fn open(&mut self, path: &str) -> Value {
@@ -176,9 +201,16 @@ impl<'a> Client<'a> {
     #[track_caller]
     pub fn replace(&mut self, path: &str, old: &str, new: &str) -> Value {
         let text = self.text(path);
-        let start = text.find(old).unwrap_or_else(|| panic!("no {old:?} in {path}"));
-        let range = json!({"start": position(&text, start), "end": position(&text, start + old.len())});
-        self.change(path, &text.replacen(old, new, 1), json!([{"range": range, "text": new}]))
+        let start = text
+            .find(old)
+            .unwrap_or_else(|| panic!("no {old:?} in {path}"));
+        let range =
+            json!({"start": position(&text, start), "end": position(&text, start + old.len())});
+        self.change(
+            path,
+            &text.replacen(old, new, 1),
+            json!([{"range": range, "text": new}]),
+        )
     }
 
     pub fn close(&mut self, path: &str) {
@@ -194,11 +226,14 @@ impl<'a> Client<'a> {
             .iter()
             .filter(|message| message["method"] == "textDocument/publishDiagnostics")
             .map(|message| &message["params"]);
-        all.filter(|params| self.path_of(&params["uri"]) == path).collect()
+        all.filter(|params| self.path_of(&params["uri"]) == path)
+            .collect()
     }
 
     pub fn diagnostics(&self, path: &str) -> Value {
-        self.publications(path).last().map_or(json!([]), |params| params["diagnostics"].clone())
+        self.publications(path)
+            .last()
+            .map_or(json!([]), |params| params["diagnostics"].clone())
     }
 
     pub fn rules(&self, path: &str) -> Vec<String> {
@@ -221,8 +256,10 @@ impl<'a> Client<'a> {
     #[track_caller]
     pub fn at(&self, path: &str, snippet: &str) -> Value {
         let (text, needle) = (self.text(path), snippet.replace("$0", ""));
-        let offset =
-            text.find(&needle).unwrap_or_else(|| panic!("no {needle:?} in {path}")) + snippet.find("$0").unwrap_or(0);
+        let offset = text
+            .find(&needle)
+            .unwrap_or_else(|| panic!("no {needle:?} in {path}"))
+            + snippet.find("$0").unwrap_or(0);
         let at = position(&text, offset);
         json!({"textDocument": {"uri": self.uri(path)}, "position": at, "range": {"start": at, "end": at},
                "context": {"includeDeclaration": true, "diagnostics": [], "triggerKind": 1}})
@@ -237,14 +274,18 @@ impl<'a> Client<'a> {
     #[track_caller]
     pub fn ask_file(&mut self, method: &str, path: &str) -> Value {
         let mut params = self.document(path);
-        params["range"] = json!({"start": {"line": 0, "character": 0}, "end": {"line": 999_999, "character": 0}});
+        params["range"] =
+            json!({"start": {"line": 0, "character": 0}, "end": {"line": 999_999, "character": 0}});
         params["options"] = json!({"tabSize": 4, "insertSpaces": true});
         self.request(&format!("textDocument/{method}"), params)
     }
 
     #[track_caller]
     pub fn hover(&mut self, path: &str, snippet: &str) -> String {
-        self.ask("hover", path, snippet)["contents"]["value"].as_str().unwrap_or_default().into()
+        self.ask("hover", path, snippet)["contents"]["value"]
+            .as_str()
+            .unwrap_or_default()
+            .into()
     }
 
     /// Hovers until the background reading has brought `part`.
@@ -263,48 +304,77 @@ impl<'a> Client<'a> {
     pub fn places(&self, locations: &Value) -> Vec<String> {
         let place = |location: &Value| {
             let (path, range) = (self.path_of(&location["uri"]), &location["range"]);
-            format!("{path}:{}: {}", range["start"]["line"].as_u64().unwrap() + 1, slice(&self.text(&path), range))
+            format!(
+                "{path}:{}: {}",
+                range["start"]["line"].as_u64().unwrap() + 1,
+                slice(&self.text(&path), range)
+            )
         };
         items(locations).iter().map(place).collect()
     }
 
     /// The new text of each file that a workspace edit changes.
     pub fn applied(&self, edit: &Value) -> HashMap<String, String> {
-        let files = items(&edit["documentChanges"])
-            .iter()
-            .map(|change| (self.path_of(&change["textDocument"]["uri"]), &change["edits"]));
-        files.map(|(path, edits)| (path.clone(), apply(&self.text(&path), edits))).collect()
+        let files = items(&edit["documentChanges"]).iter().map(|change| {
+            (
+                self.path_of(&change["textDocument"]["uri"]),
+                &change["edits"],
+            )
+        });
+        files
+            .map(|(path, edits)| (path.clone(), apply(&self.text(&path), edits)))
+            .collect()
     }
 
     /// The label and the inserted text of each completion.
     #[track_caller]
     pub fn complete(&mut self, path: &str, snippet: &str) -> Vec<(String, String)> {
         let list = self.ask("completion", path, snippet);
-        texts(&list["items"], "/label").into_iter().zip(texts(&list["items"], "/textEdit/newText")).collect()
+        texts(&list["items"], "/label")
+            .into_iter()
+            .zip(texts(&list["items"], "/textEdit/newText"))
+            .collect()
     }
 
     /// The new texts, or the reason for the refusal.
     #[track_caller]
-    pub fn rename(&mut self, path: &str, snippet: &str, name: &str) -> Result<HashMap<String, String>, String> {
+    pub fn rename(
+        &mut self,
+        path: &str,
+        snippet: &str,
+        name: &str,
+    ) -> Result<HashMap<String, String>, String> {
         let mut params = self.at(path, snippet);
         params["newName"] = name.into();
         let response = self.call("textDocument/rename", params);
-        response["error"]["message"]
-            .as_str()
-            .map_or_else(|| Ok(self.applied(&response["result"])), |reason| Err(reason.into()))
+        response["error"]["message"].as_str().map_or_else(
+            || Ok(self.applied(&response["result"])),
+            |reason| Err(reason.into()),
+        )
     }
 
     /// "text type" for each semantic token of an ASCII file.
     pub fn tokens(folder: &Folder, path: &str) -> Vec<String> {
         let mut client = Client::spawn(folder, &mut folder.command(BINARY));
         let offer = client.initialize(json!({"capabilities": {}}));
-        let types = texts(&offer["capabilities"]["semanticTokensProvider"]["legend"]["tokenTypes"], "");
+        let types = texts(
+            &offer["capabilities"]["semanticTokensProvider"]["legend"]["tokenTypes"],
+            "",
+        );
         let data: Vec<usize> =
-            serde_json::from_value(client.ask_file("semanticTokens/full", path)["data"].clone()).unwrap();
+            serde_json::from_value(client.ask_file("semanticTokens/full", path)["data"].clone())
+                .unwrap();
         let (text, mut line, mut column) = (folder.read(path), 0, 0);
         let token = |token: &[usize]| {
-            (line, column) = (line + token[0], token[1] + if token[0] == 0 { column } else { 0 });
-            format!("{} {}", &text.lines().nth(line).unwrap()[column..column + token[2]], types[token[3]])
+            (line, column) = (
+                line + token[0],
+                token[1] + if token[0] == 0 { column } else { 0 },
+            );
+            format!(
+                "{} {}",
+                &text.lines().nth(line).unwrap()[column..column + token[2]],
+                types[token[3]]
+            )
         };
         data.chunks(5).map(token).collect()
     }
@@ -312,7 +382,11 @@ impl<'a> Client<'a> {
     /// The first message with this method, now or once it comes.
     #[track_caller]
     pub fn receive_until_logged(&mut self, method: &str) -> Value {
-        let logged = self.log.iter().find(|message| message["method"] == method).cloned();
+        let logged = self
+            .log
+            .iter()
+            .find(|message| message["method"] == method)
+            .cloned();
         logged.unwrap_or_else(|| self.receive_until(|message| message["method"] == method))
     }
 
@@ -342,7 +416,9 @@ impl Drop for Client<'_> {
 }
 
 fn line_starts(text: &str) -> Vec<usize> {
-    let ends = text.match_indices(['\r', '\n']).filter(|&(at, _)| !text[at..].starts_with("\r\n"));
+    let ends = text
+        .match_indices(['\r', '\n'])
+        .filter(|&(at, _)| !text[at..].starts_with("\r\n"));
     [0].into_iter().chain(ends.map(|(at, _)| at + 1)).collect()
 }
 
@@ -355,7 +431,10 @@ pub fn position(text: &str, offset: usize) -> Value {
 
 fn offset(text: &str, at: &Value) -> usize {
     let start = line_starts(text)[at["line"].as_u64().unwrap() as usize];
-    let units: Vec<_> = text[start..].encode_utf16().take(at["character"].as_u64().unwrap() as usize).collect();
+    let units: Vec<_> = text[start..]
+        .encode_utf16()
+        .take(at["character"].as_u64().unwrap() as usize)
+        .collect();
     start + String::from_utf16(&units).unwrap().len()
 }
 
@@ -366,7 +445,13 @@ pub fn slice<'t>(text: &'t str, range: &Value) -> &'t str {
 pub fn apply(text: &str, edits: &Value) -> String {
     let mut edits: Vec<_> = items(edits)
         .iter()
-        .map(|edit| (offset(text, &edit["range"]["start"]), offset(text, &edit["range"]["end"]), edit))
+        .map(|edit| {
+            (
+                offset(text, &edit["range"]["start"]),
+                offset(text, &edit["range"]["end"]),
+                edit,
+            )
+        })
         .collect();
     edits.sort_by_key(|&(start, end, _)| (start, end));
     let mut text = text.to_owned();

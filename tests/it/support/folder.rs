@@ -20,16 +20,23 @@ pub struct Run {
 impl Folder {
     pub fn new(files: &[(&str, &str)]) -> Self {
         let folder = Self(tempfile::Builder::new().prefix("mod").tempdir().unwrap());
-        files.iter().for_each(|(path, text)| folder.write(path, text));
+        files
+            .iter()
+            .for_each(|(path, text)| folder.write(path, text));
         folder
     }
 
     pub fn copy_of(source: &Path) -> Self {
         let folder = Self::new(&[]);
-        for entry in
-            walkdir::WalkDir::new(source).into_iter().map(Result::unwrap).filter(|entry| entry.file_type().is_file())
+        for entry in walkdir::WalkDir::new(source)
+            .into_iter()
+            .map(Result::unwrap)
+            .filter(|entry| entry.file_type().is_file())
         {
-            folder.write(entry.path().strip_prefix(source).unwrap().to_str().unwrap(), fs::read(entry.path()).unwrap());
+            folder.write(
+                entry.path().strip_prefix(source).unwrap().to_str().unwrap(),
+                fs::read(entry.path()).unwrap(),
+            );
         }
         folder
     }
@@ -40,7 +47,8 @@ impl Folder {
     }
 
     pub fn path(&self, path: &str) -> PathBuf {
-        path.split('/').fold(self.0.path().to_owned(), |path, step| path.join(step))
+        path.split('/')
+            .fold(self.0.path().to_owned(), |path, step| path.join(step))
     }
 
     pub fn write(&self, path: &str, bytes: impl AsRef<[u8]>) {
@@ -61,21 +69,40 @@ impl Folder {
     pub fn replace(&self, path: &str, old: &str, new: &str) {
         let text = self.read(path);
         assert!(text.contains(old), "no {old:?} in {path}");
-        self.write(path, encoding_rs::WINDOWS_1252.encode(&text.replacen(old, new, 1)).0);
+        self.write(
+            path,
+            encoding_rs::WINDOWS_1252
+                .encode(&text.replacen(old, new, 1))
+                .0,
+        );
     }
 
     /// The paths of all its files, in order.
     pub fn files(&self) -> Vec<String> {
-        let entries = walkdir::WalkDir::new(self.0.path()).sort_by_file_name().into_iter().map(Result::unwrap);
+        let entries = walkdir::WalkDir::new(self.0.path())
+            .sort_by_file_name()
+            .into_iter()
+            .map(Result::unwrap);
         let files = entries.filter(|entry| entry.file_type().is_file());
         files
-            .map(|entry| entry.path().strip_prefix(self.0.path()).unwrap().to_str().unwrap().replace('\\', "/"))
+            .map(|entry| {
+                entry
+                    .path()
+                    .strip_prefix(self.0.path())
+                    .unwrap()
+                    .to_str()
+                    .unwrap()
+                    .replace('\\', "/")
+            })
             .collect()
     }
 
     pub fn command(&self, program: &str) -> Command {
         let mut command = Command::new(program);
-        command.current_dir(self.0.path()).stdin(Stdio::null()).env_remove("CLICOLOR_FORCE");
+        command
+            .current_dir(self.0.path())
+            .stdin(Stdio::null())
+            .env_remove("CLICOLOR_FORCE");
         command
     }
 
@@ -107,14 +134,23 @@ impl Run {
     #[track_caller]
     pub fn of(command: &mut Command) -> Self {
         let output = command.output().unwrap();
-        let [stdout, stderr] = [output.stdout, output.stderr].map(|bytes| String::from_utf8_lossy(&bytes).into_owned());
-        let status = output.status.code().filter(|status| (0..=2).contains(status));
-        Self { status: status.unwrap_or_else(|| panic!("ended with {}:\n{stderr}", output.status)), stdout, stderr }
+        let [stdout, stderr] = [output.stdout, output.stderr]
+            .map(|bytes| String::from_utf8_lossy(&bytes).into_owned());
+        let status = output
+            .status
+            .code()
+            .filter(|status| (0..=2).contains(status));
+        Self {
+            status: status.unwrap_or_else(|| panic!("ended with {}:\n{stderr}", output.status)),
+            stdout,
+            stderr,
+        }
     }
 
     #[track_caller]
     pub fn json(&self) -> Value {
-        serde_json::from_str(&self.stdout).unwrap_or_else(|error| panic!("{error} in:\n{}{}", self.stdout, self.stderr))
+        serde_json::from_str(&self.stdout)
+            .unwrap_or_else(|error| panic!("{error} in:\n{}{}", self.stdout, self.stderr))
     }
 
     #[track_caller]

@@ -7,14 +7,32 @@ pub fn rtx(lines: &[(&str, &str)]) -> Vec<u8> {
     let (mut file, mut index) = (Vec::new(), Vec::new());
     for (label, subtitle) in lines {
         let audio = [0xaa; 40];
-        let payload =
-            [&[0, 1][..], &(subtitle.len() as u16).to_le_bytes(), &[0, 0], subtitle.as_bytes(), &audio].concat();
+        let payload = [
+            &[0, 1][..],
+            &(subtitle.len() as u16).to_le_bytes(),
+            &[0, 0],
+            subtitle.as_bytes(),
+            &audio,
+        ]
+        .concat();
         index.extend(
-            [label.as_bytes(), &(file.len() as u32).to_le_bytes(), &(payload.len() as u32).to_le_bytes()].concat(),
+            [
+                label.as_bytes(),
+                &(file.len() as u32).to_le_bytes(),
+                &(payload.len() as u32).to_le_bytes(),
+            ]
+            .concat(),
         );
         file.extend(payload);
     }
-    [&file[..], &index, b"RNAV", &(file.len() as u32).to_le_bytes(), &(lines.len() as u32).to_le_bytes()].concat()
+    [
+        &file[..],
+        &index,
+        b"RNAV",
+        &(file.len() as u32).to_le_bytes(),
+        &(lines.len() as u32).to_le_bytes(),
+    ]
+    .concat()
 }
 
 pub fn sfx(sounds: u32) -> Vec<u8> {
@@ -38,7 +56,11 @@ pub fn rgm(actors: &[Actor], has_extras: bool) -> Vec<u8> {
     for actor in actors {
         let (mut header, mut attribute, mut extra) = ([0; 165], [0; 256], [0; 30]);
         header[4..4 + actor.name.len()].copy_from_slice(actor.name.as_bytes());
-        for (at, offset) in [(0x1d, attributes.len()), (0x31, groups.len()), (0x71, extras.len())] {
+        for (at, offset) in [
+            (0x1d, attributes.len()),
+            (0x31, groups.len()),
+            (0x71, extras.len()),
+        ] {
             header[at..at + 4].copy_from_slice(&(offset as i32).to_le_bytes());
         }
         attribute[70..79].copy_from_slice(&actor.attacks);
@@ -46,7 +68,11 @@ pub fn rgm(actors: &[Actor], has_extras: bool) -> Vec<u8> {
         attribute[85] = actor.taunts.1;
         extra[0x10..0x12].copy_from_slice(&actor.taunts.0.to_le_bytes());
         for &(group, commands) in &actor.groups {
-            groups.extend([8 + 3 * commands, group, 0, 0, commands].map(u16::to_le_bytes).concat());
+            groups.extend(
+                [8 + 3 * commands, group, 0, 0, commands]
+                    .map(u16::to_le_bytes)
+                    .concat(),
+            );
             groups.extend(vec![0; 3 * usize::from(commands)]);
         }
         groups.extend([0, 0]);
@@ -54,8 +80,13 @@ pub fn rgm(actors: &[Actor], has_extras: bool) -> Vec<u8> {
         attributes.extend(attribute);
         extras.extend(extra);
     }
-    let chunk = |tag: &[u8], payload: &[u8]| [tag, &(payload.len() as u32).to_be_bytes(), payload].concat();
-    let extras = if has_extras { chunk(b"RAEX", &extras) } else { Vec::new() };
+    let chunk =
+        |tag: &[u8], payload: &[u8]| [tag, &(payload.len() as u32).to_be_bytes(), payload].concat();
+    let extras = if has_extras {
+        chunk(b"RAEX", &extras)
+    } else {
+        Vec::new()
+    };
     [
         chunk(b"RAHD", &headers),
         chunk(b"RAST", b"other"),
@@ -82,7 +113,11 @@ pub fn guard() -> Actor {
 pub fn install(folder: &Folder, dir: &str) {
     folder.write(
         &format!("{dir}/English.rtx"),
-        rtx(&[("&004", "Draw your sword!"), ("za54", "That hurt."), ("#bon", "Bones rattle")]),
+        rtx(&[
+            ("&004", "Draw your sword!"),
+            ("za54", "That hurt."),
+            ("#bon", "Bones rattle"),
+        ]),
     );
     folder.write(&format!("{dir}/SOUND/main.sfx"), sfx(118));
     folder.write(&format!("{dir}/Maps/ISLAND.RGM"), rgm(&[guard()], true));

@@ -39,14 +39,26 @@ pub fn tactic(number: usize, step: usize) -> String {
 /// The files of a Fight project with tactics 1 to `tactics`.
 pub fn fight_project(tactics: usize, step: usize) -> Vec<(String, String)> {
     let constants = FIGHT_D.replace("= 50", &format!("= {}", tactics + 20));
-    let top = [("Fight.src".into(), "_intern\\Fight.d\nFAI\\FAI_*.d\n".into()), ("_intern/Fight.d".into(), constants)];
-    top.into_iter().chain((1..=tactics).map(|number| (format!("FAI/FAI_{number}.d"), tactic(number, step)))).collect()
+    let top = [
+        (
+            "Fight.src".into(),
+            "_intern\\Fight.d\nFAI\\FAI_*.d\n".into(),
+        ),
+        ("_intern/Fight.d".into(), constants),
+    ];
+    top.into_iter()
+        .chain((1..=tactics).map(|number| (format!("FAI/FAI_{number}.d"), tactic(number, step))))
+        .collect()
 }
 
 /// Content scripts of about 7 KB each. Of every five, three are NPCs with a tactic.
 pub fn content_tree(files: usize, tactics: usize) -> Vec<(String, String)> {
-    let constants = (1..=tactics).map(|number| format!("const int FAI_T{number} = {number};\n")).collect();
-    let list = (0..20).map(|part| format!("Story\\Part{part}\\*.d\n")).collect::<String>();
+    let constants = (1..=tactics)
+        .map(|number| format!("const int FAI_T{number} = {number};\n"))
+        .collect();
+    let list = (0..20)
+        .map(|part| format!("Story\\Part{part}\\*.d\n"))
+        .collect::<String>();
     let scripts = (0..files).map(|index| {
         let is_npc = index % 5 < 3;
         let lines = if is_npc { 30 } else { 190 };
@@ -65,8 +77,11 @@ pub fn content_tree(files: usize, tactics: usize) -> Vec<(String, String)> {
         };
         (format!("Story/Part{}/Script_{index}.d", index % 20), text)
     });
-    [("Gothic.src".into(), format!("Constants.d\n{list}")), ("Constants.d".into(), constants)]
-        .into_iter()
-        .chain(scripts)
-        .collect()
+    [
+        ("Gothic.src".into(), format!("Constants.d\n{list}")),
+        ("Constants.d".into(), constants),
+    ]
+    .into_iter()
+    .chain(scripts)
+    .collect()
 }

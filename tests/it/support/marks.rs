@@ -6,7 +6,8 @@
 use super::{Folder, items};
 
 const MOVE: &str = "type=0 animation=5 min_range=0 max_range=45000 first_collide_frame=2 collide_duration=2 arc=256 damage=6 force=0 defense=1";
-const DEFENCE: &str = "animation=1 min_range=0 max_range=40000 first_collide_frame=0 collide_duration=4";
+const DEFENCE: &str =
+    "animation=1 min_range=0 max_range=40000 first_collide_frame=0 collide_duration=4";
 const MISC: &str = "sword_clank_1=57 sword_clank_2=58 non_engaged_dist=100 in_face_dist=100 non_engaged_spacing=500 \
     in_combat_threshold=200 player_can_die=1 cyrus_defend_interval=2 node_timer=120 max_taunts=600";
 
@@ -27,8 +28,14 @@ pub fn ini(text: &str) -> String {
         };
         for field in fields.split_whitespace() {
             let key = field.split('=').next().unwrap();
-            let is_set = section.lines().any(|line| line.split('=').next().unwrap().trim() == key);
-            if !is_set && !omitted.split_whitespace().any(|word| word == format!("-{key}")) {
+            let is_set = section
+                .lines()
+                .any(|line| line.split('=').next().unwrap().trim() == key);
+            if !is_set
+                && !omitted
+                    .split_whitespace()
+                    .any(|word| word == format!("-{key}"))
+            {
                 full += &format!("{field}\n");
             }
         }
@@ -48,7 +55,10 @@ pub fn check_in(folder: &Folder, files: &[(&str, &str)]) {
     for (path, text) in files {
         let mut lines = Vec::new();
         for line in ini(text).lines().map(String::from) {
-            let Some((carets, rest)) = line.trim_start().split_once(' ').filter(|(carets, _)| carets.starts_with('^'))
+            let Some((carets, rest)) = line
+                .trim_start()
+                .split_once(' ')
+                .filter(|(carets, _)| carets.starts_with('^'))
             else {
                 lines.push(line);
                 continue;
@@ -56,15 +66,28 @@ pub fn check_in(folder: &Folder, files: &[(&str, &str)]) {
             let (rule, words) = rest.split_once(": ").unwrap_or((rest, ""));
             let (severity, rule) = rule.split_once(' ').unwrap_or(("", rule));
             let column = line.find('^').unwrap() + 1;
-            let place = format!("{path}:{}:{column}-{} {rule}", lines.len(), column + carets.len());
+            let place = format!(
+                "{path}:{}:{column}-{} {rule}",
+                lines.len(),
+                column + carets.len()
+            );
             expected.push((place, severity.to_owned(), words.to_owned()));
         }
-        folder.write(path, encoding_rs::WINDOWS_1252.encode(&(lines.join("\n") + "\n")).0);
+        folder.write(
+            path,
+            encoding_rs::WINDOWS_1252
+                .encode(&(lines.join("\n") + "\n"))
+                .0,
+        );
     }
-    let wants_idle = expected.iter().any(|(place, ..)| place.ends_with("idle-situation"));
+    let wants_idle = expected
+        .iter()
+        .any(|(place, ..)| place.ends_with("idle-situation"));
     let findings = folder.findings();
-    let found =
-        items(&findings).iter().filter(|finding| wants_idle || finding["rule"] != "idle-situation").map(|finding| {
+    let found = items(&findings)
+        .iter()
+        .filter(|finding| wants_idle || finding["rule"] != "idle-situation")
+        .map(|finding| {
             let text = |key: &str| finding[key].as_str().unwrap().replace('\\', "/");
             (
                 format!(
@@ -82,9 +105,19 @@ pub fn check_in(folder: &Folder, files: &[(&str, &str)]) {
     found.sort_by(|a, b| a.0.cmp(&b.0));
     expected.sort_by(|a, b| a.0.cmp(&b.0));
     let places: Vec<_> = found.iter().map(|(place, _)| place).collect();
-    assert_eq!(places, expected.iter().map(|(place, ..)| place).collect::<Vec<_>>(), "{findings:#}");
+    assert_eq!(
+        places,
+        expected.iter().map(|(place, ..)| place).collect::<Vec<_>>(),
+        "{findings:#}"
+    );
     for ((_, finding), (_, severity, words)) in found.iter().zip(&expected) {
-        assert!(finding["message"].as_str().unwrap().contains(words), "expected {words:?} in {finding:#}");
-        assert!(severity.is_empty() || finding["severity"] == *severity, "expected a {severity}: {finding:#}");
+        assert!(
+            finding["message"].as_str().unwrap().contains(words),
+            "expected {words:?} in {finding:#}"
+        );
+        assert!(
+            severity.is_empty() || finding["severity"] == *severity,
+            "expected a {severity}: {finding:#}"
+        );
     }
 }

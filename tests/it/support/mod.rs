@@ -19,7 +19,12 @@ pub fn repository(path: &str) -> PathBuf {
 
 /// The same cases on every run.
 pub fn seeded(cases: u32) -> Config {
-    Config { cases, rng_seed: RngSeed::Fixed(1998), failure_persistence: None, ..Config::default() }
+    Config {
+        cases,
+        rng_seed: RngSeed::Fixed(1998),
+        failure_persistence: None,
+        ..Config::default()
+    }
 }
 
 #[track_caller]
@@ -32,7 +37,8 @@ pub fn assert_has(text: &str, parts: &[&str]) {
 /// The items of a JSON array.
 #[track_caller]
 pub fn items(list: &serde_json::Value) -> &[serde_json::Value] {
-    list.as_array().unwrap_or_else(|| panic!("expected a list, got {list}"))
+    list.as_array()
+        .unwrap_or_else(|| panic!("expected a list, got {list}"))
 }
 
 /// The text at a JSON pointer in each item of a list.
@@ -40,6 +46,11 @@ pub fn items(list: &serde_json::Value) -> &[serde_json::Value] {
 pub fn texts(list: &serde_json::Value, pointer: &str) -> Vec<String> {
     items(list)
         .iter()
-        .map(|item| item.pointer(pointer).and_then(|text| text.as_str()).unwrap_or_default().into())
+        .map(|item| {
+            item.pointer(pointer)
+                .and_then(|text| text.as_str())
+                .unwrap_or_default()
+                .into()
+        })
         .collect()
 }

@@ -23,8 +23,14 @@ struct Writer<'a> {
 }
 
 pub fn page(combat: &Combat, patch: Option<&Patch>, findings: &[Finding]) -> Report {
-    let page = Page::new(findings, |offset| patch.map_or(Some(offset), |patch| patch.patched_offset(offset)));
-    let mut writer = Writer { combat, patch, page };
+    let page = Page::new(findings, |offset| {
+        patch.map_or(Some(offset), |patch| patch.patched_offset(offset))
+    });
+    let mut writer = Writer {
+        combat,
+        patch,
+        page,
+    };
     let body = html! {
         nav { @for title in Table::ALL.map(Table::title).into_iter().chain(["Settings"]) {
             a href={ "#" (title.to_lowercase()) } { (title) } " "
@@ -32,16 +38,26 @@ pub fn page(combat: &Combat, patch: Option<&Patch>, findings: &[Finding]) -> Rep
         (writer.attacks()) (writer.defences()) (writer.taunts()) (writer.settings())
     };
     let loaded = list(Table::ALL.map(|table| count(combat.loaded(table).count(), table.noun())));
-    let losses = Table::SCANNED.iter().filter_map(|&table| combat.cutoff(table));
-    let losses: String = losses.map(|cutoff| format!("; {}", cutoff.loss())).collect();
-    writer.page.finish(&file_name(&combat.file().path), &format!("Redguard loads {loaded}{losses}."), body)
+    let losses = Table::SCANNED
+        .iter()
+        .filter_map(|&table| combat.cutoff(table));
+    let losses: String = losses
+        .map(|cutoff| format!("; {}", cutoff.loss()))
+        .collect();
+    writer.page.finish(
+        &file_name(&combat.file().path),
+        &format!("Redguard loads {loaded}{losses}."),
+        body,
+    )
 }
 
 impl<'a> Writer<'a> {
     /// To a section's header, in the patch or else in the original.
     fn link(&mut self, section: &Section) -> Option<String> {
         let span = section.header.span;
-        let place = self.patch.map_or_else(|| Some(self.combat.place(span)), |patch| patch.origin(span))?;
+        let place = self
+            .patch
+            .map_or_else(|| Some(self.combat.place(span)), |patch| patch.origin(span))?;
         Some(self.page.link(&place))
     }
 
@@ -51,7 +67,9 @@ impl<'a> Writer<'a> {
 
     fn settings(&mut self) -> Markup {
         let misc = self.combat.section(SectionId::Misc);
-        let findings = misc.map(|misc| self.take_findings(misc)).unwrap_or_default();
+        let findings = misc
+            .map(|misc| self.take_findings(misc))
+            .unwrap_or_default();
         html! { section #settings data-group="settings misc" {
             h2 { "Settings" }
             table.lines { tbody data-item data-at=[misc.and_then(|misc| self.link(misc))] {

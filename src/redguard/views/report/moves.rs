@@ -35,17 +35,25 @@ struct Scales {
 impl<'a> Writer<'a> {
     pub fn attacks(&mut self) -> Markup {
         let (combat, owner) = (self.combat, owners::of_attacks(self.combat));
-        let rows = combat.numbered(Table::Attack).into_iter().map(|(number, section)| Row {
-            number,
-            section,
-            attack: combat.attack(number, section),
-            owner: owner(number),
-        });
+        let rows = combat
+            .numbered(Table::Attack)
+            .into_iter()
+            .map(|(number, section)| Row {
+                number,
+                section,
+                attack: combat.attack(number, section),
+                owner: owner(number),
+            });
         let rows: Vec<_> = rows.collect();
-        let (loaded, lost) = rows.split_at(rows.partition_point(|row| row.number < combat.end(Table::Attack)));
+        let (loaded, lost) =
+            rows.split_at(rows.partition_point(|row| row.number < combat.end(Table::Attack)));
         let scales = Scales::of(rows.iter().map(|row| &row.attack));
-        let [blows, combos] = [false, true]
-            .map(|is_combo| self.hardest(loaded.iter().filter(|row| row.attack.is_combo == is_combo), &scales));
+        let [blows, combos] = [false, true].map(|is_combo| {
+            self.hardest(
+                loaded.iter().filter(|row| row.attack.is_combo == is_combo),
+                &scales,
+            )
+        });
         html! {
             div.rankings {
                 (ranking("Hardest blow", "Each owner's best, before strength and armour", &blows))
@@ -62,23 +70,32 @@ impl<'a> Writer<'a> {
     }
 
     /// The owners that deal the most damage, each with its best attack.
-    fn hardest<'r>(&mut self, rows: impl Iterator<Item = &'r Row<'r>>, scales: &Scales) -> Vec<Rank> {
+    fn hardest<'r>(
+        &mut self,
+        rows: impl Iterator<Item = &'r Row<'r>>,
+        scales: &Scales,
+    ) -> Vec<Rank> {
         let mut rows: Vec<_> = rows.filter(|row| row.attack.damage > 0).collect();
         rows.sort_by_key(|row| Reverse(row.attack.damage));
         let mut seen = FxHashSet::default();
-        let ranks = rows.into_iter().filter(|row| seen.insert(&row.owner)).take(RANKS).map(|row| Rank {
-            name: row.owner.clone(),
-            detail: Table::Attack.id(row.number).to_string(),
-            picture: bar("damage", 0..row.attack.damage.into(), scales.damage),
-            figure: row.attack.damage.to_string(),
-            link: self.link(row.section),
-        });
+        let ranks = rows
+            .into_iter()
+            .filter(|row| seen.insert(&row.owner))
+            .take(RANKS)
+            .map(|row| Rank {
+                name: row.owner.clone(),
+                detail: Table::Attack.id(row.number).to_string(),
+                picture: bar("damage", 0..row.attack.damage.into(), scales.damage),
+                figure: row.attack.damage.to_string(),
+                link: self.link(row.section),
+            });
         ranks.collect()
     }
 
     fn by_owner(&mut self, rows: &[Row], scales: &Scales) -> Markup {
         let mut groups = FxHashMap::<_, Vec<_>>::default();
-        rows.iter().for_each(|row| groups.entry(&row.owner).or_default().push(row));
+        rows.iter()
+            .for_each(|row| groups.entry(&row.owner).or_default().push(row));
         let mut groups = Vec::from_iter(groups);
         groups.sort_by_key(|(_, rows)| rows[0].number);
         html! { @for (owner, rows) in groups { div data-group=(owner) {
@@ -87,7 +104,16 @@ impl<'a> Writer<'a> {
         } } }
     }
 
-    fn attack(&mut self, Row { number, section, attack, .. }: &Row, scales: &Scales) -> Markup {
+    fn attack(
+        &mut self,
+        Row {
+            number,
+            section,
+            attack,
+            ..
+        }: &Row,
+        scales: &Scales,
+    ) -> Markup {
         let findings = self.take_findings(section);
         let own_move = attack.moves.first().filter(|_| !attack.is_combo);
         html! { tbody data-item {
@@ -122,7 +148,10 @@ impl<'a> Writer<'a> {
     /// A defence has a move's keys for its animation, range and window.
     pub fn defences(&mut self) -> Markup {
         let (combat, rows) = (self.combat, self.combat.numbered(Table::Defend));
-        let as_moves: Vec<_> = rows.iter().map(|&(number, section)| combat.attack(number, section)).collect();
+        let as_moves: Vec<_> = rows
+            .iter()
+            .map(|&(number, section)| combat.attack(number, section))
+            .collect();
         let scales = Scales::of(as_moves.iter());
         let (loaded, lost) = rows.split_at(combat.loaded(Table::Defend).count());
         html! { section #defences data-group="defences" {
@@ -137,7 +166,13 @@ impl<'a> Writer<'a> {
     }
 
     fn defence(&mut self, number: i32, section: &'a Section, scales: &Scales) -> Markup {
-        let (findings, own) = (self.take_findings(section), Move { number, section: Some(section) });
+        let (findings, own) = (
+            self.take_findings(section),
+            Move {
+                number,
+                section: Some(section),
+            },
+        );
         html! { tbody data-item {
             tr data-at=[self.link(section)] {
                 th { b { (Table::Defend.id(number)) } " " small { (animation(&own)) } }
@@ -164,10 +199,19 @@ impl Scales {
     fn of<'a>(attacks: impl Iterator<Item = &'a Attack<'a>> + Clone) -> Self {
         let most = |value: fn(&Attack) -> i32| attacks.clone().map(value).fold(0, i32::max).into();
         let moves = attacks.clone().flat_map(|attack| &attack.moves);
-        let windows = moves.flat_map(|own| [own.hit_window(), own.block_window()]).filter(|window| !window.is_empty());
+        let windows = moves
+            .flat_map(|own| [own.hit_window(), own.block_window()])
+            .filter(|window| !window.is_empty());
         let last = windows.map(|window| window.end).max().unwrap_or(0);
-        let frames = TIMELINES.into_iter().find(|&frames| last <= frames).unwrap_or(TIMELINES[TIMELINES.len() - 1]);
-        Self { damage: most(|attack| attack.damage), range: most(|attack| attack.max_range), frames }
+        let frames = TIMELINES
+            .into_iter()
+            .find(|&frames| last <= frames)
+            .unwrap_or(TIMELINES[TIMELINES.len() - 1]);
+        Self {
+            damage: most(|attack| attack.damage),
+            range: most(|attack| attack.max_range),
+            frames,
+        }
     }
 
     fn head(&self, first: &str, second: &str) -> Markup {
@@ -193,7 +237,12 @@ impl Scales {
 
     fn window(&self, class: &str, verb: &str, frames: Range<i64>) -> Markup {
         let words = describe::frames(&frames);
-        let words = if frames.is_empty() { [&words, verb] } else { [verb, &words] }.join(" ");
+        let words = if frames.is_empty() {
+            [&words, verb]
+        } else {
+            [verb, &words]
+        }
+        .join(" ");
         html! { div.gauge.frames { (bar(class, frames, self.frames)) small { (words) } } }
     }
 }

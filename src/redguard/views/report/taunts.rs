@@ -19,7 +19,10 @@ type Lines = Vec<(i32, Option<f64>)>;
 impl Writer<'_> {
     pub fn taunts(&mut self) -> Markup {
         let (combat, end) = (self.combat, self.combat.end(Table::Taunt));
-        let lost = combat.numbered(Table::Taunt).into_iter().filter(|&(number, _)| number >= end);
+        let lost = combat
+            .numbered(Table::Taunt)
+            .into_iter()
+            .filter(|&(number, _)| number >= end);
         let lost: Lines = lost.map(|(number, _)| (number, None)).collect();
         let lists = owners::of_taunts(combat);
         html! { section #taunts data-group="taunts" {
@@ -46,9 +49,16 @@ impl Writer<'_> {
 
     fn lines(&mut self, owner: &str, lines: &Lines) -> Markup {
         let combat = self.combat;
-        let lines = lines.iter().map(|&(number, odds)| (Table::Taunt.id(number), odds));
-        let lines: Vec<_> = lines.filter_map(|(id, odds)| Some((id, combat.section(id)?, odds))).collect();
-        let findings: Vec<_> = lines.iter().flat_map(|(_, section, _)| self.take_findings(section)).collect();
+        let lines = lines
+            .iter()
+            .map(|&(number, odds)| (Table::Taunt.id(number), odds));
+        let lines: Vec<_> = lines
+            .filter_map(|(id, odds)| Some((id, combat.section(id)?, odds)))
+            .collect();
+        let findings: Vec<_> = lines
+            .iter()
+            .flat_map(|(_, section, _)| self.take_findings(section))
+            .collect();
         html! { tbody data-item {
             tr { th { (owner) } td { @for (id, section, odds) in lines {
                 span.line data-at=[self.link(section)] {
@@ -63,15 +73,20 @@ impl Writer<'_> {
 
 /// Each taunt that loads is there at least once: in every list that holds it, or else under no owner.
 fn by_trigger(combat: &Combat, lists: &[TauntList]) -> BTreeMap<i32, Vec<(String, Lines)>> {
-    let loaded: Vec<_> = combat.loaded(Table::Taunt).map(|(number, taunt)| (number, taunt.number(TYPE))).collect();
+    let loaded: Vec<_> = combat
+        .loaded(Table::Taunt)
+        .map(|(number, taunt)| (number, taunt.number(TYPE)))
+        .collect();
     let group = |taunts: &mut dyn Iterator<Item = &(i32, i32)>| {
         let mut groups = BTreeMap::<_, Lines>::new();
-        taunts.for_each(|&(number, trigger)| groups.entry(trigger).or_default().push((number, None)));
+        taunts
+            .for_each(|&(number, trigger)| groups.entry(trigger).or_default().push((number, None)));
         groups
     };
     let (mut rows, mut owned) = (BTreeMap::<_, Vec<_>>::new(), FxHashSet::default());
     for (list, owner) in lists.iter().take(REPORT_TAUNT_LISTS) {
-        let from_first = loaded[loaded.partition_point(|(number, _)| number < list.start())..].iter();
+        let from_first =
+            loaded[loaded.partition_point(|(number, _)| number < list.start())..].iter();
         let members = from_first.take_while(|(number, _)| list.contains(number));
         let mut groups = group(&mut members.inspect(|(number, _)| _ = owned.insert(*number)));
         for trigger in WALKED_TAUNTS {
@@ -81,10 +96,17 @@ fn by_trigger(combat: &Combat, lists: &[TauntList]) -> BTreeMap<i32, Vec<(String
             lines.extend(drawn.into_iter().map(|(number, odds)| (number, Some(odds))));
             groups.extend((!lines.is_empty()).then(|| (trigger, Vec::from_iter(lines))));
         }
-        groups.into_iter().for_each(|(trigger, lines)| rows.entry(trigger).or_default().push((owner.clone(), lines)));
+        groups.into_iter().for_each(|(trigger, lines)| {
+            rows.entry(trigger)
+                .or_default()
+                .push((owner.clone(), lines))
+        });
     }
-    for (trigger, lines) in group(&mut loaded.iter().filter(|(number, _)| !owned.contains(number))) {
-        rows.entry(trigger).or_default().push((owners::nobody(combat).into(), lines));
+    for (trigger, lines) in group(&mut loaded.iter().filter(|(number, _)| !owned.contains(number)))
+    {
+        rows.entry(trigger)
+            .or_default()
+            .push((owners::nobody(combat).into(), lines));
     }
     rows
 }

@@ -1,4 +1,4 @@
-//! Drives the release binary over stdio, in turn with a server that does no work. See `docs/performance.md`.
+//! Drives the release binary over stdio, in turn with a server that does no work. See `docs/dev/performance.md`.
 //!
 //! `cargo bench -- latency` runs only the parts with that name.
 

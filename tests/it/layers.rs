@@ -1,4 +1,4 @@
-//! Holds the layers of `docs/architecture.md` to their direction.
+//! Holds the layers of `docs/dev/architecture.md` to their direction.
 
 use crate::support::*;
 

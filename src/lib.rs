@@ -3,6 +3,8 @@
 //! Its interfaces are the command line and LSP. The library exports only what `main` needs.
 
 mod balance;
+#[allow(dead_code, reason = "the server starts to use it next")]
+mod cancel;
 mod cli;
 mod gothic;
 mod ide;

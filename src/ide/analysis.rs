@@ -1,6 +1,6 @@
 use std::sync::Arc;
 
-use super::{Allow, Completion, Findings, Hint, Hover, Lens, Link, Reference, Symbol, Token};
+use super::{Allow, Completion, Findings, Fix, Hint, Hover, Lens, Link, Reference, Symbol, Token};
 use crate::text::{Edit, Place, Source, Span};
 
 /// Why a rename or a formatting can't be done, for the user to read.
@@ -65,7 +65,12 @@ pub trait Analysis: Send + Sync {
         Vec::new()
     }
 
-    fn lenses(&self, _file: &Arc<Source>) -> Vec<Lens> {
+    fn lenses(&self, _file: &Arc<Source>) -> Vec<Lens<'_>> {
+        Vec::new()
+    }
+
+    /// Changes that are offered at a place without a finding, such as making a copy.
+    fn actions(&self, _file: &Arc<Source>, _offset: usize) -> Vec<Fix> {
         Vec::new()
     }
 

@@ -171,11 +171,11 @@ impl Symbol {
     }
 }
 
-#[derive(Debug)]
-pub struct Lens {
+pub struct Lens<'a> {
     pub span: Span,
     pub title: String,
-    pub places: Vec<Place>,
+    /// Found only when the editor asks, since all lenses together may lead to very many.
+    pub places: Box<dyn Fn() -> Vec<Place> + 'a>,
 }
 
 #[derive(Debug)]

@@ -87,6 +87,16 @@ impl Session {
                     .flat_map(|effect| root.fixes.iter().map(|fix| action(effect, fix))),
             );
         }
+        if let Some(analysis) = unit.model.analysis() {
+            for fix in analysis.actions(&file, span.start) {
+                actions.push(CodeAction {
+                    title: fix.title,
+                    kind: Some(CodeActionKind::REFACTOR),
+                    edit: Some(self.workspace_edit(&fix.edits)),
+                    ..Default::default()
+                });
+            }
+        }
         if let Some(marker) = unit.model.analysis().and_then(Analysis::comment_marker) {
             actions.extend(
                 here.filter(|finding| !FILE_RULES.contains(&finding.rule))
@@ -106,7 +116,7 @@ impl Session {
             let lenses = analysis.lenses(file).into_iter().map(|lens| {
                 let range = self.range(file, lens.span);
                 let locations = json!(
-                    lens.places
+                    (lens.places)()
                         .iter()
                         .filter_map(|place| self.location(place))
                         .collect::<Vec<_>>()

@@ -93,7 +93,7 @@ impl Analysis for Project {
         self.in_script(file, |script| outline::folds(self, script))
     }
 
-    fn lenses(&self, file: &Arc<Source>) -> Vec<Lens> {
+    fn lenses(&self, file: &Arc<Source>) -> Vec<Lens<'_>> {
         self.in_script(file, |script| navigation::lenses(self, script))
     }
 

@@ -168,14 +168,14 @@ fn in_content(project: &Project, number: i32) -> impl Iterator<Item = Reference>
         .chain(mentions.chain(literals).map(Reference::usage))
 }
 
-pub fn lenses(project: &Project, script: usize) -> Vec<Lens> {
+pub fn lenses(project: &Project, script: usize) -> Vec<Lens<'_>> {
     instance_lenses(project, script)
         .into_iter()
         .chain(constant_lenses(project, script))
         .collect()
 }
 
-fn instance_lenses(project: &Project, script: usize) -> Vec<Lens> {
+fn instance_lenses(project: &Project, script: usize) -> Vec<Lens<'_>> {
     let mut lenses = Vec::new();
     let mut last_tactic = None;
     let mut totals = [None; SITUATIONS.len()];
@@ -185,35 +185,34 @@ fn instance_lenses(project: &Project, script: usize) -> Vec<Lens> {
         };
         let span = project.declaration(instance).name.span;
         if last_tactic.replace(lookup.tactic) != Some(lookup.tactic) {
-            let places: Vec<_> = members(project, lookup.tactic).collect();
+            let instances = count(members(project, lookup.tactic).count(), "instance");
             lenses.push(Lens {
                 span,
-                title: format!(
-                    "{}: {}",
-                    project.title(lookup.tactic),
-                    count(places.len(), "instance")
-                ),
-                places,
+                title: format!("{}: {instances}", project.title(lookup.tactic)),
+                places: Box::new(move || members(project, lookup.tactic).collect()),
             });
         }
         let others = *totals[lookup.row]
             .get_or_insert_with(|| same_situation(project, lookup).count().saturating_sub(1));
-        let places =
-            same_situation(project, lookup).filter(|other| project.lookup(other) != Some(lookup));
-        let places = places
-            .take(PLACES_PER_LENS)
-            .map(|other| project.name(other))
-            .collect();
-        lenses.extend((others > 0).then(|| Lens {
-            span,
-            title: format!("this situation in {}", count(others, "other tactic")),
-            places,
-        }));
+        if others > 0 {
+            let places = move || {
+                same_situation(project, lookup)
+                    .filter(|other| project.lookup(other) != Some(lookup))
+                    .take(PLACES_PER_LENS)
+                    .map(|other| project.name(other))
+                    .collect()
+            };
+            lenses.push(Lens {
+                span,
+                title: format!("this situation in {}", count(others, "other tactic")),
+                places: Box::new(places),
+            });
+        }
     }
     lenses
 }
 
-fn constant_lenses(project: &Project, script: usize) -> Vec<Lens> {
+fn constant_lenses(project: &Project, script: usize) -> Vec<Lens<'_>> {
     let own = project
         .symbols
         .constants()
@@ -242,7 +241,7 @@ fn constant_lenses(project: &Project, script: usize) -> Vec<Lens> {
     used.map(|(id, (total, places))| Lens {
         span: project.symbols.name(id).span,
         title: count(total, "use"),
-        places,
+        places: Box::new(move || places.clone()),
     })
     .collect()
 }

@@ -84,7 +84,7 @@ impl Analysis for Combat {
         outline::folds(self)
     }
 
-    fn lenses(&self, _: &Arc<Source>) -> Vec<Lens> {
+    fn lenses(&self, _: &Arc<Source>) -> Vec<Lens<'_>> {
         navigation::lenses(self)
     }
 

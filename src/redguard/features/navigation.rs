@@ -52,7 +52,7 @@ pub fn references(combat: &Combat, offset: usize) -> Vec<Reference> {
         .collect()
 }
 
-pub fn lenses(combat: &Combat) -> Vec<Lens> {
+pub fn lenses(combat: &Combat) -> Vec<Lens<'_>> {
     let mut uses = BTreeMap::<_, (Vec<_>, Vec<_>)>::new();
     for (combo, step) in steps(combat) {
         let (combos, places) = uses.entry(step.number).or_default();
@@ -71,7 +71,7 @@ pub fn lenses(combat: &Combat) -> Vec<Lens> {
             Some(Lens {
                 span: combat.step(number).section?.header.span,
                 title,
-                places,
+                places: Box::new(move || places.clone()),
             })
         });
     lenses.collect()

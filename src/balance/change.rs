@@ -18,6 +18,15 @@ pub struct Change {
     pub values: Vec<Shift>,
     /// What follows from `values`.
     pub effects: Vec<Shift>,
+    /// How release notes say it, if not as `group` and `text` do.
+    #[serde(skip)]
+    pub note: Option<ReleaseNote>,
+}
+
+/// A change in a player's words: the names that they know, and what gets harder or easier.
+pub struct ReleaseNote {
+    pub heading: String,
+    pub text: String,
 }
 
 #[derive(Clone, Copy, Serialize)]
@@ -46,6 +55,26 @@ impl Change {
             text,
             values: Vec::new(),
             effects: Vec::new(),
+            note: None,
+        }
+    }
+
+    pub fn noted(self, heading: impl Into<String>, text: impl Into<String>) -> Self {
+        let note = ReleaseNote {
+            heading: heading.into(),
+            text: text.into(),
+        };
+        Self {
+            note: Some(note),
+            ..self
+        }
+    }
+
+    /// Its heading and its line in release notes.
+    pub fn for_players(&self) -> (&str, &str) {
+        match &self.note {
+            Some(note) => (&note.heading, &note.text),
+            None => (&self.group, &self.text),
         }
     }
 

@@ -1,6 +1,7 @@
 use std::path::PathBuf;
 
 use clap::{Args, ValueEnum};
+use rustc_hash::FxHashMap;
 use serde_json::json;
 
 use super::select::one_unit;
@@ -69,9 +70,13 @@ pub fn run(options: &Options, console: &mut Console) -> Outcome {
             redguard::patch::export(old, new)?
         }
         _ if changes.is_empty() => NO_CHANGE.into(),
-        Format::Text => outline(&changes, str::to_owned, |line| format!("  {line}")),
+        Format::Text => outline(
+            changes.iter().map(|change| (&*change.group, &*change.text)),
+            str::to_owned,
+            |line| format!("  {line}"),
+        ),
         Format::Markdown => outline(
-            &changes,
+            release_notes(&changes),
             |heading| format!("### {}\n", escape_markdown(heading)),
             |line| format!("- {}", escape_markdown(line)),
         ),
@@ -90,15 +95,33 @@ fn kind(model: &Model) -> &'static str {
     }
 }
 
-/// Each group's heading, then its lines.
-fn outline(changes: &[Change], heading: fn(&str) -> String, line: fn(&str) -> String) -> String {
+/// Headings and lines, with all lines of a heading where it first comes.
+fn release_notes(changes: &[Change]) -> Vec<(&str, &str)> {
+    let mut notes: Vec<_> = changes.iter().map(Change::for_players).collect();
+    let mut first_places = FxHashMap::default();
+    for (place, &(heading, _)) in notes.iter().enumerate() {
+        first_places.entry(heading).or_insert(place);
+    }
+    notes.sort_by_key(|(heading, _)| first_places[heading]);
+    notes
+}
+
+/// Each heading, then its lines.
+fn outline<'a>(
+    lines: impl IntoIterator<Item = (&'a str, &'a str)>,
+    heading: fn(&str) -> String,
+    line: fn(&str) -> String,
+) -> String {
     let shown = |text: &str| visible(text, usize::MAX);
-    let groups = changes.chunk_by(|a, b| a.group == b.group).map(|group| {
-        let lines = group.iter().map(|change| line(&shown(&change.text)));
-        std::iter::once(heading(&shown(&group[0].group)))
-            .chain(lines)
-            .collect::<Vec<_>>()
-            .join("\n")
-    });
-    groups.collect::<Vec<_>>().join("\n\n")
+    let lines = Vec::from_iter(lines);
+    let mut groups = Vec::new();
+    for group in lines.chunk_by(|a, b| a.0 == b.0) {
+        let mut text = heading(&shown(group[0].0));
+        for (_, change) in group {
+            text.push('\n');
+            text.push_str(&line(&shown(change)));
+        }
+        groups.push(text);
+    }
+    groups.join("\n\n")
 }

@@ -117,13 +117,10 @@ fn why_lost(new: &Combat, first: SectionId) -> String {
 }
 
 fn addition(new: &Combat, id: SectionId) -> Option<Change> {
-    let text = format!("{id} is new: {}", describe::summary(new, new.section(id)?));
-    Some(Change::new(
-        group(id),
-        ChangeKind::Added,
-        vec![id.to_string()],
-        text,
-    ))
+    let summary = describe::summary(new, new.section(id)?);
+    let text = format!("{id} is new: {summary}");
+    let change = Change::new(group(id), ChangeKind::Added, vec![id.to_string()], text);
+    Some(change.noted(group(id), format!("New: {summary} ({id})")))
 }
 
 /// "attack04 damage 6 → 11, so combo attack09 14 → 19".

@@ -1,20 +1,49 @@
-//! The report's frame, its links to lines, and the findings that wait for a place on it.
+//! The report's frame, its links to lines, and its findings.
 //!
 //! All text goes through `maud`, which escapes it. No element has a `style` or a handler of its own,
 //! so that an editor can show the page under a strict content security policy.
+//!
+//! The page's scripts act on these attributes:
+//!
+//! | Attribute | Meaning |
+//! |---|---|
+//! | `data-item` | The filter keeps or hides this, by its text |
+//! | `data-group="words"` | Hidden with its last item. The words, those of its heading, count for each item |
+//! | `data-no-filter` | The filter skips this text |
+//! | `href="#id"`, `data-to="id"` | A click shows that element, even if it is filtered away or in a closed list |
+//! | `data-at="file:line"` | In an editor, a click goes to that line |
 
+use std::cmp::Reverse;
 use std::collections::BTreeMap;
+use std::path::Path;
 use std::sync::Arc;
 
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 use rustc_hash::FxHashMap;
 
+use super::parts::prose;
 use crate::ide::words::{count, list};
 use crate::ide::{Finding, Severity};
-use crate::text::{PathKey, Place, Source, file_name};
+use crate::text::{PathKey, Place, Source, file_name, is_named};
 
 const POLICY: &str =
     "default-src 'none'; img-src data:; style-src 'unsafe-inline'; script-src 'unsafe-inline'";
+
+/// More findings of one rule than this are one line at the top, which opens.
+const FINDINGS_IN_FULL: usize = 3;
+
+/// Folders that every mod has, and that so don't name it.
+const USUAL_FOLDERS: [&str; 9] = [
+    "FAI",
+    "AI",
+    "_intern",
+    "Content",
+    "_compiled",
+    "Scripts",
+    "Data",
+    "_work",
+    "backup",
+];
 
 pub struct Report {
     pub html: String,
@@ -24,10 +53,10 @@ pub struct Report {
 
 pub struct Page<'a> {
     findings: &'a [Finding],
-    /// Those not shown yet, by file and offset.
+    /// Those that no row has taken yet, by file and offset.
     waiting: BTreeMap<&'a PathKey, BTreeMap<usize, Vec<&'a Finding>>>,
-    /// Those that concern no part of the model.
-    unplaced: Vec<&'a Finding>,
+    /// The element's id for each one that stands by a row, so that the list at the top can link there.
+    beside_rows: FxHashMap<*const Finding, String>,
     files: Vec<Arc<Source>>,
     file_numbers: FxHashMap<PathKey, usize>,
 }
@@ -35,44 +64,34 @@ pub struct Page<'a> {
 impl<'a> Page<'a> {
     /// `offset` gives where a finding lies in the model's text.
     pub fn new(findings: &'a [Finding], offset: impl Fn(usize) -> Option<usize>) -> Self {
-        let (waiting, unplaced, files, file_numbers) = Default::default();
-        let mut page = Self {
-            findings,
-            waiting,
-            unplaced,
-            files,
-            file_numbers,
-        };
+        let mut waiting = BTreeMap::<_, BTreeMap<_, Vec<_>>>::new();
         for finding in findings {
             let Place { file, span } = &finding.place;
             // An empty span at the start means the whole file.
-            match offset(span.start).filter(|_| span.end > 0) {
-                Some(offset) => page
-                    .waiting
-                    .entry(&file.key)
-                    .or_default()
-                    .entry(offset)
-                    .or_default()
-                    .push(finding),
-                None => page.unplaced.push(finding),
+            if span.end > 0
+                && let Some(offset) = offset(span.start)
+            {
+                let of_file = waiting.entry(&file.key).or_default();
+                of_file.entry(offset).or_default().push(finding);
             }
         }
-        page
+        Self {
+            findings,
+            waiting,
+            beside_rows: FxHashMap::default(),
+            files: Vec::new(),
+            file_numbers: FxHashMap::default(),
+        }
     }
 
     /// The value for a `data-at`, which an editor follows on a click.
     pub fn link(&mut self, place: &Place) -> String {
-        let number = self
-            .file_numbers
-            .get(&place.file.key)
-            .copied()
-            .unwrap_or_else(|| {
-                self.file_numbers
-                    .insert(place.file.key.clone(), self.files.len());
-                self.files.push(place.file.clone());
-                self.files.len() - 1
-            });
-        format!("{number}:{}", line(place))
+        let key = &place.file.key;
+        if !self.file_numbers.contains_key(key) {
+            self.file_numbers.insert(key.clone(), self.files.len());
+            self.files.push(place.file.clone());
+        }
+        format!("{}:{}", self.file_numbers[key], line(place))
     }
 
     /// The findings within a place. Each is handed out once.
@@ -80,44 +99,32 @@ impl<'a> Page<'a> {
         let Some(waiting) = self.waiting.get_mut(&file.key) else {
             return Vec::new();
         };
-        let offsets: Vec<_> = waiting
-            .range(span.start..=span.end)
-            .map(|(&offset, _)| offset)
-            .collect();
-        offsets
-            .iter()
-            .filter_map(|offset| waiting.remove(offset))
-            .flatten()
+        let within = waiting.range_mut(span.start..=span.end);
+        within
+            .flat_map(|(_, findings)| findings.drain(..))
             .collect()
     }
 
     /// A row of a table's whole width, unless there are no findings.
     pub fn findings_row(&mut self, findings: &[&Finding], columns: usize) -> Markup {
         html! { @if !findings.is_empty() { tr.findings { td colspan=(columns) {
-            @for finding in findings { (self.finding(finding)) }
+            @for finding in findings { (self.beside_row(finding)) }
         } } } }
     }
 
-    fn finding(&mut self, finding: &Finding) -> Markup {
-        let (place, severity) = (&finding.place, finding.severity.name());
-        html! { p.finding.(severity) data-at=(self.link(place)) {
-            b { (severity) } " "
-            @for (index, part) in finding.message.split('`').enumerate() {
-                @if index % 2 == 1 { code { (part) } } @else { (part) }
+    fn beside_row(&mut self, finding: &Finding) -> Markup {
+        let id = format!("finding-{}", self.beside_rows.len());
+        self.beside_rows.insert(finding, id.clone());
+        html! {
+            p.finding.(finding.severity.name()) id=(id) data-at=(self.link(&finding.place)) {
+                (message(finding))
             }
-            " " small { (finding.rule.name) ", " (file_name(&place.file.path)) ":" (line(place)) }
-        } }
+        }
     }
 
-    /// `facts` is a line about what loads. The findings that `body` didn't take come before it.
-    pub fn finish(mut self, title: &str, facts: &str, body: Markup) -> Report {
-        let mut others = std::mem::take(&mut self.unplaced);
-        others.extend(
-            std::mem::take(&mut self.waiting)
-                .into_values()
-                .flat_map(BTreeMap::into_values)
-                .flatten(),
-        );
+    /// `file` is the one that the report is of, and `facts` a line about what loads.
+    pub fn finish(mut self, file: &Path, facts: &str, body: Markup) -> Report {
+        let title = title(file);
         let page = html! { (DOCTYPE) html lang="en" {
             head {
                 meta charset="utf-8";
@@ -129,18 +136,18 @@ impl<'a> Page<'a> {
             }
             body {
                 search {
-                    input #filter type="search" aria-label="Filter" placeholder="Filter by name, move or finding";
+                    // The script restores the box after Back, together with the rows.
+                    input #filter type="search" autocomplete="off" aria-label="Filter"
+                        placeholder="Filter by name, move or finding";
                     output #matches for="filter" {}
                 }
                 main {
                     h1 { (title) }
                     p.facts { (facts) " " (self.tally()) }
-                    @if !others.is_empty() { section.others data-group {
-                        @for finding in others { div data-item { (self.finding(finding)) } }
-                    } }
+                    (self.all_findings())
                     (body)
                 }
-                script { (PreEscaped(include_str!("page.js"))) }
+                script { (PreEscaped(include_str!("filter.js"))) (PreEscaped(include_str!("page.js"))) }
             }
         } };
         Report {
@@ -149,19 +156,69 @@ impl<'a> Page<'a> {
         }
     }
 
-    fn tally(&self) -> Markup {
-        let totals = Severity::ALL.into_iter().rev().filter_map(|severity| {
-            let total = self
-                .findings
-                .iter()
-                .filter(|finding| finding.severity == severity)
-                .count();
-            (total > 0).then(|| count(total, severity.name()))
-        });
-        match self.findings.iter().map(|finding| finding.severity).max() {
-            Some(worst) => html! { b.(worst.name()) { (list(totals)) "." } },
-            None => html! { "No findings." },
+    /// By rule, the worst first.
+    fn all_findings(&mut self) -> Markup {
+        let mut by_rule = BTreeMap::<_, Vec<_>>::new();
+        for finding in self.findings {
+            let key = (Reverse(finding.severity), finding.rule.name);
+            by_rule.entry(key).or_default().push(finding);
         }
+        html! { @if !by_rule.is_empty() { section #findings data-group="findings" {
+            h2 { "Findings" }
+            @for ((Reverse(severity), rule), findings) in by_rule {
+                @if findings.len() <= FINDINGS_IN_FULL {
+                    @for finding in findings { div data-item { (self.at_top(finding)) } }
+                } @else {
+                    details.many.(severity.name()) data-item {
+                        summary {
+                            b { (count(findings.len(), severity.name())) } " like this: "
+                            (prose(&findings[0].message)) " " small { (rule) }
+                        }
+                        @for finding in findings { (self.at_top(finding)) }
+                    }
+                }
+            }
+        } } }
+    }
+
+    fn at_top(&mut self, finding: &Finding) -> Markup {
+        html! { p.listed.(finding.severity.name()) data-at=(self.link(&finding.place)) {
+            (message(finding))
+            @if let Some(id) = self.beside_rows.get(&std::ptr::from_ref(finding)) {
+                " " a href={ "#" (id) } data-no-filter { "Show" }
+            }
+        } }
+    }
+
+    fn tally(&self) -> Markup {
+        let mut totals = BTreeMap::<Severity, usize>::new();
+        for finding in self.findings {
+            *totals.entry(finding.severity).or_default() += 1;
+        }
+        let Some(worst) = totals.keys().last() else {
+            return html! { "No findings." };
+        };
+        let worst_first = totals.iter().rev();
+        let words = worst_first.map(|(severity, &total)| count(total, severity.name()));
+        html! { b.(worst.name()) { (list(words)) "." } }
+    }
+}
+
+fn message(finding: &Finding) -> Markup {
+    let place = &finding.place;
+    html! {
+        b { (finding.severity.name()) } " " (prose(&finding.message)) " "
+        small { (finding.rule.name) ", " (file_name(&place.file.path)) ":" (line(place)) }
+    }
+}
+
+/// "Harder Guards: INI Changes.txt".
+fn title(file: &Path) -> String {
+    let is_usual = |folder: &Path| USUAL_FOLDERS.iter().any(|usual| is_named(folder, usual));
+    let mod_folder = file.ancestors().skip(1).find(|folder| !is_usual(folder));
+    match mod_folder.and_then(Path::file_name) {
+        Some(name) => format!("{}: {}", name.display(), file_name(file)),
+        None => file_name(file).into(),
     }
 }
 

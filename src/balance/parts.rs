@@ -2,7 +2,10 @@
 
 use std::ops::Range;
 
-use maud::{Markup, html};
+use maud::{Markup, Render, html};
+
+/// The names of a long list that show before it is opened.
+const LISTED_AT_ONCE: usize = 3;
 
 /// Rows in a ranking.
 pub const RANKS: usize = 5;
@@ -35,4 +38,25 @@ pub fn bar(class: &str, part: Range<i64>, end: i64) -> Markup {
     html! { svg.bar.(class) aria-hidden="true" {
         @if !part.is_empty() { rect x=(percent(start)) width=(percent(length.max(5))) height="100%" {} }
     } }
+}
+
+/// A message, whose `quoted` parts are code.
+pub fn prose(message: &str) -> Markup {
+    html! { @for (index, part) in message.split('`').enumerate() {
+        @if index % 2 == 1 { code { (part) } } @else { (part) }
+    } }
+}
+
+/// "a, b, c and 85 more", which opens to show the rest. Not for use inside a `p` or a heading.
+pub fn open_list<T: Render>(items: impl IntoIterator<Item = T>) -> Markup {
+    let items: Vec<_> = items.into_iter().collect();
+    let joined = |items: &[T]| {
+        html! { @for (index, item) in items.iter().enumerate() { @if index > 0 { ", " } (item) } }
+    };
+    // To hide a single name would save no room.
+    if items.len() <= LISTED_AT_ONCE + 1 {
+        return joined(&items);
+    }
+    let (first, rest) = items.split_at(LISTED_AT_ONCE);
+    html! { (joined(first)) " " details.more { summary { "and " (rest.len()) " more" } (joined(rest)) } }
 }

@@ -80,7 +80,7 @@ fn the_cutoff_is_marked_and_each_finding_stands_by_its_section() {
     assert_has(row(after, "Lost"), &["taunt-past-limit"]);
     assert_has(before.split("<table").next().unwrap(), &["unknown-section"]);
     assert_eq!(
-        html.matches("<p class=\"finding ").count(),
+        html.matches("<p class=\"listed ").count(),
         folder.rules().len()
     );
 }
@@ -169,29 +169,32 @@ fn gothic_cells_stack_their_odds_and_mark_what_is_dead_or_idle() {
         &[
             "loads 3 tactics",
             "focus Brute tactic 1",
-            "elsewhere Shy &amp;lt tactic 2 33%",
+            "first Shy &amp;lt tactic 2 33%",
         ],
     );
     assert_has(
-        row(&html, "1 Brute"),
+        row(&html, "Brute tactic 1"),
         &[
-            "always attack; 1 dead slot",
+            "always attack; 1 move never picked",
             "slot-gap, FAI_Brute.d:1",
             "odds idle",
         ],
     );
     assert_has(
-        row(&html, "2 Shy"),
+        row(&html, "Shy"),
         &[r#"<i class="attack n1"></i><i class="wait n2"></i>"#],
     );
-    assert_has(row(&html, "3 Odd"), &["moves unknown"]);
+    assert_has(row(&html, "Odd"), &["moves unknown"]);
     assert_has(
-        row(&html, "50 Late Does not load."),
+        row(&html, "Late tactic 50 The game does not load it."),
         &["tactic-out-of-range"],
     );
     assert_has(
         &words(&report(&folder, "more/FAI_Stray.d")),
-        &["loads 0 tactics", "4 Stray Does not load."],
+        &[
+            "loads 0 tactics",
+            "Stray tactic 4 The game does not load it.",
+        ],
     );
 }
 
@@ -301,7 +304,7 @@ fn the_page_grows_in_step_with_a_faulty_project() {
             .iter()
             .for_each(|(path, text)| folder.write(path, text));
         let html = report(&folder, ".");
-        assert_eq!(html.matches("slot-gap, ").count(), tactics * 17);
+        assert_eq!(html.matches("finding warning").count(), tactics * 17);
         html.len()
     });
     assert!(large < small * 10);

@@ -2,11 +2,9 @@ import assert from "node:assert/strict";
 import { after, test } from "node:test";
 
 import { temporaryFolder, write } from "../support/files.mjs";
-import { browser, openReport } from "./browser.mjs";
+import { barriers, browser, openReport, visible } from "./browser.mjs";
 
 after(() => browser.close());
-
-const visible = (page, selector) => page.locator(`${selector}:visible`).allInnerTexts();
 
 test("Redguard's filter keeps an owner's attacks and taunts", async () => {
   const { page, troubles } = await openReport("fixtures/redguard/clean");
@@ -57,6 +55,55 @@ test("markup in a file stays text", async () => {
   assert.equal(await page.locator("img, hr, main script").count(), 0);
   assert.deepEqual(troubles, []);
 });
+
+test("findings come first, and each leads to its row", async () => {
+  const { page } = await openReport("fixtures/redguard/faulty");
+  assert.equal((await visible(page, "h2"))[0], "Findings");
+  assert.match((await visible(page, ".listed"))[0], /^error/);
+  await page.locator(".listed", { hasText: "unknown-key" }).getByRole("link").click();
+  assert.match(await page.locator("tbody:has(:focus)").innerText(), /^attack02/);
+});
+
+test("many findings of one rule are one line, which opens", async () => {
+  const sections = Array.from({ length: 9 }, (_, n) => `[attack0${n}]\ntype=0\nsize=1\n`);
+  const { page } = await openReport(write(`${temporaryFolder()}/COMBAT.INI`, sections.join("")));
+  const many = page.locator(".many", { hasText: "unknown-key" });
+  assert.match(await many.innerText(), /^9 warnings like this: [^\n]*$/);
+  await many.locator("summary").click();
+  assert.equal(await many.locator(".listed:visible").count(), 9);
+});
+
+test("the page names the mod and the file", async () => {
+  for (const [source, title] of [
+    ["gothic2", "gothic2: Fight.src"],
+    ["redguard/manager/Mods/Harder Guards", "Harder Guards: INI Changes.txt"],
+  ]) {
+    const { page } = await openReport(`fixtures/${source}`);
+    assert.equal(await page.locator("h1").innerText(), title);
+    assert.equal(await page.title(), `${title} · combat report`);
+  }
+});
+
+test("signs in the filter are only text", async () => {
+  const { page, troubles } = await openReport("fixtures/gothic2");
+  for (const typed of ["(", "[a", "\\", "*", "_", "a a", "1/3", "-", "0 0"]) {
+    await page.getByRole("searchbox").fill(typed);
+    assert.match(await page.locator("#matches").innerText(), /^\d+ of \d+$/);
+  }
+  assert.deepEqual(troubles, []);
+});
+
+for (const source of ["redguard/clean", "redguard/faulty", "gothic2"]) {
+  test(`${source} passes axe-core, closed and opened, light and dark`, async () => {
+    const { page } = await openReport(`fixtures/${source}`);
+    assert.deepEqual(await barriers(page), []);
+    await page.emulateMedia({ colorScheme: "dark" });
+    await page
+      .locator("details")
+      .evaluateAll((lists) => lists.forEach((list) => (list.open = true)));
+    assert.deepEqual(await barriers(page), []);
+  });
+}
 
 for (const source of ["redguard/clean", "redguard/faulty", "gothic2"]) {
   test(`${source} fits any width, and follows the colour scheme`, async () => {

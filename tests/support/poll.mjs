@@ -5,8 +5,8 @@ import { setTimeout as sleep } from "node:timers/promises";
 export const patience = Number(process.env.COMBAT_LS_TEST_SECONDS ?? 90) * 1000;
 
 /** Runs `check` until it stops throwing, and returns its result. */
-export async function eventually(check) {
-  const deadline = Date.now() + patience;
+export async function eventually(check, milliseconds = patience) {
+  const deadline = Date.now() + milliseconds;
   for (;;) {
     try {
       return await check();

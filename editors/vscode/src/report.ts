@@ -1,5 +1,5 @@
 import { randomUUID } from "node:crypto";
-import * as path from "node:path";
+
 import * as vscode from "vscode";
 import type { TextDocumentIdentifier } from "vscode-languageclient/node";
 
@@ -18,7 +18,14 @@ interface Message {
   isReady?: boolean;
 }
 
-/** The page is drawn anew once typing pauses for this long. */
+/** What the page keeps across a reload of the window. */
+interface State {
+  uri?: string;
+}
+
+const viewType = "combat-ls.report";
+
+/** The page is made anew once typing pauses for this long. */
 const pauseMilliseconds = 200;
 
 /** The one "Combat Report" panel. */
@@ -33,6 +40,9 @@ export class ReportPanel implements vscode.Disposable {
     vscode.workspace.onDidCloseTextDocument((document) => isServed(document) && this.refresh()),
     // The server publishes anew when a closed file or the game folder changes the findings.
     vscode.languages.onDidChangeDiagnostics(() => this.refresh()),
+    vscode.window.registerWebviewPanelSerializer(viewType, {
+      deserializeWebviewPanel: (panel, state: State | undefined) => this.restore(panel, state),
+    }),
   );
 
   constructor(
@@ -46,12 +56,10 @@ export class ReportPanel implements vscode.Disposable {
   async show(): Promise<void> {
     const uri = vscode.window.activeTextEditor?.document.uri ?? this.shown?.uri;
     try {
-      if (!uri) throw new Error("Open a COMBAT.INI or a Fight-AI script first.");
+      if (!uri) throw new Error("Open a COMBAT.INI or a Gothic script first.");
       const report = await this.request(uri);
       const panel = this.shown?.panel ?? this.createPanel();
-      this.shown = { panel, uri, report };
-      panel.title = `Combat Report: ${path.basename(uri.fsPath)}`;
-      panel.webview.html = this.hosted(report.html, panel.webview);
+      this.fill(panel, uri, report);
       panel.reveal(undefined, true);
     } catch (error) {
       void vscode.window.showErrorMessage(`combat-ls: ${messageOf(error)}`);
@@ -77,13 +85,37 @@ export class ReportPanel implements vscode.Disposable {
     return client.sendRequest<Report>("combat-ls/report", { textDocument });
   }
 
+  private async restore(panel: vscode.WebviewPanel, state: State | undefined): Promise<void> {
+    try {
+      const uri = vscode.Uri.parse(state?.uri ?? "", true);
+      this.fill(this.connect(panel), uri, await this.request(uri));
+    } catch {
+      // Its file is gone, or no longer has a report.
+      panel.dispose();
+    }
+  }
+
+  private fill(panel: vscode.WebviewPanel, uri: vscode.Uri, report: Report): void {
+    this.shown = { panel, uri, report };
+    panel.title = titleOf(report);
+    panel.webview.html = this.hosted(report.html, panel.webview);
+  }
+
   private createPanel(): vscode.WebviewPanel {
-    const panel = vscode.window.createWebviewPanel(
-      "combat-ls.report",
-      "Combat Report",
-      { viewColumn: vscode.ViewColumn.Beside, preserveFocus: true },
-      { enableScripts: true, localResourceRoots: [this.assets], retainContextWhenHidden: true },
+    const where = { viewColumn: vscode.ViewColumn.Beside, preserveFocus: true };
+    const options = { ...this.webviewOptions(), retainContextWhenHidden: true };
+    return this.connect(
+      vscode.window.createWebviewPanel(viewType, "Combat Report", where, options),
     );
+  }
+
+  private webviewOptions(): vscode.WebviewOptions {
+    return { enableScripts: true, localResourceRoots: [this.assets] };
+  }
+
+  private connect(panel: vscode.WebviewPanel): vscode.WebviewPanel {
+    // A restored panel still names the folder of the extension's last version.
+    panel.webview.options = this.webviewOptions();
     panel.onDidDispose(() => (this.shown = undefined));
     panel.onDidChangeViewState(() => this.refresh());
     panel.webview.onDidReceiveMessage(async ({ at, isReady }: Message) => {
@@ -110,7 +142,7 @@ export class ReportPanel implements vscode.Disposable {
   private async send({ html }: Report): Promise<void> {
     const main = html.slice(html.indexOf("<main>") + "<main>".length, html.lastIndexOf("</main>"));
     // oxlint-disable-next-line unicorn/require-post-message-target-origin -- A webview is no window.
-    await this.shown?.panel.webview.postMessage({ main });
+    await this.shown?.panel.webview.postMessage({ main, uri: this.shown.uri.toString() });
   }
 
   /** Only the page's own style and script, and ours, may run. The server escapes every other `<`. */
@@ -139,6 +171,13 @@ export class ReportPanel implements vscode.Disposable {
       selection: new vscode.Range(line - 1, 0, line - 1, 0),
     });
   }
+}
+
+/** The page's heading names the mod and the file. */
+function titleOf({ html }: Report): string {
+  const letters: Record<string, string> = { amp: "&", lt: "<", gt: ">", quot: '"' };
+  const heading = /<h1>(.*?)<\/h1>/.exec(html)?.[1] ?? "";
+  return `Report of ${heading.replace(/&(\w+);/g, (_, name: string) => letters[name] ?? "")}`;
 }
 
 function messageOf(error: unknown): string {

@@ -1,28 +1,31 @@
 // @ts-check
 // What the report gains in VS Code: new content without a reload, and links to lines.
 
-const { postMessage: tell } = acquireVsCodeApi();
-const main = /** @type {HTMLElement} */ (document.querySelector("main"));
+const editor = acquireVsCodeApi();
+const { postMessage: tell } = editor;
 
-const makeLinksFocusable = () => {
-  for (const link of main.querySelectorAll("[data-at]")) link.setAttribute("tabindex", "0");
-};
+function makeLinksFocusable() {
+  for (const link of document.querySelectorAll("[data-at]")) link.setAttribute("tabindex", "0");
+}
 
-/** @param {Event} event */
-const follow = ({ target }) => {
-  const at = target instanceof Element && target.closest("[data-at]")?.getAttribute("data-at");
-  if (at) tell({ at });
-};
+/** The page's own links and lists come first. @param {Event} event */
+function goToLine(event) {
+  if (!(event.target instanceof Element)) return;
+  const at = event.target.closest("[data-at], a, summary, button")?.getAttribute("data-at");
+  if (!at) return;
+  event.preventDefault();
+  tell({ at });
+}
 
-// The filter box lies outside `main`, so it keeps its text.
-window.addEventListener("message", (/** @type {MessageEvent<{ main: string }>} */ { data }) => {
-  const { scrollX, scrollY } = window;
-  main.innerHTML = data.main;
-  makeLinksFocusable();
-  document.getElementById("filter")?.dispatchEvent(new Event("input"));
-  window.scrollTo(scrollX, scrollY);
-});
-main.addEventListener("click", follow);
-main.addEventListener("keydown", (event) => event.key === "Enter" && follow(event));
+window.addEventListener(
+  "message",
+  (/** @type {MessageEvent<{ main: string, uri: string }>} */ { data }) => {
+    editor.setState({ uri: data.uri });
+    document.dispatchEvent(new CustomEvent("newreport", { detail: data.main }));
+    makeLinksFocusable();
+  },
+);
+document.addEventListener("click", goToLine, { capture: true });
+document.addEventListener("keydown", (event) => event.key === "Enter" && goToLine(event));
 makeLinksFocusable();
 tell({ isReady: true });

@@ -13,7 +13,6 @@ use crate::redguard::Combat;
 use crate::redguard::patch::Patch;
 use crate::redguard::schema::{MISC_FIELDS, SectionId, Table};
 use crate::redguard::syntax::Section;
-use crate::text::file_name;
 
 struct Writer<'a> {
     combat: &'a Combat,
@@ -45,7 +44,7 @@ pub fn page(combat: &Combat, patch: Option<&Patch>, findings: &[Finding]) -> Rep
         .map(|cutoff| format!("; {}", cutoff.loss()))
         .collect();
     writer.page.finish(
-        &file_name(&combat.file().path),
+        &combat.file().path,
         &format!("Redguard loads {loaded}{losses}."),
         body,
     )

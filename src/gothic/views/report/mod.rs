@@ -1,0 +1,61 @@
+//! `report`: a Gothic mod's tactics and NPCs, as a page.
+
+mod odds;
+mod rankings;
+mod tactics;
+
+use std::path::Path;
+
+use maud::html;
+
+use crate::balance::{Page, Report};
+use crate::gothic::engine::Tactic;
+use crate::gothic::{Project, Scope};
+use crate::ide::Finding;
+use crate::ide::words::count;
+
+struct Writer<'a> {
+    project: &'a Project,
+    page: Page<'a>,
+}
+
+pub fn page(project: &Project, findings: &[Finding]) -> Report {
+    let mut writer = Writer {
+        project,
+        page: Page::new(findings, Some),
+    };
+    let body = html! { (writer.rankings()) (writer.tactics()) };
+    let facts = format!(
+        "{}, in {}, loads {}.",
+        project.game.title(),
+        project.engine.title(),
+        count(loaded(project).count(), "tactic")
+    );
+    writer.page.finish(subject(project), &facts, body)
+}
+
+/// The file that the page is named after.
+fn subject(project: &Project) -> &Path {
+    let list = project.lists.first().map(|list| &list.file);
+    let script = project.symbols.scripts.last().map(|script| &script.file);
+    let file = match project.scope {
+        Scope::Lone | Scope::Stray => script,
+        _ => list.or(script),
+    };
+    file.map_or(Path::new("Fight AI"), |file| &file.path)
+}
+
+/// A script that `Fight.src` doesn't reach gets a page too, but the game never sees it.
+fn loads(project: &Project, tactic: &Tactic) -> bool {
+    project.loads(tactic.number) && project.scope != Scope::Stray
+}
+
+fn loaded(project: &Project) -> impl Iterator<Item = &Tactic> {
+    let tactics = project.tactics.values();
+    tactics.filter(|tactic| loads(project, tactic))
+}
+
+/// The element of a tactic's row.
+fn tactic_id(number: i32) -> String {
+    format!("tactic-{number}")
+}

@@ -1,18 +1,38 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 
-import { copyOf } from "../support/files.mjs";
+import { documented } from "../support/docs.mjs";
+import { copyOf, temporaryFolder, write } from "../support/files.mjs";
 import { eventually } from "../support/poll.mjs";
 import { startHelix } from "./drivers/helix.mjs";
-import { differentlyColoured, readingScenarios, unrelatedFiles } from "./scenarios.mjs";
+import { letterScenarios, samples } from "./letters.mjs";
+import {
+  assertSaved,
+  differentlyColoured,
+  readingScenarios,
+  unrelatedFiles,
+} from "./scenarios.mjs";
 
 const fixtures = copyOf();
 
 readingScenarios(startHelix, fixtures);
+letterScenarios(startHelix);
+
+test("the documented .editorconfig keeps a letter that comes late in a file", async (t) => {
+  const folder = temporaryFolder();
+  write(`${folder}/.editorconfig`, documented("docs/editors.md", "charset"));
+  const text = `${"// Only ASCII so far.\r\n".repeat(500)}// ${samples["Windows-1250"]}\r\n`;
+  const file = write(`${folder}/Anims/Wolf.mds`, text);
+  const helix = await startHelix(t);
+  await helix.open({ file });
+  await helix.type("x");
+  await assertSaved(helix, file, `x${text}`);
+});
 
 test("other INI files and D programs keep their language", async (t) => {
   const helix = await startHelix(t);
-  for (const [language, file] of Object.entries(unrelatedFiles(fixtures))) {
+  const { ini, programs } = unrelatedFiles(fixtures);
+  for (const [language, file] of [["ini", ini], ...programs.map((program) => ["d", program])]) {
     await helix.open({ file });
     assert.equal(helix.language(), language);
   }

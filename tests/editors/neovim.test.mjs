@@ -4,25 +4,31 @@ import { test } from "node:test";
 import { copyOf, place, write } from "../support/files.mjs";
 import { shows } from "../support/poll.mjs";
 import { startNeovim } from "./drivers/neovim.mjs";
+import { letterScenarios } from "./letters.mjs";
 import * as scenarios from "./scenarios.mjs";
 
 const fixtures = copyOf();
 
 scenarios.readingScenarios(startNeovim, fixtures);
 scenarios.editingScenarios(startNeovim, fixtures);
+letterScenarios(startNeovim);
 
 test("other INI files, texts and D programs get no server", async (t) => {
   const neovim = await startNeovim(t);
-  const { ini, d } = scenarios.unrelatedFiles(fixtures);
-  const filetypes = { dosini: ini, d, text: write(`${fixtures}/other/notes.txt`, "COMBAT.INI\n") };
-  for (const [filetype, file] of Object.entries(filetypes)) {
+  const { ini, programs } = scenarios.unrelatedFiles(fixtures);
+  const filetypes = [
+    ["dosini", ini],
+    ["text", write(`${fixtures}/other/notes.txt`, "COMBAT.INI\n")],
+    ...programs.map((program) => ["d", program]),
+  ];
+  for (const [filetype, file] of filetypes) {
     await neovim.call("open", { file, line: 1, column: 1 });
     assert.equal(await neovim.call("filetype"), filetype);
   }
   // By the time a later file has its answer, a server for these would have attached.
   const gap = place(`${fixtures}/${scenarios.stalker}`, "move[3]");
   await scenarios.assertFinding(neovim, gap, "slot-gap");
-  for (const file of Object.values(filetypes)) assert.equal(await neovim.call("clients", file), 0);
+  for (const [, file] of filetypes) assert.equal(await neovim.call("clients", file), 0);
 });
 
 test("a script that Neovim takes for DTrace is served", async (t) => {

@@ -45,9 +45,16 @@ export function assertSaved(editor, file, expected) {
 
 /** Another program's files, with text that would get findings in ours. */
 export function unrelatedFiles(folder) {
+  const program = Buffer.from("// Łowca\nmodule fight;\nvoid main() {}\n").toString("latin1");
+  const programs = [
+    "source/fight.d",
+    "src/fai_utils.d",
+    "scripts/content/build.d",
+    "fai_tools/src/main.d",
+  ];
   return {
     ini: write(`${folder}/other/System.ini`, "[attack5]\ndamage=lots\n"),
-    d: write(`${folder}/other/source/fight.d`, "module fight;\nvoid main() {}\n"),
+    programs: programs.map((name) => write(`${folder}/other/${name}`, program)),
   };
 }
 
@@ -78,6 +85,14 @@ export function readingScenarios(start, fixtures) {
   test("a content script gets its tactic's odds", async (t) => {
     const use = at("gothic1/Story/NPC/Monsters.d", "FAI_BONEWALKER");
     await assertHover(await start(t), use, /[Tt]actic 17/);
+  });
+
+  test("the documented set-up shows inlay hints", async (t) => {
+    const editor = await start(t);
+    const text = "instance FA_MY_W_FOCUS_1 (C_FightAI)\n{\n\tmove[0] = 6;\n\tmove[1] = 19;\n};\n";
+    await assertHover(editor, place(write(`${fixtures}/hints/FAI_Hints.d`, text), "FA_MY"), /1\/2/);
+    await editor.open(place(`${fixtures}/hints/FAI_Hints.d`, "};"));
+    await shows(editor.hints, /1\/2|50%/);
   });
 
   test("file names may be in any letter case", async (t) => {

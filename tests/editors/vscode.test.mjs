@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { after, test } from "node:test";
 
-import { copyOf, place, read, write } from "../support/files.mjs";
+import { copyOf, place, write } from "../support/files.mjs";
 import { eventually, shows } from "../support/poll.mjs";
 import { buildVsix, startVsCode } from "./drivers/vscode.mjs";
 import * as scenarios from "./scenarios.mjs";
@@ -19,16 +19,14 @@ scenarios.readingScenarios(() => code, fixtures);
 scenarios.editingScenarios(() => code, fixtures);
 
 test("other INI files and D programs keep their language and encoding", async () => {
-  const { ini, d } = scenarios.unrelatedFiles(fixtures);
-  for (const [file, language] of [
-    [ini, "Ini"],
-    [d, "Plain Text"],
-  ]) {
+  const { ini, programs } = scenarios.unrelatedFiles(fixtures);
+  for (const [file, language] of [[ini, "Ini"], ...programs.map((d) => [d, "Plain Text"])]) {
     await code.open({ file });
+    await shows(() => code.status("encoding"), /^UTF-8$/);
     assert.equal(await code.findings(), "");
     assert.equal(await code.status("mode"), language);
-    assert.equal(await code.status("encoding"), "UTF-8");
   }
+  await shows(() => code.text(".view-line"), /Łowca/);
 });
 
 test("each kind of file has its language and its comments", async () => {
@@ -58,20 +56,6 @@ test("the grammars colour each kind of file without the server's help", async ()
   }
 });
 
-test("renumbering a tactic keeps the umlauts of a closed content script", async () => {
-  // In a folder that no file name pattern covers.
-  const text = "// Größe\r\nconst int FAI_MOD = 33;\r\n";
-  write(`${fixtures}/renumber/Gothic.src`, "Mod.d\r\n");
-  const constants = write(`${fixtures}/renumber/Mod.d`, text);
-  write(`${fixtures}/renumber/Fight.src`, "..\\gothic2\\_intern\\Fight.d\r\nFAI_Tusker.d\r\n");
-  write(`${fixtures}/renumber/FAI_Tusker.d`, read(`${fixtures}/gothic2/FAI/FAI_Tusker.d`));
-  await scenarios.assertHover(code, at("renumber/FAI_Tusker.d", "PREHIT_3$03"), /33/);
-  await code.page.keyboard.press("F2");
-  await code.page.locator(".rename-input:visible").fill("34");
-  await code.page.keyboard.press("Enter");
-  await eventually(() => assert.equal(read(constants), text.replace("33", "34")));
-});
-
 test("a code lens opens its references", async () => {
   await code.open(at(scenarios.faultyIni, "[attack00]"));
   await code.page.locator(".codelens-decoration a:visible").first().click();
@@ -86,7 +70,7 @@ test("a changed setting reaches the running server", async () => {
   await shows(code.findings, /inert-move/);
 });
 
-test("a wrong server path says what to do, and clearing it is the cure", async () => {
+test("a wrong server path says what to do, and clearing it helps", async () => {
   configure({ "combat-ls.server.path": `${fixtures}/absent` });
   await shows(() => code.text(".notification-toast"), /absent does not exist/);
   await shows(() => code.text(".notification-toast"), /combat-ls\.server\.path/);

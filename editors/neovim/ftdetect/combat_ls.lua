@@ -16,6 +16,7 @@ vim.filetype.add({
   pattern = {
     ['.*%.[Ii][Nn][Ii]'] = if_served('dosini'),
     ['.*%.[Tt][Xx][Tt]'] = if_served('text'),
+    ['.*%.[Mm][Dd][Ss]'] = if_served('gothic_mds'),
     ['.*%.D'] = if_served('d'),
     ['.*%.[Ss][Rr][Cc]'] = if_served('daedalus_src'),
   },

@@ -11,6 +11,8 @@
 ---       game = 'gothic2',
 ---       engine = 'opengothic',
 ---       encoding = 'windows-1251',
+---       against = 'PC_Hero',
+---       ['log-level'] = 'debug',
 ---     },
 ---   },
 --- })
@@ -31,12 +33,16 @@ end
 return {
   cmd = { 'combat-ls', '--stdio' },
   -- Neovim takes a script for DTrace when a line looks like `12:30:45:`.
-  filetypes = { 'dosini', 'text', 'd', 'dtrace', 'daedalus', 'daedalus_src' },
+  filetypes = { 'dosini', 'text', 'd', 'dtrace', 'daedalus', 'daedalus_src', 'gothic_mds' },
   root_dir = function(bufnr, on_dir)
     local root = require('combat_ls.files').root(vim.api.nvim_buf_get_name(bufnr))
     if root then
       on_dir(root)
     end
+  end,
+  -- One server sees every buffer, since a mod's model scripts lie outside its scripts' folder.
+  reuse_client = function(client, config)
+    return client.name == config.name and not client:is_stopped()
   end,
   commands = { ['combat-ls.showReferences'] = show_references },
 }

@@ -29,12 +29,12 @@ export async function explainStartFailure(
   log: vscode.LogOutputChannel,
 ): Promise<void> {
   log.error(error.message, error.cause ?? "");
-  const cure = configuredServerPath()
+  const advice = configuredServerPath()
     ? "Correct the setting combat-ls.server.path, or clear it to use the bundled server."
     : `Install the extension built for ${process.platform}-${process.arch}, ` +
       "or set combat-ls.server.path to a combat-ls program.";
   const choice = await vscode.window.showErrorMessage(
-    `combat-ls cannot start: ${error.message}. ${cure}`,
+    `combat-ls cannot start: ${error.message}. ${advice}`,
     "Open Setting",
     "Show Log",
   );

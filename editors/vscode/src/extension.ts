@@ -1,6 +1,9 @@
 import * as vscode from "vscode";
 
+import { ModFinder } from "./files";
 import { adoptGothicScript, isServed } from "./languages";
+import { Letters } from "./letters";
+import { settingsFile } from "./letters/declared";
 import { showReferences } from "./references";
 import { ReportPanel } from "./report";
 import { Server } from "./server";
@@ -9,30 +12,70 @@ let running: Server | undefined;
 
 export function activate(context: vscode.ExtensionContext): void {
   const log = vscode.window.createOutputChannel("combat-ls", { log: true });
-  const server = (running = new Server(context.extensionPath, log));
+  const letters = new Letters(context.workspaceState);
+  const server = (running = new Server(context.extensionPath, letters, log));
   const report = new ReportPanel(server, context.extensionUri);
+
+  const showError = (error: Error): void => {
+    log.error(error);
+    void vscode.window.showErrorMessage(`combat-ls: ${error.message}`);
+  };
 
   // Any plain text activates the extension, so the server waits for a file of its own.
   const opened = (document: vscode.TextDocument): void => {
     if (isServed(document)) server.startOnce();
-    else adoptGothicScript(document).catch((error: Error) => log.error(error));
+    else adoptGothicScript(document).catch(showError);
   };
 
+  const fitVisible = (): void => void letters.fitVisible().catch(showError);
+
+  const searchFolders = (): void => {
+    for (const folder of vscode.workspace.workspaceFolders ?? []) {
+      const search = async (): Promise<void> => {
+        const files = await new ModFinder().filesIn(folder);
+        if (files.length === 0) return;
+        server.startOnce();
+        await letters.protectFolder(folder, files);
+      };
+      search().catch(showError).finally(fitVisible);
+    }
+  };
+
+  const settingsFiles = vscode.workspace.createFileSystemWatcher(`**/${settingsFile}`);
   context.subscriptions.push(
     log,
     report,
+    settingsFiles,
+    settingsFiles.onDidCreate(searchFolders),
+    settingsFiles.onDidChange(searchFolders),
+    settingsFiles.onDidDelete(searchFolders),
     vscode.commands.registerCommand("combat-ls.showReport", () => report.show()),
+    vscode.commands.registerCommand("combat-ls.chooseLanguage", () => letters.chooseLanguage()),
     vscode.commands.registerCommand("combat-ls.restart", () => server.restart()),
     vscode.commands.registerCommand("combat-ls.showLog", () => log.show()),
     vscode.commands.registerCommand("combat-ls.showReferences", showReferences(server)),
+    vscode.commands.registerCommand("combat-ls.refuse", (why: string) => showError(new Error(why))),
     vscode.workspace.onDidOpenTextDocument(opened),
+    vscode.workspace.onDidChangeWorkspaceFolders(searchFolders),
+    vscode.window.onDidChangeVisibleTextEditors(fitVisible),
+    vscode.workspace.onDidChangeTextDocument(({ document }) => {
+      if (isServed(document)) letters.noteTyping(document).catch(showError);
+    }),
     vscode.workspace.onDidChangeConfiguration(async (change) => {
+      const isAboutLetters = ["files.encoding", "combat-ls.encoding"].some((name) =>
+        change.affectsConfiguration(name),
+      );
+      if (isAboutLetters) searchFolders();
       if (change.affectsConfiguration("combat-ls.server.path")) await server.restart();
-      else if (change.affectsConfiguration("combat-ls")) await server.sendSettings();
+      else if (isAboutLetters || change.affectsConfiguration("combat-ls")) {
+        await server.sendSettings();
+      }
       report.refresh();
     }),
   );
   vscode.workspace.textDocuments.forEach(opened);
+  fitVisible();
+  searchFolders();
 }
 
 export async function deactivate(): Promise<void> {

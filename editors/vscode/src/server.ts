@@ -6,7 +6,9 @@ import {
 } from "vscode-languageclient/node";
 
 import { explainStartFailure, findExecutable } from "./executable";
-import { adoptEditedScripts, documentSelector } from "./languages";
+import { documentSelector } from "./languages";
+import type { Letters } from "./letters";
+import { keepingLetters } from "./middleware";
 import { serverSettings } from "./settings";
 
 /** The server process, across restarts. */
@@ -16,6 +18,7 @@ export class Server {
 
   constructor(
     private readonly extensionPath: string,
+    private readonly letters: Letters,
     private readonly log: vscode.LogOutputChannel,
   ) {}
 
@@ -42,7 +45,7 @@ export class Server {
   async sendSettings(): Promise<void> {
     const client = await this.client();
     await client?.sendNotification(DidChangeConfigurationNotification.type, {
-      settings: { "combat-ls": serverSettings() },
+      settings: { "combat-ls": this.settings() },
     });
   }
 
@@ -59,17 +62,19 @@ export class Server {
     }
   }
 
+  private settings(): Record<string, string> {
+    return serverSettings(this.letters.usersLabel());
+  }
+
   private clientOptions(): LanguageClientOptions {
     return {
       documentSelector,
       outputChannel: this.log,
-      initializationOptions: serverSettings,
+      initializationOptions: () => this.settings(),
       middleware: {
-        async provideRenameEdits(document, position, newName, token, next) {
-          const edit = await next(document, position, newName, token);
-          if (edit) await adoptEditedScripts(edit);
-          return edit;
-        },
+        ...keepingLetters(this.letters),
+        // The server asks only for its own section, and spells the keys otherwise than VS Code.
+        workspace: { configuration: ({ items }) => items.map(() => this.settings()) },
       },
     };
   }

@@ -1,17 +1,28 @@
+import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import * as fs from "node:fs";
 import * as path from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 
+import { documented } from "../../support/docs.mjs";
 import { repository, write } from "../../support/files.mjs";
-import { shows } from "../../support/poll.mjs";
+import { eventually, shows } from "../../support/poll.mjs";
 import { editors, newUser } from "./environment.mjs";
 
 const config = `
 [editor]
 true-color = true
 statusline = { left = ["file-base-name", "position"], right = ["file-type"] }
+auto-completion = false
+auto-pairs = false
+
+${documented("docs/editors.md", "[editor.lsp]")}
 `;
+
+function holding(text, words) {
+  assert(text.includes(words), `${words} is not in:\n${text}`);
+  return text;
+}
 
 /** Helix in a private tmux, with our folder as its configuration, for the length of test `t`. */
 export async function startHelix(t) {
@@ -46,6 +57,28 @@ export async function startHelix(t) {
       await sleep(500);
       return screen();
     },
+    hints: screen,
+    async type(text) {
+      await press("i");
+      tmux("send-keys", "-l", text);
+    },
+    async act(title) {
+      const menu = await eventually(async () => {
+        await press("Space", "a");
+        return eventually(() => holding(screen(), title), 5000);
+      });
+      // The menu's rows are those that begin at the same column, with no other text between them.
+      const rows = menu.split("\n");
+      const chosen = rows.findIndex((row) => row.includes(title));
+      const cursorRow = Number(tmux("display-message", "-p", "#{cursor_y}"));
+      tmux("send-keys", ...Array(Math.max(chosen - cursorRow - 1, 0)).fill("Down"), "Enter");
+    },
+    async rename(name) {
+      await press("Space", "r");
+      await shows(screen, /rename-to:/);
+      tmux("send-keys", "C-u", name, "Enter");
+    },
+    save: () => press(":write-all!", "Enter"),
     jump: () => press("g", "d"),
     cursor: () => statusLine().replace(/^ *(.+?) +(\d+):.*/, "$1:$2"),
     language: () => statusLine().trim().split(" ").at(-1),

@@ -1,6 +1,5 @@
 -- The test's init.lua: the documented set-up, then the functions that neovim.mjs calls.
-vim.opt.runtimepath:prepend(vim.env.COMBAT_LS_PLUGIN)
-vim.lsp.enable('combat_ls')
+assert(loadstring(vim.env.COMBAT_LS_SETUP))()
 
 vim.o.completeopt = 'menuone'
 
@@ -12,7 +11,7 @@ end
 
 function driver.open(place)
   vim.cmd.edit(vim.fn.fnameescape(place.file))
-  vim.fn.setcursorcharpos(place.line, place.column)
+  vim.fn.setcursorcharpos(place.line or 1, place.column or 1)
 end
 
 function driver.findings()
@@ -63,8 +62,29 @@ function driver.fix()
   vim.lsp.buf.code_action({ context = { only = { 'quickfix' } } })
 end
 
+function driver.act(title)
+  vim.lsp.buf.code_action({
+    filter = function(action) return action.title:find(title, 1, true) ~= nil end,
+    apply = true,
+  })
+end
+
+function driver.rename(name)
+  vim.lsp.buf.rename(name)
+end
+
+function driver.hints()
+  return joined(vim.lsp.inlay_hint.get({ bufnr = 0 }), function(hint) return vim.inspect(hint.inlay_hint.label) end)
+end
+
 function driver.save()
-  vim.cmd('silent update')
+  vim.cmd('silent wall ++p')
+end
+
+function driver.undo_everywhere()
+  for _, buffer in ipairs(vim.fn.getbufinfo({ bufloaded = 1 })) do
+    vim.api.nvim_buf_call(buffer.bufnr, function() vim.cmd('silent undo') end)
+  end
 end
 
 function driver.run_lens()

@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { execFile, spawn } from "node:child_process";
 import { promisify } from "node:util";
 
+import { documented } from "../../support/docs.mjs";
 import { repository } from "../../support/files.mjs";
 import { eventually, patience, shows } from "../../support/poll.mjs";
 import { editors, newUser } from "./environment.mjs";
@@ -9,7 +10,8 @@ import { editors, newUser } from "./environment.mjs";
 /** A headless Neovim with only our plugin, for the length of test `t`. */
 export async function startNeovim(t) {
   const nvim = `${editors}/bin/nvim`;
-  const env = { ...newUser(), COMBAT_LS_PLUGIN: `${repository}/editors/neovim` };
+  const setup = documented("docs/editors.md", "vim.lsp.enable");
+  const env = { ...newUser(), COMBAT_LS_SETUP: setup.replace("/path/to/combat-ls", repository) };
   // In a new home, Neovim may put its log into the current folder.
   env.NVIM_LOG_FILE = `${env.HOME}/nvim.log`;
   const socket = `${env.HOME}/socket`;
@@ -45,7 +47,11 @@ export async function startNeovim(t) {
       await call("keys", "<C-y><Esc>");
       await inMode(/^n$/);
     },
+    hints: () => call("hints"),
+    type: (text) => call("keys", `i${text}<Esc>`),
     fix: () => call("fix"),
+    act: (title) => call("act", title),
+    rename: (name) => call("rename", name),
     save: () => call("save"),
   };
 }

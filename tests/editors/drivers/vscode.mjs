@@ -27,7 +27,9 @@ export function buildVsix() {
 export async function startVsCode({ vsixes, folder, trusted = true, settings = {}, screen = {} }) {
   const home = temporaryFolder();
   const env = { HOME: home, PATH: process.env.PATH, LANG: "C.UTF-8", EXTENSIONS_GALLERY: "{}" };
-  write(`${home}/data/User/settings.json`, JSON.stringify({ ...quietWorkbench, ...settings }));
+  const configureUser = (values) =>
+    write(`${home}/data/User/settings.json`, JSON.stringify({ ...quietWorkbench, ...values }));
+  configureUser(settings);
 
   const node = `${editors}/bin/node`;
   const codeServer = [
@@ -57,16 +59,16 @@ export async function startVsCode({ vsixes, folder, trusted = true, settings = {
     browser = await launchChromium();
     const page = await browser.newPage(screen);
     page.setDefaultTimeout(patience);
-    await page.goto(`${address}?folder=${encodeURIComponent(folder)}`);
-    await page.locator(".explorer-item").first().waitFor();
-    return { ...drive(page), stop };
+    const driver = drive(page, address);
+    if (folder) await driver.openFolder(folder);
+    return { ...driver, configureUser, stop };
   } catch (error) {
     await stop();
     throw error;
   }
 }
 
-function drive(page) {
+function drive(page, address) {
   const press = (key) => page.keyboard.press(key);
   const text = async (selector) =>
     (await page.locator(selector).allInnerTexts()).join("\n").replaceAll("\u00a0", " ");
@@ -112,6 +114,17 @@ function drive(page) {
     status,
     cursor,
     focusOn,
+    async openFolder(folder) {
+      await page.goto(`${address}?folder=${encodeURIComponent(folder)}`);
+      await page.locator(".explorer-item").first().waitFor();
+    },
+    /** A window with one file and no folder, as a double click on the file gives. */
+    async openAlone(file) {
+      const uri = `vscode-remote://${new URL(address).host}${encodeURI(file)}`;
+      const payload = encodeURIComponent(JSON.stringify([["openFile", uri]]));
+      await page.goto(`${address}?ew=true&payload=${payload}`);
+      await focusOn(file);
+    },
     command: (title) => pick(`>${title}`, title),
     async open({ file, line = 1, column = 1 }) {
       const name = path.basename(file);
@@ -144,6 +157,35 @@ function drive(page) {
         await page.locator(".action-widget .action.focused").waitFor({ timeout: 5000 });
       });
       await press("Enter");
+    },
+    hints: () => text(".editor-group-container.active .view-lines"),
+    type: (typed) => page.keyboard.type(typed),
+    async act(title) {
+      const action = page.locator(".action-widget .action", { hasText: title });
+      await eventually(async () => {
+        await press("Escape");
+        await press("Control+.");
+        await action.waitFor({ timeout: 5000 });
+      });
+      await eventually(async () => {
+        if ((await text(".action-widget .action.focused")).includes(title)) return;
+        await press("ArrowDown");
+        assert.fail(`${title} is not chosen`);
+      });
+      await press("Enter");
+    },
+    async rename(name) {
+      await eventually(async () => {
+        await press("Escape");
+        await press("F2");
+        await page.locator(".rename-input:visible").fill(name, { timeout: 5000 });
+      });
+      await press("Enter");
+    },
+    async problems() {
+      if (!(await page.locator(".markers-panel:visible").count())) await press("Control+Shift+m");
+      await page.locator(".markers-panel:visible").waitFor();
+      return text(".markers-panel");
     },
     save: () => press("Control+s"),
   };

@@ -1,0 +1,6 @@
+; The C grammar finds the comments, texts and numbers.
+(comment) @comment
+
+(string_literal) @string
+
+(number_literal) @constant.numeric

@@ -1,0 +1,41 @@
+// Encodings go by VS Code's names here, such as `windows1250`. The server takes web labels.
+
+import { isAscii } from "node:buffer";
+import * as vscode from "vscode";
+
+export const utf8 = "utf8";
+
+/** The one encoding that saves all 256 bytes as it read them, whatever letters they stand for. */
+export const byteKeeping = "iso88591";
+
+/** What VS Code shows for a byte that it could not read. Saving then loses that byte. */
+export const lostLetter = "\ufffd";
+
+export function fromLabel(label: string): string | undefined {
+  try {
+    return new TextDecoder(label).encoding.replace(/[-_]/g, "");
+  } catch {
+    return undefined;
+  }
+}
+
+export function toLabel(encoding: string): string | undefined {
+  const label = encoding.replace(/^windows/, "windows-").replace(/^cp866$/, "ibm866");
+  return fromLabel(label) ? label : undefined;
+}
+
+/** VS Code obeys a byte-order mark, whatever the settings say. */
+export function hasByteOrderMark(bytes: Buffer): boolean {
+  return /^(efbbbf|fffe|feff)/.test(bytes.toString("hex", 0, 3));
+}
+
+export async function keepsEveryByte(bytes: Buffer, encoding: string): Promise<boolean> {
+  if (isAscii(bytes)) return true;
+  try {
+    const text = await vscode.workspace.decode(bytes, { encoding });
+    return bytes.equals(await vscode.workspace.encode(text, { encoding }));
+  } catch {
+    // VS Code refuses to decode what looks like no text.
+    return false;
+  }
+}

@@ -97,9 +97,9 @@ document.addEventListener("newreport", (event) => {
   if (event instanceof CustomEvent) replaceMain(event.detail);
 });
 
-// Paper cannot be opened. Cards stay as they are, since a thousand would fill a book.
+// Paper cannot be opened.
 addEventListener("beforeprint", () => {
-  for (const list of all("details:not([open], .card)")) {
+  for (const list of all("details:not([open], [data-long] *)")) {
     list.setAttribute("open", "");
     list.setAttribute("data-opened-for-print", "");
   }

@@ -10,6 +10,7 @@
 //! | `data-item` | The filter keeps or hides this, by its text |
 //! | `data-group="words"` | Hidden with its last item. The words, those of its heading, count for each item |
 //! | `data-no-filter` | The filter skips this text |
+//! | `data-long` | The lists in this are printed only if the reader has opened them |
 //! | `href="#id"`, `data-to="id"` | A click shows that element, even if it is filtered away or in a closed list |
 //! | `data-at="file:line"` | In an editor, a click goes to that line |
 

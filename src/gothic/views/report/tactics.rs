@@ -77,7 +77,7 @@ impl<'a> Writer<'a> {
 
     fn users(&self, tactic: i32) -> Markup {
         let users: Vec<_> = self.project.content.users(tactic).collect();
-        html! { @if !users.is_empty() { div.users { "Used by " (open_list(users)) } } }
+        html! { @if !users.is_empty() { div.users data-long { "Used by " (open_list(users)) } } }
     }
 
     fn take_findings(&mut self, instance: &Instance) -> Vec<&'a Finding> {

@@ -6,6 +6,7 @@ mod balance;
 #[allow(dead_code, reason = "the server starts to use it next")]
 mod cancel;
 mod cli;
+mod daedalus;
 mod gothic;
 mod ide;
 mod limits;

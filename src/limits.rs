@@ -15,6 +15,21 @@ pub const PROJECT_FILES: usize = 20_000;
 /// Bytes of all scripts in a Fight project together. Gothic 2's has 125 KB.
 pub const PROJECT_BYTES: usize = 16 << 20;
 
+/// Steps in the run of one NPC's body: one for each name, number or operator. The games need under 10,000.
+pub const RUN_STEPS: usize = 100_000;
+
+/// Calls and `if` blocks within each other in such a run, and prototypes of prototypes.
+pub const RUN_DEPTH: usize = 128;
+
+/// Values in one instance, or in the locals of one function. Gothic 2's `Gil_Values` has about 2,000.
+pub const OBJECT_SLOTS: usize = 16_384;
+
+/// Hit points up to which the mean number of hits is worked out.
+pub const HIT_POINTS_FOR_MEAN: usize = 100_000;
+
+/// Blows in one animation of a model script. The games have up to four.
+pub const BLOWS_PER_ANIMATION: usize = 32;
+
 /// Findings shown for one file.
 pub const FINDINGS_PER_FILE: usize = 1_000;
 

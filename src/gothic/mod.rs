@@ -1,11 +1,16 @@
-//! Gothic's Fight AI: what the compiler and the engine make of a project, and the views of that.
+//! Gothic's fights: what the compiler and the engine make of a project, and the views of that.
 
 pub mod content;
 pub mod engine;
 mod features;
+mod fight_script;
+#[allow(dead_code, reason = "the workspace reads no model scripts yet")]
+pub mod models;
+#[allow(dead_code, reason = "the workspace reads no model scripts yet")]
+pub mod npcs;
 pub mod rules;
 pub mod schema;
-pub mod syntax;
 pub mod views;
 
 pub use engine::{Inputs, Project, Scope};
+pub use fight_script::FightScript;

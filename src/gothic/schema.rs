@@ -13,11 +13,17 @@ impl Game {
 
     /// As in settings and JSON.
     pub fn name(self) -> &'static str {
-        ["gothic1", "gothic2"][self as usize]
+        match self {
+            Self::Gothic1 => "gothic1",
+            Self::Gothic2 => "gothic2",
+        }
     }
 
     pub fn title(self) -> &'static str {
-        ["Gothic 1", "Gothic 2"][self as usize]
+        match self {
+            Self::Gothic1 => "Gothic 1",
+            Self::Gothic2 => "Gothic 2",
+        }
     }
 }
 
@@ -33,11 +39,17 @@ impl Engine {
 
     /// As in settings and JSON.
     pub fn name(self) -> &'static str {
-        ["original", "opengothic"][self as usize]
+        match self {
+            Self::Original => "original",
+            Self::OpenGothic => "opengothic",
+        }
     }
 
     pub fn title(self) -> &'static str {
-        ["the original engine", "OpenGothic"][self as usize]
+        match self {
+            Self::Original => "the original engine",
+            Self::OpenGothic => "OpenGothic",
+        }
     }
 
     pub fn first_tactic(self) -> i32 {
@@ -46,10 +58,10 @@ impl Engine {
 
     /// What an NPC does in a situation without a move.
     pub fn when_empty(self) -> &'static str {
-        [
-            "the NPC stands still",
-            "the NPC falls through to its next situation",
-        ][self as usize]
+        match self {
+            Self::Original => "the NPC stands still",
+            Self::OpenGothic => "the NPC goes on to its next situation",
+        }
     }
 }
 
@@ -72,8 +84,7 @@ pub struct Situation {
     pub rank: &'static str,
     pub when: &'static str,
     pub role: Role,
-    /// How OpenGothic differs, to follow "OpenGothic".
-    pub open_gothic: Option<&'static str>,
+    pub open_gothic: InOpenGothic,
     /// The move that a new instance starts with.
     pub usual_move: i32,
 }
@@ -89,7 +100,27 @@ pub enum Role {
     Magic,
 }
 
-const NEVER_ASKED: Option<&str> = Some("never asks for it");
+/// What OpenGothic does with a situation.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum InOpenGothic {
+    AskedAlike,
+    /// Words to follow "OpenGothic".
+    AskedOtherwise(&'static str),
+    NeverAsked,
+    NotLoaded,
+}
+
+impl InOpenGothic {
+    /// How it differs from the original, to follow "OpenGothic".
+    pub fn difference(self) -> Option<&'static str> {
+        match self {
+            AskedAlike => None,
+            AskedOtherwise(words) => Some(words),
+            NeverAsked => Some("never asks for it"),
+            NotLoaded => Some("doesn't load it"),
+        }
+    }
+}
 
 const fn situation(
     name: &'static str,
@@ -97,7 +128,7 @@ const fn situation(
     when: &'static str,
     role: Role,
     usual_move: i32,
-    open_gothic: Option<&'static str>,
+    open_gothic: InOpenGothic,
 ) -> Situation {
     Situation {
         name,
@@ -109,29 +140,30 @@ const fn situation(
     }
 }
 
+use InOpenGothic::{AskedAlike, AskedOtherwise, NeverAsked, NotLoaded};
 use Role::{Core, Magic, Optional, Unreached};
 
 /// In the order in which the engine tries them.
 #[rustfmt::skip]
 pub static SITUATIONS: [Situation; 18] = [
-    situation("ENEMY_PREHIT", "priority 1", "enemy about to hit", Optional, 3, None),
-    situation("ENEMY_STORMPREHIT", "priority 1", "enemy makes a storm attack", Optional, 5, Some("tries it before ENEMY_PREHIT")),
-    situation("ENEMY_TURNTOHIT_FOCUS", "priority 1", "enemy turns to hit", Unreached, 4, Some("doesn't load it")),
-    situation("MY_W_COMBO", "priority 2", "in a combo, in weapon range", Unreached, 6, NEVER_ASKED),
-    situation("MY_W_RUNTO", "priority 2", "running at an enemy in weapon range", Optional, 4, None),
-    situation("MY_W_STRAFE", "priority 2", "strafing in weapon range", Unreached, 4, Some("takes it to mean \"I was just hit\", and tries it first of all")),
-    situation("MY_W_FOCUS", "priority 2", "enemy in weapon range and in focus", Core, 6, None),
-    situation("MY_W_NOFOCUS", "priority 2", "enemy in weapon range, not in focus", Core, 4, Some("also uses it as the last resort")),
-    situation("MY_G_COMBO", "priority 3", "in a combo, in walking range", Unreached, 6, NEVER_ASKED),
-    situation("MY_G_RUNTO", "priority 3", "running at an enemy in walking range", Core, 6, None),
-    situation("MY_G_STRAFE", "priority 3", "strafing in walking range", Unreached, 4, NEVER_ASKED),
-    situation("MY_G_FOCUS", "priority 3", "enemy in walking range and in focus", Core, 1, None),
-    situation("MY_G_FK_NOFOCUS", "priority 3 and 4", "enemy in walking range or up to 30 m, not in focus", Core, 4, NEVER_ASKED),
-    situation("MY_FK_FOCUS", "priority 4", "enemy up to 30 m and in focus", Core, 1, NEVER_ASKED),
-    situation("MY_FK_FOCUS_FAR", "bow", "bow drawn, enemy in focus", Optional, 6, Some("also uses it as a fallback in melee")),
-    situation("MY_FK_NOFOCUS_FAR", "bow", "bow drawn, enemy not in focus", Optional, 4, Some("also uses it as a fallback in melee")),
-    situation("MY_FK_FOCUS_MAG", "magic", "spell drawn, enemy in focus", Magic, 6, Some("asks for it in both games")),
-    situation("MY_FK_NOFOCUS_MAG", "magic", "spell drawn, enemy not in focus", Magic, 4, Some("asks for it in both games")),
+    situation("ENEMY_PREHIT", "priority 1", "enemy about to hit", Optional, 3, AskedAlike),
+    situation("ENEMY_STORMPREHIT", "priority 1", "enemy makes a storm attack", Optional, 5, AskedOtherwise("tries it before ENEMY_PREHIT")),
+    situation("ENEMY_TURNTOHIT_FOCUS", "priority 1", "enemy turns to hit", Unreached, 4, NotLoaded),
+    situation("MY_W_COMBO", "priority 2", "in a combo, in weapon range", Unreached, 6, NeverAsked),
+    situation("MY_W_RUNTO", "priority 2", "running at an enemy in weapon range", Optional, 4, AskedAlike),
+    situation("MY_W_STRAFE", "priority 2", "strafing in weapon range", Unreached, 4, AskedOtherwise("takes it to mean \"I was just hit\", and tries it first of all")),
+    situation("MY_W_FOCUS", "priority 2", "enemy in weapon range and in focus", Core, 6, AskedAlike),
+    situation("MY_W_NOFOCUS", "priority 2", "enemy in weapon range, not in focus", Core, 4, AskedOtherwise("also uses it as the last resort")),
+    situation("MY_G_COMBO", "priority 3", "in a combo, in walking range", Unreached, 6, NeverAsked),
+    situation("MY_G_RUNTO", "priority 3", "running at an enemy in walking range", Core, 6, AskedAlike),
+    situation("MY_G_STRAFE", "priority 3", "strafing in walking range", Unreached, 4, NeverAsked),
+    situation("MY_G_FOCUS", "priority 3", "enemy in walking range and in focus", Core, 1, AskedAlike),
+    situation("MY_G_FK_NOFOCUS", "priority 3 and 4", "enemy in walking range or up to 30 m, not in focus", Core, 4, NeverAsked),
+    situation("MY_FK_FOCUS", "priority 4", "enemy up to 30 m and in focus", Core, 1, NeverAsked),
+    situation("MY_FK_FOCUS_FAR", "bow", "bow in hand, enemy in focus", Optional, 6, AskedOtherwise("also uses it as a fallback in melee")),
+    situation("MY_FK_NOFOCUS_FAR", "bow", "bow in hand, enemy not in focus", Optional, 4, AskedOtherwise("also uses it as a fallback in melee")),
+    situation("MY_FK_FOCUS_MAG", "magic", "spell in hand, enemy in focus", Magic, 6, AskedOtherwise("asks for it in both games, and picks between the two spell situations by range, not by focus")),
+    situation("MY_FK_NOFOCUS_MAG", "magic", "spell in hand, enemy not in focus", Magic, 4, AskedOtherwise("asks for it in both games, and picks between the two spell situations by range, not by focus")),
 ];
 
 impl Situation {
@@ -142,7 +174,28 @@ impl Situation {
 
     /// Whether an NPC without a move for it is worth a hint.
     pub fn needs_move(&self, engine: Engine) -> bool {
-        self.role == Core && (engine == Engine::Original || self.open_gothic != NEVER_ASKED)
+        self.role == Core && (engine == Engine::Original || self.open_gothic != NeverAsked)
+    }
+
+    /// Whether a fight can ever get to it.
+    pub fn is_asked(&self, game: Game, engine: Engine) -> bool {
+        match engine {
+            Engine::Original => self.role != Unreached && self.exists(game, engine),
+            Engine::OpenGothic => !matches!(self.open_gothic, NeverAsked | NotLoaded),
+        }
+    }
+
+    /// Whether the NPC runs at its enemy, so that an attack is a storm attack.
+    pub fn is_running(&self) -> bool {
+        self.name.ends_with("_RUNTO")
+    }
+
+    /// The index of a situation that [`SITUATIONS`] has.
+    pub fn row(name: &str) -> usize {
+        SITUATIONS
+            .iter()
+            .position(|situation| situation.name == name)
+            .expect("the name is in the table")
     }
 }
 
@@ -163,7 +216,9 @@ impl Lookup {
             .ok()
             .filter(|_| digits == "0" || !digits.starts_with('0'))?;
         Some(Self {
-            row: SITUATIONS.iter().position(|own| own.name == situation)?,
+            row: SITUATIONS
+                .iter()
+                .position(|known| known.name == situation)?,
             tactic,
         })
     }
@@ -188,7 +243,7 @@ impl fmt::Display for Lookup {
 #[derive(Debug)]
 pub struct Move {
     pub value: i32,
-    /// Its name in the shipped scripts, if it has one.
+    /// Its name in the original scripts, if it has one.
     pub constant: Option<&'static str>,
     /// In a table of odds.
     pub label: &'static str,
@@ -213,6 +268,8 @@ pub enum Difference {
     DoesNothing,
     /// A sentence.
     Other(&'static str),
+    /// Its label there, and a sentence.
+    Relabelled(&'static str, &'static str),
 }
 
 const fn named(
@@ -245,7 +302,7 @@ const fn state(value: i32, label: &'static str) -> Move {
     }
 }
 
-use Difference::{DoesNothing, Other, Same};
+use Difference::{DoesNothing, Other, Relabelled, Same};
 use MoveKind::{Attack, Defence, Inert, Movement, Wait};
 
 #[rustfmt::skip]
@@ -253,7 +310,7 @@ pub static MOVES: [Move; 24] = [
     named(1, "MOVE_RUN", "run", "Runs at the enemy.", Movement, Same),
     named(2, "MOVE_RUNBACK", "back away", "Backs away.", Defence, DoesNothing),
     named(3, "MOVE_JUMPBACK", "jump back", "Jumps back.", Defence, Same),
-    named(4, "MOVE_TURN", "turn", "Turns to face the enemy.", Movement, Same),
+    named(4, "MOVE_TURN", "turn", "Turns to face the enemy.", Movement, Other("In OpenGothic it runs at an enemy outside weapon range, and jumps back from a very close one.")),
     named(5, "MOVE_STRAFE", "strafe", "Sidesteps, to a random side.", Movement, Same),
     named(6, "MOVE_ATTACK", "attack", "Strikes one blow, or a storm attack when moving.", Attack, Same),
     named(7, "MOVE_SIDEATTACK", "side attack", "Strikes left, then right.", Attack, Same),
@@ -264,16 +321,16 @@ pub static MOVES: [Move; 24] = [
     state(12, "prehit state"),
     state(13, "combo zone state"),
     state(14, "posthit state"),
-    named(15, "MOVE_TURNTOHIT", "turn to hit", "Has no effect in the original engine.", Inert, Other("In OpenGothic it turns.")),
+    named(15, "MOVE_TURNTOHIT", "turn to hit", "Has no effect in the original engine.", Inert, Other("In OpenGothic it turns to the enemy.")),
     state(16, "storm prehit state"),
     named(17, "MOVE_PARADE", "block", "Blocks.", Defence, Same),
     named(18, "MOVE_STANDUP", "stand", "Stands.", Wait, DoesNothing),
-    named(19, "MOVE_WAIT", "wait 200 ms", "Waits 200 ms.", Wait, Same),
+    named(19, "MOVE_WAIT", "wait 200 ms", "Waits 200 ms.", Wait, Other("In OpenGothic it jumps back from a very close enemy, as its author saw the original do.")),
     state(20, "on ground state"),
     state(21, "stumble state"),
-    Move { value: 22, constant: None, label: "next situation", does: "Tries the next situation.", kind: Movement, open_gothic: Other("It is not known to work in OpenGothic.") },
-    named(23, "MOVE_WAIT_LONGER", "wait 400 ms", "Waits 400 ms. Gothic 2 only.", Wait, Other("In OpenGothic it waits 300 ms.")),
-    named(24, "MOVE_WAIT_EXT", "wait 400 ms (ext)", "Waits 400 ms. Gothic 2 only.", Wait, Other("In OpenGothic it waits 200 ms.")),
+    Move { value: 22, constant: None, label: "next situation", does: "Tries the next situation.", kind: Movement, open_gothic: DoesNothing },
+    named(23, "MOVE_WAIT_LONGER", "wait 400 ms", "Waits 400 ms in the original engine. Gothic 2 only.", Wait, Relabelled("wait 300 ms", "In OpenGothic it waits 300 ms.")),
+    named(24, "MOVE_WAIT_EXT", "wait 400 ms (ext)", "Waits 400 ms in the original engine. Gothic 2 only.", Wait, Relabelled("wait 200 ms (ext)", "In OpenGothic it is MOVE_WAIT: it waits 200 ms, or jumps back from a very close enemy.")),
 ];
 
 impl Move {
@@ -295,21 +352,44 @@ impl Move {
         }
     }
 
+    pub fn label_in(&self, engine: Engine) -> &'static str {
+        match (engine, self.open_gothic) {
+            (Engine::OpenGothic, Relabelled(label, _)) => label,
+            _ => self.label,
+        }
+    }
+
     pub fn open_gothic_note(&self) -> Option<&'static str> {
         match self.open_gothic {
             DoesNothing if self.kind != Inert => Some("In OpenGothic it does nothing."),
-            Other(note) => Some(note),
+            Other(note) | Relabelled(_, note) => Some(note),
             _ => None,
         }
     }
 }
 
 /// "jump back", or "move 40" for a number that means nothing.
-pub fn move_label(value: i32) -> String {
-    Move::of(value).map_or_else(|| format!("move {value}"), |known| known.label.into())
+pub fn move_label(value: i32, engine: Engine) -> String {
+    Move::of(value).map_or_else(
+        || format!("move {value}"),
+        |known| known.label_in(engine).into(),
+    )
 }
 
-/// "MOVE_JUMPBACK", or the number for a move without a shipped name.
+/// Names that people guess for a move, and the name that the scripts have for it.
+pub const GUESSED_NAMES: [(&str, &str); 9] = [
+    ("MOVE_BLOCK", "MOVE_PARADE"),
+    ("MOVE_PARRY", "MOVE_PARADE"),
+    ("MOVE_DEFEND", "MOVE_PARADE"),
+    ("MOVE_DODGE", "MOVE_JUMPBACK"),
+    ("MOVE_SIDESTEP", "MOVE_STRAFE"),
+    ("MOVE_RETREAT", "MOVE_RUNBACK"),
+    ("MOVE_BACKAWAY", "MOVE_RUNBACK"),
+    ("MOVE_STAND", "MOVE_STANDUP"),
+    ("MOVE_HIT", "MOVE_ATTACK"),
+];
+
+/// "MOVE_JUMPBACK", or the number for a move without a name in the original scripts.
 pub fn move_constant(value: i32) -> String {
     Move::of(value)
         .and_then(|known| known.constant)

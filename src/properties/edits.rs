@@ -35,7 +35,7 @@ fn read_script(text: &str) -> Read {
     let project = project(Scope::Lone, &file, None, None);
     Read {
         file,
-        behaviour: gothic::views::show::json(&project),
+        behaviour: gothic::views::show::json(&project, &[], None).into(),
         analysis: Box::new(project),
     }
 }

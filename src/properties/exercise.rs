@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use crate::gothic::content::{Content, Skim};
-use crate::gothic::syntax::{Script, SrcList};
-use crate::gothic::{self, Inputs, Project, Scope};
+use crate::daedalus::SrcList;
+use crate::gothic::content::{Content, ContentScript, SavedContent};
+use crate::gothic::{self, FightScript, Inputs, Project, Scope};
 use crate::ide::{Analysis, Finding, Findings, Levels, Symbol, allow_comment};
 use crate::redguard::patch::Patch;
 use crate::redguard::{self, Combat};
@@ -18,18 +18,21 @@ pub fn project(
     scope: Scope,
     script: &Arc<Source>,
     list: Option<SrcList>,
-    content: Option<Skim>,
+    content: Option<ContentScript>,
 ) -> Project {
     let (scripts, lists) = (
-        vec![Arc::new(Script::parse(script.clone()))],
+        vec![Arc::new(FightScript::parse(script.clone()))],
         list.map(Arc::new).into_iter().collect(),
     );
-    let content = Arc::new(Content::new(content.map(Arc::new).into_iter().collect()));
+    let saved = SavedContent::new(content.map(Arc::new).into_iter().collect());
+    let content = Arc::new(Content::new(Arc::new(saved), []));
     Project::new(Inputs {
         scope,
         lists,
         scripts,
         content,
+        models: Arc::default(),
+        against: None,
         game: None,
         engine: Default::default(),
     })
@@ -72,13 +75,18 @@ pub fn gothic(script: &str, other: &str, stride: usize) {
         scope,
         &script,
         Some(SrcList::parse(list.clone())),
-        Skim::new(&content),
+        Some(ContentScript::new(content.clone())),
     );
     [script, list, content]
         .iter()
         .for_each(|file| everything(&project, file, stride));
     assert!(
-        gothic::views::show::json(&project).is_object()
+        !gothic::views::show::json(
+            &project,
+            project.content.npcs(),
+            project.opponent().as_deref()
+        )
+        .is_empty()
             && !gothic::views::show::tables(&project).is_empty()
     );
 }

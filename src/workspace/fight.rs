@@ -7,8 +7,8 @@ use super::disk::{Listing, Unreadable};
 use super::src_walk::{Files, Layout};
 use super::unit::Gathered;
 use super::{Settings, Workspace};
-use crate::gothic::content::{Content, Skim};
-use crate::gothic::syntax::Script;
+use crate::gothic::FightScript as Script;
+use crate::gothic::content::{Content, ContentScript};
 use crate::gothic::{Inputs, Project, Scope};
 use crate::ide::rules::UNREADABLE_FILE;
 use crate::limits::PROJECT_BYTES;
@@ -102,6 +102,8 @@ impl Workspace {
             lists: layout.lists.clone(),
             scripts,
             content,
+            models: Arc::default(),
+            against: None,
             game: settings.game,
             engine: settings.engine,
         })
@@ -116,15 +118,12 @@ impl Workspace {
             let tree = list
                 .map(|list| self.surroundings.content(&list, settings.encoding))
                 .unwrap_or_default();
-            let fight = self.layout(fight_list);
-            let skims = tree
-                .iter()
-                .filter(|(key, _)| !fight.keys.contains(key))
-                .filter_map(|(key, on_disk)| match self.buffers.get(key) {
-                    Some(buffer) => Skim::new(&buffer).map(Arc::new),
-                    None => on_disk.clone(),
-                });
-            Arc::new(Content::new(skims.collect()))
+            let open = self
+                .buffers
+                .entries()
+                .into_iter()
+                .map(|(_, buffer)| Arc::new(ContentScript::new(buffer)));
+            Arc::new(Content::new(tree, open))
         })
     }
 }

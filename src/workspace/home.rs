@@ -5,9 +5,9 @@ use std::path::{Path, PathBuf};
 use super::fight::FIGHT_LIST;
 use super::redguard::{COMBAT_FILE, PATCH_FILE};
 use super::{SETTINGS_FILE, Workspace};
-use crate::gothic::content::Skim;
+use crate::daedalus::{TokenKind, tokens};
+use crate::gothic::content::ContentScript;
 use crate::gothic::schema::TACTIC_PREFIX;
-use crate::gothic::syntax::{TokenKind, tokens};
 use crate::text::{PathKey, file_name, has_extension, is_named};
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -73,19 +73,19 @@ impl Workspace {
             return nearest.map(Home::Content);
         }
         let skim = match self.buffers.get(key) {
-            Some(buffer) => Skim::new(&buffer).map(Into::into),
+            Some(buffer) => Some(ContentScript::new(buffer).into()),
             None => self.surroundings.skim(path, self.settings(path).encoding),
         };
-        let is_fight = |test: fn(&Skim) -> bool| {
+        let is_fight = |test: fn(&ContentScript) -> bool| {
             skim.as_deref().is_some_and(test) || self.is_unfinished_tactic(path)
         };
         match nearest {
-            Some(list) if is_fight(|skim| skim.has_fight_instances) => Some(Home::Stray {
+            Some(list) if is_fight(|skim| skim.has_fight_instances()) => Some(Home::Stray {
                 list,
                 script: path.into(),
             }),
             Some(list) => Some(Home::Content(list)),
-            None => is_fight(|skim| skim.is_fight_script).then(|| Home::Lone(path.into())),
+            None => is_fight(|skim| skim.is_fight_script()).then(|| Home::Lone(path.into())),
         }
     }
 

@@ -24,8 +24,8 @@ use surroundings::Surroundings;
 pub use unit::{Model, Unit};
 pub use write::{rewrite, write_atomically};
 
+use crate::gothic::FightScript as Script;
 use crate::gothic::content::Content;
-use crate::gothic::syntax::Script;
 use crate::ide::Rule;
 use crate::limits::FILE_BYTES;
 use crate::redguard::syntax::Ini;

@@ -7,7 +7,7 @@ use rustc_hash::FxHashSet;
 use wildmatch::WildMatch;
 
 use super::disk::{Entry, Listing, Unreadable};
-use crate::gothic::syntax::SrcList;
+use crate::daedalus::SrcList;
 use crate::ide::Finding;
 use crate::ide::rules::UNREADABLE_FILE;
 use crate::ide::words::closest;

@@ -9,14 +9,14 @@ use encoding_rs::Encoding;
 use super::Shared;
 use super::disk::{Cache, Disk, Listing, Unreadable, open, read_text};
 use super::src_walk::{Files, Layout};
-use crate::gothic::content::Skim;
+use crate::gothic::content::{ContentScript, SavedContent};
 use crate::redguard::game::{
     Actor, Damage, GameData, Lines, read_actors, read_lines, read_sound_count,
 };
 use crate::text::{PathKey, Source, has_extension};
 
 /// Each script that a `Gothic.src` reaches, and what it says of tactics.
-type ContentTree = Vec<(PathKey, Option<Arc<Skim>>)>;
+type ContentTree = SavedContent;
 
 type ContentKey = (PathBuf, &'static Encoding);
 /// A folder, and whether a setting names it.
@@ -31,7 +31,7 @@ pub struct Surroundings {
     games: Shared<GameKey, Option<Arc<GameData>>>,
     loading: Mutex<()>,
     disk: Disk,
-    skims: Cache<Option<Arc<Skim>>>,
+    skims: Cache<Option<Arc<ContentScript>>>,
     lines: Cache<Result<Arc<Lines>, Damage>>,
     sounds: Cache<Result<u32, Damage>>,
     maps: Cache<Result<Arc<Vec<Actor>>, Damage>>,
@@ -121,23 +121,27 @@ impl Surroundings {
         has_loaded
     }
 
-    pub(super) fn skim(&self, path: &Path, encoding: &'static Encoding) -> Option<Arc<Skim>> {
+    pub(super) fn skim(
+        &self,
+        path: &Path,
+        encoding: &'static Encoding,
+    ) -> Option<Arc<ContentScript>> {
         self.skims
             .get(&PathKey::new(path), path, encoding.name(), || {
-                Skim::new(&read_text(path, encoding).ok()?).map(Arc::new)
+                Some(Arc::new(ContentScript::new(
+                    read_text(path, encoding).ok()?,
+                )))
             })
     }
 
     /// Scripts that are missing or unreadable are passed over: a partial content tree is normal.
     fn read_content(&self, (list, encoding): &ContentKey) -> Arc<ContentTree> {
         let layout = Layout::of(list, &(&self.disk, *encoding));
-        Arc::new(
-            layout
-                .scripts
-                .iter()
-                .map(|path| (PathKey::new(path), self.skim(path, encoding)))
-                .collect(),
-        )
+        let scripts = layout
+            .scripts
+            .iter()
+            .filter_map(|path| self.skim(path, encoding));
+        Arc::new(SavedContent::new(scripts.collect()))
     }
 
     fn read_game(&self, (folder, is_named): &GameKey) -> Arc<GameData> {

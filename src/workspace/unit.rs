@@ -114,15 +114,8 @@ impl Unit {
 
     /// The text of a file as this unit read it, content scripts that speak of tactics included.
     pub fn file(&self, key: &PathKey) -> Option<&Arc<Source>> {
-        let skims = self
-            .model
-            .project()
-            .into_iter()
-            .flat_map(|project| &project.content.skims);
-        self.files
-            .iter()
-            .chain(skims.map(|skim| &skim.file))
-            .find(|file| file.key == *key)
+        let own = self.files.iter().find(|file| file.key == *key);
+        own.or_else(|| self.model.project()?.content.file(key))
     }
 }
 

@@ -63,39 +63,43 @@ fn hover() {
           attack       ██      1/3
           strafe       █       1/6
 
-        If it is empty, the NPC stands still; in OpenGothic the NPC falls through to its next situation.
+        "wait 200 ms": In OpenGothic it jumps back from a very close enemy, as its author saw the original do.
+
+        If it is empty, the NPC stands still; in OpenGothic the NPC goes on to its next situation.
         ---
         Tactic 17, enemy about to hit (priority 1)
           run        ███     1/2
           back away  ███     1/2
 
-        Never drawn, because slot 2 is empty: turn in slot 3.
+        Never picked, because slot 2 is empty: turn in slot 3.
 
         "back away": In OpenGothic it does nothing.
 
-        If it is empty, the NPC stands still; in OpenGothic the NPC falls through to its next situation.
+        If it is empty, the NPC stands still; in OpenGothic the NPC goes on to its next situation.
         ---
         MOVE_ATTACK = 6 → attack
-          drawn 1/3 of the time here: it has 2 of 6 slots
+          picked 1/3 of the time here: it has 2 of 6 slots
 
         Strikes one blow, or a storm attack when moving.
         ---
         6 → attack
-          drawn 1/3 of the time here: it has 2 of 6 slots
+          picked 1/3 of the time here: it has 2 of 6 slots
 
         Strikes one blow, or a storm attack when moving.
         ---
         MOVE_RUNBACK = 2 → back away
-          drawn 1/2 of the time here: it has 1 of 2 slots
+          picked 1/2 of the time here: it has 1 of 2 slots
 
         Backs away.
 
         In OpenGothic it does nothing.
         ---
         MOVE_TURN = 4 → turn
-          never drawn: the draw stops before this slot
+          never picked: the engine stops reading before this slot
 
         Turns to face the enemy.
+
+        In OpenGothic it runs at an enemy outside weapon range, and jumps back from a very close one.
         ---
         prototype Base
           run  ██████  always"#]]

@@ -252,6 +252,7 @@ fn the_game_and_the_engine_decide() {
             (name, "tactic-out-of-range: starts at 1"),
             ("2;", "inert-move: OpenGothic"),
             ("40", "inert-move"),
+            ("22", "inert-move: OpenGothic"),
         ],
     );
 }

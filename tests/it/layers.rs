@@ -12,15 +12,16 @@ const FILE_ACCESS: [&str; 6] = [
 ];
 
 /// Each folder of `src`, and the others that it may name.
-const LAYERS: [(&str, &[&str]); 8] = [
+const LAYERS: [(&str, &[&str]); 9] = [
     ("text", &[]),
     ("ide", &["text"]),
     ("balance", &["text", "ide"]),
     ("redguard", &["text", "ide", "balance"]),
-    ("gothic", &["text", "ide", "balance"]),
+    ("daedalus", &["text", "ide"]),
+    ("gothic", &["text", "ide", "balance", "daedalus"]),
     (
         "workspace",
-        &["text", "ide", "balance", "redguard", "gothic"],
+        &["text", "ide", "balance", "redguard", "daedalus", "gothic"],
     ),
     (
         "cli",

@@ -57,7 +57,8 @@ fn outcome(folder: &Folder) -> (String, Vec<(Value, Value)>) {
         .iter()
         .map(|finding| (finding["rule"].clone(), finding["line"].clone()))
         .collect();
-    (folder.show(".").to_string().to_lowercase(), findings)
+    let shown = folder.show(".").to_string().to_lowercase();
+    (shown.replace(|c: char| !c.is_ascii(), "?"), findings)
 }
 
 #[test]

@@ -1,110 +1,133 @@
 //! The content scripts that `Gothic.src` reaches. They compile apart from the Fight AI,
 //! and only a tactic's number links the two.
+//!
+//! A game has some 1,750 of them. [`SavedContent`] is made once from all, and a [`Content`] lays the few edited ones
+//! over it, so that a keystroke costs no more in a large mod than in a small one.
 
-mod skim;
+mod memo;
+mod saved;
+mod script;
+mod tactics;
 
 use std::collections::BTreeMap;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use rustc_hash::FxHashMap;
-pub use skim::{Constant, Skim};
 use smol_str::SmolStr;
 
-use super::syntax::evaluate;
-use crate::text::{Place, Source, Span};
+use self::memo::Memos;
+pub use self::saved::SavedContent;
+pub use self::script::ContentScript;
+pub use self::tactics::Naming;
+use crate::daedalus::{Id, Outline, Program};
+use crate::text::{PathKey, Place, Source};
 
 #[derive(Default)]
 pub struct Content {
-    /// The scripts that speak of tactics, in compile order.
-    pub skims: Vec<Arc<Skim>>,
-    values: FxHashMap<SmolStr, i32>,
+    saved: Arc<SavedContent>,
+    /// The open scripts that differ from their files, by their place in compile order.
+    edited: BTreeMap<usize, Arc<ContentScript>>,
+    edited_names: OnceLock<Option<FxHashMap<SmolStr, Id>>>,
+    memos: Memos,
+    /// The `FAI_` constants. One that depends on something unknown has no value.
+    tactic_constants: FxHashMap<SmolStr, Option<i32>>,
     pub tactics: BTreeMap<i32, Naming>,
-    /// A constant's value depends on more than other `FAI_` constants.
-    pub has_unknown_values: bool,
-}
-
-/// What the content says of one tactic number.
-#[derive(Default)]
-pub struct Naming {
-    /// Each constant's name and value.
-    pub constants: Vec<(Place, Span)>,
-    /// The bare numbers given to `fight_tactic`.
-    pub literals: Vec<Place>,
-    /// The names of the NPCs and prototypes that are given it.
-    pub users: Vec<Place>,
 }
 
 impl Content {
-    pub fn new(skims: Vec<Arc<Skim>>) -> Self {
-        let mut content = Self::default();
-        for skim in &skims {
-            for Constant {
-                name,
-                ops,
-                value_span,
-            } in &skim.constants
+    /// Open scripts that aren't among the saved ones are left out.
+    pub fn new(
+        saved: Arc<SavedContent>,
+        open: impl IntoIterator<Item = Arc<ContentScript>>,
+    ) -> Self {
+        let mut edited = BTreeMap::new();
+        for script in open {
+            if let Some(&position) = saved.positions.get(&script.file.key)
+                && saved.scripts[position].file.text() != script.file.text()
             {
-                let Some(value) = evaluate(ops, |name, _| content.value(&name.key)) else {
-                    content.has_unknown_values = true;
-                    continue;
-                };
-                content.values.entry(name.key.clone()).or_insert(value);
-                content
-                    .tactics
-                    .entry(value)
-                    .or_default()
-                    .constants
-                    .push((skim.file.place(name.span), *value_span));
+                edited.insert(position, script);
             }
         }
-        for skim in &skims {
-            for given in &skim.assignments {
-                let Some(number) = content.number(&skim.file, given.value) else {
-                    continue;
-                };
-                let naming = content.tactics.entry(number).or_default();
-                naming
-                    .users
-                    .extend(given.owner.map(|owner| skim.file.place(owner)));
-                naming
-                    .literals
-                    .extend(given.is_literal.then(|| skim.file.place(given.value)));
+        let mut content = Self {
+            saved,
+            edited,
+            edited_names: OnceLock::new(),
+            memos: Memos::default(),
+            tactic_constants: FxHashMap::default(),
+            tactics: BTreeMap::new(),
+        };
+        content.read_tactics();
+        content
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.saved.positions.is_empty()
+    }
+
+    pub fn script(&self, position: usize) -> &ContentScript {
+        self.edited
+            .get(&position)
+            .unwrap_or(&self.saved.scripts[position])
+    }
+
+    pub fn position(&self, key: &PathKey) -> Option<usize> {
+        self.saved.positions.get(key).copied()
+    }
+
+    pub fn file(&self, key: &PathKey) -> Option<&Arc<Source>> {
+        Some(&self.script(self.position(key)?).file)
+    }
+
+    /// The project's, in compile order and with their positions.
+    pub fn scripts(&self) -> impl Iterator<Item = (usize, &ContentScript)> {
+        (1..self.saved.scripts.len()).map(|position| (position, self.script(position)))
+    }
+
+    pub fn name(&self, id: Id) -> Place {
+        self.outline(id.script).name(id.index)
+    }
+
+    /// What the edited scripts declare. Nothing while those are the names that their files declare.
+    fn edited_names(&self) -> Option<&FxHashMap<SmolStr, Id>> {
+        self.edited_names
+            .get_or_init(|| self.index_edited_names())
+            .as_ref()
+    }
+
+    fn index_edited_names(&self) -> Option<FxHashMap<SmolStr, Id>> {
+        fn keys(script: &ContentScript) -> impl Iterator<Item = &SmolStr> {
+            script.outline().heads.iter().map(|head| &head.key)
+        }
+        if self
+            .edited
+            .iter()
+            .all(|(&position, script)| keys(script).eq(keys(&self.saved.scripts[position])))
+        {
+            return None;
+        }
+        let mut names = FxHashMap::default();
+        for (&script, edited) in &self.edited {
+            for (index, key) in keys(edited).enumerate() {
+                names.insert(key.clone(), Id { script, index });
             }
         }
-        Self { skims, ..content }
+        Some(names)
+    }
+}
+
+impl Program for Content {
+    /// Of two declarations the later counts, as it does in a patch.
+    fn find(&self, key: &str) -> Option<Id> {
+        let mut saved = self.saved.declarations_of(key);
+        match self.edited_names() {
+            Some(edited) => saved
+                .find(|id| !self.edited.contains_key(&id.script))
+                .max(edited.get(key).copied()),
+            None => saved.next(),
+        }
     }
 
-    /// Without any constant this is too small a part of a mod to judge by.
-    pub fn declares_tactics(&self) -> bool {
-        !self.values.is_empty()
-    }
-
-    pub fn value(&self, key: &str) -> Option<i32> {
-        self.values.get(key).copied()
-    }
-
-    /// The tactic that a constant's name or a literal stands for.
-    pub fn number(&self, file: &Source, span: Span) -> Option<i32> {
-        file[span]
-            .parse()
-            .ok()
-            .or_else(|| self.value(&super::syntax::Name::key(&file[span])))
-    }
-
-    /// The constants that have a tactic's number.
-    pub fn names(&self, tactic: i32) -> impl Iterator<Item = &str> {
-        self.tactics
-            .get(&tactic)
-            .into_iter()
-            .flat_map(|naming| &naming.constants)
-            .map(|(name, _)| name.text())
-    }
-
-    pub fn users(&self, tactic: i32) -> impl Iterator<Item = &str> {
-        self.tactics
-            .get(&tactic)
-            .into_iter()
-            .flat_map(|naming| &naming.users)
-            .map(Place::text)
+    fn outline(&self, script: usize) -> &Outline {
+        self.script(script).outline()
     }
 }

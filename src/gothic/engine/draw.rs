@@ -1,8 +1,8 @@
-//! The draw: even over the slots before the first 0.
+//! How the engine picks a move: each slot before the first 0 is as likely as any other.
 
 use std::fmt;
 
-use crate::gothic::schema::{SLOTS, move_label};
+use crate::gothic::schema::{Engine, SLOTS, move_label};
 use crate::ide::words::list;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -18,7 +18,7 @@ pub struct Share {
 }
 
 impl Draw {
-    /// The slots that can be drawn.
+    /// The slots that can be picked.
     pub fn live(&self) -> &[i32] {
         &self.slots[..self.slots.iter().take_while(|&&value| value != 0).count()]
     }
@@ -30,12 +30,12 @@ impl Draw {
 
     pub fn share(&self, value: i32) -> Share {
         Share {
-            slots: self.live().iter().filter(|&&own| own == value).count(),
+            slots: self.live().iter().filter(|&&slot| slot == value).count(),
             of: self.live().len(),
         }
     }
 
-    /// Each move that can be drawn, the likeliest first, then in slot order.
+    /// Each move that can be picked, the likeliest first, then in slot order.
     pub fn odds(&self) -> Vec<(i32, Share)> {
         let live = self.live();
         let firsts = live
@@ -50,13 +50,13 @@ impl Draw {
     }
 
     /// "wait 200 ms 1/2, attack 1/3 and strafe 1/6", "always attack" or "no move".
-    pub fn summary(&self) -> String {
+    pub fn summary(&self, engine: Engine) -> String {
         match self.odds()[..] {
             [] => "no move".into(),
-            [(only, _)] => format!("always {}", move_label(only)),
+            [(only, _)] => format!("always {}", move_label(only, engine)),
             ref odds => list(
                 odds.iter()
-                    .map(|&(value, share)| format!("{} {share}", move_label(value))),
+                    .map(|&(value, share)| format!("{} {share}", move_label(value, engine))),
             ),
         }
     }

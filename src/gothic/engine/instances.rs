@@ -6,13 +6,14 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use super::{Draw, Id, Project, Symbols};
+use crate::daedalus::{Assignment, Body, Declaration, DeclarationKind, Expr, evaluate_constant};
 use crate::gothic::schema::{Lookup, SLOTS};
-use crate::gothic::syntax::{Assignment, Body, Declaration, DeclarationKind, Expr, evaluate};
 use crate::text::Place;
 
 pub struct Instance {
     pub id: Id,
-    pub(super) lookup: Option<Lookup>,
+    /// How an engine that has this situation finds it.
+    pub lookup: Option<Lookup>,
     pub(super) is_prototype: bool,
     /// Whether constants alone decide its slots.
     is_known: bool,
@@ -27,6 +28,7 @@ pub struct Instance {
 #[derive(Clone, Copy)]
 pub struct Write {
     owner: Id,
+    /// Among the statements of the body.
     position: usize,
     /// Nothing if it sets another field, or the index is unknown.
     pub slot: Option<i32>,
@@ -57,17 +59,14 @@ impl Project {
     ) -> impl Iterator<Item = (&'a Assignment, &'a Write)> {
         self.declaration(instance)
             .assignments()
-            .iter()
             .zip(&self.writes[instance.writes.clone()])
     }
 
     /// The assignment that decides a slot, which may be a prototype's.
     pub fn origin(&self, instance: &Instance, slot: usize) -> Option<(Id, &Assignment)> {
         let write = self.writes[(*instance.origins.get(slot)?)? as usize];
-        Some((
-            write.owner,
-            &self.symbols.declaration(write.owner).assignments()[write.position],
-        ))
+        let statement = &self.symbols.declaration(write.owner).statements()[write.position];
+        Some((write.owner, statement.plain_assignment()?))
     }
 
     pub fn assignment_place(&self, owner: Id, assignment: &Assignment) -> Place {
@@ -131,7 +130,7 @@ pub fn run_bodies(symbols: &Symbols) -> (Vec<Instance>, Vec<Write>) {
                 .is_some_and(|(a, b)| Arc::ptr_eq(a, b))
         };
         let (lookup, is_prototype) = (
-            declaration.lookup,
+            symbols.scripts[id.script].lookups[id.index],
             declaration.kind == DeclarationKind::Prototype,
         );
         let like = |other: &Instance| Instance {
@@ -177,8 +176,11 @@ pub fn run_bodies(symbols: &Symbols) -> (Vec<Instance>, Vec<Write>) {
         if let Some(body) = &declaration.body {
             let run = Run::new(symbols, id, body);
             instance.is_known &= !body.is_opaque;
-            instance.writes = writes.len()..writes.len() + body.assignments.len();
-            for (position, assignment) in body.assignments.iter().enumerate() {
+            let first_write = writes.len();
+            for (position, statement) in body.statements.iter().enumerate() {
+                let Some(assignment) = statement.plain_assignment() else {
+                    continue;
+                };
                 let is_slot = array.is_some_and(|array| array.name.key == assignment.target.key);
                 let is_other_field = || {
                     class
@@ -204,6 +206,7 @@ pub fn run_bodies(symbols: &Symbols) -> (Vec<Instance>, Vec<Write>) {
                 }
                 writes.push(write);
             }
+            instance.writes = first_write..writes.len();
         }
         instances.push(instance);
     }
@@ -242,7 +245,7 @@ impl<'a> Run<'a> {
 
     #[inline]
     fn evaluate(&self, expr: &Expr) -> Option<i32> {
-        evaluate(
+        evaluate_constant(
             &self.symbols.scripts[self.owner.script].ops[expr.ops.clone()],
             |name, index| match self.locals.get(name.key.as_str()) {
                 Some(values) => *values.get(usize::try_from(index).ok()?)?,
@@ -268,7 +271,7 @@ impl<'a> Run<'a> {
         let value = self
             .evaluate(&assignment.value)
             .and_then(|value| match assignment.compound {
-                Some(apply) => apply(
+                Some(operator) => operator.on_integers(
                     *instance.draw()?.slots.get(usize::try_from(slot?).ok()?)?,
                     value,
                 ),

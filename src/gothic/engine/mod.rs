@@ -7,13 +7,16 @@ mod symbols;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+pub use crate::daedalus::Id;
 pub use draw::{Draw, Share};
 pub use instances::{Instance, Write};
-pub use symbols::{Id, Symbols};
+pub use symbols::Symbols;
 
+use super::FightScript;
 use super::content::Content;
-use super::schema::{Engine, Game, Lookup, SITUATIONS, TACTIC_LIMIT};
-use super::syntax::{Declaration, Script, SrcList};
+use super::models::Models;
+use super::schema::{Engine, Game, Lookup, SITUATIONS, Situation, TACTIC_LIMIT};
+use crate::daedalus::{Declaration, SrcList};
 use crate::text::{Place, Source, Span};
 
 /// How much of a project is at hand.
@@ -33,8 +36,11 @@ pub struct Inputs {
     /// `Fight.src` first.
     pub lists: Vec<Arc<SrcList>>,
     /// In compile order.
-    pub scripts: Vec<Arc<Script>>,
+    pub scripts: Vec<Arc<FightScript>>,
     pub content: Arc<Content>,
+    pub models: Arc<Models>,
+    /// The opponent that hits are counted against, if it isn't the hero.
+    pub against: Option<String>,
     /// Told from the scripts unless set.
     pub game: Option<Game>,
     pub engine: Engine,
@@ -44,6 +50,9 @@ pub struct Project {
     pub scope: Scope,
     pub lists: Vec<Arc<SrcList>>,
     pub content: Arc<Content>,
+    pub models: Arc<Models>,
+    /// The opponent that hits are counted against, if it isn't the hero.
+    pub against: Option<String>,
     pub engine: Engine,
     pub game: Game,
     pub symbols: Symbols,
@@ -68,6 +77,8 @@ impl Project {
             lists,
             scripts,
             content,
+            models,
+            against,
             game,
             engine,
         }: Inputs,
@@ -78,6 +89,8 @@ impl Project {
             scope,
             lists,
             content,
+            models,
+            against,
             engine,
             game,
             symbols,
@@ -132,6 +145,11 @@ impl Project {
         instance
             .lookup
             .filter(|lookup| lookup.situation().exists(self.game, self.engine))
+    }
+
+    /// Whether a fight in this game and engine can ever get to a situation. If not, its moves are never played.
+    pub fn asks_for(&self, situation: &Situation) -> bool {
+        situation.is_asked(self.game, self.engine)
     }
 
     pub fn is_prototype(&self, instance: &Instance) -> bool {

@@ -6,26 +6,14 @@ use rustc_hash::FxHashMap;
 use smol_str::SmolStr;
 
 use super::Scope;
-use crate::gothic::schema::{CLASS, Game, MOVES, SLOT_ARRAY, SLOTS};
-use crate::gothic::syntax::{Declaration, DeclarationKind, Expr, Name, Script, evaluate};
+use crate::daedalus::{Declaration, DeclarationKind, Expr, Id, Name, evaluate_constant};
+use crate::gothic::FightScript;
+use crate::gothic::schema::{CLASS, Game, MOVES, Move, SLOT_ARRAY, SLOTS};
 use crate::text::{Place, Source};
-
-/// A top-level declaration. The order is the compiler's.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub struct Id {
-    pub script: usize,
-    pub index: usize,
-}
-
-impl Id {
-    pub fn is_built_in(self) -> bool {
-        self.script == 0
-    }
-}
 
 pub struct Symbols {
     /// The built-in script, then the project's.
-    pub scripts: Vec<Arc<Script>>,
+    pub scripts: Vec<Arc<FightScript>>,
     /// The first script whose instances count.
     first_judged: usize,
     names: FxHashMap<SmolStr, Id>,
@@ -37,32 +25,48 @@ pub struct Symbols {
     values: Vec<Vec<Vec<Option<i32>>>>,
 }
 
-/// What the shipped `Fight.d` declares, for scripts whose own isn't at hand.
-static BUILT_IN: LazyLock<[Arc<Script>; 2]> = LazyLock::new(|| {
-    Game::ALL.map(|game| {
-        let moves = MOVES
-            .iter()
-            .filter(|known| game == Game::Gothic2 || !known.is_gothic2_only());
-        let constants = moves.filter_map(|known| {
-            Some(format!(
-                "const int {} = {};\n",
-                known.constant?, known.value
-            ))
-        });
-        let class = format!(
-            "const int MAX_MOVE = {SLOTS};\nclass {CLASS} {{ var int {SLOT_ARRAY}[MAX_MOVE]; }};"
-        );
-        Arc::new(Script::parse(Source::new(
-            "",
-            constants.chain([class]).collect::<String>(),
-        )))
-    })
-});
+/// What the original game's `Fight.d` declares, for scripts whose own isn't at hand.
+fn built_in(game: Game) -> Arc<FightScript> {
+    static GOTHIC1: LazyLock<Arc<FightScript>> = LazyLock::new(|| write_built_in(Game::Gothic1));
+    static GOTHIC2: LazyLock<Arc<FightScript>> = LazyLock::new(|| write_built_in(Game::Gothic2));
+    match game {
+        Game::Gothic1 => GOTHIC1.clone(),
+        Game::Gothic2 => GOTHIC2.clone(),
+    }
+}
+
+fn write_built_in(game: Game) -> Arc<FightScript> {
+    let mut text = String::new();
+    for known in &MOVES {
+        if let Some(constant) = known.constant
+            && (game == Game::Gothic2 || !known.is_gothic2_only())
+        {
+            text += &format!("const int {constant} = {};\n", known.value);
+        }
+    }
+    text += &format!(
+        "const int MAX_MOVE = {SLOTS};\nclass {CLASS} {{ var int {SLOT_ARRAY}[MAX_MOVE]; }};"
+    );
+    Arc::new(FightScript::parse(Source::new("", text)))
+}
+
+/// With no moves to tell by, Gothic 2 is the guess that raises no false alarm.
+fn guess_game(names: &FxHashMap<SmolStr, Id>) -> Game {
+    let is_declared = |known: &Move| known.constant.is_some_and(|name| names.contains_key(name));
+    let has_gothic2_moves = MOVES
+        .iter()
+        .any(|known| known.is_gothic2_only() && is_declared(known));
+    if has_gothic2_moves || !MOVES.iter().any(is_declared) {
+        Game::Gothic2
+    } else {
+        Game::Gothic1
+    }
+}
 
 impl Symbols {
     /// Also tells the game, unless that is given.
     pub(super) fn new(
-        mut scripts: Vec<Arc<Script>>,
+        mut scripts: Vec<Arc<FightScript>>,
         scope: Scope,
         game: Option<Game>,
     ) -> (Self, Game) {
@@ -72,7 +76,7 @@ impl Symbols {
         } else {
             1
         };
-        scripts.insert(0, BUILT_IN[0].clone());
+        scripts.insert(0, built_in(Game::Gothic2));
         let (mut names, mut duplicates) = (
             FxHashMap::with_capacity_and_hasher(total, Default::default()),
             Vec::new(),
@@ -81,28 +85,14 @@ impl Symbols {
             declarations(&scripts, first_judged).filter(|(id, _)| !id.is_built_in())
         {
             let first = *names.entry(declaration.name.key.clone()).or_insert(id);
-            duplicates.extend((first != id).then_some((id, first)));
+            if first != id {
+                duplicates.push((id, first));
+            }
         }
 
         let has_class = names.contains_key(&Name::key(CLASS));
-        let (mut gothic2_moves, mut other_moves) = (false, false);
-        for known in MOVES
-            .iter()
-            .filter(|known| known.constant.is_some_and(|name| names.contains_key(name)))
-        {
-            *if known.is_gothic2_only() {
-                &mut gothic2_moves
-            } else {
-                &mut other_moves
-            } = true;
-        }
-        // With no moves to tell by, Gothic 2 is the guess that raises no false alarm.
-        let game = game.unwrap_or(if gothic2_moves || !other_moves {
-            Game::Gothic2
-        } else {
-            Game::Gothic1
-        });
-        scripts[0] = BUILT_IN[game as usize].clone();
+        let game = game.unwrap_or_else(|| guess_game(&names));
+        scripts[0] = built_in(game);
         if matches!(scope, Scope::Partial | Scope::Lone) || !has_class {
             for (index, declaration) in scripts[0].declarations.iter().enumerate() {
                 names
@@ -111,7 +101,7 @@ impl Symbols {
             }
         }
 
-        let resolve = |script: &Arc<Script>| {
+        let resolve = |script: &Arc<FightScript>| {
             script
                 .used_names
                 .iter()
@@ -130,7 +120,7 @@ impl Symbols {
         };
         // In order, and only from earlier values, so that no constant can depend on itself.
         for (id, constant) in declarations(&symbols.scripts, first_judged)
-            .filter(|(_, own)| own.kind == DeclarationKind::Constant)
+            .filter(|(_, declaration)| declaration.kind == DeclarationKind::Constant)
         {
             let values = constant.values.iter().map(|value| {
                 symbols
@@ -150,7 +140,7 @@ impl Symbols {
     }
 
     /// The scripts that findings are for, with their indices.
-    pub fn judged_scripts(&self) -> impl Iterator<Item = (usize, &Arc<Script>)> {
+    pub fn judged_scripts(&self) -> impl Iterator<Item = (usize, &Arc<FightScript>)> {
         self.scripts.iter().enumerate().skip(self.first_judged)
     }
 
@@ -199,11 +189,12 @@ impl Symbols {
 
     /// The constants that can be used, in compile order.
     pub fn constants(&self) -> Vec<Id> {
-        let is_usable = |id, own: &Declaration| {
-            own.kind == DeclarationKind::Constant && self.get(&own.name.key) == Some(id)
+        let is_usable = |(id, declaration): &(Id, &Declaration)| {
+            declaration.kind == DeclarationKind::Constant
+                && self.get(&declaration.name.key) == Some(*id)
         };
         self.declarations()
-            .filter(|&(id, own)| is_usable(id, own))
+            .filter(is_usable)
             .map(|(id, _)| id)
             .collect()
     }
@@ -220,7 +211,7 @@ impl Symbols {
     }
 
     pub fn evaluate(&self, script: usize, expr: &Expr) -> Option<i32> {
-        evaluate(
+        evaluate_constant(
             &self.scripts[script].ops[expr.ops.clone()],
             |name, index| self.named_value(script, name, index),
         )
@@ -228,11 +219,11 @@ impl Symbols {
 }
 
 fn declarations(
-    scripts: &[Arc<Script>],
+    scripts: &[Arc<FightScript>],
     first_judged: usize,
 ) -> impl Iterator<Item = (Id, &Declaration)> {
-    let all = scripts.iter().enumerate().flat_map(|(script, own)| {
-        own.declarations
+    let all = scripts.iter().enumerate().flat_map(|(script, text)| {
+        text.declarations
             .iter()
             .enumerate()
             .map(move |(index, declaration)| (Id { script, index }, declaration))

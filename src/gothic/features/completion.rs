@@ -2,10 +2,10 @@ use std::sync::Arc;
 
 use super::describe;
 use super::hover::constant_card;
-use crate::gothic::Project;
+use crate::daedalus::{Token, TokenKind, tokens};
 use crate::gothic::engine::{Id, Instance};
 use crate::gothic::schema::*;
-use crate::gothic::syntax::{Script, Token, TokenKind, tokens};
+use crate::gothic::{FightScript, Project};
 use crate::ide::words::count;
 use crate::ide::{Card, Completion, Kind, Snippet};
 use crate::text::{Source, Span};
@@ -107,7 +107,7 @@ fn in_body(project: &Project, instance: &Instance, cursor: &Cursor) -> Vec<Compl
     let explained = |item: Completion| {
         item.explained(
             "next free slot",
-            Card::default().note("A move in several slots is drawn more often."),
+            Card::default().note("A move in several slots is picked more often."),
         )
     };
     if cursor.follows(&["["]) {
@@ -153,7 +153,7 @@ fn moves(project: &Project, word: Span) -> Vec<Completion> {
         let detail = if known.is_inert(project.game, project.engine) {
             "does nothing"
         } else {
-            known.label
+            known.label_in(project.engine)
         };
         Some(
             Completion::new(Kind::Choice, name, word, name.to_owned())
@@ -231,11 +231,12 @@ fn declarations(project: &Project, script: usize, cursor: &Cursor) -> Vec<Comple
         .filter(|_| !cursor.precedes("("))
         .map(|tactic| {
             let lookups: Vec<_> = rows()
-                .filter(|&row| SITUATIONS[row].role != Role::Unreached)
+                .filter(|&row| project.asks_for(&SITUATIONS[row]))
                 .map(|row| Lookup { row, tactic })
                 .collect();
             let docs = Card::default().note(format!(
-                "An instance for each situation that the engine reaches, as tactic {tactic}."
+                "An instance for each situation that {} asks for, as tactic {tactic}.",
+                project.engine.title()
             ));
             Completion::new(
                 Kind::Group,
@@ -249,13 +250,15 @@ fn declarations(project: &Project, script: usize, cursor: &Cursor) -> Vec<Comple
     missing.chain(new_tactic).collect()
 }
 
-fn instances(project: &Project, script: &Script, lookups: &[Lookup], has_keyword: bool) -> Snippet {
-    let first = script
-        .declarations
-        .iter()
-        .find(|declaration| declaration.lookup.is_some());
+fn instances(
+    project: &Project,
+    script: &FightScript,
+    lookups: &[Lookup],
+    has_keyword: bool,
+) -> Snippet {
+    let first = script.lookups.iter().position(Option::is_some);
     let keyword = first
-        .and_then(|first| script.file[first.span].get(.."instance".len()))
+        .and_then(|first| script.file[script.declarations[first].span].get(.."instance".len()))
         .unwrap_or("INSTANCE");
     let (end, indent) = (script.file.line_end(), script.indent_unit());
     let mut snippet = Snippet::default();

@@ -1,8 +1,13 @@
 //! What stands under the cursor.
 
+use std::sync::Arc;
+
+use crate::daedalus::{
+    Assignment, Name, Program, SrcEntry, Token, TokenKind, names_around, tokens,
+};
 use crate::gothic::Project;
-use crate::gothic::engine::{Id, Instance};
-use crate::gothic::syntax::{Name, SrcEntry, Token, TokenKind, tokens};
+use crate::gothic::engine::{Id, Instance, Write};
+use crate::gothic::npcs::Npc;
 use crate::text::{Source, Span};
 
 pub enum Target<'a> {
@@ -14,6 +19,8 @@ pub enum Target<'a> {
     SlotArray,
     /// In a content script, a constant or a literal that stands for a tactic.
     Tactic(i32),
+    /// In a content script, the name of an NPC or of a prototype for NPCs.
+    Npc(Arc<Npc>),
     Include(&'a SrcEntry),
 }
 
@@ -32,19 +39,62 @@ pub fn target_at<'a>(
             .find(|entry| entry.span.touches(offset))
             .map(|entry| (entry.span, Target::Include(entry)));
     }
-    let skim = project
-        .content
-        .skims
+    let position = project.content.position(&file.key)?;
+    tactic_at(project, position, offset).or_else(|| npc_at(project, position, offset))
+}
+
+fn npc_at(project: &Project, position: usize, offset: usize) -> Option<(Span, Target<'_>)> {
+    let outline = project.content.outline(position);
+    let head = outline.head_before(offset)?;
+    let around = outline.heads[head].span;
+    // A cursor just after a name is still on it.
+    let offsets = [offset.saturating_sub(1).max(around.start), offset];
+    let name = names_around(outline.file.text(), around, offsets)
+        .find(|name| name.span.touches(offset))?;
+    if let Ok(index) = outline
+        .heads
+        .binary_search_by_key(&name.span, |head| head.name)
+    {
+        return Some((
+            name.span,
+            Target::Npc(project.content.npc_at(Id {
+                script: position,
+                index,
+            })?),
+        ));
+    }
+    let npc = project.content.npc(name.text)?;
+    let is_member = outline.file.text()[..name.span.start]
+        .trim_end()
+        .ends_with('.')
+        && !starts_line(&outline.file, name.span);
+    let is_local = outline.parse(head).is_some_and(|(tree, index)| {
+        tree.declarations[index]
+            .local(&Name::key(name.text))
+            .is_some()
+    });
+    (!is_member && !is_local).then_some((name.span, Target::Npc(npc)))
+}
+
+fn starts_line(file: &Source, span: Span) -> bool {
+    file.line(span.start).trim(file.text()).start == span.start
+}
+
+fn tactic_at(project: &Project, position: usize, offset: usize) -> Option<(Span, Target<'_>)> {
+    let script = project.content.script(position);
+    let words = script.tactic_words();
+    let declared = words
+        .constants
         .iter()
-        .find(|skim| skim.file.key == file.key)?;
-    let declared = skim.constants.iter().map(|constant| constant.name.span);
-    let mut spans = declared
-        .chain(skim.mentions.iter().copied())
-        .chain(skim.assignments.iter().map(|given| given.value));
-    let span = spans.find(|span| span.touches(offset))?;
+        .map(|&head| script.outline().heads[head].name);
+    let given = words.assignments.iter().map(|given| given.value);
+    let span = declared
+        .chain(words.mentions.iter().copied())
+        .chain(given)
+        .find(|span| span.touches(offset))?;
     Some((
         span,
-        Target::Tactic(project.content.number(&skim.file, span)?),
+        Target::Tactic(project.content.number(&script.file, span)?),
     ))
 }
 
@@ -80,6 +130,27 @@ fn in_script(project: &Project, script: usize, offset: usize) -> Option<(Span, T
         None => Target::Symbol(project.symbols.get(&key)?),
     };
     Some((token.span, target))
+}
+
+/// In a Fight-AI script, the assignment at `offset` and what it does.
+pub fn assignment_at(
+    project: &Project,
+    script: usize,
+    offset: usize,
+) -> Option<(&Instance, &Assignment, &Write)> {
+    let text = &project.symbols.scripts[script];
+    let start = text.declarations[text.declaration_before(offset)?]
+        .span
+        .start;
+    // Of instances that share a body, the first has its writes.
+    let index = text
+        .declarations
+        .partition_point(|other| other.span.start < start);
+    let instance = project.instance(Id { script, index })?;
+    let (assignment, write) = project
+        .writes(instance)
+        .find(|(assignment, _)| assignment.span.touches(offset))?;
+    Some((instance, assignment, write))
 }
 
 fn shifted(token: Token, by: usize) -> Token {

@@ -1,6 +1,6 @@
 //! Instances, moves and tactics in words, for hover, completion, the outline and the views.
 
-use crate::gothic::engine::{Draw, Instance};
+use crate::gothic::engine::{Draw, Instance, Share};
 use crate::gothic::schema::{
     Engine, Lookup, Move, Role, SLOTS, Situation, TACTIC_LIMIT, TACTIC_PREFIX, move_label,
 };
@@ -8,10 +8,34 @@ use crate::gothic::{Project, Scope};
 use crate::ide::Card;
 use crate::ide::words::{count, list, short_list, table, visible};
 
-pub fn summary(instance: &Instance) -> String {
+pub fn summary(project: &Project, instance: &Instance) -> String {
     instance
         .draw()
-        .map_or("moves unknown".into(), |draw| draw.summary())
+        .map_or("moves unknown".into(), |draw| draw.summary(project.engine))
+}
+
+/// Like [`summary`], and says so if those moves are never played.
+pub fn marked_summary(project: &Project, instance: &Instance) -> String {
+    let is_asked = instance
+        .lookup
+        .is_none_or(|lookup| project.asks_for(lookup.situation()));
+    let mark = match project.engine {
+        _ if is_asked => "",
+        Engine::Original => " (probably never used)",
+        Engine::OpenGothic => " (never used)",
+    };
+    summary(project, instance) + mark
+}
+
+/// "OpenGothic never asks for this situation". Nothing for a situation that the project's engine asks for.
+pub fn never_asked(project: &Project, situation: &Situation) -> Option<&'static str> {
+    if project.asks_for(situation) {
+        return None;
+    }
+    Some(match project.engine {
+        Engine::Original => "the original engine probably never asks for this situation",
+        Engine::OpenGothic => "OpenGothic never asks for this situation",
+    })
 }
 
 /// "Cave Rat", from the constant `FAI_CAVE_RAT` or else the file `FAI_Cave_Rat.d`.
@@ -48,7 +72,7 @@ pub fn nickname(project: &Project, number: i32) -> String {
 
 pub fn instance_card(project: &Project, instance: &Instance) -> Card {
     let lookup = project.lookup(instance);
-    let heading = match lookup {
+    let mut heading = match lookup {
         Some(lookup) => heading(project, lookup),
         None if project.is_prototype(instance) => {
             format!("prototype {}", project.name(instance).text())
@@ -58,8 +82,12 @@ pub fn instance_card(project: &Project, instance: &Instance) -> Card {
             project.name(instance).text()
         ),
     };
+    if let Some(reason) = lookup.and_then(|lookup| never_asked(project, lookup.situation())) {
+        heading += &format!("\nNever used: {reason}.");
+    }
     let card = match instance.draw() {
-        Some(draw) => Card::new(format!("{heading}\n{}", bars(&draw))).notes(draw_notes(&draw)),
+        Some(draw) => Card::new(format!("{heading}\n{}", bars(project, &draw)))
+            .notes(draw_notes(project, &draw)),
         None => Card::new(format!("{heading}\n  moves unknown"))
             .note("Its body has a mistake, or does more than constants can decide."),
     };
@@ -81,12 +109,16 @@ pub fn heading(project: &Project, lookup: Lookup) -> String {
     )
 }
 
-fn bars(draw: &Draw) -> String {
+pub fn bar(share: Share) -> String {
+    let length = (share.probability() * SLOTS as f64).round() as usize;
+    format!("{:SLOTS$}", "█".repeat(length))
+}
+
+fn bars(project: &Project, draw: &Draw) -> String {
     let rows = draw.odds().into_iter().map(|(value, share)| {
-        let length = (share.probability() * SLOTS as f64).round() as usize;
         [
-            move_label(value),
-            format!("{:SLOTS$}", "█".repeat(length)),
+            move_label(value, project.engine),
+            bar(share),
             share.to_string(),
         ]
     });
@@ -97,14 +129,16 @@ fn bars(draw: &Draw) -> String {
     }
 }
 
-fn draw_notes(draw: &Draw) -> Vec<String> {
-    let dead = list(
-        draw.dead()
-            .map(|slot| format!("{} in slot {slot}", move_label(draw.slots[slot]))),
-    );
+fn draw_notes(project: &Project, draw: &Draw) -> Vec<String> {
+    let dead = list(draw.dead().map(|slot| {
+        format!(
+            "{} in slot {slot}",
+            move_label(draw.slots[slot], project.engine)
+        )
+    }));
     let dead = (!dead.is_empty()).then(|| {
         format!(
-            "Never drawn, because slot {} is empty: {dead}.",
+            "Never picked, because slot {} is empty: {dead}.",
             draw.live().len()
         )
     });
@@ -112,7 +146,7 @@ fn draw_notes(draw: &Draw) -> Vec<String> {
         let known = Move::of(value)?;
         Some(format!(
             "\"{}\": {}",
-            known.label,
+            known.label_in(project.engine),
             known.open_gothic_note()?
         ))
     });
@@ -138,11 +172,12 @@ pub fn situation_notes(situation: &Situation) -> impl Iterator<Item = String> {
     unreached.into_iter().chain(
         situation
             .open_gothic
+            .difference()
             .map(|difference| format!("OpenGothic {difference}.")),
     )
 }
 
-fn not_loaded(project: &Project, tactic: i32) -> Option<String> {
+pub fn not_loaded(project: &Project, tactic: i32) -> Option<String> {
     match project.scope {
         Scope::Stray => Some("Does not load: Fight.src doesn't list this file.".into()),
         _ if project.loads(tactic) => None,
@@ -176,7 +211,12 @@ pub fn tactic_card(project: &Project, number: i32) -> Card {
         .filter(|(lookup, instance)| has_moves(instance) || lookup.situation().role == Role::Core);
     let rows = table(
         "  ",
-        members.map(|(lookup, instance)| [lookup.situation().name.into(), summary(instance)]),
+        members.map(|(lookup, instance)| {
+            [
+                lookup.situation().name.into(),
+                marked_summary(project, instance),
+            ]
+        }),
     );
     let heading = format!(
         "{}, {}",
@@ -189,18 +229,18 @@ pub fn tactic_card(project: &Project, number: i32) -> Card {
 }
 
 /// What a slot's number does. `name` is how the script spells it.
-pub fn move_card(name: &str, value: i32) -> Card {
+pub fn move_card(project: &Project, name: &str, value: i32) -> Card {
     let spelt = if name == value.to_string() {
         name.into()
     } else {
         format!("{name} = {value}")
     };
     match Move::of(value) {
-        Some(known) => Card::new(format!("{spelt} → {}", known.label))
+        Some(known) => Card::new(format!("{spelt} → {}", known.label_in(project.engine)))
             .note(known.does)
             .notes(known.open_gothic_note()),
         None if value == 0 => {
-            Card::new(format!("{spelt} → an empty slot")).note("The draw stops before it.")
+            Card::new(format!("{spelt} → an empty slot")).note("The engine reads no slot after it.")
         }
         None => Card::new(format!("{spelt} → no move that the engine knows")),
     }

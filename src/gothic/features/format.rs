@@ -1,6 +1,6 @@
 //! Indents by depth and evens out the spaces within a line. Line breaks stay where they are.
 
-use crate::gothic::syntax::{Script, Token, TokenKind, tokens};
+use crate::daedalus::{Script, Token, TokenKind, tokens};
 use crate::ide::Refusal;
 use crate::text::{Edit, Span, content, lines};
 
@@ -58,7 +58,11 @@ pub fn format(script: &Script) -> Result<Vec<Edit>, Refusal> {
             Some(_) if follows_sign => None,
             Some(previous) => space_between(&previous, &token, gap.is_empty()).map(Into::into),
         };
-        gaps.extend(wanted.map(|wanted| (gap, wanted)));
+        if let Some(wanted) = wanted
+            && !script.meta.is_some_and(|meta| meta.contains(gap))
+        {
+            gaps.push((gap, wanted));
+        }
         if token.kind != TokenKind::Comment {
             let ends_value = |last: Token| {
                 (last.kind != TokenKind::Symbol && !last.is("return")) || last.is_any(&[")", "]"])
@@ -86,20 +90,17 @@ pub fn format(script: &Script) -> Result<Vec<Edit>, Refusal> {
 
 /// Nothing where either way is fine.
 fn space_between(left: &Token, right: &Token, is_joined: bool) -> Option<&'static str> {
-    match () {
-        _ if left.kind == TokenKind::Comment
-            || right.kind == TokenKind::Comment
-            || left.is(".")
-            || right.is(".") =>
-        {
-            None
-        }
-        _ if left.is_any(&["(", "["]) || right.is_any(&[")", "[", "]", ",", ";"]) => Some(""),
-        _ if is_joined
-            && ((left.is_name() && right.is("(")) || (left.is("{") && right.is("}"))) =>
-        {
-            None
-        }
-        _ => Some(" "),
+    let is_free = |token: &Token| token.kind == TokenKind::Comment || token.is(".");
+    if is_free(left) || is_free(right) {
+        return None;
+    }
+    if left.is_any(&["(", "["]) || right.is_any(&[")", "[", "]", ",", ";"]) {
+        return Some("");
+    }
+    let may_be_joined = (left.is_name() && right.is("(")) || (left.is("{") && right.is("}"));
+    if is_joined && may_be_joined {
+        None
+    } else {
+        Some(" ")
     }
 }

@@ -1,13 +1,13 @@
 //! Each move's odds, after its assignment.
 
+use crate::daedalus::Assignment;
 use crate::gothic::Project;
 use crate::gothic::engine::{Instance, Share, Write};
-use crate::gothic::syntax::Assignment;
 use crate::ide::Hint;
 
 /// What becomes of the move that an assignment gives.
 pub enum Fate {
-    Drawn(Share),
+    Picked(Share),
     Overwritten,
     /// Past a gap, or past the slots that the engine reads.
     Dead,
@@ -16,7 +16,7 @@ pub enum Fate {
 impl Fate {
     fn short(&self) -> String {
         match self {
-            Self::Drawn(share) => share.to_string(),
+            Self::Picked(share) => share.to_string(),
             Self::Overwritten => "overwritten".into(),
             Self::Dead => "never".into(),
         }
@@ -24,15 +24,15 @@ impl Fate {
 
     pub fn long(&self) -> String {
         match self {
-            Self::Drawn(share) if share.slots == share.of => "always drawn here".into(),
-            Self::Drawn(share) => {
+            Self::Picked(share) if share.slots == share.of => "always picked here".into(),
+            Self::Picked(share) => {
                 format!(
-                    "drawn {share} of the time here: it has {} of {} slots",
+                    "picked {share} of the time here: it has {} of {} slots",
                     share.slots, share.of
                 )
             }
-            Self::Overwritten => "never drawn: a later line sets this slot again".into(),
-            Self::Dead => "never drawn: the draw stops before this slot".into(),
+            Self::Overwritten => "never picked: a later line sets this slot again".into(),
+            Self::Dead => "never picked: the engine stops reading before this slot".into(),
         }
     }
 }
@@ -53,7 +53,7 @@ pub fn fate(
     );
     Some(match project.origin(instance, slot) {
         Some((_, last)) if !std::ptr::eq(last, assignment) => Fate::Overwritten,
-        _ if slot < draw.live().len() => Fate::Drawn(draw.share(value)),
+        _ if slot < draw.live().len() => Fate::Picked(draw.share(value)),
         _ => Fate::Dead,
     })
 }

@@ -1,9 +1,9 @@
-use super::cursor::{Target, target_at};
-use super::{describe, hints};
+use super::cursor::{Target, assignment_at, target_at};
+use super::{describe, hints, npc_card};
+use crate::daedalus::{DeclarationKind, SrcEntry};
 use crate::gothic::Project;
 use crate::gothic::engine::Id;
 use crate::gothic::schema::{SLOTS, TACTIC_LIMIT};
-use crate::gothic::syntax::{DeclarationKind, SrcEntry};
 use crate::ide::words::{count, short_list, visible};
 use crate::ide::{Card, Hover};
 use crate::text::{Source, file_name};
@@ -22,41 +22,38 @@ pub fn hover(project: &Project, file: &Source, offset: usize) -> Option<Hover> {
         Target::Symbol(id) => symbol_card(project, id),
         Target::SlotArray => Card::new(&file[span]).note(SLOTS_NOTE),
         Target::Tactic(number) => describe::tactic_card(project, number),
+        Target::Npc(npc) => npc_card::short_card(project, &npc),
         Target::Include(entry) => include_card(entry),
     };
     Some(Hover { span, card })
 }
 
 const SLOTS_NOTE: &str =
-    "The engine reads six slots, and draws evenly from those before the first empty one.";
+    "The engine reads six slots, and picks one of those before the first empty one, each as often.";
 
 /// The move that an assignment gives, and its share.
 fn assignment(project: &Project, script: usize, offset: usize) -> Option<Hover> {
-    let own = &project.symbols.scripts[script];
-    let last = own.declaration_before(offset)?;
-    // Of instances that share a body, the first has its writes.
-    let index = own
-        .declarations
-        .partition_point(|other| other.span.start < own.declarations[last].span.start);
-    let instance = project.instance(Id { script, index })?;
-    let (assignment, write) = project
-        .writes(instance)
-        .find(|(assignment, _)| assignment.span.touches(offset))?;
+    let file = &project.symbols.scripts[script].file;
+    let (instance, assignment, write) = assignment_at(project, script, offset)?;
     let (value, span) = (write.value?, assignment.value.span);
     let is_on_other_name = assignment.value.ops.len() > 1 || !span.touches(offset);
     if is_on_other_name
         && matches!(
-            target_at(project, &own.file, offset),
+            target_at(project, file, offset),
             Some((_, Target::Symbol(_)))
         )
     {
         return None;
     }
-    let mut card = describe::move_card(&visible(&own.file[span], 60), value);
-    card.answer.extend(
-        hints::fate(project, instance, assignment, write)
-            .map(|fate| format!("\n  {}", fate.long())),
-    );
+    let mut card = describe::move_card(project, &visible(&file[span], 60), value);
+    let never_asked = project
+        .lookup(instance)
+        .and_then(|lookup| describe::never_asked(project, lookup.situation()));
+    if let Some(reason) = never_asked {
+        card.answer += &format!("\n  never used: {reason}");
+    } else if let Some(fate) = hints::fate(project, instance, assignment, write) {
+        card.answer += &format!("\n  {}", fate.long());
+    }
     Some(Hover {
         span: if span.touches(offset) {
             span
@@ -102,7 +99,9 @@ pub fn constant_card(project: &Project, id: Id) -> Card {
         ("MAX_MOVE", _) => card.note(format!(
             "Sizes only the class's array. The engine reads {SLOTS} slots either way."
         )),
-        (_, Some(value)) if project.is_move_constant(id) => describe::move_card(name.text(), value),
+        (_, Some(value)) if project.is_move_constant(id) => {
+            describe::move_card(project, name.text(), value)
+        }
         _ => card,
     }
 }

@@ -7,6 +7,8 @@ mod format;
 mod hints;
 mod hover;
 mod navigation;
+pub(super) mod npc_card;
+mod npc_hints;
 mod outline;
 mod rename;
 mod tokens;
@@ -35,7 +37,7 @@ impl Analysis for Project {
             .judged_scripts()
             .flat_map(|(_, script)| &script.allows);
         let lists = self.lists.iter().flat_map(|list| &list.allows);
-        let shared = lists.chain(self.content.skims.iter().flat_map(|skim| &skim.allows));
+        let shared = lists.chain(self.content.allows());
         own.chain(shared.filter(|_| self.scope != Scope::Stray))
             .collect()
     }
@@ -81,8 +83,15 @@ impl Analysis for Project {
             })
     }
 
-    fn hints(&self, file: &Arc<Source>, _: Span) -> Vec<Hint> {
-        self.in_script(file, |script| hints::hints(self, script))
+    fn hints(&self, file: &Arc<Source>, range: Span) -> Vec<Hint> {
+        if let Some(script) = self.symbols.script_of(file) {
+            return hints::hints(self, script);
+        }
+        self.content
+            .position(&file.key)
+            .map_or_else(Vec::new, |script| {
+                npc_hints::hints(&self.content, script, range)
+            })
     }
 
     fn outline(&self, file: &Arc<Source>) -> Vec<Symbol> {

@@ -4,11 +4,12 @@ use std::collections::BTreeMap;
 
 use rustc_hash::FxHashSet;
 
-use super::cursor::{Target, names, target_at};
+use super::cursor::{Target, assignment_at, names, target_at};
+use crate::daedalus::{Name, Op};
 use crate::gothic::Project;
 use crate::gothic::engine::{Id, Instance};
+use crate::gothic::npcs::{Npc, Played};
 use crate::gothic::schema::{Lookup, SITUATIONS};
-use crate::gothic::syntax::{Name, Op};
 use crate::ide::words::count;
 use crate::ide::{Lens, Link, Reference};
 use crate::limits::PLACES_PER_LENS;
@@ -19,8 +20,21 @@ pub fn definition(project: &Project, file: &Source, offset: usize) -> Vec<Place>
         return Vec::new();
     };
     match target {
-        Target::Symbol(id) if id.is_built_in() => Vec::new(),
-        Target::Symbol(id) => vec![project.symbols.name(id)],
+        Target::Symbol(id) => {
+            let declared = (!id.is_built_in()).then(|| project.symbols.name(id));
+            declared
+                .into_iter()
+                .chain(animations(project, file, offset).unwrap_or_default())
+                .collect()
+        }
+        Target::Npc(npc) => {
+            let is_declared_here = npc.name.file.key == file.key && npc.name.span == span;
+            let declared = (!is_declared_here).then(|| npc.name.clone());
+            declared
+                .into_iter()
+                .chain(npc.tactic.and_then(|number| first_member(project, number)))
+                .collect()
+        }
         Target::Instance(instance) => vec![project.name(instance)],
         Target::SlotArray => {
             let array = project
@@ -37,10 +51,7 @@ pub fn definition(project: &Project, file: &Source, offset: usize) -> Vec<Place>
                 .collect()
         }
         Target::Tactic(number) => {
-            let first = project
-                .tactics
-                .get(&number)
-                .map(|tactic| project.name(project.first_member(tactic)));
+            let first = first_member(project, number);
             let is_used_here = |name: &Place| {
                 name.text().eq_ignore_ascii_case(&file[span])
                     && (name.file.key != file.key || name.span != span)
@@ -70,10 +81,44 @@ pub fn definition(project: &Project, file: &Source, offset: usize) -> Vec<Place>
     }
 }
 
+fn first_member(project: &Project, number: i32) -> Option<Place> {
+    Some(project.name(project.first_member(project.tactics.get(&number)?)))
+}
+
+/// For the move at `offset`, the `ani` lines that the NPCs with its tactic play.
+fn animations(project: &Project, file: &Source, offset: usize) -> Option<Vec<Place>> {
+    if project.models.is_empty() {
+        return None;
+    }
+    let (instance, assignment, write) =
+        assignment_at(project, project.symbols.script_of(file)?, offset)?;
+    let (lookup, value) = (project.lookup(instance)?, write.value?);
+    if !assignment.value.span.touches(offset) {
+        return None;
+    }
+    let mut places: Vec<Place> = Vec::new();
+    let mut seen = FxHashSet::default();
+    for npc in project.content.npcs_with_tactic(lookup.tactic) {
+        let played = project
+            .repertoire(npc)
+            .and_then(|repertoire| repertoire.played(value, lookup.situation().is_running()));
+        let Some(Played::Found(found)) = played else {
+            continue;
+        };
+        for (script, animation) in found {
+            if seen.insert((&script.file.key, animation.name)) {
+                places.push(script.file.place(animation.name));
+            }
+        }
+    }
+    Some(places)
+}
+
 /// On an instance's number, its tactic's instances; on the rest of its name, that situation in every tactic.
 pub fn references(project: &Project, file: &Source, offset: usize) -> Vec<Reference> {
     match target_at(project, file, offset).map(|(_, target)| target) {
         Some(Target::Symbol(id)) => uses(project, id),
+        Some(Target::Npc(npc)) => npc_uses(project, &npc),
         Some(Target::Tactic(number)) => members(project, number)
             .map(Reference::usage)
             .chain(in_content(project, number))
@@ -123,6 +168,21 @@ pub fn uses(project: &Project, id: Id) -> Vec<Reference> {
     found
 }
 
+fn npc_uses(project: &Project, npc: &Npc) -> Vec<Reference> {
+    let mut found = Vec::new();
+    for (_, script) in project.content.scripts() {
+        crate::cancel::stop_if_cancelled();
+        for name in names(script.file.text()).filter(|name| name.is(npc.name.text())) {
+            let place = script.file.place(name.span);
+            found.push(Reference {
+                is_declaration: place.order() == npc.name.order(),
+                place,
+            });
+        }
+    }
+    found
+}
+
 fn members(project: &Project, number: i32) -> impl Iterator<Item = Place> {
     project
         .tactics
@@ -149,23 +209,29 @@ fn constants(project: &Project, number: i32) -> impl Iterator<Item = Place> {
         .map(|(name, _)| name.clone())
 }
 
-/// A tactic's constants, their uses, and its number given as a literal.
+/// A tactic's constants, their uses, its number given as a literal, and the NPCs that get it from elsewhere.
 fn in_content(project: &Project, number: i32) -> impl Iterator<Item = Reference> {
     let content = &project.content;
-    let mentions = content.skims.iter().flat_map(move |skim| {
-        skim.mentions
+    let mentions = content.scripts().flat_map(move |(_, script)| {
+        script
+            .tactic_words()
+            .mentions
             .iter()
-            .filter(move |&&span| content.number(&skim.file, span) == Some(number))
-            .map(|&span| skim.file.place(span))
+            .filter(move |&&span| content.number(&script.file, span) == Some(number))
+            .map(|&span| script.file.place(span))
     });
     let literals = content
         .tactics
         .get(&number)
         .into_iter()
         .flat_map(|naming| naming.literals.iter().cloned());
+    let heirs = content
+        .npcs_with_tactic(number)
+        .filter(|npc| !content.sets_tactic(npc.id))
+        .map(|npc| npc.name.clone());
     constants(project, number)
         .map(Reference::declaration)
-        .chain(mentions.chain(literals).map(Reference::usage))
+        .chain(mentions.chain(literals).chain(heirs).map(Reference::usage))
 }
 
 pub fn lenses(project: &Project, script: usize) -> Vec<Lens<'_>> {

@@ -3,9 +3,9 @@
 use std::collections::BTreeMap;
 
 use super::describe;
+use crate::daedalus::DeclarationKind;
 use crate::gothic::Project;
 use crate::gothic::engine::Id;
-use crate::gothic::syntax::{Declaration, DeclarationKind};
 use crate::ide::words::{count, short_list};
 use crate::ide::{Kind, Symbol};
 use crate::text::Span;
@@ -30,7 +30,7 @@ pub fn outline(project: &Project, script: usize) -> Vec<Symbol> {
         let symbol = Symbol {
             name: project.symbols.spelling(id).into(),
             detail: instance
-                .map(describe::summary)
+                .map(|instance| describe::summary(project, instance))
                 .or_else(value)
                 .unwrap_or_default(),
             kind: match declaration.kind {
@@ -71,13 +71,21 @@ pub fn outline(project: &Project, script: usize) -> Vec<Symbol> {
 /// Each declaration, each block comment, and each run of instances of one tactic.
 pub fn folds(project: &Project, script: usize) -> Vec<Span> {
     let own = &project.symbols.scripts[script];
-    let tactic = |declaration: &Declaration| declaration.lookup.map(|lookup| lookup.tactic);
-    let runs = own
+    let tactics = own
+        .lookups
+        .iter()
+        .map(|lookup| lookup.map(|lookup| lookup.tactic));
+    let numbered: Vec<_> = own
         .declarations
-        .chunk_by(|a, b| tactic(a).is_some() && tactic(a) == tactic(b))
+        .iter()
+        .map(|declaration| declaration.span)
+        .zip(tactics)
+        .collect();
+    let runs = numbered
+        .chunk_by(|(_, a), (_, b)| a.is_some() && a == b)
         .filter(|run| run.len() > 1);
     // Editors keep one fold a line, so a run folds from its first name and a body from its brace.
-    let runs = runs.map(|run| run[0].span.cover(run[run.len() - 1].span));
+    let runs = runs.map(|run| run[0].0.cover(run[run.len() - 1].0));
     let bodies = own
         .declarations
         .iter()

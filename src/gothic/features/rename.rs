@@ -2,9 +2,9 @@
 
 use super::cursor::{Target, target_at};
 use super::navigation::uses;
+use crate::daedalus::{DeclarationKind, Name, is_name};
 use crate::gothic::engine::Id;
 use crate::gothic::schema::{Lookup, TACTIC_LIMIT};
-use crate::gothic::syntax::{DeclarationKind, Name, is_name};
 use crate::gothic::{Project, Scope};
 use crate::ide::Refusal;
 use crate::ide::words::quote;
@@ -41,7 +41,7 @@ fn subject(project: &Project, file: &Source, offset: usize) -> Option<(Span, Sub
         }
         (_, Target::Instance(instance)) => Some((
             project.declaration(instance).name.span,
-            Subject::Tactic(project.declaration(instance).lookup?),
+            Subject::Tactic(instance.lookup?),
         )),
         _ => None,
     }
@@ -130,10 +130,9 @@ fn renumber(project: &Project, lookup: Lookup, new_name: &str) -> Result<Vec<Edi
     }
     let with_number = |number| {
         project.instances.iter().filter(move |instance| {
-            project
-                .declaration(instance)
+            instance
                 .lookup
-                .is_some_and(|own| own.tactic == number)
+                .is_some_and(|lookup| lookup.tactic == number)
         })
     };
     if let Some(taken) = with_number(to).next() {

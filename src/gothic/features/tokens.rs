@@ -1,5 +1,5 @@
+use crate::daedalus::{DeclarationKind, Op};
 use crate::gothic::Project;
-use crate::gothic::syntax::{DeclarationKind, Op};
 use crate::ide::{Kind, Token};
 use crate::text::Span;
 

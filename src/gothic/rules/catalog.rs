@@ -1,9 +1,10 @@
 //! The page of each Fight-AI rule.
 
+use crate::daedalus::SYNTAX_ERROR;
 use crate::ide::Rule;
 use crate::ide::Severity::{Error, Hint, Warning};
 
-pub static RULES: [&Rule; 15] = [
+pub static RULES: [&Rule; 17] = [
     &SYNTAX_ERROR,
     &UNDEFINED_NAME,
     &DUPLICATE_NAME,
@@ -19,6 +20,8 @@ pub static RULES: [&Rule; 15] = [
     &IDLE_SITUATION,
     &UNDEFINED_TACTIC,
     &UNUSED_TACTIC,
+    &UNDECLARED_TACTIC,
+    &TACTIC_OVERWRITTEN,
 ];
 
 const SCRIPT: &str = "FAI_Wolf.d";
@@ -33,19 +36,6 @@ const MISMATCHED_PROJECT: crate::ide::Example = &[
     ("Gothic.src", "Constants.d\n"),
     ("Constants.d", "const int FAI_WOLF = 47;\n"),
 ];
-
-pub static SYNTAX_ERROR: Rule = Rule {
-    name: "syntax-error",
-    severity: Error,
-    summary: "The script is not valid Daedalus.",
-    why: "The compiler stops at the first such error. combat-ls goes on at the next statement or declaration. \
-          `fmt` leaves the file alone.",
-    fix: Some("Add a missing `;` (unsafe)."),
-    example: &[(
-        SCRIPT,
-        "instance FA_MY_W_FOCUS_22 (C_FightAI)\n{\n    move[0] = MOVE_ATTACK\n};\n",
-    )],
-};
 
 pub static UNDEFINED_NAME: Rule = Rule {
     name: "undefined-name",
@@ -100,7 +90,7 @@ pub static SLOT_OVERWRITTEN: Rule = Rule {
     name: "slot-overwritten",
     severity: Warning,
     summary: "One body sets a slot twice.",
-    why: "The last assignment wins, and the earlier move is lost. Gothic 1 shipped with two of these. \
+    why: "The last assignment wins, and the earlier move is lost. The original Gothic 1 has two of these. \
           Replacing a prototype's slot is fine.",
     fix: Some("Move the later one to a free slot (unsafe), or remove the lost one (editor only)."),
     example: &[(
@@ -113,7 +103,7 @@ pub static SLOT_GAP: Rule = Rule {
     name: "slot-gap",
     severity: Warning,
     summary: "A move comes after an empty slot.",
-    why: "The engine draws only from the slots before the first empty one. Gothic 2's snapper shipped with such a gap.",
+    why: "The engine picks only from the slots before the first empty one. The snapper of the original Gothic 2 has such a gap.",
     fix: Some("Close the gap (unsafe)."),
     example: &[(
         SCRIPT,
@@ -148,8 +138,8 @@ pub static INERT_MOVE: Rule = Rule {
     name: "inert-move",
     severity: Warning,
     summary: "A slot holds a number that does nothing in the chosen engine.",
-    why: "It is drawn like any other move. The `engine` setting decides: \
-          `MOVE_TURNTOHIT` works only in OpenGothic, and `MOVE_RUNBACK` and `MOVE_STANDUP` only in the original.",
+    why: "It is picked like any other move. The `engine` setting decides: \
+          `MOVE_TURNTOHIT` works only in OpenGothic, and `MOVE_RUNBACK`, `MOVE_STANDUP` and move 22 only in the original.",
     fix: None,
     example: &[(
         SCRIPT,
@@ -187,7 +177,7 @@ pub static IDLE_SITUATION: Rule = Rule {
     name: "idle-situation",
     severity: Hint,
     summary: "A tactic has no move for a situation that every fight reaches.",
-    why: "In the original the NPC stands still there, and in OpenGothic it falls through to its next situation. \
+    why: "In the original the NPC stands still there, and in OpenGothic it goes on to its next situation. \
           The situations are `MY_W_FOCUS`, `MY_W_NOFOCUS`, `MY_G_RUNTO`, `MY_G_FOCUS`, `MY_FK_FOCUS` and `MY_G_FK_NOFOCUS`.",
     fix: None,
     example: &[(SCRIPT, "instance FA_MY_W_FOCUS_22 (C_FightAI) {};\n")],
@@ -210,6 +200,40 @@ pub static UNUSED_TACTIC: Rule = Rule {
     severity: Hint,
     summary: "No constant or literal in the content scripts has a tactic's number.",
     why: "No NPC can be given the tactic. Needs the content scripts, with at least one `FAI_` constant.",
-    fix: None,
+    fix: Some("Declare a constant for it, named after its file (unsafe)."),
     example: MISMATCHED_PROJECT,
+};
+
+pub static UNDECLARED_TACTIC: Rule = Rule {
+    name: "undeclared-tactic",
+    severity: Warning,
+    summary: "An NPC is given a tactic's constant that no script declares.",
+    why: "The compiler stops, unless the constant is in a script that combat-ls can't see. \
+          Needs the content scripts, with at least one other `FAI_` constant.",
+    fix: Some("Correct the spelling (unsafe)."),
+    example: &[
+        ("Fight.src", ""),
+        ("Gothic.src", "Boss.d\n"),
+        (
+            "Boss.d",
+            "const int FAI_BOSS = 0;\ninstance Boss (C_Npc) { fight_tactic = FAI_BOS; };\n",
+        ),
+    ],
+};
+
+pub static TACTIC_OVERWRITTEN: Rule = Rule {
+    name: "tactic-overwritten",
+    severity: Hint,
+    summary: "One body sets `fight_tactic` twice.",
+    why: "The last one counts, so changing the first has no effect. \
+          Replacing a prototype's tactic is fine, and so is setting it within an `if`.",
+    fix: Some("Remove the earlier line (editor only)."),
+    example: &[
+        ("Fight.src", ""),
+        ("Gothic.src", "Boss.d\n"),
+        (
+            "Boss.d",
+            "instance Boss (C_Npc)\n{\n    fight_tactic = FAI_HUMAN_MASTER;\n    fight_tactic = FAI_HUMAN_COWARD;\n};\n",
+        ),
+    ],
 };

@@ -3,18 +3,20 @@
 use super::situations::Slips;
 use super::tactics::is_meant;
 use super::{UNDEFINED_TACTIC, UNUSED_TACTIC};
+use crate::gothic::schema::TACTIC_PREFIX;
 use crate::gothic::{Project, Scope};
 use crate::ide::words::quote;
 use crate::ide::{Finding, Findings, Fix, Safety};
-use crate::text::{Place, file_name};
+use crate::text::{Place, Span, file_name};
 
 pub fn check(project: &Project, slips: &Slips, findings: &mut Findings) {
     let content = &project.content;
     if !content.declares_tactics() {
         return;
     }
-    let is_unused =
-        |number: i32| !content.has_unknown_values && !content.tactics.contains_key(&number);
+    let is_unused = |number: i32| {
+        !content.has_unknown_tactic_constants() && !content.tactics.contains_key(&number)
+    };
     let unused = project
         .loaded_tactics()
         .filter(|tactic| is_unused(tactic.number) && is_meant(project, tactic, slips));
@@ -23,9 +25,13 @@ pub fn check(project: &Project, slips: &Slips, findings: &mut Findings) {
         .collect();
     for (number, first) in &unused {
         let message = format!(
-            "No NPC fights by tactic {number}: no `FAI_` constant or `fight_tactic` in the content scripts has that number."
+            "No NPC uses tactic {number}: no `FAI_` constant or `fight_tactic` in the content scripts has that number."
         );
-        findings.add(UNUSED_TACTIC.at(first.clone(), message));
+        findings.add(
+            UNUSED_TACTIC
+                .at(first.clone(), message)
+                .fix(declare_constant(project, *number)),
+        );
     }
     if project.scope != Scope::Whole {
         return;
@@ -65,6 +71,70 @@ pub fn check(project: &Project, slips: &Slips, findings: &mut Findings) {
             .literals
             .iter()
             .for_each(|literal| findings.add(undefined(literal, "No".into(), number)));
+    }
+}
+
+/// Below the last `FAI_` constant of the script that has the most.
+fn declare_constant(project: &Project, number: i32) -> Option<Fix> {
+    let content = &project.content;
+    let name = constant_name(project, number);
+    if content.is_tactic_constant(&name) {
+        return None;
+    }
+    let (script, last) = content
+        .notable_scripts()
+        .filter_map(|(_, script)| {
+            let constants = &script.tactic_words().constants;
+            Some((script, *constants.last()?, constants.len()))
+        })
+        .max_by_key(|&(_, _, total)| total)
+        .map(|(script, last, _)| (script, &script.outline().heads[last]))?;
+    let file = &script.file;
+    // A new line below must not land in a comment or a declaration that starts on this one.
+    let rest = file[Span::new(
+        last.span.end,
+        file.line(last.span.end).end.max(last.span.end),
+    )]
+    .trim_start();
+    let declaration = format!(
+        "{}const int {name} = {number};",
+        file.indent(last.span.start)
+    );
+    let edit = if rest.is_empty() || rest.starts_with("//") {
+        file.insert_below(last.span.end, &[declaration])
+    } else {
+        file.place(Span::at(last.span.end))
+            .replace(format!("{}{declaration}", file.line_end()))
+    };
+    Some(Fix::new(
+        Safety::Unsafe,
+        format!("Declare `{name}` in {}", file_name(&file.path)),
+        [edit],
+    ))
+}
+
+/// That of the tactic's file, as `FAI_WOLF` is that of `FAI_Wolf.d`, if the file has no other tactic.
+fn constant_name(project: &Project, number: i32) -> String {
+    let first = project.first_member(&project.tactics[&number]);
+    let stem = project
+        .file(first)
+        .path
+        .file_stem()
+        .unwrap_or_default()
+        .to_string_lossy()
+        .to_uppercase();
+    let mut lookups = project
+        .instances_in(first.id.script)
+        .iter()
+        .filter_map(|instance| instance.lookup);
+    let is_usable = stem.starts_with(TACTIC_PREFIX)
+        && stem
+            .bytes()
+            .all(|byte| byte.is_ascii_alphanumeric() || byte == b'_');
+    if is_usable && lookups.all(|lookup| lookup.tactic == number) {
+        stem
+    } else {
+        format!("{TACTIC_PREFIX}TACTIC_{number}")
     }
 }
 

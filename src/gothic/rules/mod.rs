@@ -4,6 +4,7 @@ mod catalog;
 mod content;
 mod includes;
 mod names;
+mod npc_tactics;
 mod situations;
 mod slots;
 mod tactics;
@@ -31,4 +32,5 @@ pub fn check(project: &Project, findings: &mut Findings) {
     names::check_duplicates(project, &slips, findings);
     tactics::check(project, &slips, findings);
     content::check(project, &slips, findings);
+    npc_tactics::check(&project.content, findings);
 }

@@ -7,9 +7,9 @@ use rustc_hash::FxHashMap;
 
 use super::situations::Slips;
 use super::{DUPLICATE_NAME, UNDEFINED_NAME};
+use crate::daedalus::{Declaration, DeclarationKind, Expr, Name, Op};
 use crate::gothic::engine::{Id, Symbols};
-use crate::gothic::schema::CLASS;
-use crate::gothic::syntax::{Declaration, DeclarationKind, Expr, Name, Op};
+use crate::gothic::schema::{CLASS, GUESSED_NAMES};
 use crate::gothic::{Project, Scope};
 use crate::ide::words::{closest, did_you_mean, quote};
 use crate::ide::{Findings, Safety};
@@ -106,8 +106,8 @@ impl<'a> Checker<'a, '_> {
             .iter()
             .flat_map(|local| local.size.iter().chain(&local.values));
         for expr in sizes.chain(
-            body.assignments
-                .iter()
+            declaration
+                .assignments()
                 .filter_map(|assignment| assignment.index.as_ref()),
         ) {
             for name in self
@@ -185,7 +185,7 @@ impl<'a> Checker<'a, '_> {
             return;
         };
         let place = self.symbols().scripts[id.script].file.place(name.span);
-        let cure = match declared {
+        let advice = match declared {
             _ if declared == id => "It can't refer to itself".into(),
             _ if declared.script == id.script => "Move its declaration up".into(),
             _ => format!(
@@ -194,7 +194,7 @@ impl<'a> Checker<'a, '_> {
             ),
         };
         let message = format!(
-            "{} isn't declared yet at this point, so the compiler probably stops. {cure}.",
+            "{} isn't declared yet at this point, so the compiler probably stops. {advice}.",
             quote(place.text())
         );
         self.findings.add(
@@ -210,7 +210,7 @@ impl<'a> Checker<'a, '_> {
             self.parents.get_or_init(|| {
                 let parents = symbols
                     .declarations()
-                    .filter(|(_, own)| own.kind == DeclarationKind::Prototype);
+                    .filter(|(_, declaration)| declaration.kind == DeclarationKind::Prototype);
                 symbols
                     .class()
                     .into_iter()
@@ -234,13 +234,17 @@ impl<'a> Checker<'a, '_> {
                     .collect()
             })
         };
-        let suggest = || closest(&name.key, candidates.iter().copied().take(MOST_CANDIDATES));
+        let guessed = GUESSED_NAMES.iter().find(|(guess, _)| *guess == name.key);
+        let suggest = || match guessed.and_then(|(_, real)| symbols.get(real)) {
+            Some(real) => Some(symbols.spelling(real)),
+            None => closest(&name.key, candidates.iter().copied().take(MOST_CANDIDATES)),
+        };
         let meant = *self
             .suggestions
             .entry((&name.key, is_parent))
             .or_insert_with(suggest);
         let place = symbols.scripts[id.script].file.place(name.span);
-        let cure = match meant {
+        let advice = match meant {
             None if self.project.scope == Scope::Lone => {
                 " With no Fight.src above this file, only the game's own names are known.".into()
             }
@@ -248,7 +252,7 @@ impl<'a> Checker<'a, '_> {
             Some(_) => did_you_mean(meant),
         };
         let message = format!(
-            "{} isn't declared, so the compiler stops here.{cure}",
+            "{} isn't declared, so the compiler stops here.{advice}",
             quote(place.text())
         );
         self.findings.add(
@@ -271,7 +275,7 @@ pub fn check_duplicates(project: &Project, slips: &Slips, findings: &mut Finding
             .because(first.clone(), "first declared here");
         findings.add(finding.respell(
             Safety::Unsafe,
-            slips.cure(later).map(|lookup| lookup.to_string()),
+            slips.correction(later).map(|lookup| lookup.to_string()),
         ));
     }
 }

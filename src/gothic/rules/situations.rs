@@ -15,7 +15,7 @@ use crate::ide::{Findings, Safety};
 #[derive(Default)]
 pub struct Slips {
     /// Each slip's intended name, if that is free.
-    cures: FxHashMap<Id, Option<Lookup>>,
+    corrections: FxHashMap<Id, Option<Lookup>>,
     meant: FxHashSet<Lookup>,
     tactics: FxHashSet<i32>,
 }
@@ -23,19 +23,19 @@ pub struct Slips {
 impl Slips {
     fn add(&mut self, project: &Project, id: Id, meant: Option<Lookup>) -> Option<String> {
         self.tactics.extend(meant.map(|meant| meant.tactic));
-        let cure = meant.filter(|&meant| {
+        let correction = meant.filter(|&meant| {
             self.meant.insert(meant) && project.symbols.get(&meant.to_string()).is_none()
         });
-        self.cures.insert(id, cure);
-        cure.map(|cure| cure.to_string())
+        self.corrections.insert(id, correction);
+        correction.map(|correction| correction.to_string())
     }
 
     pub fn contains(&self, id: Id) -> bool {
-        self.cures.contains_key(&id)
+        self.corrections.contains_key(&id)
     }
 
-    pub fn cure(&self, id: Id) -> Option<Lookup> {
-        *self.cures.get(&id)?
+    pub fn correction(&self, id: Id) -> Option<Lookup> {
+        *self.corrections.get(&id)?
     }
 
     pub fn was_meant(&self, lookup: Lookup) -> bool {
@@ -98,11 +98,11 @@ fn stray(
         tactic: main,
         ..lookup
     };
-    let cure = slips.add(project, instance.id, Some(meant));
+    let correction = slips.add(project, instance.id, Some(meant));
     if project.symbols.get(&project.declaration(instance).name.key) != Some(instance.id) {
         return;
     }
-    let loss = if cure.is_some() {
+    let loss = if correction.is_some() {
         format!(", and tactic {main} has no {}", lookup.situation().name)
     } else {
         String::new()
@@ -110,12 +110,12 @@ fn stray(
     let message = format!(
         "The rest of this file is tactic {main}, but this instance goes to tactic {}{loss}.{}",
         lookup.tactic,
-        did_you_mean(cure.as_ref())
+        did_you_mean(correction.as_ref())
     );
     findings.add(
         MIXED_TACTICS
             .at(project.name(instance), message)
-            .respell(Safety::Unsafe, cure),
+            .respell(Safety::Unsafe, correction),
     );
 }
 
@@ -128,9 +128,9 @@ fn unknown(
 ) {
     let (declaration, place) = (project.declaration(instance), project.name(instance));
     let name = quote(place.text());
-    if declaration.lookup.is_some() {
+    if instance.lookup.is_some() {
         let message = format!(
-            "{} probably never asks for {name}: the magic situations came with Gothic 2. Remove it, or set `game` if this is Gothic 2.",
+            "{} probably never asks for {name}: the magic situations came with Gothic 2. Remove it. If this is Gothic 2, write `game = \"gothic2\"` in a combat-ls.toml beside Fight.src.",
             project.game.title()
         );
         return findings.add(UNKNOWN_SITUATION.at(place, message));
@@ -157,14 +157,14 @@ fn unknown(
         _ => "it looks only for FA_<situation>_<tactic>, with one of its own situations",
     };
     let meant = meant.filter(|meant| meant.situation().exists(project.game, project.engine));
-    let cure = slips.add(project, instance.id, meant);
+    let correction = slips.add(project, instance.id, meant);
     let message = format!(
-        "The engine never asks for {name}: {reason}. Its moves are never drawn.{}",
+        "The engine never asks for {name}: {reason}. Its moves are never picked.{}",
         did_you_mean(meant)
     );
     findings.add(
         UNKNOWN_SITUATION
             .at(place, message)
-            .respell(Safety::Unsafe, cure),
+            .respell(Safety::Unsafe, correction),
     );
 }

@@ -1,12 +1,12 @@
-//! Assignments whose move is never drawn, or does nothing.
+//! Assignments whose move is never picked, or does nothing.
 
 use rustc_hash::FxHashSet;
 
 use super::{INERT_MOVE, SLOT_GAP, SLOT_OUT_OF_RANGE, SLOT_OVERWRITTEN};
+use crate::daedalus::Assignment;
 use crate::gothic::Project;
 use crate::gothic::engine::{Draw, Instance};
 use crate::gothic::schema::{Engine, Game, Move, MoveKind, SLOTS, move_label};
-use crate::gothic::syntax::Assignment;
 use crate::ide::words::{list, quote};
 use crate::ide::{Finding, Findings, Fix, Safety, Severity};
 use crate::text::Edit;
@@ -118,7 +118,7 @@ fn out_of_range(
         return Some(SLOT_OUT_OF_RANGE.at(place(), message));
     }
     (slot as usize >= SLOTS).then(|| {
-        let message = format!("The engine reads only slots 0 to {}, whatever the array's size, so this move is never drawn. Use one of those.", SLOTS - 1);
+        let message = format!("The engine reads only slots 0 to {}, whatever the array's size, so this move is never picked. Use one of those.", SLOTS - 1);
         SLOT_OUT_OF_RANGE.at(place(), message).severity(Severity::Warning)
     })
 }
@@ -137,12 +137,12 @@ fn inert(project: &Project, value: i32) -> Option<String> {
         }
         Some(known) => format!(
             "Move {value} ({}) does nothing in {}",
-            known.label,
+            known.label_in(project.engine),
             project.engine.title()
         ),
     };
     Some(format!(
-        "{effect}, yet it takes its share of the draw. Use another move."
+        "{effect}, yet the engine picks it like any other. Use another move."
     ))
 }
 
@@ -155,7 +155,7 @@ fn gap(project: &Project, instance: &Instance, draw: Draw) -> Option<Finding> {
     let empty = draw.live().len();
     let mut dead: Vec<_> = draw
         .dead()
-        .map(|slot| format!("\"{}\"", move_label(draw.slots[slot])))
+        .map(|slot| format!("\"{}\"", move_label(draw.slots[slot], project.engine)))
         .collect();
     dead.dedup();
     let verb = if dead.len() == 1 { "is" } else { "are" };
@@ -170,7 +170,7 @@ fn gap(project: &Project, instance: &Instance, draw: Draw) -> Option<Finding> {
     let outcome = if empty == 0 {
         format!("there is no move, and {}", project.engine.when_empty())
     } else {
-        format!("the odds are: {}", draw.summary())
+        format!("the odds are: {}", draw.summary(project.engine))
     };
     let subject = if owner == instance.id {
         String::new()
@@ -178,7 +178,7 @@ fn gap(project: &Project, instance: &Instance, draw: Draw) -> Option<Finding> {
         format!(" in {}", quote(project.name(instance).text()))
     };
     let message = format!(
-        "Slot {empty} is empty{subject} and the draw stops there, so {} {verb} never drawn{again}. \
+        "Slot {empty} is empty{subject} and the engine stops reading there, so {} {verb} never picked{again}. \
          As it is, {outcome}. Number the slots without a gap.",
         list(dead)
     );
@@ -196,7 +196,7 @@ fn gap(project: &Project, instance: &Instance, draw: Draw) -> Option<Finding> {
     {
         finding = finding.because(
             project.assignment_place(owner, last),
-            "the last slot that is drawn",
+            "the last slot that can be picked",
         );
     }
     Some(finding)

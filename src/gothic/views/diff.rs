@@ -101,14 +101,14 @@ fn odds_change(both @ [_, new]: Versions, lookup: Lookup) -> Option<Change> {
 
     let words = if draws.contains(&None) {
         draws
-            .map(|draw| draw.map_or("moves unknown".into(), |draw| draw.summary()))
+            .map(|draw| draw.map_or("moves unknown".into(), |draw| draw.summary(new.engine)))
             .join(" → ")
     } else {
         let share = |odds: Option<f64>| odds.filter(|&odds| odds > 0.0).map_or("0".into(), percent);
         let shifts = moves.iter().map(|&value| {
             format!(
                 "{} {}",
-                move_label(value),
+                move_label(value, new.engine),
                 odds(value).map(share).join(" → ")
             )
         });

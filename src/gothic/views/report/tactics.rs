@@ -8,7 +8,7 @@ use crate::balance::parts::open_list;
 use crate::gothic::Project;
 use crate::gothic::engine::{Draw, Instance, Tactic};
 use crate::gothic::features::describe;
-use crate::gothic::schema::{Engine, Lookup, Role, SITUATIONS, Situation};
+use crate::gothic::schema::{Engine, Lookup, SITUATIONS, Situation};
 use crate::ide::Finding;
 use crate::ide::words::count;
 
@@ -67,7 +67,7 @@ impl<'a> Writer<'a> {
                         (lookup) span data-no-filter { ", " (lookup.situation().when) }
                     }
                     dd {
-                        (words(Some(instance)))
+                        (words(project, Some(instance)))
                         @if let Some(note) = never_asked(project, lookup.situation()) { " " small { (note) } }
                     }
                 }
@@ -97,14 +97,14 @@ impl<'a> Writer<'a> {
         html! {
             td.cell.melee[situation.name == MELEE].unreached[never_asked(project, situation).is_some()]
                 .(worst.map_or("", |severity| severity.name()))
-                title={ (situation.when) ": " (words(instance)) }
+                title={ (situation.when) ": " (words(project, instance)) }
                 data-situation=(short_name(situation))
                 data-no-filter
                 data-to=[instance.map(|_| instance_id(lookup))]
                 data-at=[instance.map(|instance| self.page.link(&project.name(instance)))]
             {
                 (odds::stacked_bar(project, draw.as_ref(), situation.needs_move(project.engine)))
-                small.words { (words(instance)) }
+                small.words { (words(project, instance)) }
             }
         }
     }
@@ -112,8 +112,13 @@ impl<'a> Writer<'a> {
 
 /// A note for a situation whose moves the project's engine doesn't use.
 pub fn never_asked(project: &Project, situation: &Situation) -> Option<&'static str> {
-    let is_unreached = project.engine == Engine::Original && situation.role == Role::Unreached;
-    is_unreached.then_some("The original engine probably never gets here.")
+    if project.asks_for(situation) {
+        return None;
+    }
+    Some(match project.engine {
+        Engine::Original => "The original engine probably never gets here.",
+        Engine::OpenGothic => "OpenGothic never gets here.",
+    })
 }
 
 /// Rows of [`SITUATIONS`]: those that need a move, or have one in some tactic.
@@ -165,11 +170,11 @@ fn head(columns: &[usize]) -> Markup {
     }
 }
 
-fn words(instance: Option<&Instance>) -> String {
+fn words(project: &Project, instance: Option<&Instance>) -> String {
     let Some(instance) = instance else {
         return "no instance".into();
     };
-    let summary = describe::summary(instance);
+    let summary = describe::summary(project, instance);
     match instance.draw().map_or(0, |draw| draw.dead().count()) {
         0 => summary,
         dead => format!("{summary}; {} never picked", count(dead, "move")),

@@ -1,4 +1,4 @@
-//! Declarations and statements. After an error it goes on at the next one of either.
+//! Parses declarations. After an error it goes on at the next one.
 
 use std::sync::Arc;
 
@@ -6,13 +6,13 @@ use rustc_hash::FxHashMap;
 use smol_str::SmolStr;
 
 use super::DeclarationKind::{self, Class, Constant, Function, Instance, Prototype, Variable};
-use super::{Assignment, Body, Declaration, Expr, Name, Op, Script, Token, TokenKind, tokens};
-use crate::gothic::rules::SYNTAX_ERROR;
-use crate::gothic::schema::Lookup;
+use super::lexer::Lexer;
+use super::syntax_error::SyntaxError;
+use super::{Body, Declaration, Expr, Name, Op, Script, Token, TokenKind};
+use crate::ide::find_allows;
 use crate::ide::words::quote;
-use crate::ide::{Finding, Fix, Safety, find_allows};
 use crate::limits::{FINDINGS_PER_FILE, NESTING};
-use crate::text::{Source, Span};
+use crate::text::{Source, Span, content};
 
 /// The error itself is on record in the parser.
 pub struct Failed;
@@ -22,7 +22,7 @@ pub struct Parser<'a> {
     text: &'a str,
     /// Without comments.
     tokens: Vec<Token<'a>>,
-    next: usize,
+    pub next: usize,
     depth: usize,
     errors: Vec<SyntaxError>,
     pub ops: Vec<Op>,
@@ -33,81 +33,85 @@ pub struct Parser<'a> {
     pub last_index: Option<Expr>,
 }
 
-struct SyntaxError {
-    span: Span,
-    message: String,
-    /// The token after which a `;` is all that is missing.
-    semicolon_after: Option<Span>,
-}
-
 impl Script {
     pub fn parse(file: Arc<Source>) -> Self {
-        let mut comments = Vec::new();
-        let code = tokens(file.text()).filter(|token| {
-            comments.extend((token.kind == TokenKind::Comment).then_some(token.span));
-            token.kind != TokenKind::Comment
-        });
-        let mut parser = Parser::new(file.text(), code.collect());
-        let declarations = parser.file();
-        let errors = parser
-            .errors
-            .into_iter()
-            .map(|error| error.finding(&file))
-            .collect();
-        let allows = find_allows(&file, &comments, |offset| {
+        let whole = content(file.text());
+        let mut script = Self::parse_part(file, whole);
+        script.allows = find_allows(&script.file, &script.comments, |offset| {
+            let declarations = &script.declarations;
             let index = declarations
                 .binary_search_by_key(&offset, |declaration| declaration.span.start)
                 .ok()?;
             Some(declarations[index].span)
         });
+        script
+    }
+
+    /// The declarations within `part`, without their `allow` comments.
+    pub(super) fn parse_part(file: Arc<Source>, part: Span) -> Self {
+        let (mut code, mut comments) = (Vec::with_capacity(part.len() / 8), Vec::new());
+        for token in Lexer::new(file.text(), part) {
+            if token.kind == TokenKind::Comment {
+                comments.push(token.span);
+            } else {
+                code.push(token);
+            }
+        }
+        let mut parser = Parser::new(file.text(), code);
+        let meta = parser.meta_block();
+        let declarations = parser.file();
         let Parser {
-            ops, used_names, ..
+            ops,
+            used_names,
+            errors,
+            ..
         } = parser;
+        let errors = errors
+            .into_iter()
+            .map(|error| error.finding(&file))
+            .collect();
         Self {
             file,
             declarations,
             ops,
             used_names,
+            meta,
             errors,
             comments,
-            allows,
+            allows: Vec::new(),
         }
     }
 }
 
-impl SyntaxError {
-    fn finding(self, file: &Arc<Source>) -> Finding {
-        let finding = SYNTAX_ERROR.at(file.place(self.span), self.message);
-        let Some(previous) = self.semicolon_after else {
-            return finding;
-        };
-        let fix = Fix::new(
-            Safety::Unsafe,
-            "Add the missing `;`",
-            [file.place(Span::at(previous.end)).replace(";")],
-        );
-        if previous == self.span {
-            finding
-        } else {
-            finding.because(file.place(previous), "add `;` after this")
-        }
-        .fix(fix)
+/// Whether the tokens that `peek` gives start a declaration that no block can hold.
+#[inline]
+pub fn starts_block_declaration<'a>(peek: impl Fn(usize) -> Token<'a>) -> bool {
+    if !peek(1).is_name() {
+        return false;
+    }
+    let keyword = peek(0);
+    if keyword.is_any(&["instance", "prototype"]) {
+        peek(2).is_any(&["(", ","])
+    } else if keyword.is("class") {
+        peek(2).is("{")
+    } else {
+        keyword.is("func") && peek(2).is_name() && peek(3).is("(")
     }
 }
 
 impl<'a> Parser<'a> {
-    pub fn new(text: &'a str, tokens: Vec<Token<'a>>) -> Self {
-        let (errors, ops, used_names, usages) = Default::default();
+    fn new(text: &'a str, tokens: Vec<Token<'a>>) -> Self {
+        let expected_names = (tokens.len() / 4).min(64);
         Self {
             text,
-            tokens,
             next: 0,
             depth: 0,
-            errors,
-            ops,
-            used_names,
-            usages,
+            errors: Vec::new(),
+            ops: Vec::with_capacity(tokens.len() / 2),
+            used_names: Vec::with_capacity(expected_names),
+            usages: FxHashMap::with_capacity_and_hasher(expected_names, Default::default()),
             last_index: None,
+            tokens,
         }
     }
 
@@ -129,8 +133,16 @@ impl<'a> Parser<'a> {
         token
     }
 
+    #[inline]
     pub fn eat(&mut self, text: &str) -> bool {
-        self.peek(0).is(text) && self.bump().is(text)
+        let is_next = self
+            .tokens
+            .get(self.next)
+            .is_some_and(|token| token.is(text));
+        if is_next {
+            self.next += 1;
+        }
+        is_next
     }
 
     pub fn expect(&mut self, symbol: &str) -> Parsed<()> {
@@ -245,33 +257,26 @@ impl<'a> Parser<'a> {
     }
 
     /// At a declaration that no block can hold.
-    fn at_top_level(&self) -> bool {
-        self.peek(1).is_name()
-            && match self.peek(0) {
-                first if first.is_any(&["instance", "prototype"]) => {
-                    self.peek(2).is_any(&["(", ","])
-                }
-                first if first.is("class") => self.peek(2).is("{"),
-                first => first.is("func") && self.peek(2).is_name() && self.peek(3).is("("),
-            }
+    pub fn at_top_level(&self) -> bool {
+        starts_block_declaration(|ahead| self.peek(ahead))
     }
 
     fn at_storage(&self) -> bool {
         self.peek(0).is_any(&["const", "var"]) && self.peek(1).is_name() && self.peek(2).is_name()
     }
 
-    fn at_end(&self) -> bool {
+    pub fn at_end(&self) -> bool {
         matches!(self.peek(0).kind, TokenKind::End | TokenKind::Unclosed)
     }
 
-    fn at_new_line(&self) -> bool {
+    pub fn at_new_line(&self) -> bool {
         self.text
             .get(self.last_end()..self.peek(0).span.start)
             .is_some_and(|gap| gap.contains(['\r', '\n']))
     }
 
     /// A `;` that is missing at the end of a line or a block hides nothing, so parsing goes on.
-    fn semicolon(&mut self) -> Parsed<()> {
+    pub fn semicolon(&mut self) -> Parsed<()> {
         if self.eat(";") {
             return Ok(());
         }
@@ -283,6 +288,16 @@ impl<'a> Parser<'a> {
         }
         self.report_expected("`;`", Some(self.last_span()));
         Ok(())
+    }
+
+    fn meta_block(&mut self) -> Option<Span> {
+        if !(self.peek(0).is("meta") && self.peek(1).is("{")) {
+            return None;
+        }
+        let start = self.peek(0).span.start;
+        self.next = self.tokens.iter().position(|token| token.is("}"))? + 1;
+        self.eat(";");
+        Some(Span::new(start, self.last_end()))
     }
 
     fn file(&mut self) -> Vec<Declaration> {
@@ -352,11 +367,18 @@ impl<'a> Parser<'a> {
         }
         let (start, first_op) = (self.peek(0).span.start, self.ops.len());
         self.expect("{")?;
-        let result = self.block(&mut body, false);
+        let mut statements = Vec::new();
+        let result = self.block(&mut body, &mut statements);
         body.locals.sort_by(|a, b| a.name.key.cmp(&b.name.key));
-        (body.span, body.ops) = (Span::new(start, self.last_end()), first_op..self.ops.len());
+        body.span = Span::new(start, self.last_end());
+        body.ops = first_op..self.ops.len();
         body.is_closed = result.is_ok();
-        body.is_opaque |= result.is_err();
+        body.is_broken |= result.is_err();
+        body.is_opaque = body.is_broken
+            || statements
+                .iter()
+                .any(|statement| statement.plain_assignment().is_none());
+        body.statements = statements;
         let body = Arc::new(body);
         out[first..]
             .iter_mut()
@@ -370,29 +392,22 @@ impl<'a> Parser<'a> {
         out: &'d mut Vec<Declaration>,
     ) -> Parsed<&'d mut Declaration> {
         let name = Name::new(&self.word("a name")?);
-        let lookup = if kind == Instance {
-            Lookup::parse(&name.key)
-        } else {
-            None
-        };
-        let (span, (size, values, parent, body, is_broken)) = (name.span, Default::default());
         let index = out.len();
         out.push(Declaration {
             kind,
+            span: name.span,
             name,
-            span,
-            size,
-            values,
-            parent,
-            body,
-            lookup,
-            is_broken,
+            size: None,
+            values: Vec::new(),
+            parent: None,
+            body: None,
+            is_broken: false,
         });
         Ok(&mut out[index])
     }
 
     /// `const` or `var`, with one name or several.
-    fn storage(&mut self, out: &mut Vec<Declaration>) -> Parsed<()> {
+    pub fn storage(&mut self, out: &mut Vec<Declaration>) -> Parsed<()> {
         let kind = if self.eat("const") {
             Constant
         } else {
@@ -428,106 +443,6 @@ impl<'a> Parser<'a> {
             Ok(())
         } else {
             self.word("a type").map(drop)
-        }
-    }
-
-    /// The statements after a `{`, and the `}`.
-    fn block(&mut self, body: &mut Body, is_conditional: bool) -> Parsed<()> {
-        while !self.eat("}") {
-            if self.at_end() || self.at_top_level() {
-                return self.fail("`}`");
-            }
-            let (first_token, first_op) = (self.next, self.ops.len());
-            if self.statement(body, is_conditional).is_err() {
-                // Names in a half-typed statement aren't judged.
-                self.ops[first_op..].fill(Op::Opaque);
-                body.is_opaque = true;
-                self.next = self.next.max(first_token + 1);
-                self.skip_statement();
-            }
-        }
-        Ok(())
-    }
-
-    fn skip_statement(&mut self) {
-        let mut depth = 0usize;
-        while !(self.at_end() || self.at_top_level()) {
-            let starts_assignment =
-                self.peek(0).is_name() && self.peek(1).is("[") && self.at_new_line();
-            if depth == 0 && (self.peek(0).is("}") || starts_assignment || self.eat(";")) {
-                return;
-            }
-            let token = self.bump();
-            depth = depth + usize::from(token.is("{")) - usize::from(token.is("}"));
-        }
-    }
-
-    fn statement(&mut self, body: &mut Body, is_conditional: bool) -> Parsed<()> {
-        if self.peek(0).is_any(&["const", "var"]) && self.peek(1).is_name() {
-            self.storage(&mut body.locals)?;
-            return self.semicolon();
-        }
-        if self.eat("if") {
-            body.is_opaque = true;
-            self.nested(|parser| parser.branches(body))?;
-            return if self.peek(0).is("if") {
-                Ok(())
-            } else {
-                self.semicolon()
-            };
-        }
-        if self.eat("return") {
-            body.is_opaque = true;
-            if !self.peek(0).is(";") {
-                self.expression()?;
-            }
-            return self.semicolon();
-        }
-        let left = self.operand()?;
-        let Some(compound) = self.assignment_operator() else {
-            body.is_opaque = true;
-            return if self.eat(";") {
-                Ok(())
-            } else {
-                self.fail("`=` or `;`")
-            };
-        };
-        let target = match &self.ops[left.ops] {
-            [Op::Name(name)] => Some((name.clone(), None)),
-            [.., Op::Element(name)] => Some((name.clone(), self.last_index.take())),
-            _ => None,
-        };
-        let value = self.expression()?;
-        self.semicolon()?;
-        match target.filter(|_| !is_conditional) {
-            Some((target, index)) => {
-                let span = Span::new(left.span.start, self.last_end());
-                body.assignments.push(Assignment {
-                    target,
-                    index,
-                    compound,
-                    value,
-                    span,
-                });
-            }
-            None => body.is_opaque = true,
-        }
-        Ok(())
-    }
-
-    /// What follows an `if`.
-    fn branches(&mut self, body: &mut Body) -> Parsed<()> {
-        let mut has_condition = true;
-        loop {
-            if has_condition {
-                self.expression()?;
-            }
-            self.expect("{")?;
-            self.block(body, true)?;
-            if !(has_condition && self.eat("else")) {
-                return Ok(());
-            }
-            has_condition = self.eat("if");
         }
     }
 }

@@ -39,7 +39,17 @@ impl Token<'_> {
 
 /// Every byte outside ASCII counts as a letter, as the compiler reads bytes in no particular encoding.
 fn is_name_byte(byte: u8) -> bool {
-    byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'@' | b'^' | 0x80..)
+    static TABLE: [bool; 256] = {
+        let mut table = [false; 256];
+        let mut byte = 0;
+        while byte < table.len() {
+            table[byte] = (byte as u8).is_ascii_alphanumeric()
+                || matches!(byte as u8, b'_' | b'@' | b'^' | 0x80..);
+            byte += 1;
+        }
+        table
+    };
+    TABLE[usize::from(byte)]
 }
 
 pub fn is_name(text: &str) -> bool {
@@ -49,21 +59,92 @@ pub fn is_name(text: &str) -> bool {
 }
 
 pub fn tokens(text: &str) -> impl Iterator<Item = Token<'_>> {
-    let Span { mut start, end } = content(text);
-    std::iter::from_fn(move || {
-        let rest = text[start..end].trim_ascii_start();
-        start = end - rest.len();
-        let (kind, length) = next_token(rest)?;
-        let span = Span::new(start, start + length);
-        start = span.end;
-        Some(Token {
-            kind,
-            span,
-            text: &rest[..length],
-        })
-    })
+    Lexer::new(text, content(text))
 }
 
+/// The tokens of a part of `text`, without comments.
+pub fn code_tokens(text: &str, part: Span) -> impl Iterator<Item = Token<'_>> + Clone {
+    Lexer::new(text, part).filter(|token| token.kind != TokenKind::Comment)
+}
+
+/// The names that cover one of `offsets`, which are in rising order. Those in comments and strings are none.
+/// Far quicker than reading each token of `part`.
+pub fn names_around(
+    text: &str,
+    part: Span,
+    offsets: impl IntoIterator<Item = usize>,
+) -> impl Iterator<Item = Token<'_>> {
+    let mut lexer = Lexer::new(text, part);
+    offsets
+        .into_iter()
+        .filter_map(move |offset| lexer.name_around(offset))
+}
+
+#[derive(Clone)]
+pub(super) struct Lexer<'a> {
+    /// Ends where reading does.
+    text: &'a str,
+    pub position: usize,
+}
+
+impl<'a> Iterator for Lexer<'a> {
+    type Item = Token<'a>;
+
+    #[inline]
+    fn next(&mut self) -> Option<Token<'a>> {
+        let rest = self.text[self.position..].trim_ascii_start();
+        let (kind, length) = next_token(rest)?;
+        let start = self.text.len() - rest.len();
+        self.position = start + length;
+        Some(Token {
+            kind,
+            span: Span::new(start, self.position),
+            text: &rest[..length],
+        })
+    }
+}
+
+impl<'a> Lexer<'a> {
+    pub fn new(text: &'a str, part: Span) -> Self {
+        Self {
+            text: &text[..part.end],
+            position: part.start,
+        }
+    }
+
+    /// After a `{`, goes past the `}` that closes it. Tells whether there is one.
+    pub fn skip_block(&mut self) -> bool {
+        let mut depth = 1usize;
+        let bytes = self.text.as_bytes();
+        let is_notable = |byte: &u8| matches!(byte, b'{' | b'}' | b'"' | b'/');
+        while let Some(distance) = bytes[self.position..].iter().position(is_notable) {
+            self.position += distance;
+            match self.next().map(|token| token.text) {
+                Some("{") => depth += 1,
+                Some("}") if depth == 1 => return true,
+                Some("}") => depth -= 1,
+                _ => {}
+            }
+        }
+        false
+    }
+
+    fn name_around(&mut self, offset: usize) -> Option<Token<'a>> {
+        let bytes = self.text.as_bytes();
+        while let Some(distance) = memchr::memchr2(b'"', b'/', bytes.get(self.position..offset)?) {
+            self.position += distance;
+            self.next();
+        }
+        if !is_name_byte(*bytes.get(offset)?) {
+            return None;
+        }
+        let before = bytes[self.position..offset].iter().rev();
+        self.position = offset - before.take_while(|&&byte| is_name_byte(byte)).count();
+        self.next().filter(|token| token.is_name())
+    }
+}
+
+#[inline]
 fn next_token(text: &str) -> Option<(TokenKind, usize)> {
     let bytes = text.as_bytes();
     let run = |from: usize, test: fn(u8) -> bool| {

@@ -32,11 +32,13 @@ impl SrcList {
                 comment.map_or(line.end, |comment| comment.start),
             )
             .trim(file.text());
-            entries.extend((!span.is_empty()).then_some(SrcEntry {
-                span,
-                matches: Vec::new(),
-                meant: None,
-            }));
+            if !span.is_empty() {
+                entries.push(SrcEntry {
+                    span,
+                    matches: Vec::new(),
+                    meant: None,
+                });
+            }
             comments.extend(comment);
         }
         let allows = find_allows(&file, &comments, |_| None);

@@ -1,0 +1,23 @@
+//! Daedalus, the language of Gothic's scripts, without the game: its text, its `.src` lists, and what running it gives.
+//!
+//! Reading never fails. A [`Script`] is a file parsed whole. An [`Outline`] only knows where each declaration
+//! stands, and has one parsed when it is needed.
+
+mod evaluate;
+mod expression;
+mod lexer;
+mod machine;
+mod outline;
+mod parser;
+mod src_list;
+mod statement;
+mod syntax_error;
+mod tree;
+
+pub use evaluate::{Value, evaluate_constant};
+pub use lexer::{Token, TokenKind, code_tokens, is_name, names_around, tokens};
+pub use machine::{Effect, Externals, Machine, Object, Program};
+pub use outline::{Head, Outline};
+pub use src_list::{SrcEntry, SrcList};
+pub use syntax_error::SYNTAX_ERROR;
+pub use tree::*;

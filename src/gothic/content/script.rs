@@ -1,0 +1,170 @@
+//! One content script. It may be in any dialect, so its syntax is never judged, and it is read only as far as needed.
+
+use std::sync::{Arc, OnceLock};
+
+use crate::daedalus::{
+    DeclarationKind, Head, Outline, Token, TokenKind, code_tokens, names_around, tokens,
+};
+use crate::gothic::schema::{CLASS, INSTANCE_PREFIX, Lookup, TACTIC_FIELD, TACTIC_PREFIX};
+use crate::ide::{Allow, find_allows};
+use crate::text::{Source, Span, content};
+
+pub struct ContentScript {
+    pub file: Arc<Source>,
+    outline: OnceLock<Outline>,
+    tactic_words: OnceLock<TacticWords>,
+}
+
+/// Where a script speaks of tactics. Found by token, so also within statements that only a dialect has.
+#[derive(Default)]
+pub struct TacticWords {
+    /// The heads of its `FAI_` constants.
+    pub constants: Vec<usize>,
+    /// Each `FAI_` name outside its declaration.
+    pub mentions: Vec<Span>,
+    pub assignments: Vec<TacticAssignment>,
+    pub allows: Vec<Allow>,
+}
+
+/// `fight_tactic = FAI_WOLF;`, or with another name or a number.
+pub struct TacticAssignment {
+    pub value: Span,
+    pub is_literal: bool,
+    /// The head of the declaration around it.
+    pub head: Option<usize>,
+}
+
+impl ContentScript {
+    pub fn new(file: Arc<Source>) -> Self {
+        Self {
+            file,
+            outline: OnceLock::new(),
+            tactic_words: OnceLock::new(),
+        }
+    }
+
+    pub fn outline(&self) -> &Outline {
+        self.outline.get_or_init(|| Outline::new(self.file.clone()))
+    }
+
+    pub fn tactic_words(&self) -> &TacticWords {
+        self.tactic_words.get_or_init(|| self.find_tactic_words())
+    }
+
+    /// Whether it has what belongs in `Fight.src`, and not in `Gothic.src`.
+    pub fn has_fight_instances(&self) -> bool {
+        self.fight_heads()
+            .any(|head| head.kind == DeclarationKind::Instance)
+    }
+
+    /// Whether it declares the Fight-AI class, or anything of that class.
+    pub fn is_fight_script(&self) -> bool {
+        self.fight_heads().next().is_some()
+    }
+
+    fn fight_heads(&self) -> impl Iterator<Item = &Head> {
+        let may_have_any = occurrences(self.file.text(), b'_', [CLASS, INSTANCE_PREFIX])
+            .next()
+            .is_some();
+        let heads = if may_have_any {
+            &self.outline().heads[..]
+        } else {
+            &[]
+        };
+        heads.iter().filter(|head| match &head.parent {
+            Some(parent) => {
+                parent.eq_ignore_ascii_case(CLASS) || Lookup::parse(&head.key).is_some()
+            }
+            None => head.kind == DeclarationKind::Class && head.key.eq_ignore_ascii_case(CLASS),
+        })
+    }
+
+    /// The instance or prototype that an assignment stands in.
+    pub fn owner(&self, assignment: &TacticAssignment) -> Option<usize> {
+        assignment
+            .head
+            .filter(|&head| self.outline().heads[head].parent.is_some())
+    }
+
+    fn find_tactic_words(&self) -> TacticWords {
+        let text = self.file.text();
+        let mut words = TacticWords::default();
+        let offsets = occurrences(text, b'_', [TACTIC_PREFIX, TACTIC_FIELD]);
+        let names: Vec<_> = names_around(text, content(text), offsets).collect();
+        if names.is_empty() {
+            return words;
+        }
+        let heads = &self.outline().heads;
+        for name in names {
+            if name.is(TACTIC_FIELD) {
+                words.assignments.extend(self.assignment(&name));
+            } else if starts_with(name.text.as_bytes(), TACTIC_PREFIX) {
+                match heads.binary_search_by_key(&name.span, |head| head.name) {
+                    Ok(head) if self.is_integer_constant(&heads[head]) => {
+                        words.constants.push(head)
+                    }
+                    Ok(_) => {}
+                    Err(_) => words.mentions.push(name.span),
+                }
+            }
+        }
+        words.allows = self.allows();
+        words
+    }
+
+    fn is_integer_constant(&self, head: &Head) -> bool {
+        let type_name = code_tokens(self.file.text(), head.span).nth(1);
+        head.kind == DeclarationKind::Constant && type_name.is_some_and(|name| name.is("int"))
+    }
+
+    fn assignment(&self, field: &Token) -> Option<TacticAssignment> {
+        let text = self.file.text();
+        let mut rest = code_tokens(text, Span::new(field.span.end, text.len()));
+        let (equals, value, end) = (rest.next()?, rest.next()?, rest.next()?);
+        if !equals.is("=") || !end.is_any(&[";", "}"]) {
+            return None;
+        }
+        let outline = self.outline();
+        Some(TacticAssignment {
+            value: value.span,
+            is_literal: value.kind == TokenKind::Integer,
+            head: outline
+                .head_before(field.span.start)
+                .filter(|&head| outline.heads[head].span.contains(field.span)),
+        })
+    }
+
+    fn allows(&self) -> Vec<Allow> {
+        let text = self.file.text();
+        if occurrences(text, b':', ["combat-ls:"]).next().is_none() {
+            return Vec::new();
+        }
+        let comments = tokens(text).filter(|token| token.kind == TokenKind::Comment);
+        let comments: Vec<_> = comments.map(|comment| comment.span).collect();
+        let outline = self.outline();
+        find_allows(&self.file, &comments, |offset| {
+            let span = outline.heads[outline.head_before(offset)?].span;
+            Some(span).filter(|span| span.start == offset)
+        })
+    }
+}
+
+fn starts_with(text: &[u8], prefix: &str) -> bool {
+    text.get(..prefix.len())
+        .is_some_and(|start| start.eq_ignore_ascii_case(prefix.as_bytes()))
+}
+
+/// Where one of `words` stands, in any letter case. Each has `anchor`, a byte without case that is quick to search for.
+fn occurrences<const N: usize>(
+    text: &str,
+    anchor: u8,
+    words: [&str; N],
+) -> impl Iterator<Item = usize> {
+    let text = text.as_bytes();
+    let words = words.map(|word| (word, memchr::memchr(anchor, word.as_bytes()).unwrap_or(0)));
+    memchr::memchr_iter(anchor, text).filter(move |&at| {
+        words
+            .iter()
+            .any(|&(word, before)| at >= before && starts_with(&text[at - before..], word))
+    })
+}

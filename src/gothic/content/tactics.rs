@@ -1,0 +1,147 @@
+//! What the content scripts say of tactics: their constants, and who is given which.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::{Content, ContentScript};
+use crate::daedalus::{Id, Name};
+use crate::gothic::npcs::Machine;
+use crate::ide::Allow;
+use crate::text::{Place, Source, Span};
+
+/// What the content says of one tactic number.
+#[derive(Default)]
+pub struct Naming {
+    /// Each constant's name and value.
+    pub constants: Vec<(Place, Span)>,
+    /// The bare numbers given to `fight_tactic`.
+    pub literals: Vec<Place>,
+}
+
+impl Content {
+    pub(super) fn read_tactics(&mut self) {
+        let mut values = rustc_hash::FxHashMap::default();
+        let mut tactics = BTreeMap::<i32, Naming>::new();
+        let mut machine = Machine::new(self);
+        for (position, script) in self.notable_scripts() {
+            let words = script.tactic_words();
+            for &index in &words.constants {
+                let outline = script.outline();
+                let number = machine.constant_at(Id {
+                    script: position,
+                    index,
+                });
+                values.insert(outline.heads[index].key.clone(), number);
+                if let Some(number) = number
+                    && let Some((tree, declaration)) = outline.parse(index)
+                    && let Some(value) = tree.declarations[declaration].values.first()
+                {
+                    tactics
+                        .entry(number)
+                        .or_default()
+                        .constants
+                        .push((outline.name(index), value.span));
+                }
+            }
+            for given in words.assignments.iter().filter(|given| given.is_literal) {
+                if let Ok(number) = script.file[given.value].parse() {
+                    tactics
+                        .entry(number)
+                        .or_default()
+                        .literals
+                        .push(script.file.place(given.value));
+                }
+            }
+        }
+        drop(machine);
+        (self.tactic_constants, self.tactics) = (values, tactics);
+    }
+
+    /// The edited scripts, and the few others with a tactic's constant or bare number, an `allow` comment,
+    /// or a body that sets two tactics.
+    pub fn notable_scripts(&self) -> impl Iterator<Item = (usize, &ContentScript)> {
+        self.edited_and(self.saved.notable.iter())
+    }
+
+    /// The edited scripts, and the others that give `fight_tactic` a name that is no `FAI_` constant.
+    pub fn scripts_with_other_names(&self) -> impl Iterator<Item = (usize, &ContentScript)> {
+        let others = self
+            .saved
+            .given_names
+            .iter()
+            .filter(|(key, _)| !self.is_tactic_constant(key));
+        self.edited_and(others.flat_map(|(_, scripts)| scripts))
+    }
+
+    fn edited_and<'a>(
+        &'a self,
+        others: impl Iterator<Item = &'a usize>,
+    ) -> impl Iterator<Item = (usize, &'a ContentScript)> {
+        let positions: BTreeSet<_> = others.chain(self.edited.keys()).collect();
+        positions
+            .into_iter()
+            .map(|&position| (position, self.script(position)))
+    }
+
+    pub fn allows(&self) -> impl Iterator<Item = &Allow> {
+        self.notable_scripts()
+            .flat_map(|(_, script)| &script.tactic_words().allows)
+    }
+
+    /// Without any constant this is too small a part of a mod to judge by.
+    pub fn declares_tactics(&self) -> bool {
+        self.tactic_constants.values().any(Option::is_some)
+    }
+
+    pub fn has_unknown_tactic_constants(&self) -> bool {
+        self.tactic_constants.values().any(Option::is_none)
+    }
+
+    /// `key` is in upper case.
+    pub fn is_tactic_constant(&self, key: &str) -> bool {
+        self.tactic_constants.contains_key(key)
+    }
+
+    /// The tactic that a constant's name or a literal stands for.
+    pub fn number(&self, file: &Source, span: Span) -> Option<i32> {
+        file[span]
+            .parse()
+            .ok()
+            .or_else(|| *self.tactic_constants.get(&Name::key(&file[span]))?)
+    }
+
+    /// The constants that have a tactic's number.
+    pub fn names(&self, tactic: i32) -> impl Iterator<Item = &str> {
+        let constants = self
+            .tactics
+            .get(&tactic)
+            .into_iter()
+            .flat_map(|naming| &naming.constants);
+        constants.map(|(name, _)| name.text())
+    }
+
+    /// The NPCs and prototypes whose own body gives them a tactic.
+    pub fn users(&self, tactic: i32) -> impl Iterator<Item = &str> {
+        let users = self.memos_of_all().users.get_or_init(|| self.find_users());
+        users.get(&tactic).into_iter().flatten().map(Place::text)
+    }
+
+    fn find_users(&self) -> BTreeMap<i32, Vec<Place>> {
+        let mut users = BTreeMap::<_, Vec<Place>>::new();
+        for (_, script) in self.scripts() {
+            for given in &script.tactic_words().assignments {
+                if let Some(number) = self.number(&script.file, given.value)
+                    && let Some(owner) = script.owner(given)
+                {
+                    users
+                        .entry(number)
+                        .or_default()
+                        .push(script.outline().name(owner));
+                }
+            }
+        }
+        for places in users.values_mut() {
+            places.dedup_by(|a, b| a.order() == b.order());
+        }
+        users
+    }
+}

@@ -5,7 +5,8 @@
   entry: combat-ls check
   language: rust
   pass_filenames: false
-  files: (?i)(^|/)(combat\.ini|ini changes\.txt|combat-ls\.toml|[^/]*\.(d|src))$
+  # pre-commit matches no deleted file, and deleting a script can break a mod.
+  always_run: true
 - id: combat-ls-fmt
   name: combat-ls fmt
   description: Tidies white space in COMBAT.INI and Fight-AI scripts.

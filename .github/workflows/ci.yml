@@ -34,12 +34,16 @@ jobs:
     strategy:
       matrix:
         include:
-          # An old glibc, so that the program starts on more systems.
-          - { platform: linux-x64, os: ubuntu-22.04, triple: x86_64-unknown-linux-gnu }
+          # The container has an older glibc than the runner, so the program starts on more systems.
+          - platform: linux-x64
+            os: ubuntu-latest
+            container: rust:1-bookworm
+            triple: x86_64-unknown-linux-gnu
           - { platform: win32-x64, os: ubuntu-latest, triple: x86_64-pc-windows-gnu }
           - { platform: darwin-x64, os: macos-latest, triple: x86_64-apple-darwin }
           - { platform: darwin-arm64, os: macos-latest, triple: aarch64-apple-darwin }
     runs-on: ${{ matrix.os }}
+    container: ${{ matrix.container }}
     steps:
       - uses: actions/checkout@v4
       - uses: actions/setup-node@v4
@@ -65,6 +69,8 @@ jobs:
       - uses: actions/download-artifact@v4
         with:
           merge-multiple: true
+      - name: Check that the Windows zip is among the files to attach
+        run: unzip -l combat-ls-*-win32-x64.zip "*/combat-ls.exe" "*/combat-ls.vsix"
       - run: sha256sum combat-ls-* > SHA256SUMS
       - run: gh release create "$GITHUB_REF_NAME" --draft --generate-notes combat-ls-* SHA256SUMS
         env:

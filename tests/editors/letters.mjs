@@ -17,8 +17,7 @@ export const samples = {
 const tactic = (number) => `instance FA_MY_W_FOCUS_${number} (C_FightAI) { move[0] = 6; };`;
 
 /** A mod with `letters` in each file. Tactic 33 loads, and tactic 60 needs a higher limit. */
-export function modWith(letters) {
-  const folder = `${temporaryFolder()}/Mod`;
+export function modWith(letters, folder = `${temporaryFolder()}/Mod`) {
   const file = (name, ...lines) =>
     write(`${folder}/${name}`, [`// ${letters}`, ...lines, ""].join("\r\n"));
 

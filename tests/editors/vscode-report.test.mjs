@@ -66,3 +66,14 @@ test("a click on a cell opens its script", async () => {
   await assertCursorAt(place(`${fixtures}/${stalker}`, "FA_MY_W_FOCUS_"));
   assert.deepEqual(violations, []);
 });
+
+test("the panel names the mod and the file, and survives a reload", async () => {
+  const tabs = () => code.text(".tab .label-name");
+  await shows(tabs, /Report of gothic2: Fight\.src/);
+  await Promise.all([code.page.waitForEvent("load"), code.command("Developer: Reload Window")]);
+  await shows(() => report.locator("h1").innerText(), /^gothic2: Fight\.src$/);
+  await shows(tabs, /Report of gothic2: Fight\.src/);
+  await report.locator("[data-at][tabindex]").first().waitFor();
+  await report.locator(".listed", { hasText: "slot-gap" }).getByText("warning").click();
+  await assertCursorAt(place(`${fixtures}/${stalker}`, "move[3]"));
+});

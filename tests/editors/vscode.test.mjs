@@ -4,6 +4,7 @@ import { after, test } from "node:test";
 import { copyOf, place, write } from "../support/files.mjs";
 import { eventually, shows } from "../support/poll.mjs";
 import { buildVsix, startVsCode } from "./drivers/vscode.mjs";
+import { modWith } from "./letters.mjs";
 import * as scenarios from "./scenarios.mjs";
 
 const fixtures = copyOf();
@@ -11,8 +12,7 @@ const code = await startVsCode({ vsixes: [buildVsix()], folder: fixtures });
 after(code.stop);
 
 const at = (file, marked) => place(`${fixtures}/${file}`, marked);
-const configure = (settings) =>
-  write(`${fixtures}/.vscode/settings.json`, JSON.stringify(settings));
+const configure = code.configureUser;
 const isChecked = () => scenarios.assertFinding(code, at(scenarios.stalker, "move[3]"), "slot-gap");
 
 scenarios.readingScenarios(() => code, fixtures);
@@ -54,6 +54,16 @@ test("the grammars colour each kind of file without the server's help", async ()
       assert.equal(new Set(await Promise.all(words.map(code.colourOf))).size, words.length, file);
     });
   }
+});
+
+test("the Problems panel lists the hints about a tactic", async () => {
+  const { folder, tusker } = modWith("plain", `${fixtures}/hinted`);
+  write(`${folder}/Mine/Numbers.d`, "const int FAI_OTHER = 60;\n");
+  await code.open({ file: tusker });
+  await code.problems();
+  await code.page.getByPlaceholder(/^Filter \(e\.g/).fill("**/hinted/**/FAI_Tusker.d");
+  await shows(code.problems, /unused-tactic/, /idle-situation/);
+  await code.command("View: Toggle Panel Visibility");
 });
 
 test("a code lens opens its references", async () => {

@@ -1,12 +1,15 @@
 import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
 import { once } from "node:events";
+import * as fs from "node:fs";
 import { test } from "node:test";
 
 import * as rpc from "vscode-jsonrpc/node";
 
+import { documented } from "../support/docs.mjs";
 import { place, read, write } from "../support/files.mjs";
 import { eventually, patience } from "../support/poll.mjs";
-import { hostFolder, run, serve, windowsFolder } from "./wine.mjs";
+import { hostFolder, run, runBatch, serve, unpacked, windowsFolder } from "./wine.mjs";
 
 function assertLine(output, start, rule) {
   const lines = output.split(/\r?\n/);
@@ -15,6 +18,40 @@ function assertLine(output, start, rule) {
     output,
   );
 }
+
+test("the zip holds every file that its first text names", () => {
+  const text = read(`${unpacked}/START HERE.txt`);
+  assert.doesNotMatch(text, /[^\r]\n|[^\0-~]/);
+  const names = text.match(/combat-ls\.\w+|\w+\\[\w\\.]*\w/g);
+  assert(names.includes("combat-ls.vsix") && names.includes("docs\\tutorial.md"), names.join());
+  for (const name of names)
+    assert(fs.existsSync(`${unpacked}/${name.replaceAll("\\", "/")}`), name);
+});
+
+test("the documented .bat starts the game only if there is no error", async () => {
+  const game = `${hostFolder}/../Gothic II`;
+  const content = `${game}/_work/Data/Scripts/Content`;
+  fs.cpSync(`${hostFolder}/gothic2`, content, { recursive: true });
+  for (const name of ["combat-ls.exe", "bcryptprimitives.dll"]) {
+    fs.copyFileSync(`${unpacked}/${name}`, `${game}/${name}`);
+  }
+  fs.mkdirSync(`${game}/System`);
+  const standIn = [`${import.meta.dirname}/game.c`, "-o", `${game}/System/Gothic2.exe`];
+  execFileSync("x86_64-w64-mingw32-gcc", standIn);
+  const lines = documented("docs/command-line.md", "errorlevel").replaceAll("\n", "\r\n");
+  write(`${game}/check-and-play.bat`, lines);
+
+  const list = read(`${content}/Fight.src`);
+  write(`${content}/Fight.src`, `${list}Absent.d\n`);
+  const stopped = runBatch(game, "check-and-play.bat");
+  assert.match(stopped.stdout, /error\[missing-include\][^]*Press any key/);
+  assert.equal(stopped.status, 1);
+  assert(!fs.existsSync(`${game}/System/started.txt`));
+
+  write(`${content}/Fight.src`, list);
+  assert.doesNotMatch(runBatch(game, "check-and-play.bat").stdout, /Press any key/);
+  await eventually(() => assert(fs.existsSync(`${game}/System/started.txt`)));
+});
 
 test("check passes the clean fixtures", () => {
   const { status, stdout, stderr } = run(

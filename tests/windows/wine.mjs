@@ -5,8 +5,10 @@ import { after } from "node:test";
 
 import { copyOf, temporaryFolder } from "../support/files.mjs";
 
-const program = process.env.COMBAT_LS_EXE;
-assert(program, "COMBAT_LS_EXE is not set: run .ci/windows");
+/** The folder that comes out of the Windows zip. */
+export const unpacked = process.env.COMBAT_LS_UNPACKED;
+assert(unpacked, "COMBAT_LS_UNPACKED is not set: run .ci/windows");
+const program = `${unpacked}/combat-ls.exe`;
 
 const env = {
   ...process.env,
@@ -21,10 +23,10 @@ execFileSync("wineserver", ["--persistent"], { env, stdio: "ignore" });
 after(() => execFileSync("wineserver", ["--kill"], { env }));
 execFileSync("wine", ["wineboot", "--init"], { env, stdio: "ignore" });
 
-/** The fixtures on drive C, as Windows and as this machine name the folder. */
+/** The zip's fixtures on drive C, as Windows and as this machine name the folder. */
 export const windowsFolder = String.raw`C:\Meine Spiele\[Mod] ä`;
 export const hostFolder = `${env.WINEPREFIX}/drive_c/Meine Spiele/[Mod] ä`;
-fs.cpSync(copyOf(), hostFolder, { recursive: true });
+fs.cpSync(copyOf(`${unpacked}/fixtures`), hostFolder, { recursive: true });
 
 export function run(...args) {
   return spawnSync("wine", [program, ...args], { env, cwd: hostFolder, encoding: "utf8" });
@@ -32,4 +34,14 @@ export function run(...args) {
 
 export function serve() {
   return spawn("wine", [program, "--stdio"], { env, stdio: ["pipe", "pipe", "inherit"] });
+}
+
+/** Runs a .bat as a double click does, and presses a key if it waits for one. */
+export function runBatch(folder, name) {
+  return spawnSync("wine", ["cmd", "/c", name], {
+    env,
+    cwd: folder,
+    input: "\r\n",
+    encoding: "utf8",
+  });
 }

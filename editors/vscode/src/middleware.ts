@@ -1,10 +1,20 @@
-// Every edit of the server passes here, since VS Code may read a closed file in a damaging way.
+// What the server sends, adapted to VS Code.
 
 import * as vscode from "vscode";
 import type { Middleware } from "vscode-languageclient/node";
 
 import type { Letters } from "./letters";
 
+/** The Problems panel lists no hints. One that only fades its text may stay out of it. */
+export function listedInProblems(finding: vscode.Diagnostic): vscode.Diagnostic {
+  const isFaded = finding.tags?.includes(vscode.DiagnosticTag.Unnecessary);
+  if (finding.severity === vscode.DiagnosticSeverity.Hint && !isFaded) {
+    finding.severity = vscode.DiagnosticSeverity.Information;
+  }
+  return finding;
+}
+
+/** Every edit passes here, since VS Code may read a closed file in a damaging way. */
 export function keepingLetters(letters: Letters): Middleware {
   async function prepareAction<T extends vscode.Command | vscode.CodeAction>(
     action: T,

@@ -8,7 +8,7 @@ import {
 import { explainStartFailure, findExecutable } from "./executable";
 import { documentSelector } from "./languages";
 import type { Letters } from "./letters";
-import { keepingLetters } from "./middleware";
+import { keepingLetters, listedInProblems } from "./middleware";
 import { serverSettings } from "./settings";
 
 /** The server process, across restarts. */
@@ -73,6 +73,7 @@ export class Server {
       initializationOptions: () => this.settings(),
       middleware: {
         ...keepingLetters(this.letters),
+        handleDiagnostics: (uri, findings, next) => next(uri, findings.map(listedInProblems)),
         // The server asks only for its own section, and spells the keys otherwise than VS Code.
         workspace: { configuration: ({ items }) => items.map(() => this.settings()) },
       },

@@ -3,7 +3,7 @@
 //! Its interfaces are the command line and LSP. The library exports only what `main` needs.
 
 mod balance;
-#[allow(dead_code, reason = "the server starts to use it next")]
+
 mod cancel;
 mod cli;
 mod daedalus;
@@ -16,6 +16,13 @@ mod properties;
 mod redguard;
 mod text;
 mod workspace;
+
+/// A panic is answered and the server goes on, so a lock that was held in one must still open.
+fn lock<T>(mutex: &std::sync::Mutex<T>) -> std::sync::MutexGuard<'_, T> {
+    mutex
+        .lock()
+        .unwrap_or_else(std::sync::PoisonError::into_inner)
+}
 
 /// Runs `combat-ls` with the arguments of this process, and gives its exit status.
 pub fn run() -> i32 {

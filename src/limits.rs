@@ -29,12 +29,18 @@ pub const HIT_POINTS_FOR_MEAN: usize = 100_000;
 
 /// Blows in one animation of a model script. The games have up to four.
 pub const BLOWS_PER_ANIMATION: usize = 32;
+/// Folders, and entries in them, that the server searches below a folder that is open in the editor.
+pub const SEARCHED_FOLDERS: usize = 5_000;
+pub const SEARCHED_ENTRIES: usize = 100_000;
 
 /// Findings shown for one file.
 pub const FINDINGS_PER_FILE: usize = 1_000;
 
 /// Findings in one file that a pass of `--fix` looks at.
 pub const FIXES_PER_FILE: usize = 50_000;
+
+/// Passes of `--fix`. One fix can uncover the next.
+pub const FIX_PASSES: usize = 32;
 
 /// Places that one code lens leads to. Its title counts them all.
 pub const PLACES_PER_LENS: usize = 100;

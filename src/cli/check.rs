@@ -1,15 +1,15 @@
 use std::path::PathBuf;
 
-use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{ArgGroup, Args};
 
-use super::fix::{Changes, fix_in_memory};
+use super::fix::fix_in_memory;
 use super::formats::{self, Format};
+use super::reading::{Reading, one_of};
 use super::select::Selection;
 use super::{Console, Outcome, Status};
 use crate::ide::words::{count, list};
 use crate::ide::{Finding, Safety, Severity};
-use crate::workspace::{Model, Workspace};
+use crate::workspace::{Change, Model, Snapshot, Workspace};
 
 #[derive(Args)]
 #[command(group = ArgGroup::new("fixing").multiple(true))]
@@ -21,7 +21,8 @@ pub struct Options {
     #[arg(long, value_enum, default_value_t)]
     format: Format,
     /// The lowest severity that ends with status 1
-    #[arg(long, value_name = "SEVERITY", default_value = "error", value_parser = severities())]
+    #[arg(long, value_name = "SEVERITY", default_value = "error")]
+    #[arg(value_parser = one_of(Severity::ALL, Severity::name))]
     fail_on: Severity,
     /// Apply the fixes after which the game behaves the same
     #[arg(long, group = "fixing")]
@@ -29,23 +30,19 @@ pub struct Options {
     /// Print the fixes as a diff, and write nothing
     #[arg(long, group = "fixing")]
     diff: bool,
-    /// With --fix or --diff: also the fixes that change the game in the one evident way
+    /// With --fix or --diff: also the fixes that guess what you meant, and may change the game
     #[arg(long, requires = "fixing")]
     unsafe_fixes: bool,
-}
-
-fn severities() -> impl TypedValueParser<Value = Severity> {
-    PossibleValuesParser::new(Severity::ALL.map(Severity::name)).try_map(|name| {
-        Severity::ALL
-            .into_iter()
-            .find(|severity| severity.name() == name)
-            .ok_or("no such severity")
-    })
+    #[command(flatten)]
+    reading: Reading,
 }
 
 pub fn run(options: &Options, console: &mut Console) -> Outcome {
-    let mut workspace = Workspace::default();
-    let selection = Selection::new(&workspace, &options.paths, console)?;
+    check(&mut options.reading.workspace(console), options, console)
+}
+
+fn check(workspace: &mut Workspace, options: &Options, console: &mut Console) -> Outcome {
+    let mut selection = Selection::new(&workspace.snapshot(), &options.paths, console)?;
     if selection.is_empty() && console.has_failed() {
         return Ok(Status::Failed);
     }
@@ -55,35 +52,39 @@ pub fn run(options: &Options, console: &mut Console) -> Outcome {
         } else {
             Safety::Safe
         };
-        let (changes, fixes) = fix_in_memory(&mut workspace, &selection, boldest);
+        let (changes, fixes) = fix_in_memory(workspace, &mut selection, boldest, console);
+        let amount = format!(
+            "{} in {}",
+            count(fixes, "finding"),
+            count(changes.len(), "file")
+        );
         if options.diff {
-            return Ok(preview(&changes, fixes, console));
+            changes.print_diff(&workspace.snapshot(), console);
+            console.note(format_args!("Would fix {amount}."));
+            return Ok(Status::found_if(fixes > 0));
         }
-        if changes.write(&workspace, console) == changes.len() && fixes > 0 {
-            console.note(format_args!(
-                "Fixed {} in {}.",
-                count(fixes, "finding"),
-                count(changes.len(), "file")
-            ));
+        let failed = changes.write(&workspace.snapshot(), console);
+        if failed.is_empty() && fixes > 0 {
+            console.note(format_args!("Fixed {amount}."));
         }
+        workspace.apply(failed.into_iter().map(Change::Close));
+        selection.update(&workspace.snapshot());
     }
-    let findings = selection.findings(&workspace);
+    let snapshot = workspace.snapshot();
+    let findings = selection.findings(&snapshot);
     formats::print(options.format, &findings, console);
     if options.format.is_for_people() {
-        let files = selection.files(&workspace);
-        for (_, file) in files
-            .iter()
-            .filter(|(unit, _)| matches!(&unit.model, Model::Patch(patch) if !patch.has_original()))
-        {
-            let name = console.name(&file.path);
-            console.note(format_args!(
-                "note: no original COMBAT.INI was found for {name}, so each line is checked by itself."
-            ));
+        let files = selection.files(&snapshot);
+        for (unit, file) in &files {
+            if matches!(&unit.model, Model::Patch(patch) if !patch.has_original()) {
+                let name = console.name(&file.path);
+                console.note(format_args!(
+                    "note: no original COMBAT.INI was found for {name}, so each line is checked by itself."
+                ));
+            }
         }
-        let summary = summary(
-            &findings,
-            files.len() + selection.unreadable(&workspace).len(),
-        );
+        let checked = files.len() + selection.unreadable(&snapshot).len();
+        let summary = summary(&findings, checked) + &fix_advice(&snapshot, &selection, &findings);
         if options.format == Format::Full {
             console.print(summary)
         } else {
@@ -97,49 +98,53 @@ pub fn run(options: &Options, console: &mut Console) -> Outcome {
     ))
 }
 
-fn preview(changes: &Changes, fixes: usize, console: &mut Console) -> Status {
-    changes.print_diff(console);
-    console.note(format_args!(
-        "Would fix {} in {}.",
-        count(fixes, "finding"),
-        count(changes.len(), "file")
-    ));
-    Status::found_if(fixes > 0)
-}
-
 fn summary(findings: &[Finding], files: usize) -> String {
-    let totals = Severity::ALL.into_iter().rev().filter_map(|severity| {
+    let mut totals = Vec::new();
+    for severity in Severity::ALL.into_iter().rev() {
         let total = findings
             .iter()
             .filter(|finding| finding.severity == severity)
             .count();
-        (total > 0).then(|| count(total, severity.name()))
-    });
-    let found = if findings.is_empty() {
+        if total > 0 {
+            totals.push(count(total, severity.name()));
+        }
+    }
+    let found = if totals.is_empty() {
         "no findings".into()
     } else {
         list(totals)
     };
-    let mut summary = format!("Checked {}: {found}.", count(files, "file"));
-    let fixable = |safety| {
-        findings
-            .iter()
-            .filter(|finding| finding.fixes.iter().map(|fix| fix.safety).min() == Some(safety))
-            .count()
-    };
-    match (fixable(Safety::Safe), fixable(Safety::Unsafe)) {
-        (0, 0) => {}
-        (safe, 0) => summary += &format!("\n`--fix` mends {safe}."),
-        (0, bold) => {
-            summary += &format!(
-                "\n`--fix --unsafe-fixes` mends {bold}, and may change the game; add `--diff` to preview."
-            )
+    format!("Checked {}: {found}.", count(files, "file"))
+}
+
+fn fix_advice(snapshot: &Snapshot, selection: &Selection, findings: &[Finding]) -> String {
+    let (mut safe, mut bold) = (0, 0);
+    for finding in findings {
+        let Some(fix) = finding.fixes.iter().min_by_key(|fix| fix.safety) else {
+            continue;
+        };
+        if fix.safety == Safety::Manual
+            || snapshot
+                .admit(&fix.edits, |key| selection.names(key))
+                .is_err()
+        {
+            continue;
         }
-        (safe, bold) => {
-            summary += &format!(
-                "\n`--fix` mends {safe}. `--fix --unsafe-fixes` mends {bold} more, and may change the game; add `--diff` to preview."
-            )
+        if fix.safety == Safety::Safe {
+            safe += 1
+        } else {
+            bold += 1
         }
     }
-    summary
+    let mut advice = String::new();
+    if safe > 0 {
+        advice += &format!("\n`--fix` fixes {safe}.");
+    }
+    if bold > 0 {
+        let more = if safe > 0 { " more" } else { "" };
+        advice += &format!(
+            "\n`--fix --unsafe-fixes` fixes {bold}{more}, by guessing what you meant. Add `--diff` to see that first."
+        );
+    }
+    advice
 }

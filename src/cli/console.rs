@@ -1,32 +1,36 @@
 //! Standard output and error, and paths as the user would write them.
 
-use std::fmt::{Display, Write as _};
-use std::io::{ErrorKind, Write};
+use std::fmt::Display;
+use std::io::{ErrorKind, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 
 use super::{Outcome, Status};
 use crate::text::normalize;
+use crate::workspace::resolve;
 
 pub struct Console {
     pub folder: PathBuf,
-    output: String,
+    pub is_terminal: bool,
+    output: Vec<u8>,
+    has_colour: bool,
     notes: String,
     has_failed: bool,
 }
 
 impl Console {
     pub fn new() -> Self {
-        let folder = normalize(&std::env::current_dir().unwrap_or_default());
         Self {
-            folder,
-            output: String::new(),
+            folder: normalize(&std::env::current_dir().unwrap_or_default()),
+            is_terminal: std::io::stdout().is_terminal(),
+            output: Vec::new(),
+            has_colour: false,
             notes: String::new(),
             has_failed: false,
         }
     }
 
     pub fn absolute(&self, path: &Path) -> PathBuf {
-        normalize(&self.folder.join(path))
+        resolve(&self.folder.join(path))
     }
 
     /// Relative if it lies below the current folder.
@@ -48,17 +52,32 @@ impl Console {
         anstream::AutoStream::choice(&std::io::stdout()) != anstream::ColorChoice::Never
     }
 
-    /// To standard output, ending in a line break.
+    /// To standard output, ending in a line break. A terminal gets no character that it would obey.
     pub fn print(&mut self, text: impl Display) {
-        _ = write!(self.output, "{text}");
-        if !self.output.ends_with('\n') {
-            self.output.push('\n');
+        let mut text = text.to_string();
+        if self.is_terminal {
+            text = harmless(&text);
+        }
+        self.print_bytes(text.as_bytes());
+    }
+
+    /// For text with our own colours, in which all of the user's is [`harmless`] already.
+    pub fn print_styled(&mut self, text: impl Display) {
+        self.has_colour |= self.wants_colour();
+        self.print_bytes(text.to_string().as_bytes());
+    }
+
+    pub fn print_bytes(&mut self, bytes: &[u8]) {
+        self.output.extend_from_slice(bytes);
+        if !self.output.ends_with(b"\n") {
+            self.output.push(b'\n');
         }
     }
 
     /// To standard error.
     pub fn note(&mut self, text: impl Display) {
-        _ = writeln!(self.notes, "{text}");
+        self.notes += &harmless(&text.to_string());
+        self.notes.push('\n');
     }
 
     /// Reports an error, and lets the command go on with its other files.
@@ -77,15 +96,12 @@ impl Console {
             self.error(message);
             Status::Failed
         });
-        let mut stdout: Box<dyn Write> = if self.output.contains('\x1b') {
+        let mut stdout: Box<dyn Write> = if self.has_colour {
             Box::new(anstream::stdout())
         } else {
             Box::new(std::io::stdout())
         };
-        match stdout
-            .write_all(self.output.as_bytes())
-            .and_then(|()| stdout.flush())
-        {
+        match stdout.write_all(&self.output).and_then(|()| stdout.flush()) {
             Err(error) if error.kind() == ErrorKind::BrokenPipe => self.notes.clear(),
             Err(error) => self.error(format_args!("the output can't be written: {error}")),
             Ok(()) => {}
@@ -97,4 +113,17 @@ impl Console {
             status
         }
     }
+}
+
+/// With `?` for each control character but tabs and line ends. Every character keeps its length in bytes.
+pub fn harmless(text: &str) -> String {
+    let mut shown = String::with_capacity(text.len());
+    for (at, c) in text.char_indices() {
+        if !c.is_control() || c == '\t' || c == '\n' || text[at..].starts_with("\r\n") {
+            shown.push(c);
+        } else {
+            shown.push(if c.is_ascii() { '?' } else { '¿' });
+        }
+    }
+    shown
 }

@@ -4,12 +4,13 @@ use clap::{Args, ValueEnum};
 use rustc_hash::FxHashMap;
 use serde_json::json;
 
+use super::reading::Reading;
 use super::select::one_unit;
 use super::{Console, Outcome, Status};
 use crate::balance::Change;
 use crate::ide::escape_markdown;
 use crate::ide::words::{short_list, visible};
-use crate::workspace::{Model, Workspace};
+use crate::workspace::Model;
 use crate::{gothic, redguard};
 
 const NO_CHANGE: &str = "The game loads the same from both.";
@@ -23,6 +24,8 @@ pub struct Options {
     /// How to print it
     #[arg(long, value_enum, default_value_t)]
     format: Format,
+    #[command(flatten)]
+    reading: Reading,
 }
 
 #[derive(Clone, Copy, Default, ValueEnum)]
@@ -39,10 +42,10 @@ enum Format {
 }
 
 pub fn run(options: &Options, console: &mut Console) -> Outcome {
-    let workspace = Workspace::default();
+    let snapshot = options.reading.workspace(console).snapshot();
     let (old, new) = (
-        one_unit(&workspace, &options.old, console)?,
-        one_unit(&workspace, &options.new, console)?,
+        one_unit(&snapshot, &options.old, console)?,
+        one_unit(&snapshot, &options.new, console)?,
     );
     let combats = old.model.combat().zip(new.model.combat());
     let changes = match (combats, old.model.project().zip(new.model.project())) {

@@ -1,134 +1,150 @@
-//! Applies edits in memory, then writes them or shows them as a diff.
+//! Applies fixes in memory, until nothing is left to fix.
 
-use std::collections::BTreeMap;
-use std::sync::Arc;
+use std::collections::{BTreeMap, BTreeSet};
 
-use similar::{Algorithm, TextDiff};
+use rustc_hash::FxHashSet;
 
 use super::Console;
+use super::changes::Changes;
 use super::select::Selection;
-use crate::ide::{Fix, Safety};
-use crate::limits::FIXES_PER_FILE;
-use crate::text::{Edit, PathKey, Source, apply_edits};
-use crate::workspace::{Workspace, rewrite};
+use crate::ide::{Finding, Fix, Refusal, Safety};
+use crate::limits::{FIX_PASSES, FIXES_PER_FILE};
+use crate::text::{Edit, PathKey, Span};
+use crate::workspace::{Change, FileChange, Options, Snapshot, Workspace};
 
-/// One fix can uncover the next.
-const MOST_PASSES: usize = 32;
-
-/// Each changed file: as it is on disk, and as it should be.
-#[derive(Default)]
-pub struct Changes(BTreeMap<PathKey, (Arc<Source>, Arc<Source>)>);
-
-impl Changes {
-    /// `edits` are in `file`, which is this file's latest text.
-    pub fn apply<'a>(
-        &mut self,
-        file: &Arc<Source>,
-        edits: impl IntoIterator<Item = &'a Edit>,
-    ) -> Arc<Source> {
-        let new = Source::new(&file.path, apply_edits(file.text(), edits));
-        self.0
-            .entry(file.key.clone())
-            .or_insert_with(|| (file.clone(), new.clone()))
-            .1 = new.clone();
-        new
-    }
-
-    pub fn len(&self) -> usize {
-        self.0.len()
-    }
-
-    pub fn files(&self) -> impl Iterator<Item = &Arc<Source>> {
-        self.0.values().map(|(old, _)| old)
-    }
-
-    /// Gives how many were written. The workspace goes back to the disk for the others.
-    pub fn write(&self, workspace: &Workspace, console: &mut Console) -> usize {
-        let written = self.0.values().filter(|(old, new)| {
-            let result = rewrite(old, new.text(), workspace.settings(&old.path).encoding);
-            if let Err(reason) = &result {
-                console.error(format_args!("{} {reason}", console.name(&old.path)));
-                workspace.drop_buffer(&old.key);
-            }
-            result.is_ok()
-        });
-        written.count()
-    }
-
-    pub fn print_diff(&self, console: &mut Console) {
-        for (old, new) in self.0.values() {
-            let name = console.name(&old.path);
-            // Patience anchors on headers and names, so it stays linear. Past the deadline the diff is only longer.
-            let diff = TextDiff::configure()
-                .algorithm(Algorithm::Patience)
-                .timeout(std::time::Duration::from_secs(1))
-                .diff_lines(old.text(), new.text());
-            console.print(diff.unified_diff().header(&name, &name));
-        }
-    }
-}
-
-/// Fixes until nothing is left to fix, in buffers of `workspace`. Also gives the number of fixes.
+/// The fixed texts stay as buffers of `workspace`. Also gives the number of fixes.
 pub fn fix_in_memory(
     workspace: &mut Workspace,
-    selection: &Selection,
+    selection: &mut Selection,
     boldest: Safety,
+    console: &mut Console,
 ) -> (Changes, usize) {
-    workspace.limit_findings(Some(FIXES_PER_FILE));
-    let (mut changes, mut total) = (Changes::default(), 0);
-    for _ in 0..MOST_PASSES {
-        let findings = selection.findings(workspace);
-        let fixes = findings.iter().filter_map(|finding| {
-            finding
-                .fixes
-                .iter()
-                .find(|fix| fix.safety <= boldest && !fix.edits.is_empty())
-        });
-        let mut pass = Pass::default();
-        total += fixes.filter(|fix| pass.accept(fix)).count();
-        if pass.0.is_empty() {
+    let usual = workspace.options().clone();
+    let findings_limit = Some(FIXES_PER_FILE);
+    workspace.apply([Change::Options(Box::new(Options {
+        findings_limit,
+        ..usual.clone()
+    }))]);
+    let (mut changes, mut total, mut refusals) = (Changes::default(), 0, BTreeSet::new());
+    for pass in 0..=FIX_PASSES {
+        let snapshot = workspace.snapshot();
+        selection.update(&snapshot);
+        let findings = selection.findings(&snapshot);
+        let (files, fixes) = one_pass(&snapshot, selection, &findings, boldest, &mut refusals);
+        if fixes == 0 {
             break;
         }
-        for edits in pass.0.values() {
-            let edits = || edits.values().flatten().copied();
-            edits()
-                .take(1)
-                .for_each(|first| workspace.set_buffer(changes.apply(&first.place.file, edits())));
+        if pass == FIX_PASSES {
+            console.note(format_args!("note: each fix led to another one, {FIX_PASSES} times over. Run it again for the rest."));
+            break;
         }
+        total += fixes;
+        workspace.apply(files.iter().map(|change| Change::Open {
+            path: change.file.path.clone(),
+            version: 0,
+            text: changes.add(change),
+        }));
     }
-    workspace.limit_findings(None);
+    for refusal in refusals {
+        console.note(format_args!("warning: not fixed: {refusal}"));
+    }
+    workspace.apply([Change::Options(Box::new(usual))]);
     (changes, total)
 }
 
-/// Edits that don't collide, by file and by where they start.
+/// The fixes that can be applied together, and their number.
+fn one_pass(
+    snapshot: &Snapshot,
+    selection: &Selection,
+    findings: &[Finding],
+    boldest: Safety,
+    refusals: &mut BTreeSet<Refusal>,
+) -> (Vec<FileChange>, usize) {
+    let is_wanted = |fix: &&Fix| fix.safety <= boldest && !fix.edits.is_empty();
+    let mut fixes: Vec<_> = findings
+        .iter()
+        .filter_map(|finding| finding.fixes.iter().find(is_wanted))
+        .collect();
+    loop {
+        let mut pass = Pass::default();
+        let accepted = fixes.iter().filter(|fix| pass.accept(fix)).count();
+        let (mut files, mut refused) = (Vec::new(), FxHashSet::default());
+        for (&key, edits) in &pass.edits {
+            let edits: Vec<_> = edits.values().flatten().map(|&edit| edit.clone()).collect();
+            match snapshot.admit(&edits, |key| selection.names(key)) {
+                Ok(changes) => files.extend(changes),
+                Err(refusal) => {
+                    refusals.insert(refusal);
+                    refused.insert(key);
+                }
+            }
+        }
+        if refused.is_empty() {
+            return (files, accepted);
+        }
+        // A fix is made whole or not at all.
+        fixes.retain(|fix| {
+            !fix.edits
+                .iter()
+                .any(|edit| refused.contains(&edit.place.file.key))
+        });
+    }
+}
+
+/// Edits that don't collide.
 #[derive(Default)]
-struct Pass<'a>(BTreeMap<&'a PathKey, BTreeMap<usize, Vec<&'a Edit>>>);
+struct Pass<'a> {
+    /// By file and by where they start.
+    edits: BTreeMap<&'a PathKey, BTreeMap<usize, Vec<&'a Edit>>>,
+    new_names: FxHashSet<&'a str>,
+}
 
 impl<'a> Pass<'a> {
     /// A fix that collides with an earlier one waits for the next pass.
     fn accept(&mut self, fix: &'a Fix) -> bool {
-        let collides = |edit: &Edit| {
-            let (span, taken) = (edit.place.span, self.0.get(&edit.place.file.key));
-            let mut nearest = taken
-                .into_iter()
-                .flat_map(|taken| taken.range(..=span.end).rev().take(2))
-                .flat_map(|(_, edits)| edits);
-            nearest.any(|other| match other.place.span {
-                other if other.is_empty() || span.is_empty() => other.end >= span.start,
-                other => other.end > span.start && other.start < span.end,
-            })
-        };
-        if fix.edits.iter().any(collides) {
+        if fix
+            .new_names
+            .iter()
+            .any(|name| self.new_names.contains(name.as_str()))
+        {
             return false;
         }
+        let may_queue_up = !fix.new_names.is_empty();
+        if fix
+            .edits
+            .iter()
+            .any(|edit| self.collides(edit, may_queue_up))
+        {
+            return false;
+        }
+        self.new_names
+            .extend(fix.new_names.iter().map(String::as_str));
         for edit in &fix.edits {
-            self.0
-                .entry(&edit.place.file.key)
-                .or_default()
-                .entry(edit.place.span.start)
-                .or_default()
-                .push(edit);
+            let in_file = self.edits.entry(&edit.place.file.key).or_default();
+            in_file.entry(edit.place.span.start).or_default().push(edit);
         }
         true
+    }
+
+    fn collides(&self, edit: &Edit, may_queue_up: bool) -> bool {
+        let span = edit.place.span;
+        let Some(taken) = self.edits.get(&edit.place.file.key) else {
+            return false;
+        };
+        let collides_with = |other: Span| {
+            if span.is_empty() && other == span {
+                !may_queue_up
+            } else if span.is_empty() || other.is_empty() {
+                other.end >= span.start
+            } else {
+                other.end > span.start && other.start < span.end
+            }
+        };
+        let mut nearest = taken.range(..=span.end).rev().take(2);
+        nearest.any(|(_, edits)| {
+            edits
+                .last()
+                .is_some_and(|other| collides_with(other.place.span))
+        })
     }
 }

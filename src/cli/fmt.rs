@@ -2,11 +2,11 @@ use std::path::PathBuf;
 
 use clap::Args;
 
-use super::fix::Changes;
+use super::changes::Changes;
+use super::reading::Reading;
 use super::select::Selection;
 use super::{Console, Outcome, Status};
 use crate::ide::words::count;
-use crate::workspace::Workspace;
 
 #[derive(Args)]
 pub struct Options {
@@ -19,35 +19,45 @@ pub struct Options {
     /// Print the changes as a diff, and write nothing
     #[arg(long)]
     diff: bool,
+    #[command(flatten)]
+    reading: Reading,
 }
 
 pub fn run(options: &Options, console: &mut Console) -> Outcome {
-    let workspace = Workspace::default();
-    let selection = Selection::new(&workspace, &options.paths, console)?;
-    for (path, reason) in selection.unreadable(&workspace) {
+    let snapshot = options.reading.workspace(console).snapshot();
+    let selection = Selection::new(&snapshot, &options.paths, console)?;
+    for (path, reason) in selection.unreadable(&snapshot) {
         console.error(format_args!("{} {reason}", console.name(&path)));
     }
-    let files = selection.files(&workspace);
+    let files = selection.files(&snapshot);
     if files.is_empty() && console.has_failed() {
         return Ok(Status::Failed);
     }
-    let (mut changes, mut skipped) = (Changes::default(), 0);
+    let (mut changes, mut tidy, mut skipped) = (Changes::default(), 0, 0);
     for (unit, file) in &files {
-        match unit.model.analysis().map(|analysis| analysis.format(file)) {
-            Some(Ok(edits)) if !edits.is_empty() => _ = changes.apply(file, &edits),
-            Some(Err(reason)) => {
-                console.note(format_args!(
-                    "warning: {} is left alone, because {reason}.",
-                    console.name(&file.path)
-                ));
+        let name = console.name(&file.path);
+        if let Some(reason) = snapshot.protection(&file.path)
+            && !selection.names(&file.key)
+        {
+            console.note(format_args!("note: {name} {reason}."));
+            continue;
+        }
+        let edits = unit
+            .model
+            .analysis()
+            .map_or(Ok(Vec::new()), |analysis| analysis.format(file));
+        let edits = edits.map_err(|reason| format!("{name} is left alone, because {reason}."));
+        match edits.and_then(|edits| snapshot.admit(&edits, |key| selection.names(key))) {
+            Ok(admitted) if admitted.is_empty() => tidy += 1,
+            Ok(admitted) => admitted.iter().for_each(|change| _ = changes.add(change)),
+            Err(refusal) => {
+                console.note(format_args!("warning: {refusal}"));
                 skipped += 1;
             }
-            _ => {}
         }
     }
-    let tidy = files.len() - changes.len() - skipped;
     if !options.check && !options.diff {
-        let written = changes.write(&workspace, console);
+        let written = changes.len() - changes.write(&snapshot, console).len();
         console.note(format_args!(
             "Formatted {}; {tidy} needed nothing.",
             count(written, "file")
@@ -55,11 +65,11 @@ pub fn run(options: &Options, console: &mut Console) -> Outcome {
         return Ok(Status::found_if(skipped > 0));
     }
     if options.diff {
-        changes.print_diff(console);
+        changes.print_diff(&snapshot, console);
     } else {
-        changes.files().for_each(|file| {
-            console.print(format_args!("Would format {}", console.name(&file.path)))
-        });
+        for file in changes.files() {
+            console.print(format_args!("Would format {}", console.name(&file.path)));
+        }
     }
     console.note(format_args!(
         "{} would change; {tidy} would not.",

@@ -1,5 +1,6 @@
 //! The command line: a file a subcommand.
 
+mod changes;
 mod check;
 mod console;
 mod diff;
@@ -7,6 +8,7 @@ mod explain;
 mod fix;
 mod fmt;
 mod formats;
+mod reading;
 mod report;
 mod select;
 mod show;
@@ -14,7 +16,9 @@ mod show;
 use std::io::IsTerminal;
 
 use clap::{CommandFactory, Parser, Subcommand};
-use console::Console;
+pub use console::Console;
+#[cfg(test)]
+pub use select::Selection;
 
 /// What a command ends with. The numbers are promised to scripts.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -75,7 +79,12 @@ pub fn run(serve: fn() -> i32) -> i32 {
     let outcome = match arguments.command {
         None if arguments.stdio || !std::io::stdin().is_terminal() => return serve(),
         None => {
-            console.print(Arguments::command().render_help().ansi());
+            let help = Arguments::command().render_help();
+            if console.wants_colour() {
+                console.print_styled(help.ansi())
+            } else {
+                console.print(help)
+            }
             Ok(Status::Fine)
         }
         Some(Command::Check(options)) => check::run(&options, &mut console),

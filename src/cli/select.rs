@@ -9,8 +9,8 @@ use rustc_hash::FxHashSet;
 use super::Console;
 use crate::ide::words::{count, short_list};
 use crate::ide::{Finding, Severity};
-use crate::text::{Columns, PathKey, Source, has_extension};
-use crate::workspace::{Home, Model, Unit, Unreadable, Workspace, walk};
+use crate::text::{PathKey, Source, has_extension};
+use crate::workspace::{Home, Model, Snapshot, Unit, Unreadable, combined};
 
 const KINDS: &str = "a COMBAT.INI, an INI Changes.txt, a Fight.src or a Fight-AI script";
 
@@ -18,43 +18,29 @@ const KINDS: &str = "a COMBAT.INI, an INI Changes.txt, a Fight.src or a Fight-AI
 #[derive(Default)]
 pub struct Selection {
     homes: BTreeMap<Home, FxHashSet<PathKey>>,
+    /// The files that were named, rather than found in a folder.
+    named: FxHashSet<PathKey>,
     has_exclusions: bool,
 }
 
 impl Selection {
     /// A path that can't be read is reported, and the others go on.
     pub fn new(
-        workspace: &Workspace,
+        snapshot: &Snapshot,
         paths: &[PathBuf],
         console: &mut Console,
     ) -> Result<Self, String> {
         let mut selection = Self::default();
-        for path in paths
-            .iter()
-            .map(|path| console.absolute(path))
-            .collect::<Vec<_>>()
-        {
-            match locate(workspace, &path, console) {
+        for path in paths {
+            let path = console.absolute(path);
+            match locate(snapshot, &path, console) {
                 Err(message) => console.error(message),
-                Ok(None) => selection.add_folder(workspace, &path, |_| true, console),
-                Ok(Some(home)) => {
-                    // A project includes the scripts that its list should have reached.
-                    if let (Home::Fight(list), Some(folder)) = (&home, path.parent())
-                        && *list == path
-                    {
-                        selection.add_folder(
-                            workspace,
-                            folder,
-                            |home| matches!(home, Home::Stray { list, .. } if *list == path),
-                            console,
-                        );
-                    }
-                    selection.add(workspace, home, &path);
-                }
+                Ok(None) => selection.add_folder(snapshot, &path, |_| true, console),
+                Ok(Some(home)) => selection.add_file(snapshot, home, &path, console),
             }
         }
         for home in selection.homes.keys() {
-            check_settings(workspace, home, console)?;
+            check_settings(snapshot, home, console)?;
         }
         selection
             .homes
@@ -68,16 +54,19 @@ impl Selection {
         Ok(selection)
     }
 
-    fn add(&mut self, workspace: &Workspace, home: Home, path: &Path) {
-        if workspace.settings(path).excludes(path) {
+    fn add_file(&mut self, snapshot: &Snapshot, home: Home, path: &Path, console: &mut Console) {
+        // A project includes the scripts that its list should have reached.
+        if let (Home::Fight(list), Some(folder)) = (&home, path.parent())
+            && list == path
+        {
+            let is_stray = |home: &Home| matches!(home, Home::Stray { list, .. } if list == path);
+            self.add_folder(snapshot, folder, is_stray, console);
+        }
+        if snapshot.settings(path).excludes(path) {
             self.has_exclusions = true;
             return;
         }
-        let home = if let Home::Content(list) = home {
-            Home::Fight(list)
-        } else {
-            home
-        };
+        self.named.insert(PathKey::new(path));
         self.homes
             .entry(home)
             .or_default()
@@ -86,149 +75,162 @@ impl Selection {
 
     fn add_folder(
         &mut self,
-        workspace: &Workspace,
+        snapshot: &Snapshot,
         folder: &Path,
-        wants: impl Fn(&Home) -> bool,
+        is_wanted: impl Fn(&Home) -> bool,
         console: &mut Console,
     ) {
-        let mut has_exclusions = false;
-        let enter = |folder: &Path| {
-            let is_excluded = workspace.settings(folder).excludes(folder);
-            has_exclusions |= is_excluded;
-            !is_excluded
-        };
-        for entry in walk(folder, enter) {
-            match entry {
-                Ok(path) => workspace
-                    .home(&path)
-                    .filter(&wants)
-                    .into_iter()
-                    .for_each(|home| self.add(workspace, home, &path)),
-                Err((path, reason)) => {
-                    console.error(format_args!("{} {reason}", console.name(&path)))
-                }
+        let found = snapshot.search(folder);
+        self.has_exclusions |= found.has_exclusions;
+        for (path, reason) in found.unreadable {
+            console.error(format_args!("{} {reason}", console.name(&path)));
+        }
+        for (path, home) in found.files {
+            if is_wanted(&home) {
+                self.homes
+                    .entry(home)
+                    .or_default()
+                    .insert(PathKey::new(&path));
             }
         }
-        self.has_exclusions |= has_exclusions;
+    }
+
+    /// After a fix, a script that no list had reached may have another home.
+    pub fn update(&mut self, snapshot: &Snapshot) {
+        let strays: Vec<_> = self
+            .homes
+            .keys()
+            .filter(|home| matches!(home, Home::Stray { .. }))
+            .cloned()
+            .collect();
+        for old in strays {
+            if let Some(new) = snapshot.home(old.root())
+                && let Some(chosen) = self.homes.remove(&old)
+            {
+                self.homes.entry(new).or_default().extend(chosen);
+            }
+        }
     }
 
     pub fn is_empty(&self) -> bool {
         self.homes.is_empty()
     }
 
+    pub fn names(&self, file: &PathKey) -> bool {
+        self.named.contains(file)
+    }
+
     /// Each unit, with a test for its chosen files. Choosing `Fight.src` chooses all that it reaches.
     fn units(
         &self,
-        workspace: &Workspace,
-    ) -> impl Iterator<Item = (Arc<Unit>, impl Fn(&Source) -> bool)> {
+        snapshot: &Snapshot,
+    ) -> impl Iterator<Item = (Arc<Unit>, impl Fn(&PathKey) -> bool)> {
         self.homes.iter().map(|(home, chosen)| {
             let is_whole = chosen.contains(&PathKey::new(home.root()));
-            (workspace.unit(home), move |file: &Source| {
-                is_whole || chosen.contains(&file.key)
+            (snapshot.unit(home), move |file: &PathKey| {
+                is_whole || chosen.contains(file)
             })
         })
     }
 
-    pub fn files(&self, workspace: &Workspace) -> Vec<(Arc<Unit>, Arc<Source>)> {
+    pub fn files(&self, snapshot: &Snapshot) -> Vec<(Arc<Unit>, Arc<Source>)> {
         let mut files = BTreeMap::new();
-        for (unit, is_chosen) in self.units(workspace) {
-            let chosen = unit.files.iter().filter(|file| {
-                is_chosen(file) && !workspace.settings(&file.path).excludes(&file.path)
-            });
-            files.extend(chosen.map(|file| (file.key.clone(), (unit.clone(), file.clone()))));
+        for (unit, is_chosen) in self.units(snapshot) {
+            for file in &unit.files {
+                if is_chosen(&file.key) && !snapshot.settings(&file.path).excludes(&file.path) {
+                    files.insert(file.key.clone(), (unit.clone(), file.clone()));
+                }
+            }
         }
         files.into_values().collect()
     }
 
     /// The chosen files that couldn't be read.
-    pub fn unreadable(&self, workspace: &Workspace) -> Vec<(PathBuf, Unreadable)> {
-        let units = self.units(workspace);
-        units
-            .flat_map(|(unit, is_chosen)| {
-                unit.unreadable
-                    .clone()
-                    .into_iter()
-                    .filter(move |(path, _)| is_chosen(&Source::new(path, "")))
-            })
-            .collect()
+    pub fn unreadable(&self, snapshot: &Snapshot) -> Vec<(PathBuf, Unreadable)> {
+        let mut unreadable = Vec::new();
+        for (unit, is_chosen) in self.units(snapshot) {
+            let chosen = unit
+                .unreadable
+                .iter()
+                .filter(|(path, _)| is_chosen(&PathKey::new(path)));
+            unreadable.extend(chosen.cloned());
+        }
+        unreadable
     }
 
     /// By file and place.
-    pub fn findings(&self, workspace: &Workspace) -> Vec<Finding> {
-        let mut findings = Vec::new();
-        for (unit, is_chosen) in self.units(workspace) {
-            findings.extend(
-                unit.findings
-                    .iter()
-                    .filter(|finding| is_chosen(&finding.place.file))
-                    .cloned(),
-            );
-        }
-        findings.sort_by(|a, b| a.place.order().cmp(&b.place.order()));
-        // Two projects may list one file.
-        findings.dedup_by(|a, b| a.place.order() == b.place.order() && a.message == b.message);
-        findings
+    pub fn findings(&self, snapshot: &Snapshot) -> Vec<Finding> {
+        let units: Vec<_> = self.units(snapshot).collect();
+        let chosen = units.iter().flat_map(|(unit, is_chosen)| {
+            unit.findings
+                .iter()
+                .filter(|finding| is_chosen(&finding.place.file.key))
+        });
+        combined(chosen).into_iter().cloned().collect()
     }
 }
 
 /// The home of a file that is named on the command line, and nothing for a folder.
-fn locate(workspace: &Workspace, path: &Path, console: &Console) -> Result<Option<Home>, String> {
-    if path.is_dir() {
+fn locate(snapshot: &Snapshot, path: &Path, console: &Console) -> Result<Option<Home>, String> {
+    if snapshot.is_folder(path) {
         return Ok(None);
     }
-    if let Err(reason @ Unreadable::Io(_)) = workspace.text(path) {
+    if let Err(reason @ (Unreadable::Absent | Unreadable::Io(_))) = snapshot.text(path) {
         return Err(format!("{} {reason}", console.name(path)));
     }
-    let home = workspace
-        .home(path)
-        .or_else(|| has_extension(path, "ini").then(|| Home::Combat(path.into())));
-    home.map(Some)
-        .ok_or_else(|| format!("{} is not {KINDS}", console.name(path)))
+    match snapshot.home(path) {
+        Some(home) => Ok(Some(home)),
+        None if has_extension(path, "ini") => Ok(Some(Home::Combat(path.into()))),
+        None => Err(format!("{} is not {KINDS}", console.name(path))),
+    }
 }
 
 /// Results under settings that are only half understood would mislead.
-fn check_settings(workspace: &Workspace, home: &Home, console: &Console) -> Result<(), String> {
-    let settings = workspace.settings(home.root());
-    let lines = settings
-        .problems
-        .iter()
-        .map(|Finding { place, message, .. }| {
-            format!(
-                "{}:{}: {message}",
-                console.name(&place.file.path),
-                place.file.position(place.span.start, Columns::Chars).line + 1
-            )
-        });
-    if settings.problems.is_empty() {
+fn check_settings(snapshot: &Snapshot, home: &Home, console: &Console) -> Result<(), String> {
+    let main = snapshot.settings(home.root());
+    let unit = snapshot.unit(home);
+    let others = unit.settings.iter().filter(|other| other.file != main.file);
+    let mut lines = Vec::new();
+    for settings in std::iter::once(&main).chain(others) {
+        for Finding { place, message, .. } in &settings.problems {
+            let line = place.file.line_number(place.span.start) + 1;
+            lines.push(format!(
+                "{}:{line}: {message}",
+                console.name(&place.file.path)
+            ));
+        }
+    }
+    if lines.is_empty() {
         Ok(())
     } else {
-        Err(lines.collect::<Vec<_>>().join("\nerror: "))
+        Err(lines.join("\nerror: "))
     }
 }
 
 /// The one COMBAT.INI, patch or Fight project that a path means, for the commands that view a whole model.
 pub fn one_unit(
-    workspace: &Workspace,
+    snapshot: &Snapshot,
     path: &Path,
     console: &mut Console,
 ) -> Result<Arc<Unit>, String> {
     let path = console.absolute(path);
-    let home = match locate(workspace, &path, console)? {
-        Some(home) => home,
-        None => only_home_in(workspace, &path, console)?,
+    let (home, unit) = match locate(snapshot, &path, console)? {
+        Some(home) => (home.clone(), snapshot.unit_for(&home, &path)),
+        None => {
+            let home = only_home_in(snapshot, &path, console)?;
+            (home.clone(), snapshot.unit(&home))
+        }
     };
-    check_settings(workspace, &home, console)?;
-    let unit = workspace.unit(&home);
+    check_settings(snapshot, &home, console)?;
     if let Some((path, reason)) = unit.unreadable.first() {
         return Err(format!("{} {reason}", console.name(path)));
     }
     match &unit.model {
         Model::None => return Err(format!("{} is not {KINDS}", console.name(&path))),
         Model::Patch(patch) if !patch.has_original() => {
-            let cure =
-                "Keep it in the mod manager's `backup` folder, or set `game-dir` in combat-ls.toml";
             return Err(format!(
-                "the COMBAT.INI that {} changes wasn't found. {cure}",
+                "the COMBAT.INI that {} changes wasn't found. \
+                 Keep it in the mod manager's `backup` folder, or set `game-dir` in combat-ls.toml",
                 console.name(&path)
             ));
         }
@@ -250,18 +252,18 @@ pub fn one_unit(
 }
 
 /// The shallowest one, if no other is as shallow.
-fn only_home_in(workspace: &Workspace, folder: &Path, console: &Console) -> Result<Home, String> {
-    let homes = walk(folder, |_| true)
-        .flatten()
-        .filter_map(|path| workspace.home(&path));
-    let mut homes: Vec<_> = homes
-        .filter(|home| !matches!(home, Home::Settings(_) | Home::Content(_)))
+fn only_home_in(snapshot: &Snapshot, folder: &Path, console: &Console) -> Result<Home, String> {
+    let mut homes: Vec<_> = snapshot
+        .search(folder)
+        .files
+        .into_iter()
+        .map(|(_, home)| home)
         .collect();
+    homes.retain(|home| !matches!(home, Home::Settings(_)));
+    homes.dedup();
     let depth = |home: &Home| {
-        (
-            matches!(home, Home::Stray { .. } | Home::Lone(_)),
-            home.root().components().count(),
-        )
+        let is_single_script = matches!(home, Home::Stray { .. } | Home::Lone(_));
+        (is_single_script, home.root().components().count())
     };
     homes.sort_by_key(|home| (depth(home), home.clone()));
     homes.dedup();

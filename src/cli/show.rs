@@ -3,11 +3,11 @@ use std::sync::Arc;
 
 use clap::{Args, ValueEnum};
 
+use super::reading::Reading;
 use super::select::one_unit;
 use super::{Console, Outcome, Status};
 use crate::ide::words::short_list;
 use crate::text::PathKey;
-use crate::workspace::Workspace;
 use crate::{gothic, redguard};
 
 #[derive(Args)]
@@ -24,6 +24,8 @@ pub struct Options {
     /// Gothic: count the hits that it takes to bring this NPC down
     #[arg(long, value_name = "NAME")]
     against: Option<String>,
+    #[command(flatten)]
+    reading: Reading,
 }
 
 #[derive(Clone, Copy, Default, PartialEq, ValueEnum)]
@@ -35,7 +37,8 @@ enum Format {
 }
 
 pub fn run(options: &Options, console: &mut Console) -> Outcome {
-    let unit = one_unit(&Workspace::default(), &options.path, console)?;
+    let snapshot = options.reading.workspace(console).snapshot();
+    let unit = one_unit(&snapshot, &options.path, console)?;
     let is_json = options.format == Format::Json;
     if let Some(combat) = unit.model.combat() {
         use redguard::views::show;

@@ -100,9 +100,14 @@ impl Snippet {
         self
     }
 
-    /// In TextMate syntax, if there are stops.
-    pub fn with_stops(&self) -> Option<&str> {
-        (self.stops > 0).then_some(&self.marked)
+    /// In TextMate syntax, if it has stops or several lines.
+    /// The editor gives each new line the file's line end and `indent`, that of the first line, so both are left out.
+    pub fn for_editor(&self, indent: &str) -> Option<String> {
+        if self.stops == 0 && !self.marked.contains(['\r', '\n']) {
+            return None;
+        }
+        let text = self.marked.replace("\r\n", "\n").replace('\r', "\n");
+        Some(text.replace(&format!("\n{indent}"), "\n"))
     }
 }
 

@@ -6,7 +6,7 @@ pub struct Finding {
     pub rule: &'static Rule,
     pub severity: Severity,
     pub place: Place,
-    /// What the game will do, then the cure.
+    /// What the game will do, then how to fix it.
     pub message: String,
     /// Where the mistake comes from, if that is elsewhere.
     pub cause: Option<(Place, String)>,
@@ -20,15 +20,17 @@ pub struct Fix {
     pub title: String,
     pub safety: Safety,
     pub edits: Vec<Edit>,
+    /// The names that it brings into a project. Fixes that insert at one place go together if these differ.
+    pub new_names: Vec<String>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Safety {
     /// The game behaves the same afterwards.
     Safe,
-    /// The one evident cure, which changes the game.
+    /// The one evident fix. It guesses what was meant, and may change the game.
     Unsafe,
-    /// One cure among others, so only a person picks it.
+    /// One fix among others, so only a person picks it.
     Manual,
 }
 
@@ -42,7 +44,13 @@ impl Fix {
             title: title.into(),
             safety,
             edits: edits.into_iter().collect(),
+            new_names: Vec::new(),
         }
+    }
+
+    pub fn bringing(self, names: impl IntoIterator<Item = impl ToString>) -> Self {
+        let new_names = names.into_iter().map(|name| name.to_string()).collect();
+        Self { new_names, ..self }
     }
 }
 

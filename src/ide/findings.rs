@@ -130,7 +130,7 @@ impl<'a> Findings<'a> {
             if let Some(last) = all.last().filter(|_| file.total > limit) {
                 let hidden = count(file.total - limit, "more finding");
                 let message =
-                    format!("This file has {hidden}. Mend some of those shown to see the rest.");
+                    format!("This file has {hidden}. Fix some of those shown to see the rest.");
                 all.extend(
                     self.leveled(TOO_MANY_FINDINGS.at(last.place.file.place(Span::at(0)), message)),
                 );

@@ -2,51 +2,89 @@
 
 use tower_lsp::lsp_types::*;
 
+use super::actions::COMMANDS;
 use super::convert::{TOKEN_MODIFIERS, TOKEN_TYPES};
 use crate::text::Columns;
+use crate::workspace::Editor;
 
 #[derive(Default)]
 pub struct Abilities {
+    pub editor: Editor,
     pub columns: Columns,
     pub markdown_hover: bool,
     pub markdown_docs: bool,
     pub snippets: bool,
     pub symbol_trees: bool,
     pub versioned_edits: bool,
+    pub action_literals: bool,
+    pub fades_text: bool,
+    pub related_information: bool,
+    pub gives_settings: bool,
     pub progress: bool,
     pub refreshes_hints: bool,
     pub refreshes_lenses: bool,
     pub refreshes_tokens: bool,
 }
 
+/// A client leaves out the lists that it has nothing in.
+fn lists<T: PartialEq>(list: Option<Vec<T>>, item: T) -> bool {
+    list.is_some_and(|list| list.contains(&item))
+}
+
 impl Abilities {
-    pub fn new(client: &ClientCapabilities) -> Self {
-        let client = serde_json::to_value(client).unwrap_or_default();
-        let has = |path| client.pointer(path).is_some_and(|flag| flag == true);
-        let lists = |path, item| {
-            client
-                .pointer(path)
-                .and_then(|list| list.as_array())
-                .is_some_and(|list| list.iter().any(|own| own == item))
-        };
+    pub fn new(client: ClientCapabilities, editor_name: &str) -> Self {
+        let document = client.text_document.unwrap_or_default();
+        let workspace = client.workspace.unwrap_or_default();
+        let completion = document
+            .completion
+            .unwrap_or_default()
+            .completion_item
+            .unwrap_or_default();
+        let diagnostics = document.publish_diagnostics.unwrap_or_default();
+        let symbols = document.document_symbol.unwrap_or_default();
+        let edits = workspace.workspace_edit.unwrap_or_default();
+        let versioned_edits = edits.document_changes == Some(true);
+        let encodings = client.general.unwrap_or_default().position_encodings;
         Self {
-            columns: if lists("/general/positionEncodings", "utf-8") {
+            editor: Editor {
+                makes_files: versioned_edits
+                    && lists(edits.resource_operations, ResourceOperationKind::Create),
+                is_helix: editor_name.eq_ignore_ascii_case("helix"),
+            },
+            columns: if lists(encodings, PositionEncodingKind::UTF8) {
                 Columns::Utf8
             } else {
                 Columns::Utf16
             },
-            markdown_hover: lists("/textDocument/hover/contentFormat", "markdown"),
-            markdown_docs: lists(
-                "/textDocument/completion/completionItem/documentationFormat",
-                "markdown",
+            markdown_hover: lists(
+                document.hover.unwrap_or_default().content_format,
+                MarkupKind::Markdown,
             ),
-            snippets: has("/textDocument/completion/completionItem/snippetSupport"),
-            symbol_trees: has("/textDocument/documentSymbol/hierarchicalDocumentSymbolSupport"),
-            versioned_edits: has("/workspace/workspaceEdit/documentChanges"),
-            progress: has("/window/workDoneProgress"),
-            refreshes_hints: has("/workspace/inlayHint/refreshSupport"),
-            refreshes_lenses: has("/workspace/codeLens/refreshSupport"),
-            refreshes_tokens: has("/workspace/semanticTokens/refreshSupport"),
+            markdown_docs: lists(completion.documentation_format, MarkupKind::Markdown),
+            snippets: completion.snippet_support == Some(true),
+            symbol_trees: symbols.hierarchical_document_symbol_support == Some(true),
+            versioned_edits,
+            action_literals: document
+                .code_action
+                .unwrap_or_default()
+                .code_action_literal_support
+                .is_some(),
+            fades_text: lists(
+                diagnostics.tag_support.map(|tags| tags.value_set),
+                DiagnosticTag::UNNECESSARY,
+            ),
+            related_information: diagnostics.related_information == Some(true),
+            gives_settings: workspace.configuration == Some(true),
+            progress: client.window.unwrap_or_default().work_done_progress == Some(true),
+            refreshes_hints: workspace.inlay_hint.unwrap_or_default().refresh_support == Some(true),
+            refreshes_lenses: workspace
+                .code_lens
+                .and_then(|lenses| lenses.refresh_support)
+                == Some(true),
+            refreshes_tokens: workspace
+                .semantic_tokens
+                .and_then(|tokens| tokens.refresh_support)
+                == Some(true),
         }
     }
 
@@ -69,9 +107,17 @@ impl Abilities {
             trigger_characters: Some(vec!["=".into(), "[".into()]),
             ..Default::default()
         };
-        let actions = CodeActionOptions {
-            code_action_kinds: Some(vec![CodeActionKind::QUICKFIX]),
-            ..Default::default()
+        let actions = if self.action_literals {
+            CodeActionProviderCapability::Options(CodeActionOptions {
+                code_action_kinds: Some(vec![CodeActionKind::QUICKFIX, CodeActionKind::REFACTOR]),
+                ..Default::default()
+            })
+        } else {
+            true.into()
+        };
+        let folders = WorkspaceFoldersServerCapabilities {
+            supported: Some(true),
+            change_notifications: Some(OneOf::Left(true)),
         };
         let work_done_progress_options = Default::default();
         ServerCapabilities {
@@ -91,9 +137,17 @@ impl Abilities {
             inlay_hint_provider: Some(OneOf::Left(true)),
             folding_range_provider: Some(true.into()),
             completion_provider: Some(completion),
-            code_action_provider: Some(actions.into()),
+            code_action_provider: Some(actions),
+            execute_command_provider: Some(ExecuteCommandOptions {
+                commands: COMMANDS.map(String::from).into(),
+                ..Default::default()
+            }),
+            workspace: Some(WorkspaceServerCapabilities {
+                workspace_folders: Some(folders),
+                file_operations: None,
+            }),
             code_lens_provider: Some(CodeLensOptions {
-                resolve_provider: None,
+                resolve_provider: Some(true),
             }),
             rename_provider: Some(OneOf::Right(RenameOptions {
                 prepare_provider: Some(true),

@@ -1,7 +1,5 @@
 //! Between our plain types and LSP's.
 
-use std::collections::BTreeMap;
-
 use tower_lsp::lsp_types::{self as lsp, SemanticTokenModifier, SemanticTokenType, Url};
 
 use super::Session;
@@ -103,10 +101,10 @@ impl Session {
 
     /// An open file's, as its client spells it.
     pub fn uri(&self, file: &Source) -> Option<Url> {
-        self.documents
-            .get(&file.key)
-            .map(|document| document.uri.clone())
-            .or_else(|| Url::from_file_path(&file.path).ok())
+        match self.uris.get(&file.key) {
+            Some(uri) => Some(uri.clone()),
+            None => Url::from_file_path(&file.path).ok(),
+        }
     }
 
     pub fn location(&self, place: &Place) -> Option<lsp::Location> {
@@ -117,7 +115,12 @@ impl Session {
     }
 
     pub fn diagnostic(&self, finding: &Finding) -> lsp::Diagnostic {
-        let cause = finding.cause.as_ref().and_then(|(place, label)| {
+        let abilities = self.abilities();
+        let cause = finding
+            .cause
+            .as_ref()
+            .filter(|_| abilities.related_information);
+        let cause = cause.and_then(|(place, label)| {
             Some(vec![lsp::DiagnosticRelatedInformation {
                 location: self.location(place)?,
                 message: label.clone(),
@@ -134,7 +137,8 @@ impl Session {
             source: Some("combat-ls".into()),
             message: finding.message.clone(),
             related_information: cause,
-            tags: finding.faded.then(|| vec![lsp::DiagnosticTag::UNNECESSARY]),
+            tags: (finding.faded && abilities.fades_text)
+                .then(|| vec![lsp::DiagnosticTag::UNNECESSARY]),
             ..Default::default()
         }
     }
@@ -146,36 +150,6 @@ impl Session {
         )
     }
 
-    pub fn workspace_edit(&self, edits: &[Edit]) -> lsp::WorkspaceEdit {
-        let mut files = BTreeMap::<_, Vec<_>>::new();
-        edits
-            .iter()
-            .for_each(|edit| files.entry(&edit.place.file.key).or_default().push(edit));
-        let files = files.into_iter().filter_map(|(key, edits)| {
-            let version = self.documents.get(key).map(|document| document.version);
-            Some((
-                self.uri(&edits[0].place.file)?,
-                version,
-                edits.into_iter().map(|edit| self.text_edit(edit)),
-            ))
-        });
-        if !self.abilities().versioned_edits {
-            return lsp::WorkspaceEdit::new(
-                files
-                    .map(|(uri, _, edits)| (uri, edits.collect()))
-                    .collect(),
-            );
-        }
-        let changes = files.map(|(uri, version, edits)| lsp::TextDocumentEdit {
-            text_document: lsp::OptionalVersionedTextDocumentIdentifier { uri, version },
-            edits: edits.map(lsp::OneOf::Left).collect(),
-        });
-        lsp::WorkspaceEdit {
-            document_changes: Some(lsp::DocumentChanges::Edits(changes.collect())),
-            ..Default::default()
-        }
-    }
-
     /// `rank` keeps the order in which the items were made.
     pub fn completion_item(
         &self,
@@ -183,13 +157,19 @@ impl Session {
         rank: usize,
         item: Completion,
     ) -> lsp::CompletionItem {
-        let snippet = item
-            .insert
-            .with_stops()
-            .filter(|_| self.abilities().snippets);
+        let snippet = if self.abilities().snippets {
+            item.insert.for_editor(file.indent(item.replaces.start))
+        } else {
+            None
+        };
+        let format = snippet.is_some().then_some(lsp::InsertTextFormat::SNIPPET);
+        let mode = match snippet {
+            Some(_) => lsp::InsertTextMode::ADJUST_INDENTATION,
+            None => lsp::InsertTextMode::AS_IS,
+        };
         let edit = lsp::TextEdit::new(
             self.range(file, item.replaces),
-            snippet.unwrap_or(&item.insert.plain).into(),
+            snippet.unwrap_or(item.insert.plain),
         );
         let docs = markup(&item.docs, self.abilities().markdown_docs);
         lsp::CompletionItem {
@@ -199,8 +179,8 @@ impl Session {
                 .then_some(lsp::Documentation::MarkupContent(docs)),
             sort_text: Some(format!("{rank:05}")),
             filter_text: item.filter,
-            insert_text_format: snippet.map(|_| lsp::InsertTextFormat::SNIPPET),
-            insert_text_mode: Some(lsp::InsertTextMode::AS_IS),
+            insert_text_format: format,
+            insert_text_mode: Some(mode),
             text_edit: Some(edit.into()),
             label: item.label,
             ..Default::default()

@@ -1,7 +1,7 @@
-//! One thin handler for each message.
+//! One thin handler for each message. A notification becomes a change, and never waits.
 
+use std::path::PathBuf;
 use std::sync::Arc;
-use std::time::Duration;
 
 use serde::Deserialize;
 use serde_json::{Value, json};
@@ -10,13 +10,14 @@ use tower_lsp::jsonrpc::{Error, ErrorCode, Result};
 use tower_lsp::lsp_types::*;
 
 use super::capabilities::Abilities;
+use super::configuration::our_part;
+use super::requests::LensData;
 use super::session::path_of;
-use super::{Session, convert, watch};
+use super::{Session, convert};
 use crate::ide::Refusal;
-use crate::workspace::Unit;
-
-/// Surroundings that are read this quickly come with the first diagnostics, so that nothing flickers.
-const SURROUNDINGS_GRACE: Duration = Duration::from_millis(4);
+use crate::lock;
+use crate::text::{PathKey, Source, file_name};
+use crate::workspace::{self, Change, Unit};
 
 /// LSP's code for a request that is understood but can't be done.
 const REQUEST_FAILED: ErrorCode = ErrorCode::ServerError(-32803);
@@ -30,6 +31,7 @@ pub struct ReportParams {
 }
 
 fn refused(reason: Refusal) -> Error {
+    log::info!("Refused: {reason}");
     Error {
         code: REQUEST_FAILED,
         message: reason.into(),
@@ -37,328 +39,358 @@ fn refused(reason: Refusal) -> Error {
     }
 }
 
+fn paths_of(folders: &[WorkspaceFolder]) -> Vec<PathBuf> {
+    folders
+        .iter()
+        .filter_map(|folder| path_of(&folder.uri))
+        .collect()
+}
+
 impl Handlers {
+    /// So that the guard can be tested.
+    #[cfg(debug_assertions)]
     pub async fn panic(&self) -> Result<()> {
         panic!("asked to panic")
     }
 
-    /// The page of `combat-ls report`, from the open buffers, and the URIs that its links count.
-    pub async fn report(&self, params: ReportParams) -> Result<Value> {
-        let subject = self
-            .0
-            .subject(&params.text_document.uri)
-            .ok_or_else(|| Unit::NO_REPORT.to_owned());
-        let report = subject
-            .and_then(|subject| subject.unit.report())
-            .map_err(refused)?;
-        let files: Vec<_> = report.files.iter().map(|file| self.0.uri(file)).collect();
-        Ok(json!({"html": report.html, "files": files}))
+    /// Answers once the findings for all earlier messages have been published.
+    pub async fn settled(&self) -> Result<()> {
+        self.0.rounds.wait_for(&self.0.rounds.all_done).await;
+        Ok(())
     }
 
-    async fn look_at_disk(&self) {
-        self.0.sweep();
-        self.0.wake_watcher.notify_one();
-        self.0.publish(None).await;
+    /// The page of `combat-ls report`, from the open buffers, and the URIs that its links count.
+    pub async fn report(&self, params: ReportParams) -> Result<Value> {
+        let report = self
+            .0
+            .ask(&params.text_document.uri, |session, _, subject| {
+                Some(subject.unit.report().map(|report| {
+                    let files: Vec<_> = report.files.iter().map(|file| session.uri(file)).collect();
+                    json!({"html": report.html, "files": files})
+                }))
+            });
+        report
+            .await?
+            .unwrap_or_else(|| Err(Unit::NO_REPORT.into()))
+            .map_err(refused)
+    }
+
+    fn open_folders(&self, folders: Vec<PathBuf>) {
+        for folder in &folders {
+            log::info!("Searching {}", folder.display());
+        }
+        self.0.apply([Change::Folders(folders)]);
     }
 }
 
 #[tower_lsp::async_trait]
 impl LanguageServer for Handlers {
     async fn initialize(&self, params: InitializeParams) -> Result<InitializeResult> {
-        let folder = params
-            .workspace_folders
-            .iter()
-            .flatten()
-            .map(|folder| &folder.uri)
-            .chain(&params.root_uri)
-            .find_map(path_of);
-        self.0.start(Abilities::new(&params.capabilities), folder);
-        self.0
-            .configure(&params.initialization_options.unwrap_or_default())
-            .await;
-        tokio::spawn(watch::watch(self.0.clone()));
-        let server_info = Some(ServerInfo {
-            name: "combat-ls".into(),
-            version: Some(env!("CARGO_PKG_VERSION").into()),
-        });
+        let session = &self.0;
+        let editor = params
+            .client_info
+            .map(|client| client.name)
+            .unwrap_or_default();
+        _ = session
+            .abilities
+            .set(Abilities::new(params.capabilities, &editor));
+        let mut folders = paths_of(&params.workspace_folders.unwrap_or_default());
+        if folders.is_empty() {
+            folders.extend(params.root_uri.as_ref().and_then(path_of));
+        }
+        self.open_folders(folders);
+        if let Some(options) = params.initialization_options
+            && let Some(values) = our_part(&options).or(options.as_object())
+        {
+            session.configure(values);
+        }
+        let version = env!("CARGO_PKG_VERSION");
+        log::info!("combat-ls {version} has started, for the editor {editor:?}");
         Ok(InitializeResult {
-            capabilities: self.0.abilities().offer(),
-            server_info,
+            capabilities: session.abilities().offer(),
+            server_info: Some(ServerInfo {
+                name: "combat-ls".into(),
+                version: Some(version.into()),
+            }),
         })
     }
 
+    async fn initialized(&self, _: InitializedParams) {
+        self.0.pull_settings();
+    }
+
     async fn shutdown(&self) -> Result<()> {
+        self.0.rounds.wait_for(&self.0.rounds.open_done).await;
         Ok(())
     }
 
     async fn did_open(&self, params: DidOpenTextDocumentParams) {
-        let (
-            session,
-            TextDocumentItem {
-                uri, version, text, ..
-            },
-        ) = (&self.0, params.text_document);
-        let Some(key) = session.open(uri.clone(), version, &text) else {
-            return;
-        };
-        session.sweep();
-        if session.subject(&uri).is_some() && session.workspace.surroundings.wants_anything() {
-            let loaded = session.loaded.notified();
-            session.wake_watcher.notify_one();
-            _ = tokio::time::timeout(SURROUNDINGS_GRACE, loaded).await;
+        let TextDocumentItem {
+            uri, version, text, ..
+        } = params.text_document;
+        let Some(path) = path_of(&uri) else { return };
+        if text.contains(char::REPLACEMENT_CHARACTER)
+            && self.0.snapshot().home(&path).is_some()
+            && let Some(reason) = self.0.snapshot().misreading(&Source::new(&path, &text))
+        {
+            self.0.warn(format!("{} {reason}.", file_name(&path)));
         }
-        session.publish(Some(&key)).await;
+        self.0.uris.insert(PathKey::new(&path), uri);
+        self.0.apply([Change::Open {
+            path,
+            version,
+            text,
+        }]);
     }
 
     async fn did_change(&self, params: DidChangeTextDocumentParams) {
-        if let Some(key) = self.0.edit(
-            params.text_document.uri,
-            params.text_document.version,
-            params.content_changes,
-        ) {
-            self.0.publish(Some(&key)).await;
-        }
+        let Some(path) = path_of(&params.text_document.uri) else {
+            return;
+        };
+        let edits = params
+            .content_changes
+            .into_iter()
+            .map(|change| workspace::TextEdit {
+                range: change
+                    .range
+                    .map(|range| (convert::position(range.start), convert::position(range.end))),
+                text: change.text,
+            });
+        self.0.apply([Change::Edit {
+            path,
+            version: params.text_document.version,
+            edits: edits.collect(),
+            columns: self.0.abilities().columns,
+        }]);
     }
 
     async fn did_close(&self, params: DidCloseTextDocumentParams) {
-        self.0.close(&params.text_document.uri);
-        self.look_at_disk().await;
+        let Some(path) = path_of(&params.text_document.uri) else {
+            return;
+        };
+        self.0.uris.remove(&PathKey::new(&path));
+        self.0.apply([Change::Close(path)]);
     }
 
-    async fn did_save(&self, _: DidSaveTextDocumentParams) {
-        self.look_at_disk().await;
+    async fn did_save(&self, params: DidSaveTextDocumentParams) {
+        self.0
+            .apply(path_of(&params.text_document.uri).map(Change::Disk));
     }
 
-    async fn did_change_watched_files(&self, _: DidChangeWatchedFilesParams) {
-        self.look_at_disk().await;
+    async fn did_change_watched_files(&self, params: DidChangeWatchedFilesParams) {
+        let paths = params
+            .changes
+            .iter()
+            .filter_map(|change| path_of(&change.uri));
+        self.0.apply(paths.map(Change::Disk));
+    }
+
+    async fn did_change_workspace_folders(&self, params: DidChangeWorkspaceFoldersParams) {
+        let removed = paths_of(&params.event.removed);
+        let mut folders = lock(&self.0.workspace).folders().to_vec();
+        folders.retain(|folder| !removed.contains(folder));
+        folders.extend(paths_of(&params.event.added));
+        self.open_folders(folders);
     }
 
     async fn did_change_configuration(&self, params: DidChangeConfigurationParams) {
-        // Some clients send nothing, or other servers' settings; neither unsets what came at the start.
-        let is_ours = |key: &String| {
-            key == "combat-ls" || crate::workspace::EDITOR_KEYS.contains(&key.as_str())
-        };
-        if params
-            .settings
-            .as_object()
-            .is_some_and(|settings| settings.keys().any(is_ours))
-        {
-            self.0.configure(&params.settings).await;
-            self.look_at_disk().await;
-            watch::refresh(&self.0);
+        match our_part(&params.settings) {
+            Some(values) => self.0.configure(values),
+            None => self.0.pull_settings(),
         }
     }
 
     async fn hover(&self, params: HoverParams) -> Result<Option<Hover>> {
-        Ok(self.0.ask_at(
-            &params.text_document_position_params,
-            |analysis, file, offset| {
-                let hover = analysis.hover(file, offset)?;
-                let contents = HoverContents::Markup(convert::markup(
-                    &hover.card,
-                    self.0.abilities().markdown_hover,
-                ));
-                Some(Hover {
-                    contents,
-                    range: Some(self.0.range(file, hover.span)),
-                })
-            },
-        ))
+        let TextDocumentPositionParams {
+            text_document,
+            position,
+        } = params.text_document_position_params;
+        self.0
+            .ask_quickly(&text_document.uri, move |session, _, subject| {
+                session.hover(subject, position)
+            })
+            .await
     }
 
     async fn goto_definition(
         &self,
         params: GotoDefinitionParams,
     ) -> Result<Option<GotoDefinitionResponse>> {
-        Ok(self.0.ask_at(
-            &params.text_document_position_params,
-            |analysis, file, offset| {
-                let locations: Vec<_> = analysis
-                    .definition(file, offset)
-                    .iter()
-                    .filter_map(|place| self.0.location(place))
-                    .collect();
-                (!locations.is_empty()).then_some(locations.into())
-            },
-        ))
+        let TextDocumentPositionParams {
+            text_document,
+            position,
+        } = params.text_document_position_params;
+        self.0
+            .ask_quickly(&text_document.uri, move |session, _, subject| {
+                session.definition(subject, position)
+            })
+            .await
     }
 
     async fn references(&self, params: ReferenceParams) -> Result<Option<Vec<Location>>> {
-        Ok(self
-            .0
-            .ask_at(&params.text_document_position, |analysis, file, offset| {
-                let found = analysis.references(file, offset).into_iter();
-                let wanted = found
-                    .filter(|found| params.context.include_declaration || !found.is_declaration);
-                Some(
-                    wanted
-                        .filter_map(|found| self.0.location(&found.place))
-                        .collect(),
-                )
-            }))
+        let TextDocumentPositionParams {
+            text_document,
+            position,
+        } = params.text_document_position;
+        let with_declaration = params.context.include_declaration;
+        self.0
+            .ask(&text_document.uri, move |session, _, subject| {
+                session.references(subject, position, with_declaration)
+            })
+            .await
     }
 
     async fn document_highlight(
         &self,
         params: DocumentHighlightParams,
     ) -> Result<Option<Vec<DocumentHighlight>>> {
-        Ok(self.0.ask_at(
-            &params.text_document_position_params,
-            |analysis, file, offset| {
-                let here = analysis
-                    .references(file, offset)
-                    .into_iter()
-                    .filter(|found| found.place.file.key == file.key);
-                let highlights = here.map(|found| DocumentHighlight {
-                    range: self.0.range(file, found.place.span),
-                    kind: Some(if found.is_declaration {
-                        DocumentHighlightKind::WRITE
-                    } else {
-                        DocumentHighlightKind::READ
-                    }),
-                });
-                Some(highlights.collect())
-            },
-        ))
+        let TextDocumentPositionParams {
+            text_document,
+            position,
+        } = params.text_document_position_params;
+        self.0
+            .ask(&text_document.uri, move |session, _, subject| {
+                session.highlights(subject, position)
+            })
+            .await
     }
 
     async fn completion(&self, params: CompletionParams) -> Result<Option<CompletionResponse>> {
-        Ok(self.0.completions(&params.text_document_position))
+        let TextDocumentPositionParams {
+            text_document,
+            position,
+        } = params.text_document_position;
+        self.0
+            .ask(&text_document.uri, move |session, _, subject| {
+                session.completions(subject, position)
+            })
+            .await
     }
 
     async fn code_action(&self, params: CodeActionParams) -> Result<Option<CodeActionResponse>> {
-        Ok(self.0.code_actions(&params))
+        let uri = params.text_document.uri.clone();
+        self.0
+            .ask(&uri, move |session, snapshot, subject| {
+                Some(session.code_actions(snapshot, subject, &params))
+            })
+            .await
+    }
+
+    async fn execute_command(&self, params: ExecuteCommandParams) -> Result<Option<Value>> {
+        match self.0.execute(params).await {
+            Some(()) => Ok(None),
+            None => Err(Error::invalid_params("There is no such command.")),
+        }
     }
 
     async fn code_lens(&self, params: CodeLensParams) -> Result<Option<Vec<CodeLens>>> {
-        Ok(self.0.code_lenses(&params.text_document.uri))
+        self.0
+            .ask(&params.text_document.uri, |session, _, subject| {
+                session.code_lenses(subject)
+            })
+            .await
+    }
+
+    async fn code_lens_resolve(&self, lens: CodeLens) -> Result<CodeLens> {
+        let data: LensData = serde_json::from_value(lens.data.clone().unwrap_or_default())
+            .map_err(|_| Error::invalid_params("This lens is none of ours."))?;
+        let (uri, range) = (data.uri.clone(), lens.range);
+        let command = self.0.ask(&uri, move |session, _, subject| {
+            session.lens_command(subject, &data, range)
+        });
+        let command = command.await?.ok_or_else(Error::content_modified)?;
+        Ok(CodeLens {
+            command: Some(command),
+            ..lens
+        })
     }
 
     async fn folding_range(&self, params: FoldingRangeParams) -> Result<Option<Vec<FoldingRange>>> {
-        Ok(self.0.folding_ranges(&params.text_document.uri))
+        self.0
+            .ask(&params.text_document.uri, |session, _, subject| {
+                session.folding_ranges(subject)
+            })
+            .await
     }
 
     async fn symbol(
         &self,
         params: WorkspaceSymbolParams,
     ) -> Result<Option<Vec<SymbolInformation>>> {
-        Ok(Some(self.0.workspace_symbols(&params.query).await))
+        self.0
+            .work(move |session, snapshot| Some(session.workspace_symbols(snapshot, &params.query)))
+            .await
     }
 
     async fn document_symbol(
         &self,
         params: DocumentSymbolParams,
     ) -> Result<Option<DocumentSymbolResponse>> {
-        Ok(self.0.ask(&params.text_document.uri, |analysis, file| {
-            let symbols = analysis.outline(file);
-            Some(if self.0.abilities().symbol_trees {
-                DocumentSymbolResponse::Nested(
-                    symbols
-                        .into_iter()
-                        .map(|symbol| self.0.symbol_tree(file, symbol))
-                        .collect(),
-                )
-            } else {
-                DocumentSymbolResponse::Flat(self.0.symbol_list(file, symbols, |_, _| true))
+        self.0
+            .ask(&params.text_document.uri, |session, _, subject| {
+                session.outline(subject)
             })
-        }))
+            .await
     }
 
     async fn inlay_hint(&self, params: InlayHintParams) -> Result<Option<Vec<InlayHint>>> {
-        Ok(self.0.ask(&params.text_document.uri, |analysis, file| {
-            let span = self.0.span(file, params.range);
-            let hints = analysis
-                .hints(file, span)
-                .into_iter()
-                .filter(|hint| span.touches(hint.offset))
-                .map(|hint| InlayHint {
-                    position: self.0.position(file, hint.offset),
-                    label: hint.label.into(),
-                    padding_left: Some(true),
-                    kind: None,
-                    text_edits: None,
-                    tooltip: None,
-                    padding_right: None,
-                    data: None,
-                });
-            Some(hints.collect())
-        }))
+        let range = params.range;
+        self.0
+            .ask(&params.text_document.uri, move |session, _, subject| {
+                session.inlay_hints(subject, range)
+            })
+            .await
     }
 
     async fn semantic_tokens_full(
         &self,
         params: SemanticTokensParams,
     ) -> Result<Option<SemanticTokensResult>> {
-        Ok(self.0.ask(&params.text_document.uri, |analysis, file| {
-            Some(
-                SemanticTokens {
-                    result_id: None,
-                    data: self.0.semantic_tokens(file, analysis.tokens(file)),
-                }
-                .into(),
-            )
-        }))
+        self.0
+            .ask(&params.text_document.uri, |session, _, subject| {
+                session.tokens(subject)
+            })
+            .await
     }
 
     async fn document_link(&self, params: DocumentLinkParams) -> Result<Option<Vec<DocumentLink>>> {
-        Ok(self.0.ask(&params.text_document.uri, |analysis, file| {
-            let links = analysis.links(file).into_iter().map(|link| DocumentLink {
-                range: self.0.range(file, link.span),
-                target: Url::from_file_path(link.target).ok(),
-                tooltip: None,
-                data: None,
-            });
-            Some(links.collect())
-        }))
+        self.0
+            .ask(&params.text_document.uri, |session, _, subject| {
+                session.links(subject)
+            })
+            .await
     }
 
     async fn prepare_rename(
         &self,
         params: TextDocumentPositionParams,
     ) -> Result<Option<PrepareRenameResponse>> {
-        Ok(self.0.ask_at(&params, |analysis, file, offset| {
-            analysis
-                .rename_target(file, offset)
-                .map(|span| PrepareRenameResponse::Range(self.0.range(file, span)))
-        }))
+        let position = params.position;
+        self.0
+            .ask(&params.text_document.uri, move |session, _, subject| {
+                session.rename_target(subject, position)
+            })
+            .await
     }
 
     async fn rename(&self, params: RenameParams) -> Result<Option<WorkspaceEdit>> {
-        // The edits reach into files that aren't open, so they wait for the latest of those.
-        self.0.workspace.surroundings.load(true);
-        self.0.workspace.sweep();
-        self.0.workspace.forget();
-        let edits = self
-            .0
-            .ask_at(&params.text_document_position, |analysis, file, offset| {
-                Some(analysis.rename(file, offset, &params.new_name))
-            });
-        self.0.publish(None).await;
-        let edits = edits.transpose().map_err(refused)?;
-        Ok(edits.map(|edits| self.0.workspace_edit(&edits)))
+        let Some(path) = path_of(&params.text_document_position.text_document.uri) else {
+            return Ok(None);
+        };
+        let edit = self.0.work(move |session, snapshot| {
+            // It must reach every use, so it doesn't rely on having been told of each change on disk.
+            let snapshot = snapshot.scratch();
+            let subject = snapshot.subject(&path);
+            Some(session.rename(&snapshot, Option::as_ref(&subject)?, &params))
+        });
+        edit.await?.transpose().map_err(refused)
     }
 
     async fn formatting(&self, params: DocumentFormattingParams) -> Result<Option<Vec<TextEdit>>> {
-        match self
-            .0
-            .ask(&params.text_document.uri, |analysis, file| {
-                Some(analysis.format(file))
+        self.0
+            .ask(&params.text_document.uri, |session, snapshot, subject| {
+                session.formatting(snapshot, subject)
             })
-            .transpose()
-        {
-            Ok(edits) => {
-                Ok(edits.map(|edits| edits.iter().map(|edit| self.0.text_edit(edit)).collect()))
-            }
-            Err(reason) => {
-                self.0
-                    .client
-                    .show_message(
-                        MessageType::WARNING,
-                        format!("Not formatted, because {reason}."),
-                    )
-                    .await;
-                Ok(None)
-            }
-        }
+            .await
     }
 }

@@ -1,29 +1,46 @@
-//! The language server: transport guards, conversion, and thin handlers.
+//! The language server: transport guards, conversion, thin handlers, and the threads that analyse.
+//!
+//! One thread, the loop, reads and writes messages and applies each change as it arrives. It does no slow work.
 
+mod actions;
+mod analysis;
 mod capabilities;
+mod configuration;
 mod convert;
 mod frames;
 mod guard;
 mod handlers;
+mod lenient;
+mod logger;
+mod outbox;
 mod publish;
 mod requests;
 mod session;
 mod stdio;
-mod watch;
 
 use std::sync::Arc;
 
 use guard::Guard;
 use handlers::Handlers;
 use session::Session;
-use tower_lsp::{LspService, Server};
+use tokio::sync::mpsc::{UnboundedReceiver, UnboundedSender, unbounded_channel};
+use tower_lsp::{ClientSocket, LspService, Server};
+
+use crate::workspace::{Files, Signal, Watched};
+
+/// As much as the main thread has, on which the command line does the same work.
+const STACK_BYTES: usize = 8 << 20;
+/// Slow requests that are worked on at once.
+const MOST_WORKERS: usize = 4;
 
 /// Serves standard input and output until told to exit, and gives the exit status.
 pub fn serve() -> i32 {
-    let runtime = match tokio::runtime::Builder::new_current_thread()
+    let runtime = tokio::runtime::Builder::new_current_thread()
         .enable_time()
-        .build()
-    {
+        .max_blocking_threads(MOST_WORKERS)
+        .thread_stack_size(STACK_BYTES)
+        .build();
+    let runtime = match runtime {
         Ok(runtime) => runtime,
         Err(error) => {
             eprintln!("error: the server can't start: {error}");
@@ -31,20 +48,59 @@ pub fn serve() -> i32 {
         }
     };
     let status = runtime.block_on(async {
-        let (service, socket) =
-            LspService::build(|client| Handlers(Arc::new(Session::new(client))))
-                .custom_method(guard::PANIC_METHOD, Handlers::panic)
-                .custom_method("combat-ls/report", Handlers::report)
-                .finish();
-        let (guard, mut exit) = Guard::new(service);
-        // One handler at a time keeps edits in order, and answers in step with them.
-        let server = Server::new(stdio::Input::spawn(), stdio::Output, socket).concurrency_level(1);
+        let input = stdio::Input::spawn();
+        let (signal, signals) = unbounded_channel();
+        let (exit, mut exits) = unbounded_channel();
+        let reads = Arc::new(outbox::ReadCount::default());
+        let counted = reads.clone();
+        let files = Watched::new(move |event| match event {
+            Signal::Reading => counted.add_one(),
+            change => _ = signal.send(change),
+        });
+        let (guard, socket, session) = service(Arc::new(files), reads, exit);
+        logger::install(session.outbox.clone());
+        tokio::spawn(follow_disk(session, signals));
+        // A request that waits must never hold up the ones behind it.
+        let server = Server::new(input, stdio::Output, socket).concurrency_level(usize::MAX);
         tokio::select! {
-            status = exit.recv() => status.unwrap_or(1),
+            status = exits.recv() => status.unwrap_or(1),
             () = server.serve(guard) => 1,
         }
     });
-    // A background read may still be under way.
+    // Work for a request may still be under way.
     runtime.shutdown_background();
     status
+}
+
+/// A server over any files, without a transport.
+#[cfg(test)]
+pub fn service_over(files: Arc<dyn Files>) -> (Guard, ClientSocket) {
+    let (guard, socket, _) = service(files, Arc::default(), unbounded_channel().0);
+    (guard, socket)
+}
+
+fn service(
+    files: Arc<dyn Files>,
+    reads: Arc<outbox::ReadCount>,
+    exit: UnboundedSender<i32>,
+) -> (Guard, ClientSocket, Arc<Session>) {
+    let builder = LspService::build(|client| Handlers(Session::start(client, files, reads)))
+        .custom_method("combat-ls/report", Handlers::report)
+        .custom_method("combat-ls/settled", Handlers::settled);
+    #[cfg(debug_assertions)]
+    let builder = builder.custom_method("combat-ls/panic", Handlers::panic);
+    let (service, socket) = builder.finish();
+    let session = service.inner().0.clone();
+    (Guard::new(service, exit), socket, session)
+}
+
+async fn follow_disk(session: Arc<Session>, mut signals: UnboundedReceiver<Signal>) {
+    let mut batch = Vec::new();
+    while signals.recv_many(&mut batch, usize::MAX).await > 0 {
+        session.apply(
+            batch
+                .drain(..)
+                .flat_map(crate::workspace::Change::from_signal),
+        );
+    }
 }

@@ -1,150 +1,180 @@
-//! Pushes the diagnostics that have changed.
+//! What the client holds, so that only the diagnostics that have changed are sent.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::sync::Arc;
+use std::sync::{Arc, Weak};
 
-use tower_lsp::lsp_types::{Diagnostic, Url};
+use tower_lsp::lsp_types::{Diagnostic, PublishDiagnosticsParams, Url};
 
 use super::Session;
+use super::outbox::Outgoing;
+use crate::ide::Finding;
 use crate::text::PathKey;
-use crate::workspace::{Home, Unit};
+use crate::workspace::{
+    Buffer, Checked, ClosedUnits, Home, OpenUnits, Snapshot, Unit, combined, findings_in,
+};
 
 #[derive(Default)]
 pub struct Published {
+    units: Checked,
+    /// The roots of the units that have an open file.
+    open_roots: BTreeSet<PathKey>,
+    /// For each file, the roots of the units that have findings in it.
+    roots_by_file: BTreeMap<PathKey, BTreeSet<PathKey>>,
+    documents: BTreeMap<PathKey, Document>,
     /// Each file whose diagnostics the client holds, if there are any.
-    files: BTreeMap<PathKey, Shown>,
-    /// A project's findings stay when its last file closes, as LSP asks. Those of a single file go.
-    projects: BTreeSet<Home>,
+    shown: BTreeMap<PathKey, (Url, Vec<Diagnostic>)>,
+    /// The files whose findings may differ from what is shown.
+    changed: BTreeSet<PathKey>,
 }
 
-struct Shown {
-    uri: Url,
-    diagnostics: Vec<Diagnostic>,
-    /// What they were made from.
-    unit: Arc<Unit>,
+/// An open file of ours, as it was last analysed.
+struct Document {
+    version: i32,
+    buffer: Weak<Buffer>,
+    unit: Weak<Unit>,
 }
 
-impl Session {
-    /// `edited` is published whether or not it changed, and last, so that a client that waits for it has all.
-    pub async fn publish(&self, edited: Option<&PathKey>) {
-        let mut published = self.published.lock().await;
-        let (mut old, mut updates) = (std::mem::take(&mut published.files), Vec::new());
-        for (key, unit) in self.files_to_show(&mut published.projects) {
-            let is_edited = Some(&key) == edited;
-            let before = match old.remove(&key) {
-                Some(before) if Arc::ptr_eq(&before.unit, &unit) && !is_edited => {
-                    published.files.insert(key, before);
-                    continue;
+impl Published {
+    /// An edited file is published whether or not it changed, and last, so that a client that waits for it has all.
+    pub fn show_open(&mut self, session: &Session, snapshot: &Snapshot, open: &OpenUnits) {
+        self.log_new(&open.homes);
+        self.open_roots = open.checked.keys().cloned().collect();
+        for (root, findings) in &open.checked {
+            self.set_unit(root, Some(findings));
+        }
+        let before = std::mem::take(&mut self.documents);
+        let (mut edited, mut needs_refresh) = (Vec::new(), false);
+        for (key, subject) in &open.subjects {
+            let Some(subject) = &**subject else { continue };
+            let buffer = &snapshot.buffers()[key];
+            let document = Document {
+                version: buffer.version,
+                buffer: Arc::downgrade(buffer),
+                unit: Arc::downgrade(&subject.unit),
+            };
+            match before.get(key) {
+                // After an edit the client asks again by itself. After any other change it must be told.
+                Some(old) if old.buffer.ptr_eq(&document.buffer) => {
+                    needs_refresh |= !old.unit.ptr_eq(&document.unit)
                 }
-                before => before,
-            };
-            let findings = unit.findings_in(&key);
-            let document = self.documents.get(&key);
-            let known = document
-                .as_ref()
-                .map(|document| &document.uri)
-                .or(before.as_ref().map(|before| &before.uri));
-            let Some(uri) = known
-                .cloned()
-                .or_else(|| self.uri(&findings.first()?.place.file))
-            else {
-                continue;
-            };
-            let diagnostics: Vec<_> = findings
-                .iter()
-                .map(|finding| self.diagnostic(finding))
-                .collect();
-            // Opened under another spelling than the one that it was published under.
-            updates.extend(
-                before
-                    .as_ref()
-                    .filter(|before| before.uri != uri)
-                    .map(|before| (false, before.uri.clone(), Vec::new(), None)),
-            );
-            if is_edited
-                || before.map_or(!diagnostics.is_empty(), |before| {
-                    before.diagnostics != diagnostics
-                })
+                _ if subject.is_read() => edited.push(key),
+                _ => {}
+            }
+            self.documents.insert(key.clone(), document);
+        }
+        for key in &edited {
+            self.changed.remove(key);
+        }
+        self.send_changed(session);
+        for key in edited {
+            self.send(session, key, true);
+        }
+        if needs_refresh {
+            session.outbox.send(Outgoing::Refresh);
+        }
+    }
+
+    /// Also clears the findings of units that are gone, or were closed outside the editor's folders.
+    pub fn show_closed(&mut self, session: &Session, closed: &ClosedUnits) {
+        self.log_new(&closed.homes);
+        let is_gone =
+            |root: &&PathKey| !self.open_roots.contains(root) && !closed.checked.contains_key(root);
+        let gone: Vec<_> = self.units.keys().filter(is_gone).cloned().collect();
+        for root in &gone {
+            self.set_unit(root, None);
+        }
+        for (root, findings) in &closed.checked {
+            if !self.open_roots.contains(root) {
+                self.set_unit(root, Some(findings));
+            }
+        }
+        self.send_changed(session);
+    }
+
+    fn log_new(&self, homes: &[Home]) {
+        for home in homes {
+            if !self.units.contains_key(&PathKey::new(home.root())) {
+                log::info!("Found {}", home.root().display());
+            }
+        }
+    }
+
+    fn set_unit(&mut self, root: &PathKey, findings: Option<&Arc<[Finding]>>) {
+        let old = match findings {
+            Some(new)
+                if self
+                    .units
+                    .get(root)
+                    .is_some_and(|old| Arc::ptr_eq(old, new)) =>
             {
-                updates.push((
-                    is_edited,
-                    uri.clone(),
-                    diagnostics.clone(),
-                    document.map(|document| document.version),
-                ));
+                return;
             }
-            if !diagnostics.is_empty() {
-                published.files.insert(
-                    key,
-                    Shown {
-                        uri,
-                        diagnostics,
-                        unit,
-                    },
-                );
-            }
+            Some(new) => self.units.insert(root.clone(), new.clone()),
+            None => self.units.remove(root),
+        };
+        for file in files_of(old.as_deref().unwrap_or_default()) {
+            self.roots_by_file
+                .entry(file.clone())
+                .or_default()
+                .remove(root);
+            self.changed.insert(file.clone());
         }
-        for (key, before) in old {
-            updates.push((
-                Some(&key) == edited,
-                before.uri,
-                Vec::new(),
-                self.documents.get(&key).map(|document| document.version),
-            ));
-        }
-        updates.sort_by_key(|&(is_edited, ..)| is_edited);
-        for (_, uri, diagnostics, version) in updates {
-            self.client
-                .publish_diagnostics(uri, diagnostics, version)
-                .await;
+        for file in findings.into_iter().flat_map(|findings| files_of(findings)) {
+            self.roots_by_file
+                .entry(file.clone())
+                .or_default()
+                .insert(root.clone());
+            self.changed.insert(file.clone());
         }
     }
 
-    /// Our open files and all that have findings beside them, each with the unit that speaks for it.
-    fn files_to_show(&self, projects: &mut BTreeSet<Home>) -> BTreeMap<PathKey, Arc<Unit>> {
-        let (mut open, mut units) = (Vec::new(), Vec::new());
-        for (key, document) in self.documents.entries() {
-            let Some(home) = self.workspace.home(&document.path) else {
-                continue;
-            };
-            let unit = self.workspace.unit(&home);
-            match home {
-                Home::Content(_) if unit.file(&key).is_none() => continue,
-                Home::Content(_) => {}
-                Home::Fight(_) => _ = projects.insert(home),
-                _ => units.push(unit.clone()),
-            }
-            open.push((key, unit));
+    fn send_changed(&mut self, session: &Session) {
+        for key in std::mem::take(&mut self.changed) {
+            self.send(session, &key, false);
         }
-        projects.retain(|home| self.workspace.exists(home.root()));
-        units.extend(projects.iter().map(|home| self.workspace.unit(home)));
-        let mut files = BTreeMap::new();
-        for unit in units {
-            let keys = unit
-                .findings
-                .chunk_by(|a, b| a.place.file.key == b.place.file.key)
-                .map(|findings| findings[0].place.file.key.clone());
-            files.extend(keys.map(|key| (key, unit.clone())));
-        }
-        files.extend(open);
-        files
     }
 
-    /// The units of the open documents and of the projects that were open, each once.
-    pub async fn active_units(&self) -> Vec<Arc<Unit>> {
-        let mut homes = self.published.lock().await.projects.clone();
-        let open = self
-            .documents
-            .entries()
-            .into_iter()
-            .filter_map(|(_, document)| self.workspace.home(&document.path));
-        homes.extend(open.map(|home| {
-            if let Home::Content(list) = home {
-                Home::Fight(list)
-            } else {
-                home
-            }
-        }));
-        homes.iter().map(|home| self.workspace.unit(home)).collect()
+    fn send(&mut self, session: &Session, key: &PathKey, is_edited: bool) {
+        if self.roots_by_file.get(key).is_some_and(BTreeSet::is_empty) {
+            self.roots_by_file.remove(key);
+        }
+        let roots = self.roots_by_file.get(key).into_iter().flatten();
+        let findings = combined(roots.flat_map(|root| findings_in(&self.units[root], key)));
+        let diagnostics: Vec<_> = findings
+            .iter()
+            .map(|finding| session.diagnostic(finding))
+            .collect();
+        let (old_uri, old) = self.shown.remove(key).unzip();
+        let open_uri = session.uris.get(key).map(|uri| uri.clone());
+        let known_uri = open_uri.or_else(|| old_uri.clone());
+        let Some(uri) = known_uri.or_else(|| session.uri(&findings.first()?.place.file)) else {
+            return;
+        };
+        let publish = |uri, diagnostics, version| {
+            session
+                .outbox
+                .send(Outgoing::Diagnostics(PublishDiagnosticsParams::new(
+                    uri,
+                    diagnostics,
+                    version,
+                )));
+        };
+        let respelt = old_uri.filter(|old_uri| *old_uri != uri);
+        let is_news = is_edited || respelt.is_some() || old.unwrap_or_default() != diagnostics;
+        if let Some(old_uri) = respelt {
+            publish(old_uri, Vec::new(), None);
+        }
+        if is_news {
+            let version = self.documents.get(key).map(|document| document.version);
+            publish(uri.clone(), diagnostics.clone(), version);
+        }
+        if !diagnostics.is_empty() {
+            self.shown.insert(key.clone(), (uri, diagnostics));
+        }
     }
+}
+
+fn files_of(findings: &[Finding]) -> impl Iterator<Item = &PathKey> {
+    let by_file = findings.chunk_by(|a, b| a.place.file.key == b.place.file.key);
+    by_file.map(|findings| &findings[0].place.file.key)
 }

@@ -1,167 +1,239 @@
-//! The requests that take more than one conversion to answer.
+//! The answers that only read: each asks the analysis of a file, and converts what it says.
 
-use std::collections::BTreeMap;
-use std::sync::Arc;
-
+use serde::{Deserialize, Serialize};
 use serde_json::json;
 use tower_lsp::lsp_types::*;
 
-use super::Session;
-use super::session::Subject;
-use crate::ide::rules::RULES as FILE_RULES;
-use crate::ide::{Analysis, Finding, Fix, Kind, Safety, allow_comment};
-use crate::text::Source;
+use super::{Session, convert};
+use crate::cancel::stop_if_cancelled;
+use crate::ide::Kind;
+use crate::workspace::{Snapshot, Subject};
 
 /// The editor plugins carry this out, with a URI, a position and the locations to list.
 const SHOW_REFERENCES: &str = "combat-ls.showReferences";
 
+/// What finds a code lens again, when the client comes to show it.
+#[derive(Serialize, Deserialize)]
+pub struct LensData {
+    pub uri: Url,
+    index: usize,
+}
+
 impl Session {
-    pub fn ask_at<T>(
+    pub fn hover(&self, subject: &Subject, at: Position) -> Option<Hover> {
+        let (analysis, file) = subject.analysis()?;
+        let hover = analysis.hover(file, self.offset(file, at))?;
+        Some(Hover {
+            contents: HoverContents::Markup(convert::markup(
+                &hover.card,
+                self.abilities().markdown_hover,
+            )),
+            range: Some(self.range(file, hover.span)),
+        })
+    }
+
+    pub fn definition(&self, subject: &Subject, at: Position) -> Option<GotoDefinitionResponse> {
+        let (analysis, file) = subject.analysis()?;
+        let places = analysis.definition(file, self.offset(file, at));
+        let locations: Vec<_> = places
+            .iter()
+            .filter_map(|place| self.location(place))
+            .collect();
+        (!locations.is_empty()).then_some(locations.into())
+    }
+
+    pub fn references(
         &self,
-        at: &TextDocumentPositionParams,
-        ask: impl FnOnce(&dyn Analysis, &Arc<Source>, usize) -> Option<T>,
-    ) -> Option<T> {
-        self.ask(&at.text_document.uri, |analysis, file| {
-            ask(analysis, file, self.offset(file, at.position))
-        })
-    }
-
-    pub fn completions(&self, at: &TextDocumentPositionParams) -> Option<CompletionResponse> {
-        self.ask_at(at, |analysis, file, offset| {
-            let items = analysis.completions(file, offset);
-            // Which of these match, and by what, depends on what has been typed.
-            let is_incomplete = items
-                .iter()
-                .any(|item| item.filter.is_some() || item.kind == Kind::Label);
-            let items = items
-                .into_iter()
-                .enumerate()
-                .map(|(rank, item)| self.completion_item(file, rank, item))
-                .collect();
-            Some(CompletionResponse::List(CompletionList {
-                is_incomplete,
-                items,
-            }))
-        })
-    }
-
-    /// The fixes for the findings in a range and for their causes, then the comments that would allow them.
-    pub fn code_actions(&self, params: &CodeActionParams) -> Option<CodeActionResponse> {
-        let wants_fixes = |kinds: &Vec<CodeActionKind>| {
-            kinds
-                .iter()
-                .any(|kind| matches!(kind.as_str(), "" | "quickfix"))
-        };
-        let Subject { unit, file } = self
-            .subject(&params.text_document.uri)
-            .filter(|_| params.context.only.as_ref().is_none_or(wants_fixes))?;
-        let (span, findings) = (self.span(&file, params.range), unit.findings_in(&file.key));
-        // A cursor anywhere on the line will do.
-        let lines = file.line(span.start).cover(file.line(span.end));
-        let here = findings.iter().filter(|finding| {
-            finding.place.span.start <= lines.end && lines.start <= finding.place.span.end
-        });
-        let action = |finding: &Finding, fix: &Fix| CodeAction {
-            title: fix.title.clone(),
-            kind: Some(CodeActionKind::QUICKFIX),
-            diagnostics: Some(vec![self.diagnostic(finding)]),
-            edit: Some(self.workspace_edit(&fix.edits)),
-            is_preferred: (fix.safety != Safety::Manual).then_some(true),
-            ..Default::default()
-        };
-        let mut actions: Vec<_> = here
-            .clone()
-            .flat_map(|finding| finding.fixes.iter().map(|fix| action(finding, fix)))
-            .collect();
-        let causes: BTreeMap<_, _> = here
-            .clone()
-            .filter_map(|finding| Some((finding.cause.as_ref()?.0.order(), finding)))
-            .collect();
-        for root in findings.iter().filter(|root| {
-            root.severity == crate::ide::Severity::Error && !lines.touches(root.place.span.start)
-        }) {
-            let effect = causes.get(&root.place.order());
-            actions.extend(
-                effect
-                    .into_iter()
-                    .flat_map(|effect| root.fixes.iter().map(|fix| action(effect, fix))),
-            );
-        }
-        if let Some(analysis) = unit.model.analysis() {
-            for fix in analysis.actions(&file, span.start) {
-                actions.push(CodeAction {
-                    title: fix.title,
-                    kind: Some(CodeActionKind::REFACTOR),
-                    edit: Some(self.workspace_edit(&fix.edits)),
-                    ..Default::default()
-                });
-            }
-        }
-        if let Some(marker) = unit.model.analysis().and_then(Analysis::comment_marker) {
-            actions.extend(
-                here.filter(|finding| !FILE_RULES.contains(&finding.rule))
-                    .map(|finding| action(finding, &allow_comment(finding, marker))),
-            );
-        }
+        subject: &Subject,
+        at: Position,
+        with_declaration: bool,
+    ) -> Option<Vec<Location>> {
+        let (analysis, file) = subject.analysis()?;
+        let mut found = analysis.references(file, self.offset(file, at));
+        found.retain(|found| with_declaration || !found.is_declaration);
         Some(
-            actions
-                .into_iter()
-                .map(CodeActionOrCommand::CodeAction)
+            found
+                .iter()
+                .filter_map(|found| self.location(&found.place))
                 .collect(),
         )
     }
 
-    pub fn code_lenses(&self, uri: &Url) -> Option<Vec<CodeLens>> {
-        self.ask(uri, |analysis, file| {
-            let lenses = analysis.lenses(file).into_iter().map(|lens| {
-                let range = self.range(file, lens.span);
-                let locations = json!(
-                    (lens.places)()
-                        .iter()
-                        .filter_map(|place| self.location(place))
-                        .collect::<Vec<_>>()
-                );
-                let arguments = vec![json!(uri), json!(range.start), locations];
-                CodeLens {
-                    range,
-                    command: Some(Command::new(
-                        lens.title,
-                        SHOW_REFERENCES.into(),
-                        Some(arguments),
-                    )),
-                    data: None,
-                }
-            });
-            Some(lenses.collect())
-        })
+    pub fn highlights(&self, subject: &Subject, at: Position) -> Option<Vec<DocumentHighlight>> {
+        let (analysis, file) = subject.analysis()?;
+        let mut found = analysis.references(file, self.offset(file, at));
+        found.retain(|found| found.place.file.key == file.key);
+        let highlights = found.iter().map(|found| DocumentHighlight {
+            range: self.range(file, found.place.span),
+            kind: Some(if found.is_declaration {
+                DocumentHighlightKind::WRITE
+            } else {
+                DocumentHighlightKind::READ
+            }),
+        });
+        Some(highlights.collect())
     }
 
-    pub fn folding_ranges(&self, uri: &Url) -> Option<Vec<FoldingRange>> {
-        self.ask(uri, |analysis, file| {
-            let lines = analysis.folds(file).into_iter().map(|span| {
-                (
-                    file.line_number(span.start) as u32,
-                    file.line_number(span.end) as u32,
-                )
-            });
-            let mut lines: Vec<_> = lines.filter(|(start, end)| start < end).collect();
-            lines.sort_unstable();
-            lines.dedup();
-            Some(
-                lines
-                    .into_iter()
-                    .map(|(start_line, end_line)| FoldingRange {
-                        start_line,
-                        end_line,
-                        ..Default::default()
-                    })
-                    .collect(),
-            )
-        })
+    pub fn completions(&self, subject: &Subject, at: Position) -> Option<CompletionResponse> {
+        let (analysis, file) = subject.analysis()?;
+        let items = analysis.completions(file, self.offset(file, at));
+        // Which of these match, and by what, depends on what has been typed.
+        let is_incomplete = items
+            .iter()
+            .any(|item| item.filter.is_some() || item.kind == Kind::Label);
+        let ranked = items.into_iter().enumerate();
+        let items = ranked
+            .map(|(rank, item)| self.completion_item(file, rank, item))
+            .collect();
+        Some(CompletionResponse::List(CompletionList {
+            is_incomplete,
+            items,
+        }))
     }
 
-    /// The symbols whose name and container have the query's letters in order, which clients then rank.
-    pub async fn workspace_symbols(&self, query: &str) -> Vec<SymbolInformation> {
+    pub fn rename_target(&self, subject: &Subject, at: Position) -> Option<PrepareRenameResponse> {
+        let (analysis, file) = subject.analysis()?;
+        let span = analysis.rename_target(file, self.offset(file, at))?;
+        Some(PrepareRenameResponse::Range(self.range(file, span)))
+    }
+
+    pub fn formatting(&self, snapshot: &Snapshot, subject: &Subject) -> Option<Vec<TextEdit>> {
+        let (analysis, file) = subject.analysis()?;
+        let edits = analysis
+            .format(file)
+            .map_err(|reason| format!("Not formatted, because {reason}."));
+        match edits.and_then(|edits| self.admitted(snapshot, subject, &edits)) {
+            Ok(changes) => {
+                let edits = changes.iter().flat_map(|change| &change.edits);
+                Some(edits.map(|edit| self.text_edit(edit)).collect())
+            }
+            Err(refusal) => {
+                self.warn(refusal);
+                None
+            }
+        }
+    }
+
+    pub fn code_lenses(&self, subject: &Subject) -> Option<Vec<CodeLens>> {
+        let (analysis, file) = subject.analysis()?;
+        let uri = self.uri(file)?;
+        let lenses = analysis
+            .lenses(file)
+            .into_iter()
+            .enumerate()
+            .map(|(index, lens)| CodeLens {
+                range: self.range(file, lens.span),
+                command: None,
+                data: Some(json!(LensData {
+                    uri: uri.clone(),
+                    index
+                })),
+            });
+        Some(lenses.collect())
+    }
+
+    /// Nothing if the text has changed so that the lens is no longer there.
+    pub fn lens_command(
+        &self,
+        subject: &Subject,
+        data: &LensData,
+        range: Range,
+    ) -> Option<Command> {
+        let (analysis, file) = subject.analysis()?;
+        let lens = analysis.lenses(file).into_iter().nth(data.index)?;
+        if self.range(file, lens.span) != range {
+            return None;
+        }
+        let locations: Vec<_> = (lens.places)()
+            .iter()
+            .filter_map(|place| self.location(place))
+            .collect();
+        let arguments = vec![json!(data.uri), json!(range.start), json!(locations)];
+        Some(Command::new(
+            lens.title,
+            SHOW_REFERENCES.into(),
+            Some(arguments),
+        ))
+    }
+
+    pub fn folding_ranges(&self, subject: &Subject) -> Option<Vec<FoldingRange>> {
+        let (analysis, file) = subject.analysis()?;
+        let line = |offset| file.line_number(offset) as u32;
+        let mut lines: Vec<_> = analysis
+            .folds(file)
+            .iter()
+            .map(|span| (line(span.start), line(span.end)))
+            .collect();
+        lines.retain(|(start, end)| start < end);
+        lines.sort_unstable();
+        lines.dedup();
+        let range = |(start_line, end_line)| FoldingRange {
+            start_line,
+            end_line,
+            ..Default::default()
+        };
+        Some(lines.into_iter().map(range).collect())
+    }
+
+    pub fn outline(&self, subject: &Subject) -> Option<DocumentSymbolResponse> {
+        let (analysis, file) = subject.analysis()?;
+        let symbols = analysis.outline(file);
+        if !self.abilities().symbol_trees {
+            return Some(DocumentSymbolResponse::Flat(self.symbol_list(
+                file,
+                symbols,
+                |_, _| true,
+            )));
+        }
+        let trees = symbols
+            .into_iter()
+            .map(|symbol| self.symbol_tree(file, symbol));
+        Some(DocumentSymbolResponse::Nested(trees.collect()))
+    }
+
+    pub fn inlay_hints(&self, subject: &Subject, range: Range) -> Option<Vec<InlayHint>> {
+        let (analysis, file) = subject.analysis()?;
+        let span = self.span(file, range);
+        let mut hints = analysis.hints(file, span);
+        hints.retain(|hint| span.touches(hint.offset));
+        let hints = hints.into_iter().map(|hint| InlayHint {
+            position: self.position(file, hint.offset),
+            label: hint.label.into(),
+            padding_left: Some(true),
+            kind: None,
+            text_edits: None,
+            tooltip: None,
+            padding_right: None,
+            data: None,
+        });
+        Some(hints.collect())
+    }
+
+    pub fn tokens(&self, subject: &Subject) -> Option<SemanticTokensResult> {
+        let (analysis, file) = subject.analysis()?;
+        let data = self.semantic_tokens(file, analysis.tokens(file));
+        Some(
+            SemanticTokens {
+                result_id: None,
+                data,
+            }
+            .into(),
+        )
+    }
+
+    pub fn links(&self, subject: &Subject) -> Option<Vec<DocumentLink>> {
+        let (analysis, file) = subject.analysis()?;
+        let links = analysis.links(file).into_iter().map(|link| DocumentLink {
+            range: self.range(file, link.span),
+            target: Url::from_file_path(link.target).ok(),
+            tooltip: None,
+            data: None,
+        });
+        Some(links.collect())
+    }
+
+    /// The symbols whose name or container has the query's letters in order, which clients then rank.
+    pub fn workspace_symbols(&self, snapshot: &Snapshot, query: &str) -> Vec<SymbolInformation> {
         let query = query.to_lowercase().replace(' ', "");
         let has_query = |text: &str| {
             let mut letters = text.chars().flat_map(char::to_lowercase);
@@ -170,18 +242,16 @@ impl Session {
                 .all(|wanted| letters.any(|letter| letter == wanted))
         };
         let mut symbols = Vec::new();
-        for unit in self.active_units().await {
+        snapshot.visit_units(|unit| {
             let Some(analysis) = unit.model.analysis() else {
-                continue;
+                return;
             };
             for file in &unit.files {
-                symbols.extend(self.symbol_list(
-                    file,
-                    analysis.outline(file),
-                    |name, container| has_query(name) || has_query(container),
-                ));
+                stop_if_cancelled();
+                let keep = |name: &str, container: &str| has_query(name) || has_query(container);
+                symbols.extend(self.symbol_list(file, analysis.outline(file), keep));
             }
-        }
+        });
         symbols
     }
 }

@@ -1,176 +1,137 @@
-//! The open documents of one client, over the workspace.
+//! One client, and the workspace that it changes.
 
-use std::path::{Path, PathBuf};
-use std::sync::{Arc, LazyLock, OnceLock};
+use std::path::PathBuf;
+use std::sync::{Arc, LazyLock, Mutex, OnceLock};
 
-use tokio::sync::{Mutex, Notify};
+use dashmap::DashMap;
+use rustc_hash::FxBuildHasher;
 use tower_lsp::Client;
-use tower_lsp::lsp_types::{MessageType, TextDocumentContentChangeEvent, Url};
+use tower_lsp::jsonrpc::{Error, Result};
+use tower_lsp::lsp_types::{MessageType, Url};
 
+use super::analysis::Rounds;
 use super::capabilities::Abilities;
-use super::convert;
-use super::publish::Published;
-use crate::ide::Analysis;
-use crate::text::{Document, PathKey, Source, normalize};
-use crate::workspace::{Shared, Unit, Workspace};
+use super::outbox::{Outbox, Outgoing, ReadCount};
+use crate::cancel::Cancel;
+use crate::lock;
+use crate::text::{PathKey, normalize};
+use crate::workspace::{Affected, Change, Files, Options, Snapshot, Subject, Workspace};
 
 pub struct Session {
     pub client: Client,
-    pub workspace: Workspace,
-    /// By path, since editors spell one URI in several ways.
-    pub documents: Shared<PathKey, Arc<OpenDocument>>,
-    pub published: Mutex<Published>,
-    /// Has the watcher look now rather than at its next round.
-    pub wake_watcher: Notify,
-    /// The watcher has read all the surroundings that were wanted.
-    pub loaded: Notify,
-    start: OnceLock<(Abilities, PathBuf)>,
-}
-
-pub struct OpenDocument {
-    /// As the client spells it.
-    pub uri: Url,
-    pub path: PathBuf,
-    pub version: i32,
-    rope: Document,
-}
-
-/// A file, and the unit that answers for it.
-pub struct Subject {
-    pub unit: Arc<Unit>,
-    pub file: Arc<Source>,
+    pub outbox: Outbox,
+    pub workspace: Mutex<Workspace>,
+    pub rounds: Rounds,
+    /// Each open file's URI as the client spells it. Editors spell one in several ways.
+    pub uris: DashMap<PathKey, Url, FxBuildHasher>,
+    /// What the editor last sent as its settings.
+    pub editor_settings: Mutex<serde_json::Map<String, serde_json::Value>>,
+    pub abilities: OnceLock<Abilities>,
 }
 
 /// Nothing for a document that is no file, such as an old version in a diff view.
 pub fn path_of(uri: &Url) -> Option<PathBuf> {
-    uri.to_file_path()
-        .ok()
-        .filter(|_| uri.scheme() == "file")
-        .map(|path| normalize(&path))
+    if uri.scheme() != "file" {
+        return None;
+    }
+    Some(normalize(&uri.to_file_path().ok()?))
+}
+
+/// tower-lsp drops the future of a request that is cancelled.
+struct CancelOnDrop(Cancel);
+
+impl Drop for CancelOnDrop {
+    fn drop(&mut self) {
+        self.0.cancel();
+    }
 }
 
 impl Session {
-    pub fn new(client: Client) -> Self {
-        let (documents, published, wake_watcher, loaded, start) = Default::default();
-        Self {
+    pub fn start(client: Client, files: Arc<dyn Files>, reads: Arc<ReadCount>) -> Arc<Self> {
+        let (outbox, outgoing) = Outbox::new();
+        let (rounds, starts) = Rounds::new();
+        let session = Arc::new(Self {
             client,
-            workspace: Workspace::for_editor(),
-            documents,
-            published,
-            wake_watcher,
-            loaded,
-            start,
-        }
-    }
-
-    /// `root` is what a relative path in the editor's settings starts from.
-    pub fn start(&self, abilities: Abilities, root: Option<PathBuf>) {
-        _ = self.start.set((
-            abilities,
-            root.or_else(|| std::env::current_dir().ok())
-                .unwrap_or_default(),
-        ));
+            outbox,
+            workspace: Mutex::new(Workspace::new(files, Options::default())),
+            rounds,
+            uris: DashMap::with_hasher_and_shard_amount(FxBuildHasher, 2),
+            editor_settings: Mutex::default(),
+            abilities: OnceLock::new(),
+        });
+        session.send_outgoing(outgoing, reads);
+        session.keep_analysing(starts);
+        session
     }
 
     pub fn abilities(&self) -> &Abilities {
         static NONE: LazyLock<Abilities> = LazyLock::new(Abilities::default);
-        self.start.get().map_or(&NONE, |(abilities, _)| abilities)
+        self.abilities.get().unwrap_or(&NONE)
     }
 
-    pub async fn configure(&self, settings: &serde_json::Value) {
-        for problem in self.workspace.configure(
-            settings,
-            self.start.get().map_or(Path::new(""), |(_, root)| root),
-        ) {
-            self.client
-                .show_message(
-                    MessageType::WARNING,
-                    format!("In the editor's settings for combat-ls: {problem}"),
-                )
-                .await;
+    pub fn apply(&self, changes: impl IntoIterator<Item = Change>) {
+        let mut workspace = lock(&self.workspace);
+        if workspace.apply(changes) == Affected::Results {
+            self.rounds.want_another();
         }
     }
 
-    pub fn open(&self, uri: Url, version: i32, text: &str) -> Option<PathKey> {
-        Some(self.store(OpenDocument {
-            path: path_of(&uri)?,
-            uri,
-            version,
-            rope: Document::new(text),
-        }))
+    pub fn snapshot(&self) -> Snapshot {
+        lock(&self.workspace).snapshot()
     }
 
-    /// Nothing for a document that isn't open.
-    pub fn edit(
-        &self,
-        uri: Url,
-        version: i32,
-        changes: Vec<TextDocumentContentChangeEvent>,
-    ) -> Option<PathKey> {
-        let path = path_of(&uri)?;
-        // Taken out, so that the rope has one owner and is edited in place.
-        let old = self.documents.remove(&PathKey::new(&path))?;
-        let (mut rope, uri) = (old.rope.clone(), old.uri.clone());
-        drop(old);
-        for change in changes {
-            match change.range {
-                Some(range) => rope.replace(
-                    convert::position(range.start),
-                    convert::position(range.end),
-                    &change.text,
-                    self.abilities().columns,
-                ),
-                None => rope = Document::new(&change.text),
-            }
-        }
-        Some(self.store(OpenDocument {
-            uri,
-            path,
-            version,
-            rope,
-        }))
+    /// Shows a warning to the user, and logs it.
+    pub fn warn(&self, message: String) {
+        log::warn!("{message}");
+        self.outbox
+            .send(Outgoing::Message(MessageType::WARNING, message));
     }
 
-    fn store(&self, document: OpenDocument) -> PathKey {
-        let file = Source::new(&document.path, document.rope.text());
-        let key = file.key.clone();
-        self.documents.insert(key.clone(), Arc::new(document));
-        self.workspace.set_buffer(file);
-        key
+    /// Works off the loop, on the workspace as it is now, until the request is cancelled.
+    pub async fn work<T: Send + 'static>(
+        self: &Arc<Self>,
+        work: impl FnOnce(&Session, &Snapshot) -> T + Send + 'static,
+    ) -> Result<T> {
+        let (session, snapshot) = (self.clone(), self.snapshot());
+        let cancel = Cancel::default();
+        let _request = CancelOnDrop(cancel.clone());
+        let worker = tokio::task::spawn_blocking(move || cancel.run(|| work(&session, &snapshot)));
+        worker
+            .await
+            .ok()
+            .flatten()
+            .ok_or_else(Error::internal_error)
     }
 
-    pub fn close(&self, uri: &Url) {
-        if let Some(key) = path_of(uri).map(|path| PathKey::new(&path)) {
-            self.documents.remove(&key);
-            self.workspace.drop_buffer(&key);
-        }
-    }
-
-    /// Takes in what has changed on disk, the surroundings aside.
-    pub fn sweep(&self) {
-        if self.workspace.sweep() {
-            self.workspace.forget();
-        }
-    }
-
-    /// A file that isn't open is answered from the disk.
-    pub fn subject(&self, uri: &Url) -> Option<Subject> {
-        let path = path_of(uri)?;
-        let unit = self.workspace.unit(&self.workspace.home(&path)?);
-        let file = unit
-            .file(&PathKey::new(&path))
-            .cloned()
-            .or_else(|| self.workspace.text(&path).ok())?;
-        Some(Subject { unit, file })
-    }
-
-    /// Asks the analysis of a file, if it is one of ours.
-    pub fn ask<T>(
-        &self,
+    /// Answers about a file if it is one of ours, off the loop.
+    pub async fn ask<T: Send + 'static>(
+        self: &Arc<Self>,
         uri: &Url,
-        ask: impl FnOnce(&dyn Analysis, &Arc<Source>) -> Option<T>,
-    ) -> Option<T> {
-        let Subject { unit, file } = self.subject(uri)?;
-        ask(unit.model.analysis()?, &file)
+        answer: impl FnOnce(&Session, &Snapshot, &Subject) -> Option<T> + Send + 'static,
+    ) -> Result<Option<T>> {
+        let Some(path) = path_of(uri) else {
+            return Ok(None);
+        };
+        self.work(move |session, snapshot| {
+            answer(session, snapshot, Option::as_ref(&snapshot.subject(&path))?)
+        })
+        .await
+    }
+
+    /// For an answer that is quicker than a hand-over to another thread. It stays on the loop if the model is ready.
+    pub async fn ask_quickly<T: Send + 'static>(
+        self: &Arc<Self>,
+        uri: &Url,
+        answer: impl FnOnce(&Session, &Snapshot, &Subject) -> Option<T> + Send + 'static,
+    ) -> Result<Option<T>> {
+        let snapshot = self.snapshot();
+        match path_of(uri)
+            .and_then(|path| snapshot.ready_subject(&path))
+            .as_deref()
+        {
+            Some(Some(subject)) => Ok(answer(self, &snapshot, subject)),
+            Some(None) => Ok(None),
+            None => self.ask(uri, answer).await,
+        }
     }
 }

@@ -2,6 +2,7 @@
 
 mod edits;
 mod exercise;
+mod state;
 mod texts;
 
 use proptest::prelude::*;

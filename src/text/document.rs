@@ -28,6 +28,11 @@ impl Document {
         }
     }
 
+    /// In bytes.
+    pub fn len(&self) -> usize {
+        self.0.len_bytes()
+    }
+
     pub fn text(&self) -> String {
         String::from(&self.0)
     }

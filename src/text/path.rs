@@ -15,6 +15,15 @@ impl PathKey {
             Self(path.into())
         }
     }
+
+    pub fn path(&self) -> &Path {
+        Path::new(&self.0)
+    }
+
+    /// Whether it lies right in that folder.
+    pub fn is_in(&self, folder: &Self) -> bool {
+        self.path().parent().map(Path::as_os_str) == Some(&folder.0)
+    }
 }
 
 /// Resolves `.` and `..` and unifies separators. Links stay, so that a linked folder is still in its project.

@@ -2,9 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
-use super::fight::FIGHT_LIST;
-use super::redguard::{COMBAT_FILE, PATCH_FILE};
-use super::{SETTINGS_FILE, Workspace};
+use super::files::{Text, Unreadable};
+use super::names::{COMBAT_FILE, FIGHT_LIST, PATCH_FILE, SETTINGS_FILE, is_script_or_list};
+use super::reader::Reader;
+use super::snapshot::Snapshot;
 use crate::daedalus::{TokenKind, tokens};
 use crate::gothic::content::ContentScript;
 use crate::gothic::schema::TACTIC_PREFIX;
@@ -15,10 +16,8 @@ pub enum Home {
     Combat(PathBuf),
     Patch(PathBuf),
     Settings(PathBuf),
-    /// Part of the project of this `Fight.src`.
+    /// Part of the project of this `Fight.src`, or some other script below it.
     Fight(PathBuf),
-    /// Some other script below this `Fight.src`.
-    Content(PathBuf),
     /// A Fight-AI script that the `Fight.src` above it doesn't reach.
     Stray {
         list: PathBuf,
@@ -29,75 +28,147 @@ pub enum Home {
 }
 
 impl Home {
-    pub(super) fn is_gothic(&self) -> bool {
-        !matches!(self, Self::Combat(_) | Self::Patch(_) | Self::Settings(_))
-    }
-
     /// The file that everything else is found from.
     pub fn root(&self) -> &Path {
         match self {
             Self::Stray { script: path, .. } => path,
             Self::Combat(path) | Self::Patch(path) | Self::Settings(path) => path,
-            Self::Fight(path) | Self::Content(path) | Self::Lone(path) => path,
+            Self::Fight(path) | Self::Lone(path) => path,
+        }
+    }
+
+    /// The same for all homes that share most of their files.
+    pub fn project(&self) -> &Path {
+        match self {
+            Self::Stray { list, .. } => list,
+            _ => self.root(),
         }
     }
 }
 
-impl Workspace {
+/// Which text of an open file is judged.
+#[derive(Clone, Copy)]
+pub enum Version {
+    Typed,
+    Saved,
+}
+
+/// What a script's own text says that it is.
+#[derive(Clone, Copy, PartialEq)]
+enum ScriptKind {
+    /// It has Fight-AI instances, or is named like a tactic's file and has too little in it to say otherwise.
+    Tactic,
+    /// It declares the Fight-AI class, or a prototype of it.
+    FightBase,
+    Other,
+}
+
+/// Each `Fight.src` in a folder and above it, the nearest first.
+struct ListsAbove(Vec<PathBuf>);
+
+impl Snapshot {
     /// Nothing for a file that is none of ours. `path` is absolute and normalized.
     pub fn home(&self, path: &Path) -> Option<Home> {
-        match () {
-            _ if is_named(path, COMBAT_FILE) => Some(Home::Combat(path.into())),
-            _ if is_named(path, PATCH_FILE) => Some(Home::Patch(path.into())),
-            _ if is_named(path, SETTINGS_FILE) => Some(Home::Settings(path.into())),
-            _ if is_named(path, FIGHT_LIST) => Some(Home::Fight(path.into())),
-            _ if has_extension(path, "d") || has_extension(path, "src") => {
-                let key = PathKey::new(path);
-                self.homes.get_or(&key, || self.script_home(path, &key))
-            }
-            _ => None,
+        self.read(|reader| reader.home(path, Version::Typed))
+    }
+}
+
+impl Reader<'_> {
+    pub fn home(&self, path: &Path, version: Version) -> Option<Home> {
+        if is_named(path, COMBAT_FILE) {
+            return Some(Home::Combat(path.into()));
         }
+        if is_named(path, PATCH_FILE) {
+            return Some(Home::Patch(path.into()));
+        }
+        if is_named(path, SETTINGS_FILE) {
+            return Some(Home::Settings(path.into()));
+        }
+        if is_named(path, FIGHT_LIST) {
+            return Some(Home::Fight(path.into()));
+        }
+        if is_script_or_list(path) {
+            return self.script_home(path, version);
+        }
+        None
     }
 
-    fn script_home(&self, path: &Path, key: &PathKey) -> Option<Home> {
-        let mut lists = path
-            .ancestors()
-            .skip(1)
-            .filter_map(|folder| self.disk.marker(folder, FIGHT_LIST))
-            .peekable();
-        let nearest = lists.peek().cloned();
-        if let Some(list) = lists.find(|list| self.layout(list).keys.contains(key)) {
-            return Some(Home::Fight(list));
+    fn script_home(&self, path: &Path, version: Version) -> Option<Home> {
+        let key = PathKey::new(path);
+        let lists = self.lists_above(path.parent()?);
+        for list in &lists.0 {
+            if self.layout(list).keys.contains(&key) {
+                return Some(Home::Fight(list.clone()));
+            }
         }
-        if !has_extension(path, "d") {
-            return nearest.map(Home::Content);
-        }
-        let skim = match self.buffers.get(key) {
-            Some(buffer) => Some(ContentScript::new(buffer).into()),
-            None => self.surroundings.skim(path, self.settings(path).encoding),
+        let is_script = has_extension(path, "d");
+        let Some(list) = lists.0.first().cloned() else {
+            let is_fight = is_script && self.script_kind(path, version) != ScriptKind::Other;
+            return is_fight.then(|| Home::Lone(path.into()));
         };
-        let is_fight = |test: fn(&ContentScript) -> bool| {
-            skim.as_deref().is_some_and(test) || self.is_unfinished_tactic(path)
-        };
-        match nearest {
-            Some(list) if is_fight(|skim| skim.has_fight_instances()) => Some(Home::Stray {
+        let is_content =
+            !is_named_like_tactic(path) && self.content_layout(&list).keys.contains(&key);
+        if is_script && !is_content && self.script_kind(path, version) == ScriptKind::Tactic {
+            return Some(Home::Stray {
                 list,
                 script: path.into(),
-            }),
-            Some(list) => Some(Home::Content(list)),
-            None => is_fight(|skim| skim.is_fight_script()).then(|| Home::Lone(path.into())),
+            });
         }
+        Some(Home::Fight(list))
     }
 
-    /// Named like a tactic's file, and with too little in it, or too unreadable, to say that it is anything else.
-    fn is_unfinished_tactic(&self, path: &Path) -> bool {
-        file_name(path).to_uppercase().starts_with(TACTIC_PREFIX)
-            && self.text(path).map_or(true, |file| {
-                let code: Vec<_> = tokens(file.text())
-                    .filter(|token| token.kind != TokenKind::Comment)
-                    .take(3)
-                    .collect();
-                code.len() < 3 && !code.iter().any(|token| token.kind == TokenKind::Symbol)
-            })
+    fn lists_above(&self, folder: &Path) -> std::sync::Arc<ListsAbove> {
+        self.derive(&[folder], |reader| {
+            let mut lists = Vec::from_iter(reader.find(folder, FIGHT_LIST));
+            if let Some(parent) = folder.parent() {
+                lists.extend_from_slice(&reader.lists_above(parent).0);
+            }
+            ListsAbove(lists)
+        })
     }
+
+    fn script_kind(&self, path: &Path, version: Version) -> ScriptKind {
+        if let Version::Typed = version
+            && let Some(text) = self.buffer(path)
+        {
+            return ScriptKind::of(path, &text);
+        }
+        // Only ASCII decides, and the text isn't kept: most such files are none of ours.
+        self.load(path, |files| {
+            ScriptKind::of(path, &files.text(path, encoding_rs::WINDOWS_1252))
+        })
+    }
+}
+
+impl ScriptKind {
+    fn of(path: &Path, text: &Text) -> Self {
+        let file = match text {
+            Ok(file) => file,
+            Err(Unreadable::Absent) => return Self::Other,
+            Err(_) if is_named_like_tactic(path) => return Self::Tactic,
+            Err(_) => return Self::Other,
+        };
+        if is_named_like_tactic(path) && is_barely_begun(file.text()) {
+            return Self::Tactic;
+        }
+        let script = ContentScript::new(file.clone());
+        if script.has_fight_instances() {
+            Self::Tactic
+        } else if script.is_fight_script() {
+            Self::FightBase
+        } else {
+            Self::Other
+        }
+    }
+}
+
+fn is_named_like_tactic(path: &Path) -> bool {
+    file_name(path).to_uppercase().starts_with(TACTIC_PREFIX)
+}
+
+/// At most two words, outside comments.
+fn is_barely_begun(text: &str) -> bool {
+    let code = tokens(text).filter(|token| token.kind != TokenKind::Comment);
+    let code: Vec<_> = code.take(3).collect();
+    code.len() < 3 && !code.iter().any(|token| token.kind == TokenKind::Symbol)
 }

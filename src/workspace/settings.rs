@@ -1,21 +1,19 @@
 //! `combat-ls.toml`, and the same keys from the editor.
 
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
 use encoding_rs::Encoding;
-use globset::{GlobBuilder, GlobMatcher};
+use ignore::gitignore::{Gitignore, GitignoreBuilder};
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
-use super::{Unreadable, rules};
+use super::catalog::rules;
+use super::files::{Text, Unreadable};
 use crate::gothic::schema::{Engine, Game};
 use crate::ide::rules::INVALID_SETTING;
 use crate::ide::words::{closest, did_you_mean, quote};
 use crate::ide::{Finding, Levels, Severity};
-use crate::text::{Source, Span, normalize};
-
-pub const SETTINGS_FILE: &str = "combat-ls.toml";
+use crate::text::{PathKey, Source, Span, normalize};
 
 const KEYS: [&str; 6] = ["game-dir", "game", "engine", "encoding", "exclude", "rules"];
 
@@ -29,7 +27,9 @@ pub struct Settings {
     pub engine: Engine,
     pub encoding: &'static Encoding,
     pub levels: Levels,
-    exclude: Vec<GlobMatcher>,
+    exclude: Vec<Gitignore>,
+    /// The `combat-ls.toml` that they come from.
+    pub file: Option<PathBuf>,
     /// What relative paths start from.
     folder: PathBuf,
     /// What is wrong with the file. Each wrong setting is skipped.
@@ -38,16 +38,58 @@ pub struct Settings {
 
 impl Default for Settings {
     fn default() -> Self {
-        let (game_dir, game, engine, levels, exclude, folder, problems) = Default::default();
         Self {
+            game_dir: None,
+            game: None,
+            engine: Engine::default(),
+            encoding: encoding_rs::WINDOWS_1252,
+            levels: Levels::new(),
+            exclude: Vec::new(),
+            file: None,
+            folder: PathBuf::new(),
+            problems: Vec::new(),
+        }
+    }
+}
+
+/// What the editor or the command line asks for, whichever `combat-ls.toml` counts.
+#[derive(Clone, Default)]
+pub struct Options {
+    /// A `combat-ls.toml` wins over these.
+    pub editor: Settings,
+    pub overrides: Overrides,
+    /// Findings kept for a file, in place of the usual limit.
+    pub findings_limit: Option<usize>,
+}
+
+/// These win over a `combat-ls.toml`.
+#[derive(Clone, Default)]
+pub struct Overrides {
+    pub game_dir: Option<PathBuf>,
+    pub game: Option<Game>,
+    pub engine: Option<Engine>,
+}
+
+impl Options {
+    pub(super) fn with_file(&self, path: &Path, text: Text) -> Settings {
+        self.overridden(self.editor.clone().overlaid_with(path, text))
+    }
+
+    pub(super) fn without_file(&self) -> Settings {
+        self.overridden(self.editor.clone())
+    }
+
+    fn overridden(&self, settings: Settings) -> Settings {
+        let Overrides {
             game_dir,
             game,
             engine,
-            encoding: encoding_rs::WINDOWS_1252,
-            levels,
-            exclude,
-            folder,
-            problems,
+        } = self.overrides.clone();
+        Settings {
+            game_dir: game_dir.or(settings.game_dir),
+            game: game.or(settings.game),
+            engine: engine.unwrap_or(settings.engine),
+            ..settings
         }
     }
 }
@@ -56,33 +98,32 @@ type Problem = (Span, String);
 
 impl Settings {
     /// Also gives a message for each wrong value. Null and "" leave a setting unset.
-    pub fn from_editor(values: &serde_json::Value, base: &Path) -> (Self, Vec<String>) {
+    pub fn from_editor(
+        values: &serde_json::Map<String, serde_json::Value>,
+        base: &Path,
+    ) -> (Self, Vec<String>) {
         let mut settings = Self {
             folder: base.into(),
             ..Self::default()
         };
-        let values = values
-            .get("combat-ls")
-            .unwrap_or(values)
-            .as_object()
-            .into_iter()
-            .flatten();
-        let problems = values.filter_map(|(key, value)| match value.as_str() {
-            _ if value.is_null() => None,
-            _ if !EDITOR_KEYS.contains(&key.as_str()) => Some(unknown("setting", key, EDITOR_KEYS)),
-            Some("") => None,
-            Some(value) => settings.set(key, value).err(),
-            None => Some(format!("`{key}` takes a text.")),
-        });
-        let problems = problems.collect();
+        let mut problems = Vec::new();
+        for (key, value) in values {
+            if value.is_null() || value == "" {
+                continue;
+            }
+            if !EDITOR_KEYS.contains(&key.as_str()) {
+                problems.push(unknown("setting", key, EDITOR_KEYS));
+            } else if let Some(value) = value.as_str() {
+                problems.extend(settings.set(key, value).err());
+            } else {
+                problems.push(format!("`{key}` takes a text."));
+            }
+        }
         (settings, problems)
     }
 
-    pub(super) fn overlaid_with(
-        mut self,
-        path: &Path,
-        text: Result<Arc<Source>, Unreadable>,
-    ) -> Self {
+    fn overlaid_with(mut self, path: &Path, text: Text) -> Self {
+        self.file = Some(path.into());
         self.folder = path.parent().unwrap_or(path).into();
         let file = match text {
             Ok(file) => file,
@@ -142,11 +183,8 @@ impl Settings {
     fn apply(&mut self, key: &str, key_span: Span, value: &Spanned<DeValue>) -> Vec<Problem> {
         let mut with_text =
             |value: &Spanned<DeValue>, set: &dyn Fn(&mut Self, &str) -> Result<(), String>| {
-                let text = value
-                    .get_ref()
-                    .as_str()
-                    .ok_or_else(|| "This must be a text in quotes.".to_owned());
-                text.and_then(|text| set(self, text))
+                text_of(value.get_ref())
+                    .and_then(|text| set(self, text))
                     .err()
                     .map(|message| (value.span().into(), message))
             };
@@ -234,28 +272,55 @@ impl Settings {
     fn add_exclude(&mut self, pattern: &str) -> Result<(), String> {
         let pattern = pattern.replace('\\', "/");
         let pattern = pattern.trim_end_matches('/');
-        let depth = if pattern.contains('/') { "" } else { "**/" };
+        // With a start of our own, a `#` or `!` is part of a name.
+        let start = if pattern.contains('/') { "/" } else { "**/" };
         let pattern = format!(
-            "{depth}{}",
+            "{start}{}",
             pattern.trim_start_matches("./").trim_start_matches('/')
         );
-        let glob = GlobBuilder::new(&pattern)
-            .case_insensitive(true)
-            .literal_separator(true)
-            .build();
-        self.exclude.push(
-            glob.map_err(|error| format!("This isn't a valid pattern: {}.", error.kind()))?
-                .compile_matcher(),
-        );
+        let build = || {
+            GitignoreBuilder::new(".")
+                .allow_unclosed_class(false)
+                .case_insensitive(true)?
+                .add_line(None, &pattern.to_lowercase())?
+                .build()
+        };
+        self.exclude.push(build().map_err(|error| match error {
+            ignore::Error::Glob { err, .. } => format!("This isn't a valid pattern: {err}."),
+            other => format!("This isn't a valid pattern: {other}."),
+        })?);
         Ok(())
     }
 
     pub fn excludes(&self, path: &Path) -> bool {
-        self.exclude.iter().any(|glob| {
-            path.strip_prefix(&self.folder)
-                .is_ok_and(|path| path.ancestors().any(|part| glob.is_match(part)))
+        if self.exclude.is_empty() {
+            return false;
+        }
+        let (path, folder) = (PathKey::new(path), PathKey::new(&self.folder));
+        let Ok(below) = path.path().strip_prefix(folder.path()) else {
+            return false;
+        };
+        // The library ignores the case of A to Z only.
+        let below = below.to_string_lossy().to_lowercase();
+        let mut patterns = self.exclude.iter();
+        patterns.any(|pattern| {
+            pattern
+                .matched_path_or_any_parents(&below, false)
+                .is_ignore()
         })
     }
+}
+
+fn text_of<'a>(value: &'a DeValue) -> Result<&'a str, String> {
+    let text = value.as_str().ok_or("This must be a text in quotes.")?;
+    if text.contains(char::REPLACEMENT_CHARACTER) {
+        return Err(
+            "The letters here can't be read, because this file isn't saved as UTF-8. \
+            Save it again: in Notepad, under File, Save As, Encoding, UTF-8."
+                .into(),
+        );
+    }
+    Ok(text)
 }
 
 fn choose<T, const N: usize>(

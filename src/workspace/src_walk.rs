@@ -3,16 +3,17 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use globset::{GlobBuilder, GlobSet};
 use rustc_hash::FxHashSet;
-use wildmatch::WildMatch;
 
-use super::disk::{Entry, Listing, Unreadable};
+use super::files::{Entry, Listing, Unreadable};
+use super::reader::Reader;
 use crate::daedalus::SrcList;
 use crate::ide::Finding;
 use crate::ide::rules::UNREADABLE_FILE;
 use crate::ide::words::closest;
 use crate::limits::{NESTING, PROJECT_FILES};
-use crate::text::{PathKey, Place, Source, file_name, has_extension};
+use crate::text::{PathKey, Place, file_name, has_extension};
 
 /// Enough for any real list; it keeps one of nothing but slips from taking long.
 const MOST_SUGGESTIONS: usize = 50;
@@ -30,14 +31,8 @@ pub struct Layout {
     pub refusal: Option<Finding>,
 }
 
-/// Where a walk gets folders and texts from.
-pub trait Files {
-    fn folder(&self, path: &Path) -> Arc<Listing>;
-    fn list_text(&self, path: &Path) -> Result<Arc<Source>, Unreadable>;
-}
-
 struct Walk<'a> {
-    files: &'a dyn Files,
+    reader: &'a Reader<'a>,
     layout: Layout,
     /// With links resolved, so that a list can't reach itself under ever new names.
     real_lists: FxHashSet<PathBuf>,
@@ -45,20 +40,24 @@ struct Walk<'a> {
     misses: usize,
 }
 
-impl Layout {
-    pub fn of(root: &Path, files: &dyn Files) -> Self {
-        let mut walk = Walk {
-            files,
-            layout: Self::default(),
-            real_lists: FxHashSet::default(),
-            matches: 0,
-            misses: 0,
-        };
-        walk.layout.keys.insert(PathKey::new(root));
-        walk.list(root, 0);
-        walk.layout
+impl Reader<'_> {
+    pub fn layout(&self, root: &Path) -> Arc<Layout> {
+        self.derive(&[root], |reader| {
+            let mut walk = Walk {
+                reader,
+                layout: Layout::default(),
+                real_lists: FxHashSet::default(),
+                matches: 0,
+                misses: 0,
+            };
+            walk.layout.keys.insert(PathKey::new(root));
+            walk.list(root, 0);
+            walk.layout
+        })
     }
+}
 
+impl Layout {
     pub fn is_whole(&self) -> bool {
         let mut entries = self.lists.iter().flat_map(|list| &list.entries);
         self.unreadable.is_empty()
@@ -69,13 +68,10 @@ impl Layout {
 
 impl Walk<'_> {
     fn list(&mut self, path: &Path, depth: usize) {
-        if !self
-            .real_lists
-            .insert(dunce::canonicalize(path).unwrap_or_else(|_| path.into()))
-        {
+        if !self.real_lists.insert(self.reader.real_path(path)) {
             return;
         }
-        let mut list = match self.files.list_text(path) {
+        let mut list = match self.reader.text(path) {
             Ok(file) => SrcList::parse(file),
             Err(reason) => return self.layout.unreadable.push((path.into(), reason)),
         };
@@ -96,24 +92,27 @@ impl Walk<'_> {
                 entry.meant = self.respell(folder, place.text());
                 self.misses += 1;
             }
-            entry
-                .matches
-                .iter()
-                .for_each(|file| self.file(file, &place, depth));
+            for file in &entry.matches {
+                self.file(file, &place, depth);
+            }
             list.entries.push(entry);
         }
         self.layout.lists.insert(position, Arc::new(list));
     }
 
     fn file(&mut self, path: &Path, entry: &Place, depth: usize) {
-        match has_extension(path, "src") {
-            _ if !self.layout.keys.insert(PathKey::new(path)) => {}
-            true if depth >= NESTING => self.refuse(
+        if !self.layout.keys.insert(PathKey::new(path)) {
+            return;
+        }
+        if !has_extension(path, "src") {
+            self.layout.scripts.push(path.into());
+        } else if depth < NESTING {
+            self.list(path, depth + 1);
+        } else {
+            self.refuse(
                 entry.clone(),
                 format!("Lists are nested deeper than the limit of {NESTING}"),
-            ),
-            true => self.list(path, depth + 1),
-            false => self.layout.scripts.push(path.into()),
+            );
         }
     }
 
@@ -131,24 +130,14 @@ impl Walk<'_> {
         else {
             return Vec::new();
         };
-        let listing = self.files.folder(&folder);
-        let paths = |entries: &mut dyn Iterator<Item = &Entry>| {
-            entries
-                .filter(|entry| !entry.is_folder)
-                .map(|entry| entry.path.clone())
-                .collect()
-        };
-        if name.contains(['*', '?']) {
-            let pattern = WildMatch::new(&name.to_uppercase());
-            paths(
-                &mut listing
-                    .entries
-                    .iter()
-                    .filter(|entry| pattern.matches(&entry.key)),
-            )
+        let listing = self.reader.list(&folder);
+        let entries = if name.contains(['*', '?']) {
+            matching(&listing, name)
         } else {
-            paths(&mut listing.find(name).into_iter())
-        }
+            Vec::from_iter(listing.find(name))
+        };
+        let files = entries.into_iter().filter(|entry| !entry.is_folder);
+        files.map(|entry| entry.path.clone()).collect()
     }
 
     fn enter(&self, folder: PathBuf, step: &str) -> Option<PathBuf> {
@@ -156,8 +145,8 @@ impl Walk<'_> {
             "" | "." => Some(folder),
             ".." => folder.parent().map(Into::into),
             _ => self
-                .files
-                .folder(&folder)
+                .reader
+                .list(&folder)
                 .find(step)
                 .filter(|entry| entry.is_folder)
                 .map(|entry| entry.path.clone()),
@@ -169,7 +158,7 @@ impl Walk<'_> {
         let (mut folder, mut meant) = (Some(root.to_owned()), String::new());
         for piece in entry.split_inclusive(['\\', '/']) {
             let step = piece.trim_end_matches(['\\', '/']);
-            let listing = self.files.folder(folder.as_deref()?);
+            let listing = self.reader.list(folder.as_deref()?);
             let names: Vec<_> = listing
                 .entries
                 .iter()
@@ -188,4 +177,32 @@ impl Walk<'_> {
         }
         (!self.expand(root, &meant).is_empty()).then_some(meant)
     }
+}
+
+/// The entries that a name with `*` and `?` stands for.
+fn matching<'a>(listing: &'a Listing, name: &str) -> Vec<&'a Entry> {
+    let name = name.to_uppercase();
+    let mut pattern = String::new();
+    for c in name.chars() {
+        match c {
+            '*' if pattern.ends_with('*') => {}
+            '[' | ']' | '{' | '}' => pattern.extend(['[', c, ']']),
+            _ => pattern.push(c),
+        }
+    }
+    // A set matches the usual `*.d` without building a regular expression.
+    let Ok(glob) = GlobBuilder::new(&pattern)
+        .build()
+        .and_then(|glob| GlobSet::new([glob]))
+    else {
+        return Vec::new();
+    };
+    let is_match = |entry: &&Entry| {
+        if name.is_ascii() && !entry.key.is_ascii() {
+            // `?` stands for one byte, and the games have one for each letter.
+            return glob.is_match(entry.key.replace(|c: char| !c.is_ascii(), "\u{1}"));
+        }
+        glob.is_match(&entry.key)
+    };
+    listing.entries.iter().filter(is_match).collect()
 }

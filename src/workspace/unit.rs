@@ -3,13 +3,20 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::{Home, Settings, Unreadable, Workspace, rules};
+use super::catalog::rules;
+use super::files::Unreadable;
+use super::gathered::Gathered;
+use super::home::{Home, Version};
+use super::reader::{Reader, key};
+use super::settings::Settings;
+use super::snapshot::Snapshot;
 use crate::balance::Report;
 use crate::gothic::{self, Project};
+use crate::ide::words::visible;
 use crate::ide::{Analysis, Finding, Findings, Refusal};
 use crate::redguard::patch::Patch;
 use crate::redguard::{self, Combat};
-use crate::text::{PathKey, Source, Span};
+use crate::text::{Edit, PathKey, Source, Span, file_name};
 
 pub enum Model {
     Combat(Box<Combat>),
@@ -24,31 +31,50 @@ pub struct Unit {
     /// Its own files that could be read. Content scripts are not among them.
     pub files: Vec<Arc<Source>>,
     pub unreadable: Vec<(PathBuf, Unreadable)>,
+    /// Files that only add to the model, such as content scripts, and that couldn't be read.
+    pub skipped: Vec<(PathBuf, Unreadable)>,
     /// By file and place.
-    pub findings: Vec<Finding>,
+    pub findings: Arc<[Finding]>,
+    /// The settings that count for one of its files.
+    pub settings: Vec<Arc<Settings>>,
+    /// The same project under each other `combat-ls.toml` that counts for some of its files.
+    variants: Vec<(Option<PathBuf>, Arc<Unit>)>,
 }
 
-/// The files of a unit, as they are read.
-#[derive(Default)]
-pub(super) struct Gathered {
-    pub files: Vec<Arc<Source>>,
-    pub unreadable: Vec<(PathBuf, Unreadable)>,
-    pub problems: Vec<Finding>,
+/// One of our files, and the unit that answers for it.
+pub struct Subject {
+    pub home: Home,
+    pub unit: Arc<Unit>,
+    pub file: Arc<Source>,
 }
 
-impl Gathered {
-    pub fn read(
-        &mut self,
-        workspace: &Workspace,
-        path: &Path,
-        settings: &Settings,
-    ) -> Option<Arc<Source>> {
-        let file = workspace
-            .read(path, settings.encoding)
-            .map_err(|reason| self.unreadable.push((path.into(), reason)))
-            .ok()?;
-        self.files.push(file.clone());
-        Some(file)
+/// `findings` are by file and place.
+pub fn findings_in<'a>(findings: &'a [Finding], file: &PathKey) -> &'a [Finding] {
+    let start = findings.partition_point(|finding| finding.place.file.key < *file);
+    let end = findings.partition_point(|finding| finding.place.file.key <= *file);
+    &findings[start..end]
+}
+
+impl Subject {
+    pub fn analysis(&self) -> Option<(&dyn Analysis, &Arc<Source>)> {
+        Some((self.unit.model.analysis()?, &self.file))
+    }
+
+    /// Whether it has a part in its unit. Some other script below a project has none.
+    pub fn is_read(&self) -> bool {
+        !matches!(self.home, Home::Fight(_)) || self.unit.file(&self.file.key).is_some()
+    }
+
+    /// A rename that may have missed a use is refused.
+    pub fn rename(&self, offset: usize, new_name: &str) -> Result<Vec<Edit>, Refusal> {
+        if let Some((path, reason)) = self.unit.unreadable.iter().chain(&self.unit.skipped).next() {
+            let name = visible(&file_name(path), 100);
+            return Err(format!(
+                "Nothing is renamed, since a use might be missed: {name} {reason}."
+            ));
+        }
+        let (analysis, file) = self.analysis().ok_or("Nothing here can be renamed.")?;
+        analysis.rename(file, offset, new_name)
     }
 }
 
@@ -63,10 +89,9 @@ impl Model {
     }
 
     pub fn project(&self) -> Option<&Project> {
-        if let Self::Fight(project) = self {
-            Some(project)
-        } else {
-            None
+        match self {
+            Self::Fight(project) => Some(project),
+            _ => None,
         }
     }
 
@@ -85,13 +110,7 @@ impl Unit {
         "Only a readable COMBAT.INI, INI Changes.txt or Fight project has a report.";
 
     pub fn findings_in(&self, file: &PathKey) -> &[Finding] {
-        let start = self
-            .findings
-            .partition_point(|finding| finding.place.file.key < *file);
-        &self.findings[start
-            ..self
-                .findings
-                .partition_point(|finding| finding.place.file.key <= *file)]
+        findings_in(&self.findings, file)
     }
 
     pub fn report(&self) -> Result<Report, Refusal> {
@@ -119,77 +138,159 @@ impl Unit {
     }
 }
 
-impl Workspace {
+impl Snapshot {
     pub fn unit(&self, home: &Home) -> Arc<Unit> {
-        match home {
-            Home::Content(list) => self.unit(&Home::Fight(list.clone())),
-            _ => self.units.get_or(home, || Arc::new(self.build(home))),
-        }
+        self.read(|reader| reader.unit(home))
     }
 
-    fn build(&self, home: &Home) -> Unit {
-        let settings = self.settings(home.root());
-        let mut own = Gathered::default();
-        let mut project = |list: Option<&Path>, script: Option<&Path>| {
-            Model::Fight(self.project(list, script, &settings, &mut own).into())
-        };
-        let model = match home {
-            Home::Fight(list) | Home::Content(list) => project(Some(list), None),
-            Home::Stray { list, script } => project(Some(list), Some(script)),
-            Home::Lone(script) => project(None, Some(script)),
-            Home::Combat(path) => self
-                .combat(path, &settings, &mut own)
-                .map_or(Model::None, |combat| Model::Combat(combat.into())),
-            Home::Patch(path) => self
-                .patch(path, &settings, &mut own)
-                .map_or(Model::None, |patch| Model::Patch(patch.into())),
-            Home::Settings(_) => Model::None,
-        };
-        let findings = self.check(&model, &own, &settings);
-        Unit {
-            model,
-            files: own.files,
-            unreadable: own.unreadable,
-            findings,
-        }
+    /// The unit of `home`, under the settings that count for one of its files.
+    pub fn unit_for(&self, home: &Home, path: &Path) -> Arc<Unit> {
+        self.read(|reader| reader.unit_for(home, path))
     }
 
-    fn check(&self, model: &Model, own: &Gathered, settings: &Settings) -> Vec<Finding> {
-        let mut findings = Findings::new(
-            &settings.levels,
-            model.analysis().map(Analysis::allows).unwrap_or_default(),
+    /// Nothing for a file that is none of ours. A file that isn't open is answered from the disk.
+    pub fn subject(&self, path: &Path) -> Arc<Option<Subject>> {
+        self.read(|reader| reader.subject(path))
+    }
+
+    /// [`Self::subject`], if that needs no work.
+    pub fn ready_subject(&self, path: &Path) -> Option<Arc<Option<Subject>>> {
+        self.ready(&key::<Option<Subject>>(&[path]))?
+            .value
+            .downcast()
+            .ok()
+    }
+}
+
+impl Reader<'_> {
+    pub fn subject(&self, path: &Path) -> Arc<Option<Subject>> {
+        self.derive(&[path], |reader| {
+            let home = reader.home(path, Version::Typed)?;
+            let unit = reader.unit_for(&home, path);
+            let text = reader.text(path).ok();
+            let file = unit.file(&PathKey::new(path)).cloned().or(text);
+            let file = file.unwrap_or_else(|| Source::new(path, ""));
+            Some(Subject { home, unit, file })
+        })
+    }
+
+    fn unit_for(&self, home: &Home, path: &Path) -> Arc<Unit> {
+        let (unit, settings) = (self.unit(home), self.settings(path));
+        let variant = unit
+            .variants
+            .iter()
+            .find(|(file, _)| *file == settings.file);
+        variant.map_or(&unit, |(_, variant)| variant).clone()
+    }
+
+    pub fn unit(&self, home: &Home) -> Arc<Unit> {
+        self.derive(&[home.project(), home.root()], |reader| {
+            let settings = reader.settings(home.root());
+            let mut unit = reader.build(home, &settings);
+            if let Home::Fight(_) = home {
+                reader.add_variants(&mut unit, home, &settings);
+            }
+            unit
+        })
+    }
+
+    /// The nearest `combat-ls.toml` counts for each file, so a project is judged once under each that it has.
+    fn add_variants(&self, unit: &mut Unit, home: &Home, main: &Settings) {
+        let others = unit.settings.iter().filter(|other| other.file != main.file);
+        let mut variants: Vec<_> = others
+            .map(|other| (other, self.build(home, other)))
+            .collect();
+        if variants.is_empty() {
+            return;
+        }
+        let variant_for = |finding: &Finding| {
+            let settings = self.settings(&finding.place.file.path);
+            variants
+                .iter()
+                .position(|(other, _)| other.file == settings.file)
+        };
+        let mut findings = Vec::new();
+        findings.extend(
+            unit.findings
+                .iter()
+                .filter(|finding| variant_for(finding).is_none())
+                .cloned(),
         );
-        findings.limit = self.findings_limit;
-        let unreadable = own
-            .unreadable
-            .iter()
-            .map(|(path, reason)| reason.finding(path));
-        // An editor shows UTF-16 as any other text, so only the disk can tell.
-        let buffers = own
-            .files
-            .iter()
-            .filter(|file| self.buffers.get(&file.key).is_some());
-        let utf16 = buffers.filter(|file| {
-            self.disk
-                .text(&file.key, &file.path, settings.encoding)
-                .err()
-                == Some(Unreadable::Utf16)
-        });
-        let utf16 = utf16.map(|file| Finding {
-            place: file.place(Span::at(0)),
-            ..Unreadable::Utf16.finding(&file.path)
-        });
-        unreadable
-            .chain(utf16)
-            .chain(own.problems.iter().chain(&settings.problems).cloned())
-            .for_each(|finding| findings.add(finding));
+        for (index, (_, variant)) in variants.iter().enumerate() {
+            let judged = variant.findings.iter();
+            findings.extend(
+                judged
+                    .filter(|finding| variant_for(finding) == Some(index))
+                    .cloned(),
+            );
+        }
+        findings.sort_by(|a, b| a.place.order().cmp(&b.place.order()));
+        unit.findings = findings.into();
+        for (settings, mut variant) in variants.drain(..) {
+            variant.findings = unit.findings.clone();
+            unit.variants
+                .push((settings.file.clone(), Arc::new(variant)));
+        }
+    }
+
+    fn build(&self, home: &Home, settings: &Settings) -> Unit {
+        let mut gathered = Gathered::default();
+        let model = self
+            .model(home, settings, &mut gathered)
+            .unwrap_or(Model::None);
+        Unit {
+            findings: self.check(&model, &gathered, settings).into(),
+            model,
+            files: gathered.files,
+            unreadable: gathered.unreadable,
+            skipped: gathered.skipped,
+            settings: gathered.settings,
+            variants: Vec::new(),
+        }
+    }
+
+    fn model(&self, home: &Home, settings: &Settings, gathered: &mut Gathered) -> Option<Model> {
+        Some(match home {
+            Home::Fight(list) => Model::Fight(self.listed_project(list, settings, gathered).into()),
+            Home::Stray { list, script } => Model::Fight(
+                self.unlisted_project(Some(list), script, settings, gathered)
+                    .into(),
+            ),
+            Home::Lone(script) => Model::Fight(
+                self.unlisted_project(None, script, settings, gathered)
+                    .into(),
+            ),
+            Home::Combat(path) => Model::Combat(self.combat(path, settings, gathered)?.into()),
+            Home::Patch(path) => Model::Patch(self.patch(path, settings, gathered)?.into()),
+            Home::Settings(_) => Model::None,
+        })
+    }
+
+    fn check(&self, model: &Model, gathered: &Gathered, settings: &Settings) -> Vec<Finding> {
+        let allows = model.analysis().map(Analysis::allows).unwrap_or_default();
+        let mut findings = Findings::new(&settings.levels, allows);
+        findings.limit = self.snapshot.state().options.findings_limit;
+        for (path, reason) in gathered.unreadable.iter().chain(&gathered.skipped) {
+            findings.add(reason.finding(path));
+        }
+        for file in &gathered.files {
+            // An editor shows UTF-16 as any other text, so only the disk can tell.
+            let is_open = self.snapshot.buffers().contains_key(&file.key);
+            if is_open && self.saved_text(&file.path).err() == Some(Unreadable::Utf16) {
+                let place = file.place(Span::at(0));
+                findings.add(Finding {
+                    place,
+                    ..Unreadable::Utf16.finding(&file.path)
+                });
+            }
+        }
+        for problem in gathered.problems.iter().chain(&settings.problems) {
+            findings.add(problem.clone());
+        }
         if let Some(analysis) = model.analysis() {
             analysis.check(&mut findings);
         }
-        // Until the surroundings are read, an `allow` for one of their rules has nothing to silence.
-        if !self.surroundings.wants_anything() {
-            findings.add_unused_allows(rules());
-        }
+        findings.add_unused_allows(rules());
         let mut findings = findings.finish();
         findings.retain(|finding| !settings.excludes(&finding.place.file.path));
         findings

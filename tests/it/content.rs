@@ -202,7 +202,7 @@ fn a_large_tree_is_read_in_the_background_with_progress() {
     let mut client = Client::start(&folder);
     client.open("FAI/FAI_1.d");
     client.await_hover("FAI/FAI_1.d", "FA_MY_W_FOCUS", "Npc_0");
-    client.receive_until_logged("workspace/inlayHint/refresh");
+
     let kinds = |client: &Client| -> Vec<_> {
         client
             .log

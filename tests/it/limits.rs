@@ -44,7 +44,9 @@ fn a_file_past_the_size_limit_is_refused() {
     );
     client.write(&frame(vec![b' '; 33 << 20]));
     assert_has(
-        client.receive()["error"]["message"].as_str().unwrap(),
+        client.receive_answer()["error"]["message"]
+            .as_str()
+            .unwrap(),
         &["limit of 32 MiB"],
     );
     assert_eq!(

@@ -245,7 +245,7 @@ fn the_next_free_section_completes_with_or_without_snippets() {
     )]);
     assert_has(
         &opened(&folder).complete(INI, "\n[$0")[0].1,
-        &["[attack01]\r\ntype = ${1:0}\r\n"],
+        &["[attack01]\ntype = ${1:0}\n"],
     );
     let plain = Client::with(&folder, json!({})).ask("completion", INI, "\n[$0")["items"].clone();
     assert_eq!(

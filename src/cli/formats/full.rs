@@ -3,6 +3,7 @@
 use annotate_snippets::{Annotation, AnnotationKind, Level, Renderer, Snippet};
 
 use crate::cli::Console;
+use crate::cli::console::harmless;
 use crate::ide::{Finding, Safety, Severity};
 use crate::text::{Place, Span};
 
@@ -35,10 +36,10 @@ pub fn snippet(finding: &Finding, console: &Console) -> String {
         };
         Level::HELP
             .with_name("fix")
-            .message(format!("{} ({how})", fix.title))
+            .message(format!("{} ({how})", harmless(&fix.title)))
     });
     let group = level
-        .primary_title(&finding.message)
+        .primary_title(harmless(&finding.message))
         .id(finding.rule.name)
         .elements(snippets)
         .elements(help);
@@ -81,14 +82,14 @@ fn excerpt<'a>(
     );
     let annotations = marks.iter().map(|&(place, kind, label)| {
         kind.span(place.span.start.min(end) - start..place.span.end.min(end) - start)
-            .label(label)
+            .label(label.map(harmless))
     });
     // The renderer knows LF and CRLF, but not a lone CR.
     let text = &file[Span::new(start, end)];
     let text = if text.contains("\r\n") {
-        text.into()
+        harmless(text)
     } else {
-        text.replace('\r', "\n")
+        harmless(&text.replace('\r', "\n"))
     };
     Snippet::source(text)
         .line_start(file.line_number(start) + 1)

@@ -81,9 +81,14 @@ pub fn print(format: Format, findings: &[Finding], console: &mut Console) {
         Format::Json => return console.print(json(findings, console)),
         Format::Sarif => return console.print(format!("{:#}", sarif::log(findings, console))),
     };
-    findings
-        .iter()
-        .for_each(|finding| console.print(line(finding, console)));
+    for finding in findings {
+        let text = line(finding, console);
+        if format == Format::Full {
+            console.print_styled(text)
+        } else {
+            console.print(text)
+        }
+    }
 }
 
 fn concise(finding: &Finding, console: &Console) -> String {

@@ -1,22 +1,15 @@
 //! SARIF 2.1.0.
 
-use std::path::Component;
+use std::path::Path;
 
-use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_encode};
 use serde_json::{Value, json};
+use url::Url;
 
 use super::Location;
 use crate::cli::Console;
 use crate::ide::{Finding, Severity};
 use crate::text::Place;
 use crate::workspace::rules;
-
-/// All but what RFC 3986 leaves unreserved.
-const RESERVED: &AsciiSet = &NON_ALPHANUMERIC
-    .remove(b'-')
-    .remove(b'.')
-    .remove(b'_')
-    .remove(b'~');
 
 pub fn log(findings: &[Finding], console: &Console) -> Value {
     let rule_list = rules().map(|rule| {
@@ -67,6 +60,25 @@ fn message(text: &str) -> Value {
     json!({"text": if text.contains("](") { text.replace('\\', "\\\\").replace('[', "\\[").replace(']', "\\]") } else { text }})
 }
 
+/// Relative if it lies below `root`.
+fn uri(path: &Path, root: &Path) -> Option<String> {
+    let (full, root) = (
+        Url::from_file_path(path).ok()?,
+        Url::from_directory_path(root).ok()?,
+    );
+    // A path may hold these, but in a strict URI they mean something else.
+    let escape = |uri: &str| {
+        uri.replace('[', "%5B")
+            .replace(']', "%5D")
+            .replace('|', "%7C")
+            .replace('^', "%5E")
+    };
+    Some(match full.as_str().strip_prefix(root.as_str()) {
+        Some(below) => escape(below).replace(':', "%3A"),
+        None => escape(full.as_str()),
+    })
+}
+
 fn location(place: &Place, console: &Console) -> Value {
     let Location {
         line,
@@ -75,19 +87,8 @@ fn location(place: &Place, console: &Console) -> Value {
         end_column,
         ..
     } = Location::new(place, console);
-    let path = console.relative(&place.file.path);
-    let segments = path.components().filter_map(|component| match component {
-        Component::RootDir => None,
-        Component::Prefix(drive) => Some(drive.as_os_str().to_string_lossy().replace('\\', "/")),
-        _ => Some(percent_encode(component.as_os_str().as_encoded_bytes(), RESERVED).to_string()),
-    });
-    let uri = format!(
-        "{}{}",
-        if path.is_absolute() { "file:///" } else { "" },
-        segments.collect::<Vec<_>>().join("/")
-    );
-    json!({
-        "artifactLocation": {"uri": uri},
+    let uri = uri(&place.file.path, &console.folder).unwrap_or_default();
+    json!({ "artifactLocation": {"uri": uri},
         "region": {"startLine": line, "startColumn": column, "endLine": end_line, "endColumn": end_column},
     })
 }

@@ -77,7 +77,8 @@ pub fn check_stray(project: &Project, findings: &mut Findings) {
     let end = text[..content(text).end].trim_ascii_end().len();
     let edit = list.file.insert_below(end, std::slice::from_ref(&entry));
     let title = format!("Add this file to {}", file_name(&list.file.path));
-    let fix = (!is_copy && entry.is_ascii()).then(|| Fix::new(Safety::Unsafe, title, [edit]));
+    let fix = (!is_copy && entry.is_ascii())
+        .then(|| Fix::new(Safety::Unsafe, title, [edit]).bringing(names));
     let last_entry = list.entries.last().map_or(Span::at(0), |entry| entry.span);
     findings.add(
         FILE_NOT_INCLUDED

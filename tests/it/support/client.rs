@@ -35,10 +35,24 @@ pub fn rich_capabilities() -> Value {
             "hover": {"contentFormat": ["markdown"]},
             "completion": {"completionItem": {"snippetSupport": true, "documentationFormat": ["markdown"]}},
             "documentSymbol": {"hierarchicalDocumentSymbolSupport": true},
+            "codeAction": {"codeActionLiteralSupport": {"codeActionKind": {"valueSet": ["quickfix"]}}},
+            "publishDiagnostics": {"relatedInformation": true, "tagSupport": {"valueSet": [1]}},
         },
-        "workspace": {"workspaceEdit": {"documentChanges": true}, "inlayHint": {"refreshSupport": true}},
+        "workspace": {
+            "workspaceEdit": {"documentChanges": true, "resourceOperations": ["create"]},
+            "inlayHint": {"refreshSupport": true},
+        },
         "window": {"workDoneProgress": true},
     })
+}
+
+/// Null stands for no parameters.
+pub fn request(id: impl Into<Value>, method: &str, params: Value) -> Value {
+    let mut request = json!({"jsonrpc": "2.0", "id": id.into(), "method": method});
+    if !params.is_null() {
+        request["params"] = params;
+    }
+    request
 }
 
 impl<'a> Client<'a> {
@@ -49,6 +63,14 @@ impl<'a> Client<'a> {
     pub fn with(folder: &'a Folder, capabilities: Value) -> Self {
         let mut client = Self::spawn(folder, folder.command(BINARY).arg("--stdio"));
         client.initialize(json!({"capabilities": capabilities, "rootUri": null}));
+        client
+    }
+
+    /// Like an editor that has opened the folder, and no file.
+    pub fn in_folder(folder: &'a Folder) -> Self {
+        let mut client = Self::spawn(folder, &mut folder.command(BINARY));
+        client.initialize(json!({"capabilities": rich_capabilities(), "rootUri": client.uri("")}));
+        client.settle();
         client
     }
 
@@ -114,6 +136,12 @@ impl<'a> Client<'a> {
         message
     }
 
+    /// The next answer to a request.
+    #[track_caller]
+    pub fn receive_answer(&mut self) -> Value {
+        self.receive_until(|message| message["method"].is_null())
+    }
+
     #[track_caller]
     pub fn receive_until(&mut self, is_wanted: impl Fn(&Value) -> bool) -> Value {
         loop {
@@ -129,9 +157,7 @@ impl<'a> Client<'a> {
     pub fn call(&mut self, method: &str, params: Value) -> Value {
         self.next_id += 1;
         let id = self.next_id;
-        self.write(&frame(
-            json!({"jsonrpc": "2.0", "id": id, "method": method, "params": params}).to_string(),
-        ));
+        self.write(&frame(request(id, method, params).to_string()));
         self.receive_until(|message| message["id"] == id && message["method"].is_null())
     }
 
@@ -144,7 +170,7 @@ impl<'a> Client<'a> {
 
     /// Returns once the server has handled all that was sent.
     pub fn settle(&mut self) {
-        self.request("workspace/symbol", json!({"query": "\u{1}"}));
+        self.request("combat-ls/settled", Value::Null);
     }
 
     pub fn uri(&self, path: &str) -> String {
@@ -277,7 +303,12 @@ impl<'a> Client<'a> {
         params["range"] =
             json!({"start": {"line": 0, "character": 0}, "end": {"line": 999_999, "character": 0}});
         params["options"] = json!({"tabSize": 4, "insertSpaces": true});
-        self.request(&format!("textDocument/{method}"), params)
+        let answer = self.request(&format!("textDocument/{method}"), params);
+        if method != "codeLens" || answer.is_null() {
+            return answer;
+        }
+        let resolve = |lens: &Value| self.request("codeLens/resolve", lens.clone());
+        items(&answer).iter().map(resolve).collect()
     }
 
     #[track_caller]
@@ -288,7 +319,7 @@ impl<'a> Client<'a> {
             .into()
     }
 
-    /// Hovers until the background reading has brought `part`.
+    /// Hovers until a change on disk has brought `part`.
     #[track_caller]
     pub fn await_hover(&mut self, path: &str, snippet: &str, part: &str) -> String {
         for _ in 0..PATIENCE.as_millis() / 20 {
@@ -315,15 +346,21 @@ impl<'a> Client<'a> {
 
     /// The new text of each file that a workspace edit changes.
     pub fn applied(&self, edit: &Value) -> HashMap<String, String> {
-        let files = items(&edit["documentChanges"]).iter().map(|change| {
-            (
-                self.path_of(&change["textDocument"]["uri"]),
-                &change["edits"],
-            )
-        });
-        files
-            .map(|(path, edits)| (path.clone(), apply(&self.text(&path), edits)))
-            .collect()
+        let (mut texts, mut made) = (HashMap::new(), Vec::new());
+        for change in items(&edit["documentChanges"]) {
+            if change["kind"] == "create" {
+                made.push(self.path_of(&change["uri"]));
+                continue;
+            }
+            let path = self.path_of(&change["textDocument"]["uri"]);
+            let old = if made.contains(&path) {
+                String::new()
+            } else {
+                self.text(&path)
+            };
+            texts.insert(path, apply(&old, &change["edits"]));
+        }
+        texts
     }
 
     /// The label and the inserted text of each completion.

@@ -1,0 +1,62 @@
+//! The options of every command that reads a mod.
+
+use std::path::PathBuf;
+
+use clap::Args;
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+
+use super::Console;
+use crate::gothic::schema::{Engine, Game};
+use crate::workspace::{Options, Overrides, Workspace};
+
+#[derive(Args, Default)]
+#[command(next_help_heading = "In place of the settings in combat-ls.toml")]
+pub struct Reading {
+    /// Which Gothic the mod is for
+    #[arg(long, ignore_case = true, value_parser = one_of(Game::ALL, Game::name))]
+    game: Option<Game>,
+    /// Which engine runs a Gothic mod
+    #[arg(long, ignore_case = true, value_parser = one_of(Engine::ALL, Engine::name))]
+    engine: Option<Engine>,
+    /// The folder in which the game is installed
+    #[arg(long, value_name = "FOLDER")]
+    game_dir: Option<PathBuf>,
+}
+
+impl Reading {
+    pub fn options(&self, console: &Console) -> Options {
+        let game_dir = self
+            .game_dir
+            .as_ref()
+            .map(|folder| console.absolute(folder));
+        let overrides = Overrides {
+            game_dir,
+            game: self.game,
+            engine: self.engine,
+        };
+        Options {
+            overrides,
+            ..Options::default()
+        }
+    }
+
+    pub fn workspace(&self, console: &Console) -> Workspace {
+        Workspace::on_disk(self.options(console))
+    }
+}
+
+/// Takes one of `values` by its name.
+pub fn one_of<T, const N: usize>(
+    values: [T; N],
+    name: fn(T) -> &'static str,
+) -> impl TypedValueParser<Value = T>
+where
+    T: Copy + Send + Sync + 'static,
+{
+    PossibleValuesParser::new(values.map(name)).try_map(move |given| {
+        let mut values = values.into_iter();
+        values
+            .find(|&value| name(value).eq_ignore_ascii_case(&given))
+            .ok_or("no such value")
+    })
+}

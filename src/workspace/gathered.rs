@@ -1,0 +1,47 @@
+//! The files of a unit, as they are read.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use super::files::Unreadable;
+use super::reader::Reader;
+use super::settings::Settings;
+use crate::ide::Finding;
+use crate::text::Source;
+
+#[derive(Clone, Default)]
+pub struct Gathered {
+    pub files: Vec<Arc<Source>>,
+    pub unreadable: Vec<(PathBuf, Unreadable)>,
+    /// Files that only add to the model, and couldn't be read.
+    pub skipped: Vec<(PathBuf, Unreadable)>,
+    pub problems: Vec<Finding>,
+    /// The settings that count for one of its files, each once.
+    pub settings: Vec<Arc<Settings>>,
+}
+
+impl Gathered {
+    pub fn read(&mut self, reader: &Reader, path: &Path) -> Option<Arc<Source>> {
+        self.add_settings(&reader.settings(path));
+        match reader.text(path) {
+            Ok(file) => {
+                self.files.push(file.clone());
+                Some(file)
+            }
+            Err(reason) => {
+                self.unreadable.push((path.into(), reason));
+                None
+            }
+        }
+    }
+
+    pub fn add_settings(&mut self, settings: &Arc<Settings>) {
+        if !self
+            .settings
+            .iter()
+            .any(|known| known.file == settings.file)
+        {
+            self.settings.push(settings.clone());
+        }
+    }
+}

@@ -156,7 +156,7 @@ impl Reader<'_> {
     }
 
     /// The listed scripts that matter to an unlisted one. With all of them, many such scripts would cost the square.
-    fn lenders_of(&self, stray: &Script, list: &Path) -> Vec<Arc<FightScript>> {
+    fn lenders_of(&self, stray: &FightScript, list: &Path) -> Vec<Arc<FightScript>> {
         let listed = self.listed(list);
         let lenders = self.derive(&[list], |reader| Lenders::new(&reader.listed(list).scripts));
         let declaring = |name: &SmolStr| lenders.by_name.get(name).copied();

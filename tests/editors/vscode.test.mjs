@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { after, test } from "node:test";
 
-import { copyOf, place, write } from "../support/files.mjs";
+import { copyOf, place, read, write } from "../support/files.mjs";
 import { eventually, shows } from "../support/poll.mjs";
 import { buildVsix, startVsCode } from "./drivers/vscode.mjs";
 import { modWith } from "./letters.mjs";
@@ -12,7 +12,10 @@ const code = await startVsCode({ vsixes: [buildVsix()], folder: fixtures });
 after(code.stop);
 
 const at = (file, marked) => place(`${fixtures}/${file}`, marked);
-const configure = code.configureUser;
+// The extension writes this file first, because of the fixtures' umlauts.
+const settingsFile = `${fixtures}/.vscode/settings.json`;
+const written = await eventually(() => JSON.parse(read(settingsFile)));
+const configure = (settings) => write(settingsFile, JSON.stringify({ ...written, ...settings }));
 const isChecked = () => scenarios.assertFinding(code, at(scenarios.stalker, "move[3]"), "slot-gap");
 
 scenarios.readingScenarios(() => code, fixtures);

@@ -1,4 +1,4 @@
-//! The floor: tower-lsp on tokio's stdio, with handlers that do nothing but answer.
+//! The floor: tower-lsp with the server's own writer, and with handlers that do nothing but answer.
 
 use tower_lsp::jsonrpc::Result;
 use tower_lsp::lsp_types::*;
@@ -52,7 +52,7 @@ impl LanguageServer for Floor {
 
 pub fn serve() {
     let (service, socket) = LspService::new(Floor);
-    let server = Server::new(tokio::io::stdin(), tokio::io::stdout(), socket);
+    let server = Server::new(tokio::io::stdin(), crate::output::Output, socket);
     tokio::runtime::Builder::new_current_thread()
         .build()
         .unwrap()

@@ -1,4 +1,4 @@
-//! What is measured on: the full-size fixture, and generated Fight projects.
+//! What is measured on: the full-size fixture, generated Fight projects, and Gothic 2 if it is at hand.
 
 use std::path::{Path, PathBuf};
 
@@ -52,7 +52,7 @@ impl Input {
         input
     }
 
-    pub fn add(&self, files: Vec<(String, String)>) {
+    pub fn add(&self, files: Vec<(impl AsRef<Path>, impl AsRef<[u8]>)>) {
         for (path, text) in files {
             let path = self.folder().join(path);
             std::fs::create_dir_all(path.parent().unwrap()).unwrap();
@@ -101,6 +101,35 @@ impl Input {
             "COMBAT.INI",
             ["\ndamage=", "\n[attack09", "\nattack00="],
         )
+    }
+
+    /// A copy of all of Gothic 2's scripts, with the wolf's tactic open. Nothing without `COMBAT_LS_GAMES`.
+    pub fn whole_game() -> Option<Self> {
+        let game = Path::new(&std::env::var_os("COMBAT_LS_GAMES")?).join("gothic2");
+        let (mut files, mut open) = (Vec::new(), None);
+        for entry in walkdir::WalkDir::new(&game).into_iter().map(Result::unwrap) {
+            let path = entry.path().strip_prefix(&game).unwrap().to_owned();
+            if entry.file_name().eq_ignore_ascii_case("FAI_Wolf.d") {
+                open = Some(path.clone());
+            }
+            if entry.file_type().is_file() {
+                files.push((path, std::fs::read(entry.path()).unwrap()));
+            }
+        }
+        let open = open.expect("Gothic 2 has a FAI_Wolf.d");
+        let text = encoding_rs::WINDOWS_1252
+            .decode(&std::fs::read(game.join(&open)).unwrap())
+            .0
+            .into_owned();
+        let open = open.to_str().unwrap();
+        let input = Self::new(
+            "Gothic 2",
+            vec![(open.into(), text)],
+            open,
+            ["// ", "FA_MY_W_FOCUS", "= MOVE_"],
+        );
+        input.add(files);
+        Some(input)
     }
 
     /// If `is_faulty`, each instance has a gap.

@@ -16,7 +16,12 @@ pub fn times() {
     println!(
         "| Work (µs) | Median | p99 | Floor's median | Floor's p99 | Ratio | Target |\n|---|--:|--:|--:|--:|--:|--:|"
     );
-    for input in [Input::combat(1, false), Input::fight(1, false)] {
+    let synthetic = [Input::combat(1, false), Input::fight(1, false)];
+    for (input, is_whole_game) in synthetic
+        .map(|input| (input, false))
+        .into_iter()
+        .chain(Input::whole_game().map(|input| (input, true)))
+    {
         let mut peers = [false, true].map(|is_floor| Peer::start(&input, is_floor).0);
         row(
             "Keystroke",
@@ -40,6 +45,10 @@ pub fn times() {
             }),
             1.5,
         );
+        if is_whole_game {
+            // Its start is the reading of all scripts, which the `content` part measures.
+            continue;
+        }
         row(
             "Start",
             &input,
@@ -62,12 +71,12 @@ pub fn memory() {
     ] {
         let peaks = peers.each_mut().map(|peer| {
             (0..edits).for_each(|_| _ = peer.keystroke());
-            peer.peak_memory()
+            peer.memory("VmHWM")
         });
         match peaks {
             [Some(ours), Some(floor)] => println!(
                 "| {name} | {ours} | {floor} | {} |",
-                verdict(ours / floor, 3.0)
+                verdict(ours / floor, 2.5)
             ),
             _ => println!("| {name} | measured only on Linux | | | |"),
         }

@@ -7,6 +7,9 @@ mod floor;
 mod generate;
 mod inputs;
 mod latency;
+mod load;
+#[path = "../../src/lsp/output.rs"]
+mod output;
 mod peer;
 mod scaling;
 #[path = "../../tests/it/support/wire.rs"]
@@ -24,9 +27,10 @@ fn main() {
         .skip(1)
         .filter(|argument| !argument.starts_with('-'))
         .collect();
-    let parts: [(&str, fn()); 4] = [
+    let parts: [(&str, fn()); 5] = [
         ("latency", latency::times),
         ("memory", latency::memory),
+        ("load", load::all),
         ("content", scaling::content),
         ("scaling", scaling::tenfold),
     ];

@@ -1,10 +1,12 @@
 //! One server process, and the least that a client must do to talk to it.
 
 use std::io::{BufReader, Write};
+use std::path::Path;
 use std::process::{Child, ChildStdout, Command, Stdio};
+use std::time::Duration;
 
 use serde_json::{Value, json};
-use tower_lsp::lsp_types::Url;
+use url::Url;
 
 use crate::inputs::Input;
 use crate::wire::{frame, read_frame};
@@ -17,6 +19,10 @@ pub struct Peer<'a> {
     uri: String,
     version: usize,
     is_floor: bool,
+}
+
+fn notification(method: &str, params: Value) -> Value {
+    json!({"jsonrpc": "2.0", "method": method, "params": params})
 }
 
 impl<'a> Peer<'a> {
@@ -47,28 +53,20 @@ impl<'a> Peer<'a> {
             is_floor,
         };
         time += peer.request("initialize", json!({"capabilities": capabilities}));
-        peer.process
-            .stdin
-            .as_mut()
-            .unwrap()
-            .write_all(&frame(
-                r#"{"jsonrpc":"2.0","method":"initialized","params":{}}"#,
-            ))
-            .unwrap();
+        peer.send("initialized", json!({}));
         time += peer.notify("textDocument/didOpen", json!({"textDocument": document}));
         (peer, time)
     }
 
     /// The time from writing `message` to having read one that holds `marker`, and that one.
-    fn exchange(&mut self, message: Value, marker: &str) -> (f64, Value) {
-        let (bytes, mut answer) = (frame(message.to_string()), Vec::new());
+    fn exchange(&mut self, messages: &[Value], marker: &str) -> (f64, Value) {
+        let bytes: Vec<_> = messages
+            .iter()
+            .flat_map(|message| frame(message.to_string()))
+            .collect();
+        let mut answer = Vec::new();
         let time = timed(|| {
-            self.process
-                .stdin
-                .as_mut()
-                .unwrap()
-                .write_all(&bytes)
-                .unwrap();
+            self.write(&bytes);
             while memchr::memmem::rfind(&answer, marker.as_bytes()).is_none() {
                 answer = read_frame(&mut self.output).expect("the server answers");
             }
@@ -76,17 +74,66 @@ impl<'a> Peer<'a> {
         (time, serde_json::from_slice(&answer).unwrap())
     }
 
+    fn write(&mut self, bytes: &[u8]) {
+        self.process
+            .stdin
+            .as_mut()
+            .unwrap()
+            .write_all(bytes)
+            .unwrap();
+    }
+
+    /// Without waiting for anything.
+    pub fn send(&mut self, method: &str, params: Value) {
+        self.write(&frame(notification(method, params).to_string()));
+    }
+
     fn notify(&mut self, method: &str, params: Value) -> f64 {
         self.exchange(
-            json!({"jsonrpc": "2.0", "method": method, "params": params}),
+            &[notification(method, params)],
             &format!("\"version\":{}", self.version),
         )
         .0
     }
 
+    /// Waits until the server has nothing left to do.
+    pub fn settle(&mut self) {
+        self.exchange(
+            &[json!({"jsonrpc": "2.0", "id": "s", "method": "combat-ls/settled"})],
+            r#""id":"s""#,
+        );
+    }
+
+    pub fn open_and_close(&mut self, path: &Path, text: &str) {
+        let document = json!({"uri": Url::from_file_path(path).unwrap(), "languageId": "", "version": 1, "text": text});
+        for method in ["textDocument/didOpen", "textDocument/didClose"] {
+            self.send(method, json!({"textDocument": document}));
+            self.settle();
+        }
+    }
+
+    pub fn hover_during_report(&mut self) -> f64 {
+        let params = json!({"textDocument": {"uri": self.uri}});
+        let report =
+            json!({"jsonrpc": "2.0", "id": "r", "method": "combat-ls/report", "params": params});
+        self.write(&frame(report.to_string()));
+        std::thread::sleep(Duration::from_micros(500));
+        let hover = json!({"textDocument": {"uri": self.uri}, "position": self.input.block});
+        let hover =
+            json!({"jsonrpc": "2.0", "id": "q", "method": "textDocument/hover", "params": hover});
+        let (time, first) = self.exchange(&[hover], r#""id":""#);
+        // If the report came first, the hover has waited for it.
+        let (rest, _) = self.exchange(&[], r#""id":""#);
+        if first["id"] == "q" {
+            time
+        } else {
+            time + rest
+        }
+    }
+
     pub fn request(&mut self, method: &str, params: Value) -> f64 {
         let (time, answer) = self.exchange(
-            json!({"jsonrpc": "2.0", "id": "q", "method": method, "params": params}),
+            &[json!({"jsonrpc": "2.0", "id": "q", "method": method, "params": params})],
             r#""id":"q""#,
         );
         assert!(
@@ -98,12 +145,23 @@ impl<'a> Peer<'a> {
 
     /// Types a digit, or takes it back, and waits for the diagnostics.
     pub fn keystroke(&mut self) -> f64 {
+        self.keystrokes(1)
+    }
+
+    /// Sends them at once, and waits for the diagnostics of the last.
+    pub fn keystrokes(&mut self, count: usize) -> f64 {
+        let changes: Vec<_> = (0..count).map(|_| self.next_change()).collect();
+        self.exchange(&changes, &format!("\"version\":{}", self.version))
+            .0
+    }
+
+    fn next_change(&mut self) -> Value {
         self.version += 1;
         let (start, mut end) = (&self.input.typing, self.input.typing.clone());
         let is_typing = self.version.is_multiple_of(2);
         end["character"] = (start["character"].as_u64().unwrap() + u64::from(!is_typing)).into();
         let change = json!({"range": {"start": start, "end": end}, "text": if is_typing { "1" } else { "" }});
-        self.notify(
+        notification(
             "textDocument/didChange",
             json!({"textDocument": {"uri": self.uri, "version": self.version}, "contentChanges": [change]}),
         )
@@ -132,12 +190,22 @@ impl<'a> Peer<'a> {
         self.request(method, params)
     }
 
-    /// In KiB. Only Linux tells.
-    pub fn peak_memory(&self) -> Option<f64> {
+    /// Of all its threads. Only Linux tells.
+    pub fn processor_time(&self) -> Option<Duration> {
+        let mut total = 0;
+        for thread in std::fs::read_dir(format!("/proc/{}/task", self.process.id())).ok()? {
+            let times = std::fs::read_to_string(thread.ok()?.path().join("schedstat")).ok()?;
+            total += times.split(' ').next()?.parse::<u64>().ok()?;
+        }
+        Some(Duration::from_nanos(total))
+    }
+
+    /// In KiB: `VmRSS` is the present size, and `VmHWM` the peak. Only Linux tells.
+    pub fn memory(&self, field: &str) -> Option<f64> {
         let status = std::fs::read_to_string(format!("/proc/{}/status", self.process.id())).ok()?;
         status
             .lines()
-            .find_map(|line| line.strip_prefix("VmHWM:"))?
+            .find_map(|line| line.strip_prefix(field)?.strip_prefix(':'))?
             .trim()
             .trim_end_matches(" kB")
             .parse()

@@ -10,13 +10,14 @@ mod convert;
 mod frames;
 mod guard;
 mod handlers;
+mod input;
 mod lenient;
 mod logger;
 mod outbox;
+mod output;
 mod publish;
 mod requests;
 mod session;
-mod stdio;
 
 use std::sync::Arc;
 
@@ -48,7 +49,7 @@ pub fn serve() -> i32 {
         }
     };
     let status = runtime.block_on(async {
-        let input = stdio::Input::spawn();
+        let input = input::Input::spawn();
         let (signal, signals) = unbounded_channel();
         let (exit, mut exits) = unbounded_channel();
         let reads = Arc::new(outbox::ReadCount::default());
@@ -61,7 +62,7 @@ pub fn serve() -> i32 {
         logger::install(session.outbox.clone());
         tokio::spawn(follow_disk(session, signals));
         // A request that waits must never hold up the ones behind it.
-        let server = Server::new(input, stdio::Output, socket).concurrency_level(usize::MAX);
+        let server = Server::new(input, output::Output, socket).concurrency_level(usize::MAX);
         tokio::select! {
             status = exits.recv() => status.unwrap_or(1),
             () = server.serve(guard) => 1,

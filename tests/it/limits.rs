@@ -251,3 +251,18 @@ fn files_that_vanish_while_they_are_read() {
         );
     }
 }
+
+#[test]
+fn many_unlisted_scripts_beside_many_listed_ones() {
+    let folder = Folder::new(&[("Fight.src", "Fight.d\nIn\\*.d"), ("Fight.d", FIGHT_D)]);
+    for number in 0..2000 {
+        folder.write(
+            &format!("In/{number}.d"),
+            format!("const int A{number} = 1;"),
+        );
+        let instance =
+            format!("instance FA_MY_W_FOCUS_{number} (C_FightAI) {{ move[0] = A{number}; }};");
+        folder.write(&format!("Out/{number}.d"), instance);
+    }
+    assert_has(&check(&folder), &["Checked 4002 files: 2000 warnings."]);
+}

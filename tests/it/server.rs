@@ -103,10 +103,7 @@ fn a_panic_is_answered_and_the_server_goes_on() {
     assert_eq!(client.receive_answer()["error"]["code"], code);
     if cfg!(debug_assertions) {
         client.settle();
-        assert_has(
-            &texts(&json!(client.log), "/params/message").concat(),
-            &["asked to panic"],
-        );
+        assert_has(&client.logged(), &["asked to panic"]);
     }
     assert_has(&client.hover(INI, "animation"), &["102"]);
 }

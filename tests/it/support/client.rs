@@ -274,6 +274,15 @@ impl<'a> Client<'a> {
         }
     }
 
+    /// What the server has logged so far.
+    pub fn logged(&self) -> String {
+        let lines = self
+            .log
+            .iter()
+            .filter(|message| message["method"] == "window/logMessage");
+        texts(&lines.cloned().collect(), "/params/message").join("\n")
+    }
+
     pub fn document(&self, path: &str) -> Value {
         json!({"textDocument": {"uri": self.uri(path)}})
     }

@@ -1,10 +1,10 @@
-//! Standard input and output for tower-lsp.
+//! Standard input for tower-lsp.
 
-use std::io::{self, Cursor, Write};
+use std::io::{self, Cursor};
 use std::pin::Pin;
 use std::task::{Context, Poll, ready};
 
-use tokio::io::{AsyncRead, AsyncWrite, ReadBuf};
+use tokio::io::{AsyncRead, ReadBuf};
 use tokio::sync::mpsc::{UnboundedReceiver, unbounded_channel};
 
 use super::frames;
@@ -41,31 +41,5 @@ impl AsyncRead for Input {
             self.current = Cursor::new(ready!(self.frames.poll_recv(context)).unwrap_or_default());
         }
         Pin::new(&mut self.current).poll_read(context, buffer)
-    }
-}
-
-/// Writes on the calling thread: handing each message to another one costs more than making it.
-pub struct Output;
-
-impl AsyncWrite for Output {
-    fn poll_write(self: Pin<&mut Self>, _: &mut Context, bytes: &[u8]) -> Poll<io::Result<usize>> {
-        let mut stdout = io::stdout().lock();
-        if stdout
-            .write_all(bytes)
-            .and_then(|()| stdout.flush())
-            .is_err()
-        {
-            // The client has gone.
-            std::process::exit(1);
-        }
-        Poll::Ready(Ok(bytes.len()))
-    }
-
-    fn poll_flush(self: Pin<&mut Self>, _: &mut Context) -> Poll<io::Result<()>> {
-        Poll::Ready(Ok(()))
-    }
-
-    fn poll_shutdown(self: Pin<&mut Self>, _: &mut Context) -> Poll<io::Result<()>> {
-        Poll::Ready(Ok(()))
     }
 }

@@ -53,3 +53,9 @@ pub const GAME_RECORDS: usize = 100_000;
 
 /// Bytes read from one Redguard game file.
 pub const GAME_BYTES: usize = 16 << 20;
+
+/// Mods that a `Mod List.txt` turns on.
+pub const ENABLED_MODS: usize = 200;
+
+/// Bytes of the original and of all enabled patches, times the number of those patches: each is checked over the others.
+pub const STACK_BYTES: usize = 32 << 20;

@@ -1,4 +1,4 @@
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::{Args, ValueEnum};
 use rustc_hash::FxHashMap;
@@ -10,25 +10,29 @@ use super::{Console, Outcome, Status};
 use crate::balance::Change;
 use crate::ide::escape_markdown;
 use crate::ide::words::{short_list, visible};
-use crate::workspace::Model;
+use crate::redguard::patch::PatchFile;
+use crate::workspace::{Model, Snapshot, may_hold_a_diff};
 use crate::{gothic, redguard};
 
 const NO_CHANGE: &str = "The game loads the same from both.";
 
 #[derive(Args)]
 pub struct Options {
-    /// A COMBAT.INI, an INI Changes.txt, a Fight.src, or the folder of one
+    /// A COMBAT.INI, an INI Changes.txt, a Mod List.txt, a Fight.src, or the folder of one
     old: PathBuf,
     /// Another of the same game
     new: PathBuf,
     /// How to print it
     #[arg(long, value_enum, default_value_t)]
     format: Format,
+    /// The file to write, after which the exit status is 0 [default: standard output]
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
     #[command(flatten)]
     reading: Reading,
 }
 
-#[derive(Clone, Copy, Default, ValueEnum)]
+#[derive(Clone, Copy, Default, PartialEq, ValueEnum)]
 enum Format {
     /// A line a change
     #[default]
@@ -37,7 +41,7 @@ enum Format {
     Markdown,
     /// For scripts
     Json,
-    /// The smallest patch that Redguard's mod manager can lay over OLD
+    /// A patch that Redguard's mod manager can lay over OLD
     IniChanges,
 }
 
@@ -84,10 +88,44 @@ pub fn run(options: &Options, console: &mut Console) -> Outcome {
             |line| format!("- {}", escape_markdown(line)),
         ),
     };
+    if let Some(path) = &options.output {
+        write(options, &snapshot, &console.absolute(path), output, console)?;
+        return Ok(Status::Fine);
+    }
     if !output.is_empty() {
         console.print(output);
     }
     Ok(Status::found_if(!changes.is_empty()))
+}
+
+fn write(
+    options: &Options,
+    snapshot: &Snapshot,
+    path: &Path,
+    mut text: String,
+    console: &mut Console,
+) -> Result<(), String> {
+    let (name, is_patch) = (console.name(path), options.format == Format::IniChanges);
+    // From a snapshot of its own, or it would count as one of the inputs.
+    if is_patch && let Ok(old) = options.reading.workspace(console).snapshot().text(path) {
+        let others = short_list(PatchFile::parse(old, false).other_targets());
+        if !others.is_empty() {
+            return Err(format!(
+                "{name} also changes {others}, which would be lost, so it is left alone. \
+                Write to another file, and copy its lines over"
+            ));
+        }
+    }
+    if !text.is_empty() && !text.ends_with('\n') {
+        text.push('\n');
+    }
+    snapshot
+        .write_output(path, text.as_bytes(), |path| {
+            may_hold_a_diff(path, is_patch)
+        })
+        .map_err(|reason| format!("{name} {reason}"))?;
+    console.note(format_args!("Wrote {name}."));
+    Ok(())
 }
 
 fn kind(model: &Model) -> &'static str {

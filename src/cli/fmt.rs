@@ -45,7 +45,7 @@ pub fn run(options: &Options, console: &mut Console) -> Outcome {
         let edits = unit
             .model
             .analysis()
-            .map_or(Ok(Vec::new()), |analysis| analysis.format(file));
+            .map_or(Ok(Vec::new()), |analysis| analysis.format(file, "\t"));
         let edits = edits.map_err(|reason| format!("{name} is left alone, because {reason}."));
         match edits.and_then(|edits| snapshot.admit(&edits, |key| selection.names(key))) {
             Ok(admitted) if admitted.is_empty() => tidy += 1,

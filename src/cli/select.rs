@@ -9,10 +9,12 @@ use rustc_hash::FxHashSet;
 use super::Console;
 use crate::ide::words::{count, short_list};
 use crate::ide::{Finding, Severity};
+use crate::redguard::patch::Stack;
 use crate::text::{PathKey, Source, has_extension};
 use crate::workspace::{Home, Model, Snapshot, Unit, Unreadable, combined};
 
-const KINDS: &str = "a COMBAT.INI, an INI Changes.txt, a Fight.src or a Fight-AI script";
+const KINDS: &str =
+    "a COMBAT.INI, an INI Changes.txt, a Mod List.txt, a Fight.src or a Fight-AI script";
 
 /// The chosen files of each unit.
 #[derive(Default)]
@@ -65,6 +67,18 @@ impl Selection {
         if snapshot.settings(path).excludes(path) {
             self.has_exclusions = true;
             return;
+        }
+        if matches!(home, Home::Mods(_))
+            && let Model::Mods(mods) = &snapshot.unit(&home).model
+        {
+            for patch in mods.patches() {
+                self.add_file(
+                    snapshot,
+                    Home::Patch(patch.path.clone()),
+                    &patch.path,
+                    console,
+                );
+            }
         }
         self.named.insert(PathKey::new(path));
         self.homes
@@ -227,18 +241,26 @@ pub fn one_unit(
     }
     match &unit.model {
         Model::None => return Err(format!("{} is not {KINDS}", console.name(&path))),
-        Model::Patch(patch) if !patch.has_original() => {
+        model if model.stack().is_some_and(|stack| !stack.has_original()) => {
             return Err(format!(
-                "the COMBAT.INI that {} changes wasn't found. \
-                 Keep it in the mod manager's `backup` folder, or set `game-dir` in combat-ls.toml",
-                console.name(&path)
+                "the COMBAT.INI that {} changes wasn't found. {}",
+                console.name(&path),
+                Stack::WHERE_THE_ORIGINAL_GOES
             ));
+        }
+        Model::Patch(patch) => {
+            let earlier = short_list(patch.earlier_mods());
+            if !earlier.is_empty() {
+                console.note(format_args!(
+                    "note: {} is laid over {earlier}, which Mod List.txt turns on before it.",
+                    console.name(home.root())
+                ));
+            }
         }
         _ => {}
     }
     let errors = unit
-        .findings
-        .iter()
+        .findings_of_model()
         .filter(|finding| finding.severity == Severity::Error)
         .count();
     if errors > 0 {

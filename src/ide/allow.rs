@@ -96,10 +96,17 @@ fn rule_list(file: &Source, comment: Span) -> Option<(Span, bool)> {
     })
 }
 
-/// Inserts the comment that silences `finding`. `marker` starts a comment in its file.
+/// Inserts the comment that silences `finding`. `marker` starts a comment in its file,
+/// and has spaces in front where a comment must be indented with them.
 pub fn allow_comment(finding: &Finding, marker: &str) -> Fix {
     let (Place { file, span }, rule) = (&finding.place, finding.rule.name);
-    let comment = format!("{}{marker} {MARKER} allow({rule})", file.indent(span.start));
+    let indent = file.indent(span.start);
+    let start = if marker.starts_with(' ') && !indent.starts_with(' ') {
+        marker.to_owned()
+    } else {
+        format!("{indent}{}", marker.trim_start())
+    };
+    let comment = format!("{start} {MARKER} allow({rule})");
     Fix::new(
         Safety::Manual,
         format!("Allow `{rule}` here"),

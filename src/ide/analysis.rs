@@ -49,7 +49,8 @@ pub trait Analysis: Send + Sync {
         Err("Nothing here can be renamed.".into())
     }
 
-    fn format(&self, _file: &Arc<Source>) -> Result<Vec<Edit>, Refusal> {
+    /// `_indent` is one level of indentation, for a file that has no habit of its own.
+    fn format(&self, _file: &Arc<Source>, _indent: &str) -> Result<Vec<Edit>, Refusal> {
         Ok(Vec::new())
     }
 

@@ -40,6 +40,8 @@ pub struct Completion {
     pub filter: Option<String>,
     pub replaces: Span,
     pub insert: Snippet,
+    /// Whether the editor should offer completions again once this one is taken.
+    pub has_more: bool,
 }
 
 impl Completion {
@@ -58,6 +60,14 @@ impl Completion {
             filter: None,
             replaces,
             insert,
+            has_more: false,
+        }
+    }
+
+    pub fn followed_by_more(self) -> Self {
+        Self {
+            has_more: true,
+            ..self
         }
     }
 
@@ -98,6 +108,17 @@ impl Snippet {
         self.plain.push_str(default);
         _ = write!(self.marked, "${{{}:{default}}}", self.stops);
         self
+    }
+
+    /// With `indent` before each of its lines.
+    pub fn indented(self, indent: &str) -> Self {
+        let indented =
+            |text: &str| format!("{indent}{}", text.replace('\n', &format!("\n{indent}")));
+        Self {
+            plain: indented(&self.plain),
+            marked: indented(&self.marked),
+            ..self
+        }
     }
 
     /// In TextMate syntax, if it has stops or several lines.

@@ -14,6 +14,8 @@ pub struct Abilities {
     pub markdown_hover: bool,
     pub markdown_docs: bool,
     pub snippets: bool,
+    /// Whether it has the command [`SUGGEST_COMMAND`], which no capability announces.
+    pub suggests_again: bool,
     pub symbol_trees: bool,
     pub versioned_edits: bool,
     pub action_literals: bool,
@@ -29,6 +31,22 @@ pub struct Abilities {
 /// A client leaves out the lists that it has nothing in.
 fn lists<T: PartialEq>(list: Option<Vec<T>>, item: T) -> bool {
     list.is_some_and(|list| list.contains(&item))
+}
+
+/// VS Code's own command that opens the list of completions.
+pub const SUGGEST_COMMAND: &str = "editor.action.triggerSuggest";
+
+/// Or one of the editors that are built from it.
+fn is_vs_code(editor_name: &str) -> bool {
+    let names = [
+        "Visual Studio Code",
+        "Code - OSS",
+        "VSCodium",
+        "code-server",
+        "OpenVSCode",
+        "Cursor",
+    ];
+    names.iter().any(|name| editor_name.starts_with(name))
 }
 
 impl Abilities {
@@ -62,6 +80,7 @@ impl Abilities {
             ),
             markdown_docs: lists(completion.documentation_format, MarkupKind::Markdown),
             snippets: completion.snippet_support == Some(true),
+            suggests_again: is_vs_code(editor_name),
             symbol_trees: symbols.hierarchical_document_symbol_support == Some(true),
             versioned_edits,
             action_literals: document

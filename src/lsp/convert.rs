@@ -3,6 +3,7 @@
 use tower_lsp::lsp_types::{self as lsp, SemanticTokenModifier, SemanticTokenType, Url};
 
 use super::Session;
+use super::capabilities::SUGGEST_COMMAND;
 use crate::ide::{Card, Completion, Finding, Kind, Severity, Symbol, Token};
 use crate::text::{Edit, Place, Position, Source, Span};
 
@@ -172,7 +173,9 @@ impl Session {
             snippet.unwrap_or(item.insert.plain),
         );
         let docs = markup(&item.docs, self.abilities().markdown_docs);
+        let suggest = || lsp::Command::new("Show its values".into(), SUGGEST_COMMAND.into(), None);
         lsp::CompletionItem {
+            command: (item.has_more && self.abilities().suggests_again).then(suggest),
             kind: Some(kinds(item.kind).1),
             detail: Some(item.detail).filter(|detail| !detail.is_empty()),
             documentation: (!docs.value.is_empty())

@@ -388,9 +388,12 @@ impl LanguageServer for Handlers {
 
     async fn formatting(&self, params: DocumentFormattingParams) -> Result<Option<Vec<TextEdit>>> {
         self.0
-            .ask(&params.text_document.uri, |session, snapshot, subject| {
-                session.formatting(snapshot, subject)
-            })
+            .ask(
+                &params.text_document.uri,
+                move |session, snapshot, subject| {
+                    session.formatting(snapshot, subject, &params.options)
+                },
+            )
             .await
     }
 }

@@ -97,10 +97,20 @@ impl Session {
         Some(PrepareRenameResponse::Range(self.range(file, span)))
     }
 
-    pub fn formatting(&self, snapshot: &Snapshot, subject: &Subject) -> Option<Vec<TextEdit>> {
+    pub fn formatting(
+        &self,
+        snapshot: &Snapshot,
+        subject: &Subject,
+        options: &FormattingOptions,
+    ) -> Option<Vec<TextEdit>> {
         let (analysis, file) = subject.analysis()?;
+        let indent = if options.insert_spaces {
+            " ".repeat(options.tab_size.clamp(1, 16) as usize)
+        } else {
+            "\t".into()
+        };
         let edits = analysis
-            .format(file)
+            .format(file, &indent)
             .map_err(|reason| format!("Not formatted, because {reason}."));
         match edits.and_then(|edits| self.admitted(snapshot, subject, &edits)) {
             Ok(changes) => {

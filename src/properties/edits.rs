@@ -1,11 +1,14 @@
 //! What fixes, formatting and renumbering must keep.
 
+use std::cell::Cell;
 use std::sync::Arc;
 
 use proptest::prelude::*;
+use proptest::sample::Index;
+use proptest::test_runner::TestRunner;
 use serde_json::Value;
 
-use super::exercise::{combat, findings, project};
+use super::exercise::{combat, findings, patch, project};
 use super::{seeded, texts};
 use crate::gothic::{self, Scope};
 use crate::ide::{Analysis, Finding, Safety, Severity};
@@ -119,21 +122,40 @@ fn check_fixes(text: &str, read: fn(&str) -> Read) -> Result<(), TestCaseError> 
     Ok(())
 }
 
-fn check_format(text: &str, read: fn(&str) -> Read) -> Result<(), TestCaseError> {
+/// Whether an edit was made. A property that only ever meets refusals would prove nothing.
+type Tried = Result<bool, TestCaseError>;
+
+/// Also fails if more than half of the cases are refused.
+fn hold<S: Strategy>(cases: S, property: impl Fn(S::Value) -> Tried) {
+    let (done, refused) = (Cell::new(0), Cell::new(0));
+    let outcome = TestRunner::new(seeded(300)).run(&cases, |case| {
+        let tally = if property(case)? { &done } else { &refused };
+        tally.set(tally.get() + 1);
+        Ok(())
+    });
+    outcome.unwrap_or_else(|failure| panic!("{failure}"));
+    let (done, refused) = (done.get(), refused.get());
+    assert!(
+        done >= refused,
+        "{refused} cases were refused, and only {done} done"
+    );
+}
+
+fn check_format(text: &str, read: fn(&str) -> Read) -> Tried {
     let before = read(text);
-    let Ok(edits) = before.analysis.format(&before.file) else {
-        return Ok(());
+    let Ok(edits) = before.analysis.format(&before.file, "\t") else {
+        return Ok(false);
     };
     let after = read(&apply_edits(text, &edits));
     prop_assert_eq!(&after.behaviour, &before.behaviour);
-    let again = after.analysis.format(&after.file);
+    let again = after.analysis.format(&after.file, "\t");
     prop_assert!(
         again.as_ref().is_ok_and(Vec::is_empty),
         "{:?} in {:?}",
         again,
         after.file.text()
     );
-    Ok(())
+    Ok(true)
 }
 
 /// The text of each move that each combo plays, by the combo's place in the file.
@@ -184,24 +206,97 @@ proptest! {
     }
 
     #[test]
-    fn formatting_keeps_the_game_and_is_idempotent(
-        ini in prop_oneof![texts::ini(), texts::mangled(texts::ini())],
-        script in prop_oneof![texts::script(), texts::mangled(texts::script())],
-    ) {
-        check_format(&ini, read_ini)?;
-        check_format(&script, read_script)?;
+    fn a_fix_in_a_patch_leaves_no_line_that_the_manager_drops(original in texts::ini(), text in texts::patch()) {
+        check_patch_fixes(&original, &text)?;
     }
+}
 
-    #[test]
-    fn a_renumbered_combo_plays_the_same_moves(text in texts::ini(), which: prop::sample::Index, to in 0..8) {
-        let before = combat(&text);
-        let headers: Vec<_> = before.in_file_order(Table::Attack).map(|(_, section)| section.span.start).collect();
-        // A step that names a free number is meant to gain the attack that moves there.
-        let is_awaited = before.step(to).section.is_none() && before.in_file_order(Table::Attack).any(|(_, section)| section.steps().any(|step| step == to));
-        if let (Ok(edits), false) = (before.rename(before.file(), *which.get(&headers), &to.to_string()), is_awaited) {
-            let after = combat(&apply_edits(&text, &edits));
-            prop_assert!(after.step(to).section.is_some());
-            prop_assert_eq!(plays(&after), plays(&before));
+fn read_patch(original: &str, text: &str) -> Read {
+    let file = Source::new("INI Changes.txt", text);
+    let patch = patch(Some(original), &file);
+    Read {
+        file,
+        behaviour: redguard::views::show::json(patch.stack.combat()),
+        analysis: Box::new(patch),
+    }
+}
+
+fn check_patch_fixes(original: &str, text: &str) -> Result<(), TestCaseError> {
+    let before = read_patch(original, text);
+    for finding in findings(&*before.analysis) {
+        for fix in &finding.fixes {
+            let fixed = apply_edits(text, &fix.edits);
+            let is_indented = |line: &str| line.is_empty() || line.starts_with(' ');
+            prop_assert!(
+                fixed.lines().skip(1).all(is_indented),
+                "{}:\n{}",
+                fix.title,
+                fixed
+            );
+            if fix.safety == Safety::Safe {
+                let after = read_patch(original, &fixed);
+                prop_assert_eq!(
+                    &after.behaviour,
+                    &before.behaviour,
+                    "{}:\n{}",
+                    fix.title,
+                    fixed
+                );
+            }
         }
     }
+    Ok(())
+}
+
+/// Mostly as they are, since a file with a syntax error is refused.
+fn sometimes_mangled<S: Strategy<Value = String> + 'static>(
+    texts: fn() -> S,
+) -> impl Strategy<Value = String> {
+    prop_oneof![3 => texts(), 1 => texts::mangled(texts())]
+}
+
+#[test]
+fn formatting_combat_ini_keeps_the_game_and_is_idempotent() {
+    hold(sometimes_mangled(texts::ini), |text| {
+        check_format(&text, read_ini)
+    });
+}
+
+#[test]
+fn formatting_a_patch_keeps_the_game_and_is_idempotent() {
+    let read = |text: &str| read_patch("[attack00]\ntype=0\ndamage=3\n", text);
+    hold(texts::mangled(texts::patch()), |text| {
+        check_format(&text, read)
+    });
+}
+
+#[test]
+fn formatting_a_script_keeps_the_game_and_is_idempotent() {
+    hold(sometimes_mangled(texts::script), |text| {
+        check_format(&text, read_script)
+    });
+}
+
+#[test]
+fn a_renumbered_combo_plays_the_same_moves() {
+    hold((texts::ini(), any::<Index>(), 0..8), |(text, which, to)| {
+        let before = combat(&text);
+        let attacks: Vec<_> = before
+            .in_file_order(Table::Attack)
+            .map(|(_, section)| section)
+            .collect();
+        // A step that names a free number is meant to gain the attack that moves there.
+        let is_named = attacks
+            .iter()
+            .any(|section| section.steps().any(|step| step == to));
+        prop_assume!(before.step(to).section.is_some() || !is_named);
+        let header = which.get(&attacks).span.start;
+        let Ok(edits) = before.rename(before.file(), header, &to.to_string()) else {
+            return Ok(false);
+        };
+        let after = combat(&apply_edits(&text, &edits));
+        prop_assert!(after.step(to).section.is_some());
+        prop_assert_eq!(plays(&after), plays(&before));
+        Ok(true)
+    });
 }

@@ -6,12 +6,25 @@ use crate::daedalus::SrcList;
 use crate::gothic::content::{Content, ContentScript, SavedContent};
 use crate::gothic::{self, FightScript, Inputs, Project, Scope};
 use crate::ide::{Analysis, Finding, Findings, Levels, Symbol, allow_comment};
-use crate::redguard::patch::Patch;
+use crate::redguard::patch::{Base, Layer, Patch, PatchFile};
 use crate::redguard::{self, Combat};
 use crate::text::{Columns, Edit, Source, Span, apply_edits};
 
 pub fn combat(text: &str) -> Combat {
     Combat::new(Source::new("COMBAT.INI", text), Arc::default())
+}
+
+pub fn patch(original: Option<&str>, file: &Arc<Source>) -> Patch {
+    let base = Base {
+        original: original.map(|text| combat(text).ini),
+        ..Base::default()
+    };
+    let layer = Layer {
+        name: "Mine".into(),
+        patch: PatchFile::parse(file.clone(), false),
+        is_enabled: true,
+    };
+    Patch::new(base, vec![layer], 0)
 }
 
 pub fn project(
@@ -47,22 +60,14 @@ pub fn findings(analysis: &dyn Analysis) -> Vec<Finding> {
 }
 
 /// `stride` is the distance between the cursors that are tried.
-pub fn redguard(original: &str, patch: &str, stride: usize) {
-    let (original, patch) = (
-        Arc::new(combat(original)),
-        Source::new("INI Changes.txt", patch),
-    );
-    everything(&*original, original.file(), stride);
-    assert!(
-        redguard::views::show::json(&original).is_object()
-            && !redguard::views::show::tables(&original).is_empty()
-    );
+pub fn redguard(original: &str, changes: &str, stride: usize) {
+    let plain = combat(original);
+    everything(&plain, plain.file(), stride);
+    assert!(redguard::views::show::json(&plain).is_object());
+    assert!(!redguard::views::show::tables(&plain).is_empty());
+    let file = Source::new("INI Changes.txt", changes);
     for original in [Some(original), None] {
-        everything(
-            &Patch::new(patch.clone(), original, Arc::default()),
-            &patch,
-            stride,
-        );
+        everything(&patch(original, &file), &file, stride);
     }
 }
 
@@ -138,7 +143,10 @@ fn everything(analysis: &dyn Analysis, file: &Arc<Source>, stride: usize) {
             .chain([&allow_comment(&finding, ";")])
             .for_each(|fix| assert_sound(&fix.edits));
     }
-    let tidied = apply_edits(file.text(), &analysis.format(file).unwrap_or_default());
+    let tidied = apply_edits(
+        file.text(),
+        &analysis.format(file, "\t").unwrap_or_default(),
+    );
     let solid = |text: &str| text.replace(|c: char| c.is_ascii_whitespace(), "");
     assert_eq!(solid(&tidied), solid(file.text()));
     assert_nested(file, &analysis.outline(file), whole);
@@ -185,6 +193,9 @@ fn everything(analysis: &dyn Analysis, file: &Arc<Source>, stride: usize) {
                     && item.insert.plain.is_ascii(),
                 "{item:?}"
             );
+        }
+        for action in analysis.actions(file, offset) {
+            assert_sound(&action.edits);
         }
         let places = analysis
             .references(file, offset)

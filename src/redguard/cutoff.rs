@@ -10,8 +10,8 @@ pub struct Cutoff {
     pub header: Span,
     /// "[attack10] has neither `type` nor `damage`".
     pub reason: String,
-    /// A sentence.
-    pub cure: String,
+    /// How to fix it, as a sentence.
+    pub advice: String,
     /// The numbers of the sections that don't load, in order. Never empty.
     pub lost: Vec<i32>,
 }
@@ -28,8 +28,8 @@ impl Cutoff {
         lost.sort_unstable();
         lost.dedup();
         let first_lost = combat.section(table.id(*lost.first()?))?;
-        let (reason, cure) = match (combat.section(id), table) {
-            (None, _) if combat.near_miss(id).is_some() => {
+        let (reason, advice) = match (combat.section(id), table) {
+            (None, _) if combat.is_attempted(id) => {
                 (format!("there is no [{id}]"), "Correct its header.".into())
             }
             (None, _) => (
@@ -56,7 +56,7 @@ impl Cutoff {
             table,
             header: first_lost.header.span,
             reason,
-            cure,
+            advice,
             lost,
         })
     }

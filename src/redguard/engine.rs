@@ -6,7 +6,8 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use super::cutoff::Cutoff;
-use super::game::GameData;
+use super::game::{GameData, Lines, Placed};
+use super::lost_header::LostHeader;
 use super::schema::animations::{self, MOVE_BASE, TAUNT_BASE};
 use super::schema::*;
 use super::syntax::{Entry, Ini, Section};
@@ -16,6 +17,8 @@ use crate::text::{Place, Source, Span};
 pub struct Combat {
     pub ini: Arc<Ini>,
     pub game: Arc<GameData>,
+    /// The voice lines that mods add to ENGLISH.RTX or change there.
+    pub(super) mod_lines: Arc<Lines>,
     pub(super) allows: Vec<Allow>,
     /// The text is only part of a file, so nothing can be said about what loads.
     pub(super) is_fragment: bool,
@@ -25,6 +28,8 @@ pub struct Combat {
     first: FxHashMap<SectionId, usize>,
     /// The first whose header is a slip for each name.
     near_misses: FxHashMap<SectionId, usize>,
+    /// The first line that is meant as each header, but is no header at all.
+    mistyped_headers: FxHashMap<SectionId, LostHeader>,
     /// For each table, the lowest number that doesn't load.
     ends: [i32; 3],
     cutoffs: [Option<Cutoff>; 2],
@@ -77,15 +82,17 @@ impl Combat {
     pub fn of(ini: Arc<Ini>, game: Arc<GameData>) -> Self {
         let mut first = FxHashMap::with_capacity_and_hasher(ini.sections.len(), Default::default());
         let mut near_misses = FxHashMap::default();
+        let mut mistyped_headers = FxHashMap::default();
         for (index, section) in ini.sections.iter().enumerate() {
-            if let Some(id) = section.meant {
-                if section.id().is_some() {
-                    &mut first
-                } else {
-                    &mut near_misses
+            if let Some(id) = section.id() {
+                first.entry(id).or_insert(index);
+            } else if let Some(id) = section.meant {
+                near_misses.entry(id).or_insert(index);
+            }
+            for entry in &section.strays {
+                if let Some(header) = ini.mistyped_header(section, entry) {
+                    mistyped_headers.entry(header.meant).or_insert(header);
                 }
-                .entry(id)
-                .or_insert(index);
             }
         }
         let allows = find_allows(&ini.file, &ini.comments, |offset| {
@@ -93,21 +100,26 @@ impl Combat {
                 .map(|section| section.span)
                 .filter(|span| span.start == offset)
         });
-        let (inherited, ends, cutoffs, combos) = Default::default();
         let mut combat = Self {
             ini,
             game,
+            mod_lines: Arc::default(),
             allows,
             is_fragment: false,
-            inherited,
+            inherited: Vec::new(),
             first,
             near_misses,
-            ends,
-            cutoffs,
-            combos,
+            mistyped_headers,
+            ends: [0; 3],
+            cutoffs: [None, None],
+            combos: FxHashMap::default(),
         };
         combat.load();
         combat
+    }
+
+    pub fn with_lines(self, mod_lines: Arc<Lines>) -> Self {
+        Self { mod_lines, ..self }
     }
 
     fn load(&mut self) {
@@ -171,6 +183,27 @@ impl Combat {
             .map(|&index| &self.ini.sections[index])
     }
 
+    /// A line that would be the header of this absent section, if it had its brackets.
+    pub(super) fn mistyped_header(&self, id: SectionId) -> Option<Span> {
+        if self.section(id).is_some() || self.near_miss(id).is_some() {
+            return None;
+        }
+        self.mistyped_headers.get(&id).map(|header| header.span)
+    }
+
+    /// The header of this section, or else the line that is meant as that.
+    pub fn attempt(&self, id: SectionId) -> Option<Span> {
+        let section = self.section(id).or(self.near_miss(id));
+        section
+            .map(|section| section.header.span)
+            .or(self.mistyped_header(id))
+    }
+
+    /// Whether the text tries to have this absent section.
+    pub fn is_attempted(&self, id: SectionId) -> bool {
+        self.near_miss(id).is_some() || self.mistyped_header(id).is_some()
+    }
+
     /// The lowest number that doesn't load: the scan's cutoff, or `max_taunts`.
     pub fn end(&self, table: Table) -> i32 {
         self.ends[table as usize]
@@ -227,14 +260,16 @@ impl Combat {
         let Some(id) = section.id() else {
             return Standing::NeverFound;
         };
+        let is_first = self
+            .section(id)
+            .is_some_and(|first| std::ptr::eq(first, section));
+        if !is_first {
+            return Standing::Repeat;
+        }
+        if self.is_fragment {
+            return Standing::Unknown;
+        }
         match id {
-            _ if !self
-                .section(id)
-                .is_some_and(|first| std::ptr::eq(first, section)) =>
-            {
-                Standing::Repeat
-            }
-            _ if self.is_fragment => Standing::Unknown,
             SectionId::Misc => Standing::Loads,
             SectionId::Numbered(table, number) if number < self.end(table) => Standing::Loads,
             SectionId::Numbered(Table::Taunt, _) => Standing::PastTauntLimit,
@@ -282,6 +317,41 @@ impl Combat {
             max_range,
             damage,
         }
+    }
+
+    /// The fighting actors whose slots name a section or a combo that plays it, and those whose taunts include it.
+    pub fn users(&self, id: SectionId) -> impl Iterator<Item = Placed<'_>> {
+        self.game.actors.iter().filter(move |(actor, _)| match id {
+            SectionId::Numbered(Table::Taunt, number) => actor.taunts().contains(&number),
+            _ => actor.fights && actor.slots().any(|(_, slot)| self.plays(slot, id)),
+        })
+    }
+
+    /// Whether choosing one section plays another: it is the same, or a loaded combo with that step.
+    fn plays(&self, chosen: SectionId, id: SectionId) -> bool {
+        match (chosen.number_in(Table::Attack), id.number_in(Table::Attack)) {
+            (Some(combo), Some(step)) if combo != step => {
+                self.combos_playing(step).binary_search(&combo).is_ok()
+            }
+            _ => chosen == id,
+        }
+    }
+
+    /// The engine lowers a label's case before it looks for it.
+    pub fn subtitle(&self, label: &str) -> Option<&str> {
+        let label = label.to_ascii_lowercase();
+        let in_game = || self.game.lines.as_ref()?.get(&label);
+        self.mod_lines
+            .get(&label)
+            .or_else(in_game)
+            .map(String::as_str)
+    }
+
+    /// Every known label, with its subtitle.
+    pub fn voice_lines(&self) -> impl Iterator<Item = (&String, &String)> {
+        let in_game = self.game.lines.as_deref().into_iter().flatten();
+        let unchanged = in_game.filter(|(label, _)| !self.mod_lines.contains_key(*label));
+        self.mod_lines.iter().chain(unchanged)
     }
 
     /// A taunt's label as the engine keeps it.

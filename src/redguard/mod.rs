@@ -1,9 +1,11 @@
 //! Redguard's COMBAT.INI: what the loader makes of it, and the views of that.
 
+mod blow;
 mod cutoff;
 mod engine;
 mod features;
 pub mod game;
+mod lost_header;
 pub mod patch;
 mod reads;
 pub mod rules;
@@ -12,4 +14,5 @@ pub mod syntax;
 pub mod taunts;
 pub mod views;
 
+pub use blow::Block;
 pub use engine::{Attack, Combat, Move, Standing};

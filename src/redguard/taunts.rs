@@ -10,7 +10,7 @@ const STOP_CHANCE: f64 = 0.25;
 
 /// Each line that an event of a taunt type can play from `list`, with its odds.
 /// Nothing for the types that the engine probes at random.
-pub fn draw(combat: &Combat, list: &RangeInclusive<i32>, event: i32) -> Option<Vec<(i32, f64)>> {
+pub fn choices(combat: &Combat, list: &RangeInclusive<i32>, event: i32) -> Option<Vec<(i32, f64)>> {
     if !WALKED_TAUNTS.contains(&event) {
         return None;
     }
@@ -34,7 +34,7 @@ pub fn draw(combat: &Combat, list: &RangeInclusive<i32>, event: i32) -> Option<V
 
 /// The odds that an event plays taunt `number` from `list`, if it can.
 pub fn odds(combat: &Combat, list: &RangeInclusive<i32>, event: i32, number: i32) -> Option<f64> {
-    draw(combat, list, event)?
+    choices(combat, list, event)?
         .into_iter()
         .find(|&(own, _)| own == number)
         .map(|(_, odds)| odds)

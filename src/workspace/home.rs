@@ -3,7 +3,10 @@
 use std::path::{Path, PathBuf};
 
 use super::files::{Text, Unreadable};
-use super::names::{COMBAT_FILE, FIGHT_LIST, PATCH_FILE, SETTINGS_FILE, is_script_or_list};
+use super::names::{
+    COMBAT_FILE, FIGHT_LIST, MOD_LIST_FILE, MODS_FOLDER, PATCH_FILE, SETTINGS_FILE,
+    is_script_or_list,
+};
 use super::reader::Reader;
 use super::snapshot::Snapshot;
 use crate::daedalus::{TokenKind, tokens};
@@ -15,6 +18,8 @@ use crate::text::{PathKey, file_name, has_extension, is_named};
 pub enum Home {
     Combat(PathBuf),
     Patch(PathBuf),
+    /// The mod manager's `Mod List.txt`. Each patch that it names has a home of its own.
+    Mods(PathBuf),
     Settings(PathBuf),
     /// Part of the project of this `Fight.src`, or some other script below it.
     Fight(PathBuf),
@@ -32,7 +37,9 @@ impl Home {
     pub fn root(&self) -> &Path {
         match self {
             Self::Stray { script: path, .. } => path,
-            Self::Combat(path) | Self::Patch(path) | Self::Settings(path) => path,
+            Self::Combat(path) | Self::Patch(path) | Self::Mods(path) | Self::Settings(path) => {
+                path
+            }
             Self::Fight(path) | Self::Lone(path) => path,
         }
     }
@@ -80,6 +87,11 @@ impl Reader<'_> {
         }
         if is_named(path, PATCH_FILE) {
             return Some(Home::Patch(path.into()));
+        }
+        // Other programs have such lists too.
+        if is_named(path, MOD_LIST_FILE) {
+            self.find(path.parent()?, MODS_FOLDER)?;
+            return Some(Home::Mods(path.into()));
         }
         if is_named(path, SETTINGS_FILE) {
             return Some(Home::Settings(path.into()));

@@ -16,6 +16,7 @@ mod overview;
 mod reader;
 mod reads;
 mod redguard;
+mod redguard_game;
 mod search;
 mod settings;
 mod snapshot;
@@ -31,6 +32,7 @@ pub use files::{Files, Signal, Unreadable, Watched, resolve};
 pub use gate::{Editor, FileChange};
 pub use home::Home;
 
+pub use names::may_hold_a_diff;
 pub use overview::{Checked, ClosedUnits, OpenUnits, combined};
 pub use settings::{EDITOR_KEYS, Options, Overrides, Settings};
 pub use snapshot::{Buffer, Snapshot};

@@ -14,13 +14,14 @@ use crate::balance::Report;
 use crate::gothic::{self, Project};
 use crate::ide::words::visible;
 use crate::ide::{Analysis, Finding, Findings, Refusal};
-use crate::redguard::patch::Patch;
+use crate::redguard::patch::{Mods, Patch, Stack};
 use crate::redguard::{self, Combat};
 use crate::text::{Edit, PathKey, Source, Span, file_name};
 
 pub enum Model {
     Combat(Box<Combat>),
     Patch(Box<Patch>),
+    Mods(Box<Mods>),
     Fight(Box<Project>),
     /// A settings file, or one that couldn't be read.
     None,
@@ -35,6 +36,8 @@ pub struct Unit {
     pub skipped: Vec<(PathBuf, Unreadable)>,
     /// By file and place.
     pub findings: Arc<[Finding]>,
+    /// For a list of mods, those of all its patches taken together. Each patch's own unit publishes that patch's.
+    stack_findings: Vec<Finding>,
     /// The settings that count for one of its files.
     pub settings: Vec<Arc<Settings>>,
     /// The same project under each other `combat-ls.toml` that counts for some of its files.
@@ -79,11 +82,18 @@ impl Subject {
 }
 
 impl Model {
-    /// A COMBAT.INI, or what a patch makes of one.
+    /// A COMBAT.INI, or what patches make of one.
     pub fn combat(&self) -> Option<&Combat> {
         match self {
             Self::Combat(combat) => Some(combat),
-            Self::Patch(patch) => Some(&patch.patched),
+            _ => self.stack().map(Stack::combat),
+        }
+    }
+
+    pub fn stack(&self) -> Option<&Stack> {
+        match self {
+            Self::Patch(patch) => Some(&patch.stack),
+            Self::Mods(mods) => Some(&mods.stack),
             _ => None,
         }
     }
@@ -99,6 +109,7 @@ impl Model {
         match self {
             Self::Combat(combat) => Some(&**combat),
             Self::Patch(patch) => Some(&**patch),
+            Self::Mods(mods) => Some(&**mods),
             Self::Fight(project) => Some(&**project),
             Self::None => None,
         }
@@ -107,28 +118,33 @@ impl Model {
 
 impl Unit {
     pub const NO_REPORT: &str =
-        "Only a readable COMBAT.INI, INI Changes.txt or Fight project has a report.";
+        "Only a readable COMBAT.INI, INI Changes.txt, Mod List.txt or Fight project has a report.";
 
     pub fn findings_in(&self, file: &PathKey) -> &[Finding] {
         findings_in(&self.findings, file)
     }
 
+    /// All that concern what the model loads, whichever unit publishes them.
+    pub fn findings_of_model(&self) -> impl Iterator<Item = &Finding> {
+        self.findings.iter().chain(&self.stack_findings)
+    }
+
     pub fn report(&self) -> Result<Report, Refusal> {
-        match &self.model {
-            Model::Combat(combat) => {
-                Ok(redguard::views::report::page(combat, None, &self.findings))
-            }
-            Model::Patch(patch) if patch.has_original() => Ok(redguard::views::report::page(
-                &patch.patched,
-                Some(patch),
-                &self.findings,
-            )),
-            Model::Patch(_) => {
-                Err("The COMBAT.INI that this patch changes wasn't found. Set `game-dir`.".into())
-            }
-            Model::Fight(project) => Ok(gothic::views::report::page(project, &self.findings)),
-            Model::None => Err(Self::NO_REPORT.into()),
+        if let Some(project) = self.model.project() {
+            return Ok(gothic::views::report::page(project, &self.findings));
         }
+        let (combat, stack) = (
+            self.model.combat().ok_or(Self::NO_REPORT)?,
+            self.model.stack(),
+        );
+        if stack.is_some_and(|stack| !stack.has_original()) {
+            return Err(format!(
+                "The original COMBAT.INI wasn't found. {}.",
+                Stack::WHERE_THE_ORIGINAL_GOES
+            ));
+        }
+        let findings: Vec<_> = self.findings_of_model().cloned().collect();
+        Ok(redguard::views::report::page(combat, stack, &findings))
     }
 
     /// The text of a file as this unit read it, content scripts that speak of tactics included.
@@ -240,6 +256,7 @@ impl Reader<'_> {
             .unwrap_or(Model::None);
         Unit {
             findings: self.check(&model, &gathered, settings).into(),
+            stack_findings: stack_findings(&model, settings),
             model,
             files: gathered.files,
             unreadable: gathered.unreadable,
@@ -262,6 +279,7 @@ impl Reader<'_> {
             ),
             Home::Combat(path) => Model::Combat(self.combat(path, settings, gathered)?.into()),
             Home::Patch(path) => Model::Patch(self.patch(path, settings, gathered)?.into()),
+            Home::Mods(path) => Model::Mods(self.mods(path, settings, gathered)?.into()),
             Home::Settings(_) => Model::None,
         })
     }
@@ -295,4 +313,16 @@ impl Reader<'_> {
         findings.retain(|finding| !settings.excludes(&finding.place.file.path));
         findings
     }
+}
+
+fn stack_findings(model: &Model, settings: &Settings) -> Vec<Finding> {
+    let Model::Mods(mods) = model else {
+        return Vec::new();
+    };
+    let allows = mods.allows_of_patches();
+    let mut findings = Findings::new(&settings.levels, allows.iter().collect());
+    mods.check_patches(&mut findings);
+    let mut findings = findings.finish();
+    findings.retain(|finding| !settings.excludes(&finding.place.file.path));
+    findings
 }

@@ -73,14 +73,14 @@ fn a_change_comes_with_what_follows_from_it() {
         Settings
           misc max_taunts 10 → 5
 
-        Attacks, shipped for Cyrus (early)
+        Attacks of Cyrus (early)
           attack00 animation anim_fight_turn_right → anim_attack_1
           attack00 damage 6 → 11, so combo attack02 14 → 19
           attack03 type melee → combo
           attack03 plays its own move → attack01, so damage 1 → 8 and max_range 0 → 200
           attack04 is new: melee, damage 2, range 0 to 0
 
-        Taunts, shipped for Cyrus
+        Taunts of Cyrus
           taunt00 type begin combat → death
           taunt00 rtx_label abcd → wxyz
 
@@ -187,17 +187,17 @@ fn users_text_stays_text() {
         game_files::rtx(&[("<b>*", "[a](http://b)\n# c")]),
     );
     expect![[r####"
-        ### Taunts, shipped for Cyrus
+        ### Voice lines
 
-        - taunt00 rtx_label abcd → \<b\>\* "\[a\](http\://b) # c"
-        - taunt07 rtx_label efgh → \<U+001B\>\[2J
+        - Line 0 of Cyrus is now \<b\>\* "\[a\](http\://b) # c" instead of abcd.
+        - Line 7 of Cyrus is now \<U+001B\>\[2J instead of efgh.
     "####]]
     .assert_eq(&diff(&folder, "markdown").exits(1).stdout);
     assert_has(&diff(&folder, "text").stdout, &["efgh → <U+001B>[2J"]);
 }
 
 #[test]
-fn the_patch_is_the_smallest_and_spelt_as_the_original() {
+fn the_patch_has_only_what_differs_and_is_spelt_as_the_original() {
     let folder = edited(&[
         (
             "[Attack00]\ntype=0\nDamage=6",
@@ -216,33 +216,43 @@ fn the_patch_is_the_smallest_and_spelt_as_the_original() {
           [attack01]
           force = 0
           [attack04]
-          type = 0
+          arc = 0
+          damage = 0
           [defend01]
           max_range = 0
           [taunt01]
+          type = 0
           rtx_label = #bon
     "#]]
     .assert_eq(&diff(&folder, "ini-changes").exits(1).stdout);
 }
 
 #[test]
-fn what_a_patch_cannot_say_is_refused() {
-    for (old, new, reason) in [
-        (
-            "[attack03]\ndamage=1\n",
-            "",
-            "not delete, and the new file drops attack03",
+fn a_label_that_a_patch_cannot_carry_is_refused() {
+    let run = diff(&edited(&[("abcd", "äbcd")]), "ini-changes").exits(2);
+    assert_eq!(run.stdout, "");
+    assert_has(&run.stderr, &["`äbcd` of taunt00 isn't plain ASCII"]);
+}
+
+#[test]
+fn an_exported_patch_passes_our_own_check() {
+    let start = "[misc]\n...\n[attack00]\n...\n[defend00]\n...\n";
+    let old = "[attack01]\n...\n[attack02]\n...\n[attack03]\n...\n[defend01]\n...\n[defend02]\n...\n[taunt00]\n...\n";
+    for new in [
+        // Drops the last of each table.
+        "[attack01]\n...\n".to_owned(),
+        // Adds sections that have zeros.
+        format!("{old}[attack04]\ndamage=0\n...\n[taunt01]\n...\n"),
+        old.replace(
+            "[attack03]\n...",
+            "[attack03]\ntype=2\nnum_attacks=1\nattack00=0",
         ),
-        (
-            "[taunt07]\nrtx_label=efgh\n",
-            "",
-            "not delete, and the new file drops taunt07",
-        ),
-        ("abcd", "äbcd", "`äbcd` of taunt00 isn't plain ASCII"),
     ] {
-        let run = diff(&edited(&[(old, new)]), "ini-changes").exits(2);
-        assert_eq!(run.stdout, "");
-        assert_has(&run.stderr, &[reason]);
+        let [old, new] = [old, &new].map(|rest| marks::ini(&format!("{start}{rest}")));
+        let folder = Folder::new(&[(OLD, &old), (NEW, &new)]);
+        folder.write(PATCH, diff(&folder, "ini-changes").exits(1).stdout);
+        assert_eq!(folder.findings(), json!([]), "{}", folder.read(PATCH));
+        folder.run(&["diff", PATCH, NEW]).exits(0);
     }
 }
 
@@ -394,6 +404,8 @@ fn written(edits: &Edits, styles: &BTreeMap<usize, u8>) -> String {
         .map(|(number, line)| match styles.get(&number) {
             Some(0) => line.to_uppercase(),
             Some(1) => line.replace('[', "[ ").replace('=', "\t= "),
+            Some(3) => format!("{line} ; why"),
+            Some(4) if !line.starts_with('[') => format!("{line}\r\n{line}9"),
             Some(_) => format!("{}\r\n; again\r\n{line}", line.to_uppercase()).replacen(
                 "]\r\n; again\r\n[",
                 "]\r\n;",
@@ -419,54 +431,67 @@ fn loaded(folder: &Folder, path: &str) -> Value {
 
 #[test]
 fn the_patch_laid_over_old_loads_as_new_does() {
-    let styles = || btree_map(0..40usize, 0..3u8, 0..20);
-    let (folder, patched, refused) = (Folder::new(&[]), Cell::new(0), Cell::new(0));
-    let cases = (
-        edits(16),
-        edits(8),
-        styles(),
-        styles(),
-        any::<prop::sample::Index>(),
-    );
+    let styles = || btree_map(0..40usize, 0..5u8, 0..20);
+    let (folder, patched) = (Folder::new(&[]), Cell::new(0));
+    let cases = (edits(16), edits(8), styles(), styles());
     let outcome =
-        TestRunner::new(seeded(80)).run(&cases, |(shared, own, old_styles, new_styles, spared)| {
-            folder.write(OLD, written(&shared, &old_styles));
+        TestRunner::new(seeded(100)).run(&cases, |(shared, own, old_styles, new_styles)| {
+            let old = written(&shared, &old_styles);
+            folder.write(OLD, &old);
             folder.write(NEW, written(&[shared, own].concat(), &new_styles));
             let (run, new) = (diff(&folder, "ini-changes"), loaded(&folder, NEW));
-            if run.status == 2 {
-                refused.set(refused.get() + 1);
-                prop_assert!(run.stderr.contains("not delete"), "{}", run.stderr);
-                return Ok(());
-            }
+            prop_assert_ne!(run.status, 2, "{}", run.stderr);
             prop_assert_eq!(run.status == 0, loaded(&folder, OLD) == new);
             prop_assert_eq!(run.status == 0, run.stdout.is_empty());
-            folder.write(PATCH, &run.stdout);
-            prop_assert_eq!(&loaded(&folder, PATCH), &new, "{}", run.stdout);
-
-            let values: Vec<_> = run
-                .stdout
-                .lines()
-                .enumerate()
-                .filter(|(_, line)| line.contains('='))
-                .collect();
-            if !values.is_empty() {
-                patched.set(patched.get() + 1);
-                let mut lines: Vec<_> = run.stdout.lines().collect();
-                let needless = lines.remove(spared.get(&values).0);
-                folder.write(PATCH, lines.join("\n"));
-                prop_assert_ne!(
-                    &loaded(&folder, PATCH),
-                    &new,
-                    "{} is needless in {}",
-                    needless,
-                    run.stdout
-                );
-            }
+            folder.write("applied.ini", manager::apply(&old, &[&run.stdout]));
+            prop_assert_eq!(&loaded(&folder, "applied.ini"), &new, "{}", run.stdout);
+            patched.set(patched.get() + run.status);
             Ok(())
         });
     outcome.unwrap();
-    assert!(
-        patched.get() > 30 && refused.get() > 2,
-        "{patched:?} patched, {refused:?} refused"
-    );
+    assert!(patched.get() > 50, "only {patched:?} cases needed a patch");
+}
+
+#[test]
+fn any_format_goes_to_a_file_with_status_0() {
+    let folder = edited(&[("Damage=6", "Damage=11")]);
+    folder.write(PATCH, "COMBAT.INI\n");
+    for (format, path) in [
+        ("text", "out"),
+        ("markdown", "out"),
+        ("json", "a.json"),
+        ("ini-changes", PATCH),
+    ] {
+        let run = folder
+            .run(&["diff", "backup", "new", "--format", format, "-o", path])
+            .exits(0);
+        assert_eq!(run.stdout, "");
+        let written = String::from_utf8(folder.bytes(path)).unwrap();
+        assert_eq!(written, diff(&folder, format).stdout);
+    }
+}
+
+#[test]
+fn the_output_never_takes_the_place_of_a_mod() {
+    let folder = edited(&[("Damage=6", "Damage=11")]);
+    let others = "ITEM.INI\n  [sword]\n  price = 1\n";
+    for (format, path, text, reason) in [
+        ("ini-changes", NEW, SMALL, "were read"),
+        ("text", "other.ini", SMALL, "another kind"),
+        ("text", PATCH, "COMBAT.INI\n", "another kind"),
+        (
+            "text",
+            "Mods/Ours/RTX Changes.txt",
+            "1\tabcd\tHi",
+            "another kind",
+        ),
+        ("ini-changes", PATCH, others, "also changes ITEM.INI"),
+    ] {
+        folder.write(path, text);
+        let run = folder
+            .run(&["diff", "backup", "new", "--format", format, "-o", path])
+            .exits(2);
+        assert_has(&run.stderr, &[reason]);
+        assert_eq!(folder.read(path), text);
+    }
 }

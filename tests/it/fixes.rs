@@ -39,7 +39,7 @@ fn safe_fixes_in_combat_ini() {
     fixes(
         true,
         INI,
-        "[attack00]\n...\ndamage=9\n  arc=1 ; keep me\n",
+        "[attack00]\n...\ndamage=6\n  arc=256 ; keep me\n",
         "[attack00]\n...\n  ; keep me\n",
     );
     fixes(
@@ -49,7 +49,13 @@ fn safe_fixes_in_combat_ini() {
         "[attack00]\n...\n; keep me\n",
     );
     let combo = "[attack00]\n...\n[attack01]\ntype=2\nnum_attacks=1\nattack00=0\n";
-    fixes(true, INI, &format!("{combo}damage=9"), combo);
+    fixes(false, INI, &format!("{combo}damage=9"), combo);
+    fixes(
+        false,
+        INI,
+        "[attack00]\n...\ndamage=9\n",
+        "[attack00]\n...\n",
+    );
 }
 
 #[test]
@@ -174,7 +180,7 @@ fn diff_previews_and_writes_nothing() {
     let before = folder.bytes(INI);
     assert_has(
         &folder.run(&["check", "--diff"]).exits(1).stdout,
-        &["--- COMBAT.INI", "\n-damage=12\r\n", "\n+arc=0\r\n"],
+        &["--- COMBAT.INI", "\n+arc=0\r\n"],
     );
     assert_has(
         &folder
@@ -261,7 +267,7 @@ fn every_byte_outside_an_edit_stays() {
             .concat()
         };
         let folder = Folder::new(&[]);
-        folder.write(INI, file(b"\r[taunt00]  \r\ntype=0\ntype=1\r\n"));
+        folder.write(INI, file(b"\r[taunt00]  \r\ntype=0\ntype=0\r\n"));
         folder.run(SAFE);
         folder.run(&["fmt"]).exits(0);
         assert_eq!(folder.bytes(INI), file(b"\r[taunt00]\r\ntype=0\n"));

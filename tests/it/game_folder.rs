@@ -111,7 +111,7 @@ fn slots_that_name_what_does_not_load() {
 }
 
 #[test]
-fn hover_names_actors_in_place_of_the_shipped_owner() {
+fn hover_names_actors_in_place_of_the_original_games() {
     let folder = game();
     let troll = Actor {
         name: "TROLL",
@@ -127,7 +127,7 @@ fn hover_names_actors_in_place_of_the_shipped_owner() {
         "[attack00",
         "Used by GUARD (CAVE and ISLAND) and TROLL (CAVE).",
     );
-    assert!(!attack.contains("Shipped"));
+    assert!(!attack.contains("original game"));
     let squeezed = |hover: String| {
         hover
             .split(' ')
@@ -277,4 +277,26 @@ proptest! {
         prop_assert_eq!(items(&folder.show(INI)["attacks"]).len(), 2);
         prop_assert_eq!(folder.bytes(path), bytes);
     }
+}
+
+#[test]
+fn subtitles_are_code_page_437() {
+    let folder = game();
+    let mut bytes = rtx(&[("&004", "Touch?")]);
+    let mark = bytes.iter().position(|&byte| byte == b'?').unwrap();
+    bytes[mark] = 0x82;
+    folder.write("English.rtx", bytes);
+    assert_eq!(folder.show(INI)["taunts"][0]["subtitle"], "Touché");
+}
+
+#[test]
+fn the_last_list_of_animations_needs_no_final_zero() {
+    let folder = game();
+    let mut map = rgm(&[guard()], false);
+    let size_at = map.windows(4).position(|tag| tag == b"RAGR").unwrap() + 7;
+    map[size_at] -= 2;
+    map.drain(map.len() - 6..map.len() - 4);
+    folder.write(MAP, map);
+    assert_eq!(folder.findings(), json!([]));
+    assert_eq!(folder.show(INI)["actors"][0]["defenses"][0]["frames"], 5);
 }

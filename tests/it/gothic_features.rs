@@ -316,3 +316,19 @@ fn a_tactic_is_renumbered_across_its_files() {
         assert_has(&client.rename(A, "FA_MY_W", name).unwrap_err(), &[reason]);
     }
 }
+
+#[test]
+fn formatting_follows_the_editor_where_the_file_has_no_indent() {
+    let script = |indent: &str| {
+        format!("instance FA_MY_W_FOCUS_1 (C_FightAI)\n{{\n{indent}move[0] = 1;\n}};\n")
+    };
+    for (habit, spaces, wanted) in [("", true, "   "), ("", false, "\t"), ("\t", true, "\t")] {
+        let folder = Folder::new(&[("FAI_A.d", &script(habit))]);
+        let mut client = Client::start(&folder);
+        client.open("FAI_A.d");
+        let mut params = client.document("FAI_A.d");
+        params["options"] = serde_json::json!({"tabSize": 3, "insertSpaces": spaces});
+        let edits = client.request("textDocument/formatting", params);
+        assert_eq!(apply(&script(habit), &edits), script(wanted));
+    }
+}

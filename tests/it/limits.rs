@@ -69,11 +69,11 @@ fn findings_past_the_limit_are_counted_and_errors_come_first() {
 #[test]
 fn findings_past_the_limit_are_fixed_too() {
     let unfixable = format!("[attack00]\n{}", "?\n".repeat(1500));
-    let folder = Folder::new(&[(INI, &format!("{unfixable}type=0\ntype=1\n"))]);
+    let folder = Folder::new(&[(INI, &format!("{unfixable}type=0\nTYPE=0\n"))]);
     let output = folder
         .run(&["check", "--fix", "--format", "concise"])
         .stdout;
-    assert!(!folder.read(INI).contains("type=1"));
+    assert!(!folder.read(INI).contains("TYPE=0"));
     assert_has(&output, &["500 more findings"]);
 }
 

@@ -43,7 +43,7 @@ fn only_what_the_patch_causes_is_reported() {
 SYSTEM.INI
   [attack00]
   damage = not ours
-Combat.ini
+COMBAT.INI
   ; a comment
   [Attack00]
   damage = 12
@@ -162,7 +162,7 @@ fn hover_completion_and_definition_see_the_patched_file() {
     );
     assert_eq!(
         texts(&client.ask_file("inlayHint", PATCH), "/label")[0],
-        "103 anim_attack_2"
+        "→ anim_attack_2 (group 103)"
     );
     folder.replace("Backup/combat.ini", "[attack01]", "[Attack01]");
     client.await_rules(PATCH, &["patch-case"]);

@@ -63,51 +63,50 @@ fn hover_on_headers() {
         attack00: melee, damage 6, range 0 to 45000
           plays      anim_attack_1 (group 102)
           hits       ..##....  frames 2 to 3
-          blockable  .###....  frames 1 to 3
+          blockable  .###....  frames 1 to 3, by the low defence
 
-        Loads. A step of attack01.
+        The game loads this section. A step of attack01.
 
-        Shipped owner: Cyrus (early).
+        In the original game, this belongs to Cyrus (early).
         ---
         attack01: combo of 2, damage 14, range 0 to 45000
-          1  attack00  anim_attack_1    damage 6  ..##....
-          2  attack03  anim_attack_low  damage 8  ..##....
+          1  attack00  anim_attack_1    damage 6  ..##....  low block
+          2  attack03  anim_attack_low  damage 8  ..##....  probably unblockable
 
-        Loads.
+        The game loads this section.
 
-        Shipped owner: Cyrus (early).
+        In the original game, this belongs to Cyrus (early).
         ---
         attack03: melee, damage 8, range 0 to 45000
-          plays      anim_attack_low (group 110)
-          hits       ..##....  frames 2 to 3
-          blockable  ........  never
+          plays        anim_attack_low (group 110)
+          hits         ..##....  frames 2 to 3
+          unblockable  probably, since it has no block window
 
         Does not load: past the scan cutoff, since there is no attack02. A combo probably still plays it, but no actor can select it. A step of attack01.
 
-        Shipped owner: Cyrus (early).
+        In the original game, this belongs to Cyrus (early).
         ---
         attack04: melee, damage 1, range 0 to 0
-          plays      anim_fight_turn_right (group 97)
-          hits       ........  never
-          blockable  ........  never
+          plays  anim_fight_turn_right (group 97)
+          hits   ........  never
 
         Does not load: past the scan cutoff, since there is no attack02.
 
-        Shipped owner: Cyrus (early).
+        In the original game, this belongs to Cyrus (early).
         ---
         taunt01: begin combat, &004
-          18.75%  in the shipped block of Cyrus, taunts 0 to 49
+          18.75%  for Cyrus in the original game, taunts 0 to 49
 
-        Loads. Said as a fight begins.
+        The game loads this section. Said as a fight begins.
 
-        Shipped owner: Cyrus.
+        In the original game, this belongs to Cyrus.
         ---
         taunt03: hit opponent, &004
-          picked at random  in the shipped block of Cyrus, taunts 0 to 49
+          picked at random  for Cyrus in the original game, taunts 0 to 49
 
-        Loads. Said after hitting the opponent.
+        The game loads this section. Said after hitting the opponent.
 
-        Shipped owner: Cyrus."#]].assert_eq(&hovers.join("\n---\n"));
+        In the original game, this belongs to Cyrus."#]].assert_eq(&hovers.join("\n---\n"));
 }
 
 #[test]
@@ -125,7 +124,7 @@ fn hover_on_keys_and_values() {
     assert_has(&client.hover(INI, "arc=$0"), &["45°"]);
     assert_has(
         &client.hover(INI, "node_timer"),
-        &["10.00 s", "Shipped: 120"],
+        &["10.00 s", "The original game has 120"],
     );
     assert_has(&client.hover(INI, "damage=1"), &["does not load"]);
     for line in folder.read(INI).lines() {
@@ -269,7 +268,7 @@ fn the_next_free_section_completes_with_or_without_snippets() {
 fn inlay_hints() {
     let folder = sample();
     let hints = texts(&opened(&folder).ask_file("inlayHint", INI), "/label");
-    expect!["melee | 102 anim_attack_1 | low | damage 14, range 0 to 45000 | combo | anim_attack_1, damage 6 | anim_attack_low, damage 8 | 110 anim_attack_low | melee | low | begin combat | begin combat | begin combat | hit opponent"].assert_eq(&hints.join(" | "));
+    expect!["melee | → anim_attack_1 (group 102) | low | damage 14, range 0 to 45000 | combo | anim_attack_1, damage 6 | anim_attack_low, damage 8 | → anim_attack_low (group 110) | melee | low | begin combat | begin combat | begin combat | hit opponent"].assert_eq(&hints.join(" | "));
 }
 
 #[test]
@@ -303,16 +302,14 @@ fn outline_symbols_and_folds() {
         (&json!("attack00"), &json!("Cyrus (early)"))
     );
     let folds = client.ask_file("foldingRange", INI);
-    let ends = |symbol: &serde_json::Value| {
-        items(&folds)
-            .iter()
-            .filter(|fold| fold["endLine"] == symbol["range"]["end"]["line"])
-            .count()
-    };
-    assert_eq!(
-        (ends(&cyrus["children"][9]), ends(cyrus), ends(&outline[1])),
-        (1, 2, 3)
-    );
+    // Sticky scroll takes each fold's first line for a heading, so no fold may hold another.
+    assert_eq!(items(&folds).len(), 1 + 89 + 5 + 379);
+    for pair in items(&folds).windows(2) {
+        assert!(
+            pair[0]["endLine"].as_u64() < pair[1]["startLine"].as_u64(),
+            "{pair:?}"
+        );
+    }
 }
 
 #[test]
@@ -383,7 +380,7 @@ fn a_client_without_versioned_edits_gets_plain_ones() {
 }
 
 #[test]
-fn a_step_past_the_cutoff_offers_to_mend_the_cutoff() {
+fn a_step_past_the_cutoff_offers_to_fix_the_cutoff() {
     let folder = sample();
     let mut client = opened(&folder);
     let actions = client.ask("codeAction", INI, "attack01=$003");
@@ -391,9 +388,84 @@ fn a_step_past_the_cutoff_offers_to_mend_the_cutoff() {
         texts(&actions, "/title"),
         [
             "Add a placeholder [attack02]",
-            "Allow `combo-past-cutoff` here"
+            "Allow `combo-past-cutoff` here",
+            "Copy to the next free attack (attack01 to attack02)"
         ]
     );
     folder.write(INI, &client.applied(&actions[0]["edit"])[INI]);
     assert_eq!(folder.rules(), ["missing-field"]);
+}
+
+#[test]
+fn a_copy_takes_the_next_free_number_and_loads() {
+    let folder = Folder::fixture("redguard/clean");
+    for (at, number) in [("[attack04", 4), ("num_attacks", 9)] {
+        let mut client = opened(&folder);
+        let actions = client.ask("codeAction", INI, at);
+        assert_has(
+            &texts(&actions, "/title").concat(),
+            &["Copy to the next free attack"],
+        );
+        let copy = Folder::new(&[(INI, &client.applied(&actions[0]["edit"])[INI])]);
+        assert_eq!(copy.findings(), json!([]));
+        let attacks = &copy.show(INI)["attacks"];
+        for key in ["type", "damage", "min_range", "max_range"] {
+            assert_eq!(attacks[89][key], attacks[number][key]);
+        }
+        assert!(!copy.read(INI).replace("\r\n", "").contains('\n'));
+    }
+}
+
+#[test]
+fn no_copy_is_offered_that_would_not_load() {
+    for rest in [
+        "[attack01]\narc=1",
+        "[atack01]\n...",
+        "[taunt00]\nattack01]",
+    ] {
+        let folder = Folder::new(&[(INI, &ini(&format!("[attack00]\n...\n{rest}")))]);
+        let actions = opened(&folder).ask("codeAction", INI, "[attack00");
+        assert!(!actions.to_string().contains("Copy"), "{rest}");
+    }
+}
+
+#[test]
+fn a_value_that_is_there_hides_no_other() {
+    let folder = sample();
+    let list = opened(&folder).ask("completion", INI, "animation=$013");
+    assert_eq!(list["items"][0]["label"], "anim_attack_low");
+    let filters = texts(&list["items"], "/filterText");
+    assert!(filters.len() > 70 && filters.iter().all(|filter| filter.starts_with("13")));
+}
+
+#[test]
+fn no_fix_copies_a_huge_indent() {
+    let sections: String = (1..500)
+        .map(|number| format!("[attack{number:02}]\n"))
+        .collect();
+    let text = format!("[attack00]\n{}type=0\n{sections}", " ".repeat(50_000));
+    let folder = Folder::new(&[(INI, &text)]);
+    folder.run(&["check", "--fix", "--unsafe-fixes", "--format", "concise"]);
+    assert!((text.len() + 1..250_000).contains(&folder.bytes(INI).len()));
+}
+
+#[test]
+fn taking_a_key_opens_its_values_where_the_editor_can() {
+    let folder = Folder::new(&[(INI, "[attack00]\n\n")]);
+    for (editor, command) in [
+        ("Visual Studio Code", "editor.action.triggerSuggest"),
+        ("Neovim", ""),
+    ] {
+        let mut client = Client::spawn(&folder, &mut folder.command(BINARY));
+        client.initialize(json!({"capabilities": {}, "clientInfo": {"name": editor}}));
+        let list = client.ask("completion", INI, "]\n$0");
+        assert_eq!(
+            texts(&list["items"], "/label")[..3],
+            ["type", "animation", "min_range"]
+        );
+        assert_eq!(
+            texts(&list["items"], "/command/command")[..3],
+            [command, command, ""]
+        );
+    }
 }

@@ -260,7 +260,7 @@ fn instances(
     let keyword = first
         .and_then(|first| script.file[script.declarations[first].span].get(.."instance".len()))
         .unwrap_or("INSTANCE");
-    let (end, indent) = (script.file.line_end(), script.indent_unit());
+    let (end, indent) = (script.file.line_end(), script.indent_unit().unwrap_or("\t"));
     let mut snippet = Snippet::default();
     for (position, lookup) in lookups.iter().enumerate() {
         match position {

@@ -8,8 +8,8 @@ use crate::text::{Edit, Span, content, lines};
 const MOST_BREAKS: usize = 3;
 
 impl Script {
-    /// The indent of its first indented assignment, or a tab.
-    pub(super) fn indent_unit(&self) -> &str {
+    /// The indent of its first indented assignment.
+    pub(super) fn indent_unit(&self) -> Option<&str> {
         let assignments = self
             .declarations
             .iter()
@@ -19,14 +19,11 @@ impl Script {
             (self.file.line(assignment.span.start).start + indent.len() == assignment.span.start)
                 .then_some(indent)
         });
-        own_lines
-            .into_iter()
-            .find(|indent| !indent.is_empty())
-            .unwrap_or("\t")
+        own_lines.into_iter().find(|indent| !indent.is_empty())
     }
 }
 
-pub fn format(script: &Script) -> Result<Vec<Edit>, Refusal> {
+pub fn format(script: &Script, usual_indent: &str) -> Result<Vec<Edit>, Refusal> {
     let file = &script.file;
     if let Some(error) = script.errors.first() {
         return Err(format!(
@@ -34,7 +31,10 @@ pub fn format(script: &Script) -> Result<Vec<Edit>, Refusal> {
             file.line_number(error.place.span.start) + 1
         ));
     }
-    let (unit, whole) = (script.indent_unit(), content(file.text()));
+    let (unit, whole) = (
+        script.indent_unit().unwrap_or(usual_indent),
+        content(file.text()),
+    );
     let mut gaps = Vec::new();
     let (mut previous, mut last_code): (Option<Token>, Option<Token>) = (None, None);
     let (mut depth, mut follows_sign, mut in_constant) = (0usize, false, false);

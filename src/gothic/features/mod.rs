@@ -75,11 +75,11 @@ impl Analysis for Project {
         rename::rename(self, file, offset, new_name)
     }
 
-    fn format(&self, file: &Arc<Source>) -> Result<Vec<Edit>, Refusal> {
+    fn format(&self, file: &Arc<Source>, indent: &str) -> Result<Vec<Edit>, Refusal> {
         self.symbols
             .script_of(file)
             .map_or(Ok(Vec::new()), |script| {
-                format::format(&self.symbols.scripts[script])
+                format::format(&self.symbols.scripts[script], indent)
             })
     }
 

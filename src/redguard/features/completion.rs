@@ -73,9 +73,13 @@ fn keys(
         ""
     };
     let completion = |field: &Field| {
-        let need = ["optional", "expected", "required"][field.need as usize];
-        Completion::new(Kind::Key, field.key, span, format!("{}{equals}", field.key))
-            .explained(need, Card::default().note(field.about))
+        let item = Completion::new(Kind::Key, field.key, span, format!("{}{equals}", field.key))
+            .explained(field.need.name(), Card::default().note(field.about));
+        if needs_equals && has_choices(combat, field) {
+            item.followed_by_more()
+        } else {
+            item
+        }
     };
     section
         .known_fields()
@@ -85,7 +89,37 @@ fn keys(
         .collect()
 }
 
+/// Whether [`values`] has anything to offer.
+fn has_choices(combat: &Combat, field: &Field) -> bool {
+    use ValueKind::*;
+    match field.value {
+        Choice(_) | Switch | StepCount | Animation(_) | Step => true,
+        Label => combat.voice_lines().next().is_some(),
+        Plain | Range | Angle | Ticks | Sound => false,
+    }
+}
+
+/// Where a whole value stands already, all others are offered too, with that one first.
 fn values(combat: &Combat, field: &Field, span: Span) -> Vec<Completion> {
+    let typed = combat.text(span);
+    let is_label = field.value == ValueKind::Label;
+    let mut items = if is_label && combat.subtitle(typed).is_none() {
+        labels(combat, span, typed)
+    } else {
+        all_values(combat, field, span)
+    };
+    let is_typed = |item: &Completion| item.insert.plain.eq_ignore_ascii_case(typed);
+    if let Some(index) = items.iter().position(is_typed) {
+        items[..=index].rotate_right(1);
+        for item in &mut items {
+            // Editors hide what doesn't match the text that is there.
+            item.filter = Some(format!("{typed} {} {}", item.insert.plain, item.label));
+        }
+    }
+    items
+}
+
+fn all_values(combat: &Combat, field: &Field, span: Span) -> Vec<Completion> {
     let number = |kind, name: String, value: i32, detail: String| {
         Completion::new(kind, &name, span, value.to_string())
             .explained(detail, value_card(combat, field, value))
@@ -128,7 +162,7 @@ fn values(combat: &Combat, field: &Field, span: Span) -> Vec<Completion> {
             };
             moves.map(step).collect()
         }
-        ValueKind::Label => labels(combat, span),
+        ValueKind::Label => labels(combat, span, ""),
         _ => Vec::new(),
     }
 }
@@ -143,8 +177,12 @@ fn by_name_or_number(typed: &str, name: &str, value: i32) -> String {
 }
 
 /// The lines whose label or subtitle has every typed word.
-fn labels(combat: &Combat, span: Span) -> Vec<Completion> {
-    let typed = combat.text(span);
+fn labels(combat: &Combat, span: Span, typed: &str) -> Vec<Completion> {
+    // Each item gets a copy of the typed words.
+    const LONGEST_SEARCH: usize = 200;
+    if typed.len() > LONGEST_SEARCH {
+        return Vec::new();
+    }
     let words: Vec<_> = typed.split_whitespace().map(str::to_lowercase).collect();
     let can_be_written = |label: &str| {
         label
@@ -160,14 +198,7 @@ fn labels(combat: &Combat, span: Span) -> Vec<Completion> {
                 .found_by(format!("{typed} {line}").trim_start().into())
         })
     };
-    combat
-        .game
-        .lines
-        .as_deref()
-        .into_iter()
-        .flatten()
-        .filter_map(completion)
-        .collect()
+    combat.voice_lines().filter_map(completion).collect()
 }
 
 /// The next free section of each kind, ready to fill in.
@@ -181,7 +212,7 @@ fn sections(combat: &Combat, span: Span) -> Vec<Completion> {
         (next(Table::Attack), "new combo", true),
         (next(Table::Defend), "new defence", false),
         (next(Table::Taunt), "new taunt", false),
-        (SectionId::Misc, "shipped settings", false),
+        (SectionId::Misc, "the original game's settings", false),
     ];
     let line_start = format!(
         "{}{}",

@@ -3,15 +3,18 @@
 use std::collections::BTreeMap;
 use std::ops::{Range, RangeInclusive};
 
+use super::kills;
 use crate::ide::Card;
 use crate::ide::words::{count, percent, short_list, table, visible};
 use crate::redguard::game::actor_label;
 use crate::redguard::schema::*;
 use crate::redguard::syntax::Section;
-use crate::redguard::{Attack, Combat, Move, Standing, taunts};
+use crate::redguard::{Attack, Block, Combat, Move, Standing, taunts};
 
 /// Rows about actors that fit a popup.
 const MOST_ROWS: usize = 8;
+
+const LATE_TEST: &str = "in one late test";
 
 /// One line: "combo of 2, damage 14, range 0 to 45000".
 pub fn summary(combat: &Combat, section: &Section) -> String {
@@ -62,8 +65,10 @@ pub fn totals(attack: &Attack) -> String {
 
 /// A label, and its subtitle where that is known.
 pub fn spoken(combat: &Combat, label: &str) -> String {
-    match combat.game.subtitle(label) {
-        _ if label.is_empty() => "no label".into(),
+    if label.is_empty() {
+        return "no label".into();
+    }
+    match combat.subtitle(label) {
         Some(subtitle) => format!("{} \"{subtitle}\"", visible(label, LABEL_LENGTH)),
         None => visible(label, LABEL_LENGTH),
     }
@@ -80,7 +85,7 @@ pub fn card(combat: &Combat, section: &Section) -> Card {
     };
     let rows = match kind {
         _ if combat.is_fragment => String::new(),
-        Table::Attack => move_rows(&combat.attack(number, section)),
+        Table::Attack => attack_rows(combat, number, section),
         Table::Defend => defence_rows(combat, id, section),
         Table::Taunt => taunt_rows(combat, number, section),
     };
@@ -117,7 +122,7 @@ fn standing(combat: &Combat, section: &Section) -> String {
             .map(|cutoff| cutoff.reason.replace(['`', '[', ']'], ""))
     };
     match combat.standing(section) {
-        Standing::Loads => "Loads.".into(),
+        Standing::Loads => "The game loads this section.".into(),
         Standing::ReadByCombo => format!(
             "Does not load: past the scan cutoff, since {}. A combo probably still plays it, but no actor can select it.",
             reason().unwrap_or_default()
@@ -134,31 +139,27 @@ fn standing(combat: &Combat, section: &Section) -> String {
             "Probably does not load: the engine asks for another spelling of the header.".into()
         }
         Standing::Unknown => {
-            "The original COMBAT.INI wasn't found, so what loads is unknown. Set game-dir.".into()
+            "The original COMBAT.INI wasn't found, so it is unknown what the game loads. Set game-dir in combat-ls.toml to the game's folder.".into()
         }
     }
 }
 
-/// Who uses a section: the maps' actors or, without maps, its shipped owner.
+/// Who uses a section: the maps' actors or, without maps, those of the original game.
 fn users(combat: &Combat, kind: Table, number: i32) -> Option<String> {
     if !combat.game.has_maps {
-        return match kind {
-            Table::Defend => {
-                shipped::defence_name(number).map(|name| format!("Shipped as the {name} defence."))
-            }
-            _ => shipped::owner(kind, number).map(|owner| format!("Shipped owner: {owner}.")),
-        };
+        return Some(match kind {
+            Table::Defend => format!(
+                "In the original game, this is the {} defence.",
+                original::defence_name(number)?
+            ),
+            _ => format!(
+                "In the original game, this belongs to {}.",
+                original::owner(kind, number)?
+            ),
+        });
     }
-    let combos = if kind == Table::Attack {
-        combat.combos_playing(number)
-    } else {
-        &[]
-    };
-    let ids = std::iter::once(&number)
-        .chain(combos)
-        .map(|&number| kind.id(number));
     let mut maps_by_name = BTreeMap::<_, Vec<_>>::new();
-    for (actor, maps) in ids.flat_map(|id| combat.game.users(id)) {
+    for (actor, maps) in combat.users(kind.id(number)) {
         maps_by_name.entry(&actor.name).or_default().extend(maps);
     }
     let actors = maps_by_name.into_iter().map(|(name, mut maps)| {
@@ -174,6 +175,21 @@ fn users(combat: &Combat, kind: Table, number: i32) -> Option<String> {
     })
 }
 
+fn attack_rows(combat: &Combat, number: i32, section: &Section) -> String {
+    let attack = combat.attack(number, section);
+    let mut rows = move_rows(&attack);
+    if combat.standing(section).is_read() {
+        let kills = kills::lines(combat, number, &attack);
+        if !kills.is_empty() {
+            rows += &format!(
+                "\n\n{}\n  (from starting values, which scripts can change)",
+                kills.join("\n")
+            );
+        }
+    }
+    rows
+}
+
 fn move_rows(attack: &Attack) -> String {
     let windows = attack
         .moves
@@ -186,27 +202,36 @@ fn move_rows(attack: &Attack) -> String {
         .unwrap_or(0);
     let animation = |step: &Move| animations::name_or_number(step.animation_group());
     if let (false, [only]) = (attack.is_combo, &attack.moves[..]) {
-        let row = |label: &str, window: Range<i64>| {
+        let row = |label: &str, window: Range<i64>, words: String| {
             [
                 label.into(),
-                format!("{}  {}", timeline(&window, width), frames(&window)),
+                format!("{}  {words}", timeline(&window, width)),
             ]
+        };
+        let block = match only.block() {
+            Some(Block::By(slot)) => {
+                let words = format!("{}, by the {slot} defence", block_frames(only));
+                Some(row("blockable", only.block_window(), words))
+            }
+            Some(block) => Some([
+                "unblockable".into(),
+                format!("probably, since {}", why_unblockable(only, block)),
+            ]),
+            None => None,
         };
         let plays = [
             "plays".into(),
             format!("{} (group {})", animation(only), only.animation_group()),
         ];
-        return table(
-            "  ",
-            [
-                plays,
-                row("hits", only.hit_window()),
-                row("blockable", only.block_window()),
-            ],
-        );
+        let hits = row("hits", only.hit_window(), hit_frames(only));
+        return table("  ", [plays, hits].into_iter().chain(block));
     }
     let rows = attack.moves.iter().zip(1..).map(|(step, position)| {
-        let absent = if step.section.is_none() { "absent" } else { "" };
+        let fate = if step.section.is_none() {
+            "absent".into()
+        } else {
+            stopped_by(step)
+        };
         let (damage, hits) = (
             format!("damage {}", step.number(DAMAGE)),
             timeline(&step.hit_window(), width),
@@ -217,10 +242,49 @@ fn move_rows(attack: &Attack) -> String {
             animation(step),
             damage,
             hits,
-            absent.into(),
+            fate,
         ]
     });
     table("  ", rows)
+}
+
+/// When a move can hit: "frames 2 to 3", or "never".
+pub fn hit_frames(step: &Move) -> String {
+    if !step.can_hit() {
+        "never".into()
+    } else if step.is_tested_late(HIT_DURATION) {
+        LATE_TEST.into()
+    } else {
+        frames(&step.hit_window())
+    }
+}
+
+pub fn block_frames(step: &Move) -> String {
+    if step.is_tested_late(BLOCK_DURATION) {
+        LATE_TEST.into()
+    } else {
+        frames(&step.block_window())
+    }
+}
+
+/// "low block", "probably unblockable" or "never hits".
+pub fn stopped_by(step: &Move) -> String {
+    match step.block() {
+        Some(Block::By(slot)) => format!("{slot} block"),
+        Some(_) => "probably unblockable".into(),
+        None => "never hits".into(),
+    }
+}
+
+pub fn why_unblockable(step: &Move, block: Block) -> String {
+    match block {
+        Block::By(_) => String::new(),
+        Block::NoSlot => format!("{DEFENCE_SLOT} is {}", step.number(DEFENCE_SLOT)),
+        Block::NoWindow => "it has no block window".into(),
+        Block::WindowMissesHit => {
+            format!("its block window ({}) misses the hit", block_frames(step))
+        }
+    }
 }
 
 /// "..##....", a character a frame.
@@ -250,7 +314,7 @@ fn defence_rows(combat: &Combat, id: SectionId, section: &Section) -> String {
         "window".into(),
         format!("{}  {}", timeline(&window, window.end), frames(&window)),
     ];
-    let actors = combat.game.users(id).filter_map(|placed| {
+    let actors = combat.users(id).filter_map(|placed| {
         let frames = placed.0.frames(section.animation_group()?)?;
         Some([actor_label(placed), count(frames.into(), "frame")])
     });
@@ -276,7 +340,7 @@ fn taunt_rows(combat: &Combat, number: i32, section: &Section) -> String {
         ]
     };
     if combat.game.has_maps {
-        let users = combat.game.users(Table::Taunt.id(number)).take(MOST_ROWS);
+        let users = combat.users(Table::Taunt.id(number)).take(MOST_ROWS);
         table(
             "  ",
             users.map(|placed| row(actor_label(placed), &placed.0.taunts())),
@@ -284,8 +348,8 @@ fn taunt_rows(combat: &Combat, number: i32, section: &Section) -> String {
     } else {
         table(
             "  ",
-            shipped::blocks(Table::Taunt, number)
-                .map(|(list, owner)| row(format!("in the shipped block of {owner}"), list)),
+            original::blocks(Table::Taunt, number)
+                .map(|(list, owner)| row(format!("for {owner} in the original game"), list)),
         )
     }
 }

@@ -37,7 +37,6 @@ fn totals(combat: &Combat, section: &Section) -> Option<String> {
 fn meaning(combat: &Combat, entry: &Entry) -> Option<String> {
     match entry.field?.value {
         ValueKind::Label => combat
-            .game
             .subtitle(combat.text(entry.value))
             .map(|subtitle| format!("\"{}\"", visible(subtitle, 60))),
         _ if entry.form != Form::Number => None,
@@ -46,10 +45,11 @@ fn meaning(combat: &Combat, entry: &Entry) -> Option<String> {
         }
         ValueKind::Animation(base) => {
             let group = animations::group(base, entry.number)?;
-            Some(animations::name(group).map_or_else(
-                || format!("group {group}"),
-                |name| format!("{group} {name}"),
-            ))
+            // The name comes first, since digits right after the value would read as a part of it.
+            Some(match animations::name(group) {
+                Some(name) => format!("→ {name} (group {group})"),
+                None => format!("→ group {group}"),
+            })
         }
         ValueKind::Step if !combat.is_fragment => {
             let step = Some(combat.step(entry.number)).filter(|step| step.section.is_some())?;

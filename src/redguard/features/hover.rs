@@ -71,11 +71,9 @@ fn entry_card(combat: &Combat, section: &Section, entry: &Entry, field: &Field) 
         }
         _ => None,
     };
-    let shipped = section
-        .table()
-        .is_none()
-        .then(|| format!("Shipped: {}.", field.usual));
-    card.notes(reading).notes(unread).notes(shipped)
+    let is_setting = section.table().is_none();
+    let usual = is_setting.then(|| format!("The original game has {}.", field.usual));
+    card.notes(reading).notes(unread).notes(usual)
 }
 
 /// What a number means for a field.
@@ -100,12 +98,12 @@ pub fn value_card(combat: &Combat, field: &Field, value: i32) -> Card {
             };
             let name = animations::name(group).unwrap_or(unnamed.into());
             let comment =
-                animations::shipped_comment_name(group).filter(|_| base == animations::MOVE_BASE);
-            says(format!("group {group}, {name}  ({value} + {base})")).notes(
-                comment.map(|name| {
-                    format!("The comment atop the shipped file calls this value {name}.")
-                }),
-            )
+                animations::original_comment_name(group).filter(|_| base == animations::MOVE_BASE);
+            says(format!("group {group}, {name}  ({value} + {base})")).notes(comment.map(|name| {
+                format!(
+                    "The comment at the top of the original COMBAT.INI calls this value {name}."
+                )
+            }))
         }
         ValueKind::Range => says(format!(
             "probably {} map units",

@@ -1,13 +1,15 @@
 //! The editor features for COMBAT.INI, a file each.
 
 mod completion;
+mod copy;
 pub(super) mod describe;
 mod format;
 mod hints;
 mod hover;
+mod kills;
 mod navigation;
 mod outline;
-mod renumber;
+pub(super) mod renumber;
 mod tokens;
 
 use std::sync::Arc;
@@ -19,7 +21,7 @@ use crate::text::{Edit, Place, Source, Span};
 
 impl Combat {
     /// The section around the cursor, and the entry under it unless it is on the header.
-    fn item_at(&self, offset: usize) -> Option<(&Section, Option<&Entry>)> {
+    pub(super) fn item_at(&self, offset: usize) -> Option<(&Section, Option<&Entry>)> {
         let section = self.ini.section_at(offset)?;
         if section.header.span.touches(offset) {
             return Some((section, None));
@@ -68,7 +70,7 @@ impl Analysis for Combat {
         renumber::renumber(self, offset, new_name)
     }
 
-    fn format(&self, _: &Arc<Source>) -> Result<Vec<Edit>, Refusal> {
+    fn format(&self, _: &Arc<Source>, _indent: &str) -> Result<Vec<Edit>, Refusal> {
         format::format(self)
     }
 
@@ -86,6 +88,10 @@ impl Analysis for Combat {
 
     fn lenses(&self, _: &Arc<Source>) -> Vec<Lens<'_>> {
         navigation::lenses(self)
+    }
+
+    fn actions(&self, _: &Arc<Source>, offset: usize) -> Vec<Fix> {
+        copy::copy_attack(self, offset).into_iter().collect()
     }
 
     fn tokens(&self, _: &Arc<Source>) -> Vec<Token> {

@@ -8,9 +8,10 @@ use crate::redguard::syntax::Form;
 use crate::redguard::{Combat, Standing};
 use crate::text::{Edit, Span};
 
+pub const NOTHING_HERE: &str = "Put the cursor on a numbered header or on a combo's step.";
+
 pub fn renumber(combat: &Combat, offset: usize, new_name: &str) -> Result<Vec<Edit>, Refusal> {
-    let (table, from, _) = numbered_at(combat, offset)
-        .ok_or("Put the cursor on a numbered header or on a combo's step.")?;
+    let (table, from, _) = numbered_at(combat, offset).ok_or(NOTHING_HERE)?;
     let prefix = table.prefix();
     let name = new_name
         .trim()
@@ -32,10 +33,17 @@ pub fn renumber(combat: &Combat, offset: usize, new_name: &str) -> Result<Vec<Ed
         return Err(format!("There is no [{}] to renumber.", table.id(from)));
     }
     let is_swap = combat.section(table.id(to)).is_some();
-    let new_number = |old: i32| match old {
-        _ if from == to => None,
-        _ if old == from => Some(to),
-        _ => (is_swap && old == to).then_some(from),
+    if from == to {
+        return Ok(Vec::new());
+    }
+    let new_number = |old: i32| {
+        if old == from {
+            Some(to)
+        } else if is_swap && old == to {
+            Some(from)
+        } else {
+            None
+        }
     };
 
     let mut edits = Vec::new();

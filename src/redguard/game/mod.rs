@@ -12,10 +12,12 @@ use std::sync::Arc;
 
 pub use reader::Damage;
 pub use rgm::read_actors;
-pub use rtx::{Lines, read_lines};
+pub use rtx::{Lines, changed_lines, read_lines};
 pub use sfx::read_sound_count;
 
-use super::schema::{ATTACK_SLOTS, DEFENCE_SLOTS, SectionId, Table};
+use super::schema::{
+    ATTACK_SLOTS, DEFENCE_SLOTS, MOST_HEALTH, MOST_PLAYER_HEALTH, PLAYER_NAME, SectionId, Table,
+};
 use crate::ide::words::short_list;
 
 /// Each part is optional.
@@ -31,9 +33,14 @@ pub struct GameData {
     pub actors: BTreeMap<Actor, Vec<String>>,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Actor {
     pub name: String,
+    /// If not, its slots probably don't count.
+    pub fights: bool,
+    pub strength: u8,
+    pub armour: u8,
+    health: u8,
     attacks: [u8; 9],
     defences: [u8; 4],
     first_taunt: i16,
@@ -46,13 +53,6 @@ pub struct Actor {
 pub type Placed<'a> = (&'a Actor, &'a Vec<String>);
 
 impl GameData {
-    pub fn is_empty(&self) -> bool {
-        self.lines.is_none()
-            && self.sound_count.is_none()
-            && self.damaged.is_empty()
-            && !self.has_maps
-    }
-
     pub fn add_map(&mut self, map: &str, actors: &[Actor]) {
         self.has_maps = true;
         for actor in actors {
@@ -63,24 +63,33 @@ impl GameData {
         }
     }
 
-    /// The engine lowers a label's case before it looks for it.
-    pub fn subtitle(&self, label: &str) -> Option<&str> {
-        self.lines
-            .as_ref()?
-            .get(&label.to_ascii_lowercase())
-            .map(String::as_str)
-    }
-
-    /// The actors whose slots or taunt list name a section.
-    pub fn users(&self, id: SectionId) -> impl Iterator<Item = Placed<'_>> {
-        self.actors.iter().filter(move |(actor, _)| match id {
-            SectionId::Numbered(Table::Taunt, number) => actor.taunts().contains(&number),
-            _ => actor.slots().any(|(_, own)| own == id),
-        })
+    /// As the maps start him or, if none has him, with full health and no armour.
+    pub fn player(&self) -> Actor {
+        let unseen = || Actor {
+            name: PLAYER_NAME.into(),
+            health: MOST_PLAYER_HEALTH,
+            ..Actor::default()
+        };
+        let in_maps = self.actors.keys().find(|actor| actor.is_player());
+        in_maps.cloned().unwrap_or_else(unseen)
     }
 }
 
 impl Actor {
+    pub fn is_player(&self) -> bool {
+        self.name.eq_ignore_ascii_case(PLAYER_NAME)
+    }
+
+    /// At the start. Scripts can change it.
+    pub fn health(&self) -> u8 {
+        let most = if self.is_player() {
+            MOST_PLAYER_HEALTH
+        } else {
+            MOST_HEALTH
+        };
+        self.health.clamp(1, most)
+    }
+
     /// The slots that name an attack or a defence.
     /// A 0 leaves one attack slot empty, but ends all the defence slots.
     pub fn slots(&self) -> impl Iterator<Item = (&'static str, SectionId)> {

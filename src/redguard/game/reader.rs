@@ -3,6 +3,9 @@ use std::io::{self, Read, Seek, SeekFrom};
 use crate::ide::words::visible;
 use crate::limits::{GAME_BYTES, GAME_RECORDS};
 
+/// Characters of a name or a subtitle that are kept.
+pub const LONGEST_TEXT: usize = 400;
+
 /// What is wrong with a game file, to follow its name in a message.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Damage(pub String);
@@ -83,11 +86,6 @@ pub fn check_count(count: usize, what: &str) -> Result<(), Damage> {
 /// Text up to its NUL padding, on one line.
 pub fn text(bytes: &[u8]) -> String {
     let bytes = bytes.split(|&byte| byte == 0).next().unwrap_or_default();
-    visible(
-        &encoding_rs::WINDOWS_1252
-            .decode_without_bom_handling(bytes)
-            .0
-            .replace(['\r', '\n'], " "),
-        400,
-    )
+    let text = yore::code_pages::CP437.decode(bytes);
+    visible(&text.replace(['\r', '\n'], " "), LONGEST_TEXT)
 }

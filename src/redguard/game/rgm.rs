@@ -40,13 +40,17 @@ pub fn read_actors(stream: impl Read + Seek) -> Result<Vec<Actor>, Damage> {
             offset(0x71)?.and_then(|_| bytes_at(&extras, index * EXTRA_SIZE + 0x10, "").ok());
         let mut actor = Actor {
             name: text(&header[4..13]),
+            fights: attributes[14] != 0,
+            strength: attributes[2],
+            armour: attributes[4],
+            health: attributes[3],
             attacks: bytes_at(&attributes, 70, "an actor")?,
             defences: bytes_at(&attributes, 79, "an actor")?,
             first_taunt: first_taunt.map_or(0, i16::from_le_bytes),
             taunt_count: attributes[85],
             animations: None,
         };
-        if actor.slots().next().is_none() && actor.taunts().is_empty() {
+        if !actor.fights && actor.slots().next().is_none() && actor.taunts().is_empty() {
             continue;
         }
         if let (Some(groups), Some(start)) = (&groups, offset(0x31)?) {
@@ -90,10 +94,11 @@ fn read_groups(
 ) -> Result<BTreeMap<i32, u16>, Damage> {
     let number = |bytes, at| bytes_at(bytes, at, "the RAGR chunk").map(u16::from_le_bytes);
     let mut groups = BTreeMap::new();
-    loop {
+    // The chunk's end closes a list as a 0 does.
+    while offset != chunk.len() {
         let size = usize::from(number(chunk, offset)?);
         if size == 0 {
-            return Ok(groups);
+            break;
         }
         let record = chunk.get(offset + 2..offset + 2 + size).unwrap_or_default();
         groups
@@ -103,4 +108,5 @@ fn read_groups(
         *records += 1;
         check_count(*records, "animation groups")?;
     }
+    Ok(groups)
 }

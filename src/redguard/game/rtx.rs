@@ -3,7 +3,8 @@
 use std::collections::BTreeMap;
 use std::io::{Read, Seek};
 
-use super::reader::{Damage, Reader, bytes_at, check_count, text};
+use super::reader::{Damage, LONGEST_TEXT, Reader, bytes_at, check_count, text};
+use crate::ide::words::visible;
 
 /// Subtitles by label.
 pub type Lines = BTreeMap<String, String>;
@@ -48,4 +49,15 @@ pub fn read_lines(stream: impl Read + Seek) -> Result<Lines, Damage> {
         lines.entry(label).or_insert(subtitle);
     }
     Ok(lines)
+}
+
+/// The labels and subtitles of a mod's `RTX Changes.txt`, whose lines are an index, a label and a text, parted by tabs.
+pub fn changed_lines(changes: &str) -> impl Iterator<Item = (String, String)> {
+    crate::text::lines(changes).filter_map(|line| {
+        let mut columns = changes[line].splitn(3, '\t');
+        let (index, label) = (columns.next()?, columns.next()?);
+        index.trim().parse::<u32>().ok()?;
+        let subtitle = visible(columns.next().unwrap_or_default(), LONGEST_TEXT);
+        Some((visible(label, LONGEST_TEXT), subtitle))
+    })
 }

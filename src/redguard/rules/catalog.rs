@@ -3,7 +3,7 @@
 use crate::ide::Rule;
 use crate::ide::Severity::{Error, Hint, Warning};
 
-pub static RULES: [&Rule; 24] = [
+pub static RULES: [&Rule; 28] = [
     &SCAN_CUTOFF,
     &UNLOADED_SECTION,
     &COMBO_PAST_CUTOFF,
@@ -28,9 +28,16 @@ pub static RULES: [&Rule; 24] = [
     &ACTOR_MOVE_UNLOADED,
     &ACTOR_LACKS_ANIMATION,
     &PATCH_CASE,
+    &PATCH_FILE_NAME,
+    &PATCH_SIDE_EFFECT,
+    &PATCH_CONFLICT,
+    &MOD_LIST,
 ];
 
 const INI: &str = "COMBAT.INI";
+const ORIGINAL: &str = "backup/COMBAT.INI";
+const PATCH: &str = "Mods/Mine/INI Changes.txt";
+const LIST: &str = "Mod List.txt";
 
 pub static SCAN_CUTOFF: Rule = Rule {
     name: "scan-cutoff",
@@ -50,7 +57,7 @@ pub static UNLOADED_SECTION: Rule = Rule {
     name: "unloaded-section",
     severity: Hint,
     summary: "A section lies past the scan cutoff, and nothing reads it.",
-    why: "Editors fade its header. It loads again once the `scan-cutoff` is mended.",
+    why: "Editors fade its header. It loads again once the `scan-cutoff` is fixed.",
     fix: None,
     example: &[(INI, "[attack01]\ndamage=4\n\n[attack02]\ndamage=6\n")],
 };
@@ -103,7 +110,7 @@ pub static MISSING_FIELD: Rule = Rule {
           A section gets one finding that lists all it lacks. \
           For `force`, `defense` and the keys of `[misc]` other than `max_taunts`, this is only a hint.",
     fix: Some(
-        "Add the fields as 0 (safe). In `[misc]` add the shipped values, \
+        "Add the fields as 0 (safe). In `[misc]` add the original game's values, \
          and in a combo match `num_attacks` to the steps (unsafe).",
     ),
     example: &[(INI, "[attack00]\ntype=0\ndamage=6\n")],
@@ -173,8 +180,12 @@ pub static DUPLICATE_KEY: Rule = Rule {
     name: "duplicate-key",
     severity: Warning,
     summary: "A key is set twice in one section.",
-    why: "The first one wins, even if it is empty.",
-    fix: Some("Remove the later line (safe), or the first (editor only)."),
+    why: "The engine reads the first one, even if it is empty. \
+        Where a patch changes an existing section, the mod manager keeps the last one instead.",
+    fix: Some(
+        "Remove the later line (safe if it has the same value, else unsafe), or the first (editor only). \
+        Where the lines may be a section that has lost its header, only the editor offers either.",
+    ),
     example: &[(INI, "[attack00]\ndamage=6\ndamage=12\n")],
 };
 
@@ -182,8 +193,11 @@ pub static DUPLICATE_SECTION: Rule = Rule {
     name: "duplicate-section",
     severity: Warning,
     summary: "Two sections have one name.",
-    why: "The first one wins, and the second is probably never read (inferred).",
-    fix: Some("Remove the later section (safe if it only repeats the first, else unsafe)."),
+    why: "The engine reads the first one, and probably nothing of the second (inferred). \
+        In a patch it is an error: at the second header, the mod manager drops all lines under the first.",
+    fix: Some(
+        "Remove the later section (safe if it only repeats the first, else unsafe). In a patch, join the two (unsafe).",
+    ),
     example: &[(INI, "[attack00]\ndamage=6\n\n[attack00]\ndamage=12\n")],
 };
 
@@ -192,9 +206,7 @@ pub static IGNORED_KEY: Rule = Rule {
     severity: Warning,
     summary: "A real key stands where the engine doesn't read it.",
     why: "A combo reads only `type`, `num_attacks` and that many steps. Any other attack reads no count and no steps.",
-    fix: Some(
-        "Remove a move's field from a combo (safe), or match `num_attacks` to the steps (unsafe).",
-    ),
+    fix: Some("Remove a move's field from a combo, or match `num_attacks` to the steps (unsafe)."),
     example: &[(
         INI,
         "[attack00]\ndamage=6\n\n[attack01]\ntype=2\nnum_attacks=1\nattack00=0\ndamage=20\n",
@@ -205,8 +217,10 @@ pub static MALFORMED_LINE: Rule = Rule {
     name: "malformed-line",
     severity: Warning,
     summary: "A line is not a header, an entry or a comment, or stands above the first header.",
-    why: "The engine takes nothing from it. `fmt` leaves a file with such a line alone.",
-    fix: Some("Add the missing `=` or `]` (unsafe)."),
+    why: "The engine takes nothing from it, and `fmt` leaves a file with such a line alone. \
+        In a patch, a line that doesn't start with a space is an error, even if it is a comment: \
+        the mod manager takes it for the name of a file, and drops the lines below it.",
+    fix: Some("Add the missing `=` or bracket, or indent the patch's lines with spaces (unsafe)."),
     example: &[(INI, "[attack00]\ntype=0\ndamage 6\n")],
 };
 
@@ -235,7 +249,7 @@ pub static UNKNOWN_LABEL: Rule = Rule {
     name: "unknown-label",
     severity: Warning,
     summary: "ENGLISH.RTX has no line with this label.",
-    why: "The taunt has nothing to play. Needs the game folder.",
+    why: "The taunt has nothing to play. Lines that a mod adds in its `RTX Changes.txt` count too. Needs the game folder.",
     fix: None,
     example: &[(
         INI,
@@ -247,7 +261,7 @@ pub static UNKNOWN_SOUND: Rule = Rule {
     name: "unknown-sound",
     severity: Warning,
     summary: "MAIN.SFX has no sound with this number.",
-    why: "Sounds count from 0, and the shipped file has 118. Needs the game folder.",
+    why: "Sounds count from 0, and the original game has 118. Needs the game folder.",
     fix: None,
     example: &[(INI, "[misc]\nsword_clank_1=118\n")],
 };
@@ -255,10 +269,10 @@ pub static UNKNOWN_SOUND: Rule = Rule {
 pub static ACTOR_MOVE_UNLOADED: Rule = Rule {
     name: "actor-move-unloaded",
     severity: Warning,
-    summary: "An actor's slot names an attack or a defence that doesn't load.",
-    why: "Maps name attacks and defences by number alone. In the example, an actor has attack 1 in a slot. \
-          Needs the game folder.",
-    fix: None,
+    summary: "An actor names an attack or a defence that doesn't load, or has taunts past `max_taunts`.",
+    why: "Maps name attacks, defences and taunts by number alone. In the example, an actor has attack 1 in a slot. \
+        Actors that never fight are left out. Needs the game folder.",
+    fix: Some("For taunts, raise `max_taunts` (unsafe)."),
     example: &[(INI, "[attack00]\ndamage=6\n")],
 };
 
@@ -280,15 +294,65 @@ pub static PATCH_CASE: Rule = Rule {
     severity: Warning,
     summary: "The mod manager would add a key or section instead of replacing it.",
     why: "The manager matches names by exact case, so it adds `Damage` after `damage`, and the engine reads the first. \
-          It also mangles a header with a comment after it.",
+          It also mangles a header with a comment after it, so that the whole section is lost, which is an error.",
     fix: Some(
         "Spell the name as the original does, or move the comment to a line of its own (unsafe).",
     ),
     example: &[
-        ("backup/COMBAT.INI", "[attack00]\ndamage=6\n"),
-        (
-            "Mods/Mine/INI Changes.txt",
-            "COMBAT.INI\n  [attack00]\n  Damage = 12\n",
-        ),
+        (ORIGINAL, "[attack00]\ndamage=6\n"),
+        (PATCH, "COMBAT.INI\n  [attack00]\n  Damage = 12\n"),
     ],
+};
+
+pub static PATCH_FILE_NAME: Rule = Rule {
+    name: "patch-file-name",
+    severity: Error,
+    summary: "The mod manager drops a patch's lines, because the name of their file is missing or wrong.",
+    why: "The name must be exactly `COMBAT.INI`, alone at the start of its line. Another letter case, an indent, \
+        a comment after it, or a byte-order mark (BOM) before it loses every line below.",
+    fix: Some("Add or correct the name (unsafe)."),
+    example: &[(PATCH, "combat.ini\n  [attack00]\n  damage = 12\n")],
+};
+
+pub static PATCH_SIDE_EFFECT: Rule = Rule {
+    name: "patch-side-effect",
+    severity: Error,
+    summary: "Applying the patch changes values that it doesn't set.",
+    why: "The mod manager rewrites the whole original. It loses a section whose header has a comment after it, \
+        and of a repeated section or key it keeps the last, where the engine read the first.",
+    fix: Some("Set the lost values in the patch (unsafe)."),
+    example: &[
+        (
+            ORIGINAL,
+            "[attack00]\ndamage=6\n\n[attack01] ; troll\ndamage=9\n",
+        ),
+        (PATCH, "COMBAT.INI\n  [attack00]\n  damage = 12\n"),
+    ],
+};
+
+pub static PATCH_CONFLICT: Rule = Rule {
+    name: "patch-conflict",
+    severity: Warning,
+    summary: "Two enabled mods set one key to different values.",
+    why: "Mods apply from the top of `Mod List.txt` down, so the lower one wins. Both patches get the warning. \
+        If one mod is meant to override the other, silence it with an `allow` comment.",
+    fix: None,
+    example: &[
+        (LIST, "true\tMine\ntrue\tTheirs\n"),
+        (PATCH, "COMBAT.INI\n  [attack00]\n  damage = 12\n"),
+        (
+            "Mods/Theirs/INI Changes.txt",
+            "COMBAT.INI\n  [attack00]\n  damage = 3\n",
+        ),
+        (ORIGINAL, "[attack00]\ndamage=6\n"),
+    ],
+};
+
+pub static MOD_LIST: Rule = Rule {
+    name: "mod-list",
+    severity: Warning,
+    summary: "A line of `Mod List.txt` can't be read, names a mod that isn't there, or repeats one.",
+    why: "Each line is `true` or `false`, one tab, and the name of a folder in `Mods`.",
+    fix: Some("Put a tab in place of the spaces before the name (unsafe)."),
+    example: &[(LIST, "true Mine\n"), (PATCH, "COMBAT.INI\n")],
 };

@@ -74,10 +74,10 @@ fn check_step(combat: &Combat, combo: &Section, step: &Entry) -> Option<Finding>
             "There is no [{id}], so this step probably plays a move of all zeros: no damage, and it never hits. \
              Name an attack that exists."
         );
-        return combat
-            .near_miss(id)
-            .is_none()
-            .then(|| COMBO_MISSING_ATTACK.at(combat.place(step.value), message));
+        if combat.is_attempted(id) {
+            return None;
+        }
+        return Some(COMBO_MISSING_ATTACK.at(combat.place(step.value), message));
     };
     if target.is_combo() {
         let which = if std::ptr::eq(target, combo) {
@@ -103,7 +103,7 @@ fn check_step(combat: &Combat, combo: &Section, step: &Entry) -> Option<Finding>
         "{id} is past the scan cutoff: {}, so {}. This combo probably still plays it, but no actor can select it. {}",
         cutoff.reason,
         cutoff.loss(),
-        cutoff.cure
+        cutoff.advice
     );
     Some(
         COMBO_PAST_CUTOFF
@@ -113,7 +113,7 @@ fn check_step(combat: &Combat, combo: &Section, step: &Entry) -> Option<Finding>
 }
 
 pub fn check_ignored_keys(combat: &Combat, section: &Section, findings: &mut Findings) {
-    if is_would_be_combo(section) {
+    if is_would_be_combo(section) || combat.ini.first_mistyped_header(section).is_some() {
         return;
     }
     let is_combo = section.is_combo();
@@ -144,10 +144,12 @@ fn ignored(
     let key = combat.text(entry.key).to_ascii_lowercase();
     let at = |message: String| IGNORED_KEY.at(combat.place(entry.key), message);
     // With the line gone, a repeat of it would be read in its place.
-    let copies = section
-        .strays
-        .iter()
-        .filter(|other| entry.field.is_some() && other.field == entry.field);
+    let strays = if entry.field.is_some() {
+        &section.strays[..]
+    } else {
+        &[]
+    };
+    let copies = strays.iter().filter(|other| other.field == entry.field);
     let removal = |safety| {
         let edits = std::iter::once(entry)
             .chain(copies.clone())
@@ -182,10 +184,23 @@ fn ignored(
         {
             return None;
         }
+        // The value is kept nowhere else, and may be that of a section whose header is lost.
+        let move_keys = section
+            .fields
+            .iter()
+            .filter_map(|entry| entry.field)
+            .filter(|field| !field.fits(true));
+        let may_be_anothers =
+            move_keys.count() > 2 || combat.ini.first_commented_header(section).is_some();
+        let safety = if may_be_anothers {
+            Safety::Manual
+        } else {
+            Safety::Unsafe
+        };
         at(format!(
             "A combo takes `{key}` from its steps and ignores this line. Set it there."
         ))
-        .fix(removal(Safety::Safe))
+        .fix(removal(safety))
     } else {
         at(format!(
             "Only a combo reads `{key}`, and this attack is none. Set `type` to {COMBO_TYPE}, or remove the line."

@@ -5,6 +5,20 @@ use crate::redguard::schema::{Key, Need, SectionId};
 use crate::redguard::syntax::{Entry, Form, Section};
 use crate::text::{BLANKS, Edit};
 
+/// A longer indent is an accident, and copying it into every fix would cost much memory.
+pub const LONGEST_INDENT: usize = 16;
+
+/// The indent of the line whose text starts at `offset`.
+pub fn indent_at(combat: &Combat, offset: usize) -> &str {
+    let before = &combat.file().text()[..offset];
+    let blanks = before
+        .chars()
+        .rev()
+        .take(LONGEST_INDENT)
+        .take_while(|c| BLANKS.contains(c));
+    &before[offset - blanks.count()..]
+}
+
 /// The blanks before and after the `=` of an entry with a value.
 pub fn padding(combat: &Combat, entry: &Entry) -> (bool, bool) {
     let between = combat.text((entry.key.end..entry.value.start).into());
@@ -36,11 +50,11 @@ pub fn equals(combat: &Combat, section: Option<&Section>) -> &'static str {
 }
 
 /// The indent of the neighbours' entries.
-pub fn indent<'a>(combat: &'a Combat, section: Option<&'a Section>) -> &'a str {
-    model(combat, section).map_or("", |entry| combat.file().indent(entry.key.start))
+fn indent<'a>(combat: &'a Combat, section: Option<&'a Section>) -> &'a str {
+    model(combat, section).map_or("", |entry| indent_at(combat, entry.key.start))
 }
 
-fn entry_line(combat: &Combat, section: &Section, key: Key, value: &str) -> String {
+pub fn entry_line(combat: &Combat, section: &Section, key: Key, value: &str) -> String {
     format!(
         "{}{key}{}{value}",
         indent(combat, Some(section)),
@@ -84,7 +98,7 @@ pub fn set(
 
 /// The lines of a complete, harmless section, spaced like `neighbour` and followed by a blank line.
 pub fn placeholder(combat: &Combat, id: SectionId, neighbour: &Section) -> Vec<String> {
-    let header = format!("{}[{id}]", combat.file().indent(neighbour.span.start));
+    let header = format!("{}[{id}]", indent_at(combat, neighbour.span.start));
     let fields = id
         .fields()
         .iter()

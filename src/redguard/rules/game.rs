@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::{ACTOR_LACKS_ANIMATION, ACTOR_MOVE_UNLOADED, UNKNOWN_LABEL, UNKNOWN_SOUND, scan};
 use crate::ide::rules::UNREADABLE_FILE;
 use crate::ide::words::{quote, short_list};
-use crate::ide::{Findings, Severity};
+use crate::ide::{Findings, Fix, Safety, Severity};
 use crate::redguard::game::{Placed, actor_label};
 use crate::redguard::schema::*;
 use crate::redguard::syntax::{Form, Section};
@@ -32,10 +32,10 @@ pub fn check_names(combat: &Combat, section: &Section, findings: &mut Findings) 
         && let Some(entry) = section.filled(LABEL)
         && let label = combat.text(entry.value)
         && label.chars().count() == LABEL_LENGTH
-        && combat.game.subtitle(label).is_none()
+        && combat.subtitle(label).is_none()
     {
         let message = format!(
-            "ENGLISH.RTX has no line {}, so there is nothing to play. Pick a label that it has.",
+            "ENGLISH.RTX has no line {}, so there is nothing to play. Pick a label that it has, or add the line in the mod's RTX Changes.txt.",
             quote(label)
         );
         findings.add(UNKNOWN_LABEL.at(combat.place(entry.value), message));
@@ -76,7 +76,7 @@ fn add<'a>(users: &mut Users<'a>, id: SectionId, placed: Placed<'a>) {
 
 pub fn check_actors(combat: &Combat, findings: &mut Findings) {
     let (mut unloaded, mut played) = (Users::new(), Users::new());
-    for placed in &combat.game.actors {
+    for placed in fighters(combat) {
         for (_, id) in placed.0.slots() {
             match combat
                 .section(id)
@@ -98,6 +98,45 @@ pub fn check_actors(combat: &Combat, findings: &mut Findings) {
             check_animation(combat, section, &actors, findings);
         }
     }
+    check_taunt_lists(combat, findings);
+}
+
+/// The slots of an actor that never fights probably don't count.
+fn fighters(combat: &Combat) -> impl Iterator<Item = Placed<'_>> {
+    combat.game.actors.iter().filter(|(actor, _)| actor.fights)
+}
+
+fn check_taunt_lists(combat: &Combat, findings: &mut Findings) {
+    let Some(limit) = combat
+        .section(SectionId::Misc)
+        .and_then(|misc| misc.valid(MAX_TAUNTS))
+    else {
+        return;
+    };
+    let reaches_past =
+        |(actor, _): &Placed| !actor.taunts().is_empty() && *actor.taunts().end() >= limit.number;
+    let actors: Vec<_> = fighters(combat).filter(reaches_past).collect();
+    let Some(last) = actors.iter().map(|(actor, _)| *actor.taunts().end()).max() else {
+        return;
+    };
+    let needed = combat.next_free(Table::Taunt).max(last + 1);
+    let message = format!(
+        "The taunts of {} run up to {}, but only numbers below `{MAX_TAUNTS}`, {}, load. Raise that to {needed}.",
+        short_list(actors.into_iter().map(actor_label)),
+        Table::Taunt.id(last),
+        limit.number
+    );
+    let edit = combat.place(limit.value).replace(needed.to_string());
+    let fix = Fix::new(
+        Safety::Unsafe,
+        format!("Raise `{MAX_TAUNTS}` to {needed}"),
+        [edit],
+    );
+    findings.add(
+        ACTOR_MOVE_UNLOADED
+            .at(combat.place(limit.value), message)
+            .fix(fix),
+    );
 }
 
 fn report_unloaded(combat: &Combat, id: SectionId, actors: &[Placed], findings: &mut Findings) {
@@ -117,17 +156,17 @@ fn report_unloaded(combat: &Combat, id: SectionId, actors: &[Placed], findings: 
     let cutoff = combat
         .cutoff(table)
         .filter(|_| combat.section(id).is_some());
-    let (state, cure) = match cutoff {
+    let (state, advice) = match cutoff {
         Some(cutoff) => (
             format!("never loads: {}", cutoff.reason),
-            cutoff.cure.clone(),
+            cutoff.advice.clone(),
         ),
         None => ("this file lacks".into(), "Add it.".into()),
     };
     let actors = short_list(actors.iter().copied().map(actor_label));
     let mut finding = ACTOR_MOVE_UNLOADED.at(
         combat.place(span),
-        format!("A slot of {actors} names {id}, which {state}. {cure}"),
+        format!("A slot of {actors} names {id}, which {state}. {advice}"),
     );
     if let Some(cutoff) = cutoff.filter(|cutoff| cutoff.header != span) {
         finding = finding.because(combat.place(cutoff.header), scan::ENDS_HERE);

@@ -1,21 +1,70 @@
 //! Lines within a section that the engine skips: repeats, unknown keys and lines without `=`.
 
-use super::{DUPLICATE_KEY, MALFORMED_LINE, UNKNOWN_KEY, edits};
+use std::collections::BTreeSet;
+
+use super::{DUPLICATE_KEY, MALFORMED_LINE, UNKNOWN_KEY, edits, sections};
 use crate::ide::words::{closest, did_you_mean, quote};
 use crate::ide::{Finding, Findings, Fix, Safety};
 use crate::redguard::Combat;
-use crate::redguard::schema::{Key, STEPS, SectionId, Table};
+use crate::redguard::schema::{Key, STEPS, SectionId, TYPE, Table};
 use crate::redguard::syntax::{Entry, Form, Section, Spelling, identify};
 use crate::text::Span;
 
 pub fn check(combat: &Combat, section: &Section, findings: &mut Findings) {
+    let suspicion = Suspicion::of(combat, section);
+    let mut is_below_lost_header = false;
     for entry in &section.strays {
-        if entry.form == Form::NoEquals || entry.key.is_empty() {
+        if let Some(header) = combat.ini.mistyped_header(section, entry) {
+            findings.add(sections::mistyped(combat, section, header));
+            is_below_lost_header = true;
+        } else if is_below_lost_header {
+            // These lines are another section's, and are right once it has its header.
+        } else if entry.form == Form::NoEquals || entry.key.is_empty() {
             findings.add(malformed(combat, section, entry));
-        } else if let Some(first) = entry.field.and_then(|field| section.entry(field.key)) {
-            findings.add(repeat(combat, entry, first));
+        } else if let Some(first) = first_of(section, entry) {
+            findings.add(repeat(combat, entry, first, &suspicion));
         } else if section.meant.is_some() && !is_extra_step(combat, section, entry) {
             findings.add(unknown(combat, section, entry));
+        }
+    }
+}
+
+/// The entry that the engine reads in place of a repeat.
+fn first_of<'a>(section: &'a Section, repeat: &Entry) -> Option<&'a Entry> {
+    section.entry(repeat.field?.key)
+}
+
+/// Signs that a section's repeated keys are those of another section, which has lost its header.
+/// Then each of them is worth keeping, even one with the same value.
+#[derive(Default)]
+struct Suspicion {
+    commented_header: Option<Span>,
+    has_other_signs: bool,
+}
+
+impl Suspicion {
+    fn of(combat: &Combat, section: &Section) -> Self {
+        let (mut keys, mut differs) = (BTreeSet::new(), false);
+        for entry in &section.strays {
+            if let (Some(field), Some(first)) = (entry.field, first_of(section, entry)) {
+                keys.insert(field.key);
+                differs |= combat.text(entry.value) != combat.text(first.value);
+            }
+        }
+        if keys.is_empty() {
+            return Self::default();
+        }
+        let are_many = keys.len() > 2 || (keys.len() == 2 && keys.contains(TYPE));
+        let has_odd_line = section
+            .strays
+            .iter()
+            .any(|entry| entry.form == Form::NoEquals);
+        Self {
+            commented_header: combat
+                .ini
+                .first_commented_header(section)
+                .map(|header| header.span),
+            has_other_signs: are_many && (differs || has_odd_line),
         }
     }
 }
@@ -102,22 +151,40 @@ fn malformed(combat: &Combat, section: &Section, entry: &Entry) -> Finding {
         .fix(fix)
 }
 
-fn repeat(combat: &Combat, entry: &Entry, first: &Entry) -> Finding {
+fn repeat(combat: &Combat, entry: &Entry, first: &Entry, suspicion: &Suspicion) -> Finding {
+    let differs = combat.text(entry.value) != combat.text(first.value);
+    let header = suspicion
+        .commented_header
+        .filter(|header| header.start < entry.key.start);
+    let (safety, advice) = if let Some(header) = header {
+        let advice = format!(
+            "The header {} above is a comment, so its lines belong to this section. Restore it, or make them comments too.",
+            quote(combat.text(header))
+        );
+        (Safety::Manual, advice)
+    } else if suspicion.has_other_signs {
+        (
+            Safety::Manual,
+            "Remove one of the two, or add the header that is missing between them.".into(),
+        )
+    } else {
+        let safety = if differs {
+            Safety::Unsafe
+        } else {
+            Safety::Safe
+        };
+        (safety, "Remove one of the two.".into())
+    };
     let message = format!(
-        "The engine keeps the first value, {}, and ignores this line. Remove one of the two.",
+        "The engine keeps the first value, {}, and ignores this line. {advice}",
         quote(combat.text(first.span()))
     );
     let remove = |entry: &Entry| [combat.place(entry.span()).remove()];
-    let differs = combat.text(entry.value) != combat.text(first.value);
     let finding = DUPLICATE_KEY
         .at(combat.place(entry.key), message)
         .because(combat.place(first.span()), "this one is read");
     finding
-        .fix(Fix::new(
-            Safety::Safe,
-            "Remove this ignored line",
-            remove(entry),
-        ))
+        .fix(Fix::new(safety, "Remove this ignored line", remove(entry)))
         .fix(differs.then(|| {
             Fix::new(
                 Safety::Manual,
@@ -139,14 +206,14 @@ fn unknown(combat: &Combat, section: &Section, entry: &Entry) -> Finding {
             .any(|field| field.key.eq_ignore_ascii_case(key))
     });
     let meant = meant_key(combat, section, entry).filter(|_| home.is_none());
-    let cure = match home {
+    let advice = match home {
         Some(SectionId::Misc) => " It belongs in [misc].".into(),
         Some(SectionId::Numbered(table, _)) => format!(" It belongs in [{}NN].", table.prefix()),
         None if meant.is_none() => " Remove it, or make it a comment with `;`.".into(),
         None => did_you_mean(meant),
     };
     let message = format!(
-        "The engine reads no key {} in this section, so this line does nothing.{cure}",
+        "The engine reads no key {} in this section, so this line does nothing.{advice}",
         quote(key)
     );
     UNKNOWN_KEY

@@ -8,6 +8,10 @@ use crate::redguard::schema::*;
 use crate::redguard::syntax::Section;
 
 pub fn check(combat: &Combat, section: &Section, findings: &mut Findings) {
+    // What it lacks can't be told while another section's lines are mixed in.
+    if combat.ini.first_mistyped_header(section).is_some() {
+        return;
+    }
     let is_combo = section.is_combo();
     let lacks = |field: &&Field| {
         field.need > Need::Optional
@@ -57,11 +61,7 @@ pub fn check(combat: &Combat, section: &Section, findings: &mut Findings) {
 
 /// Without `[misc]` there is no header to point at, so the first taunt stands in.
 pub fn check_misc(combat: &Combat, findings: &mut Findings) {
-    if combat
-        .section(SectionId::Misc)
-        .or(combat.near_miss(SectionId::Misc))
-        .is_some()
-    {
+    if combat.section(SectionId::Misc).is_some() || combat.is_attempted(SectionId::Misc) {
         return;
     }
     let Some((_, taunt)) = combat.in_file_order(Table::Taunt).next() else {
@@ -126,7 +126,7 @@ fn effect(section: &Section, field: &Field) -> Option<String> {
         (_, ValueKind::Step) => "the combo probably plays attack00 there".into(),
         (LABEL, _) => "nothing is said".into(),
         (MAX_TAUNTS, _) => "no taunt loads".into(),
-        ("player_can_die", _) => "the player can't die".into(),
+        (PLAYER_CAN_DIE, _) => "the player can't die".into(),
         _ => return None,
     })
 }

@@ -19,6 +19,7 @@ use crate::ide::Findings;
 pub fn check(combat: &Combat, findings: &mut Findings) {
     sections::check_orphans(combat, findings);
     for section in &combat.ini.sections {
+        crate::cancel::stop_if_cancelled();
         let standing = combat.standing(section);
         sections::check(combat, section, standing, findings);
         if standing == Standing::Repeat {

@@ -28,21 +28,22 @@ fn check_cutoff(combat: &Combat, cutoff: &Cutoff, findings: &mut Findings) {
     let Cutoff {
         table,
         reason,
-        cure,
+        advice,
         ..
     } = cutoff;
     let (noun, end) = (table.noun(), table.id(combat.end(*table)));
     let lost = count(cutoff.lost.len(), "section");
     let message = format!(
-        "The scan for {noun}s stops because {reason}, so {} ({lost}). {cure}",
+        "The scan for {noun}s stops because {reason}, so {} ({lost}). {advice}",
         cutoff.loss()
     );
     let mut finding = SCAN_CUTOFF
         .at(combat.place(cutoff.header), message)
-        .fix(mend(combat, cutoff));
-    if let Some(slip) = combat.near_miss(end) {
+        .fix(close_gaps(combat, cutoff));
+    let slip = combat.near_miss(end).map(|slip| slip.header.span);
+    if let Some(slip) = slip.or(combat.mistyped_header(end)) {
         finding = finding.because(
-            combat.place(slip.header.span),
+            combat.place(slip),
             format!("the engine doesn't take this for [{end}]"),
         );
     }
@@ -68,7 +69,7 @@ fn check_cutoff(combat: &Combat, cutoff: &Cutoff, findings: &mut Findings) {
 }
 
 /// Closes every gap of the table and leaves all numbers as the maps know them.
-fn mend(combat: &Combat, cutoff: &Cutoff) -> Option<Fix> {
+fn close_gaps(combat: &Combat, cutoff: &Cutoff) -> Option<Fix> {
     let table = cutoff.table;
     let (mut edits, mut placeholders) = (Vec::new(), Vec::new());
     let mut next = combat.end(table);
@@ -79,6 +80,8 @@ fn mend(combat: &Combat, cutoff: &Cutoff) -> Option<Fix> {
             if let Some(slip) = combat.near_miss(id) {
                 edits.extend(sections::correction(combat, slip));
                 edits.extend(let_pass(combat, slip));
+            } else if let Some(edit) = sections::restore_header(combat, id) {
+                edits.push(edit);
             } else if placeholders.len() < MOST_PLACEHOLDERS {
                 lines.extend(edits::placeholder(combat, id, section));
                 placeholders.push(id);

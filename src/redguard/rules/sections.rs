@@ -3,6 +3,8 @@
 use super::{DUPLICATE_SECTION, MALFORMED_LINE, MISNUMBERED_SECTION, UNKNOWN_SECTION, edits};
 use crate::ide::words::{did_you_mean, quote};
 use crate::ide::{Finding, Findings, Fix, Safety};
+use crate::redguard::lost_header::LostHeader;
+use crate::redguard::schema::SectionId;
 use crate::redguard::syntax::{Section, Spelling};
 use crate::redguard::{Combat, Standing};
 use crate::text::{Edit, Span};
@@ -54,6 +56,27 @@ pub fn correction(combat: &Combat, section: &Section) -> Option<Edit> {
     })
 }
 
+/// A line that is meant as a header, and that the engine takes for a part of `section`.
+pub fn mistyped(combat: &Combat, section: &Section, header: LostHeader) -> Finding {
+    let LostHeader { span, meant } = header;
+    let message = format!(
+        "{} is not a header, so the engine reads the lines below it as a part of the section above. Write `[{meant}]`.",
+        quote(combat.text(span))
+    );
+    let is_the_one = combat.mistyped_header(meant) == Some(span);
+    let edit = restore_header(combat, meant).filter(|_| is_the_one);
+    MALFORMED_LINE
+        .at(combat.place(span), message)
+        .because(combat.place(section.header.span), "they join this section")
+        .fix(edit.map(|edit| Fix::new(Safety::Unsafe, format!("Change to `[{meant}]`"), [edit])))
+}
+
+/// Gives an absent section the header that a line of the text is meant as.
+pub fn restore_header(combat: &Combat, id: SectionId) -> Option<Edit> {
+    let line = combat.mistyped_header(id)?;
+    Some(combat.place(line).replace(format!("[{id}]")))
+}
+
 fn never_found(combat: &Combat, section: &Section) -> Finding {
     let header = section.header;
     let finding = match (section.spelling, section.meant) {
@@ -62,23 +85,23 @@ fn never_found(combat: &Combat, section: &Section) -> Finding {
             MALFORMED_LINE.at(combat.place(header.span), message)
         }
         (Spelling::Misnumbered, Some(id)) => {
-            let cure = if combat.section(id).is_some() {
+            let advice = if combat.section(id).is_some() {
                 "That exists already, so pick a free number"
             } else {
                 "Write that"
             };
             let message = format!(
-                "The engine probably never finds this section, because it asks for [{id}]. {cure}."
+                "The engine probably never finds this section, because it asks for [{id}]. {advice}."
             );
             MISNUMBERED_SECTION.at(combat.place(header.span), message)
         }
         (_, meant) => {
-            let cure = match meant {
+            let advice = match meant {
                 Some(_) => did_you_mean(meant),
                 None => " It reads only [misc], [attackNN], [defendNN] and [tauntNN].".into(),
             };
             let message = format!(
-                "The engine never reads a section named {}.{cure}",
+                "The engine never reads a section named {}.{advice}",
                 quote(combat.text(header.name))
             );
             UNKNOWN_SECTION.at(

@@ -88,7 +88,7 @@ fn invalid_number(combat: &Combat, entry: &Entry, field: &Field) -> Finding {
         .or_else(|| text.find('#'))
         .filter(|&at| text[..at].trim_end().parse::<i32>().is_ok());
     let meant = meant_number(text, field);
-    let cure = match meant {
+    let advice = match meant {
         _ if comment.is_some() => "After a value, only `;` starts a comment".into(),
         Some(number) => format!("Write {number}"),
         None if text
@@ -102,7 +102,7 @@ fn invalid_number(combat: &Combat, entry: &Entry, field: &Field) -> Finding {
         None => "Write a whole decimal number".into(),
     };
     let message = format!(
-        "{} is not a 32-bit whole number, and what the engine makes of it is undocumented: probably {}. {cure}.",
+        "{} is not a 32-bit whole number, and what the engine makes of it is undocumented: probably {}. {advice}.",
         quote(text),
         entry.number
     );
@@ -149,7 +149,7 @@ pub fn check_hits(combat: &Combat, section: &Section, findings: &mut Findings) {
     };
     if let Some(duration) = section
         .valid(HIT_DURATION)
-        .filter(|duration| duration.number <= 0)
+        .filter(|duration| duration.number == 0)
     {
         report(
             duration,

@@ -29,8 +29,8 @@ const NAMES: [&str; 72] = [
 /// The groups below [`MOVE_BASE`] whose names are known.
 const LOW_NAMES: [(i32, &str); 2] = [(54, "attack_jump_up"), (55, "attack_jump_forward")];
 
-/// The values that the comment atop the shipped file names differently.
-const SHIPPED_COMMENT_NAMES: [(i32, &str); 7] = [
+/// The values that the comment at the top of the original file names differently.
+const ORIGINAL_COMMENT_NAMES: [(i32, &str); 7] = [
     (13, "fight_low"),
     (22, "death_fight_stab"),
     (23, "death_fight_hard"),
@@ -56,13 +56,26 @@ pub fn name(group: i32) -> Option<String> {
         .map(|(_, name)| format!("anim_{name}"))
 }
 
+/// What a player would call a move that plays this group.
+pub fn move_name(group: i32) -> Option<&'static str> {
+    let (_, name) = named_groups().find(|&(own, _)| own == group)?;
+    match name {
+        "attack_thrust" => Some("thrust"),
+        "attack_lunge" => Some("lunge"),
+        "attack_low" => Some("low attack"),
+        "fight_disarm" => Some("disarming blow"),
+        "attack_jump_up" | "attack_jump_forward" => Some("jump attack"),
+        _ => None,
+    }
+}
+
 /// "anim_attack_1", or "group 170" for one without a name.
 pub fn name_or_number(group: i32) -> String {
     name(group).unwrap_or_else(|| format!("group {group}"))
 }
 
-pub fn shipped_comment_name(group: i32) -> Option<String> {
-    SHIPPED_COMMENT_NAMES
+pub fn original_comment_name(group: i32) -> Option<String> {
+    ORIGINAL_COMMENT_NAMES
         .iter()
         .find(|(value, _)| value + MOVE_BASE == group)
         .map(|(_, name)| format!("anim_{name}"))

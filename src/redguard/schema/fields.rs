@@ -16,10 +16,13 @@ pub const BLOCK_START: Key = "first_defend_frame";
 pub const BLOCK_DURATION: Key = "defend_duration";
 pub const ARC: Key = "arc";
 pub const DAMAGE: Key = "damage";
+pub const DEFENCE_SLOT: Key = "defense";
 pub const SPHERE_SIZE: Key = "col_sphere_size";
 pub const STEP_COUNT: Key = "num_attacks";
 pub const STEPS: [Key; 3] = ["attack00", "attack01", "attack02"];
 pub const LABEL: Key = "rtx_label";
+pub const PLAYER_CAN_DIE: Key = "player_can_die";
+pub const BLOCK_INTERVAL: Key = "cyrus_defend_interval";
 pub const MAX_TAUNTS: Key = "max_taunts";
 
 #[derive(Debug, PartialEq)]
@@ -27,7 +30,7 @@ pub struct Field {
     pub key: Key,
     pub need: Need,
     pub value: ValueKind,
-    /// What the shipped file has in `[misc]`; elsewhere a harmless value for a new section.
+    /// What the original game has in `[misc]`; elsewhere a harmless value for a new section.
     pub usual: &'static str,
     pub about: &'static str,
 }
@@ -54,6 +57,16 @@ pub enum ValueKind {
     StepCount,
     Step,
     Label,
+}
+
+impl Need {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Optional => "optional",
+            Self::Expected => "expected",
+            Self::Required => "required",
+        }
+    }
 }
 
 impl Field {
@@ -99,10 +112,10 @@ pub const ATTACK_FIELDS: &[Field] = &[
     field("arc_center", Optional, Angle, "0", "Added to arc in the test for a hit. It may be negative."),
     field(DAMAGE, Required, Plain, "0", "Hit points taken, before strength and armour. 0 is fine."),
     field("force", Expected, Plain, "0", "Described as knockback, though no known engine rule reads it."),
-    field("defense", Expected, ValueKind::Choice(DEFENCE_SLOTS), "1", "The defence slot that blocks this move."),
+    field(DEFENCE_SLOT, Expected, ValueKind::Choice(DEFENCE_SLOTS), "1", "The defence slot that blocks this move."),
     field(BLOCK_START, Optional, Plain, "0", "The first frame in which the move can be blocked."),
     field(BLOCK_DURATION, Optional, Plain, "0", "For how many frames the move can be blocked."),
-    field("elevation", Optional, ValueKind::Choice(ELEVATIONS), "0", "Must equal the target's elevation for a hit."),
+    field("elevation", Optional, ValueKind::Choice(ELEVATIONS), "0", "Probably the height at which the move hits, seen from the attacker."),
     field("col_vertex", Optional, Plain, "0", "The vertex of the model that carries the hit sphere."),
     field(SPHERE_SIZE, Optional, Plain, "0", "Unless 0, a sphere of this size decides hits, in place of range, arc and elevation."),
     field(STEP_COUNT, Required, StepCount, "2", "How many steps the combo plays: 1 to 3."),
@@ -114,11 +127,11 @@ pub const ATTACK_FIELDS: &[Field] = &[
 #[rustfmt::skip]
 pub const DEFENCE_FIELDS: &[Field] = &[
     field(ANIMATION, Required, Animation(MOVE_BASE), "1", "The animation to play. The engine adds 97 to get its group."),
-    field(MIN_RANGE, Required, Range, "0", "The near end of the defence's range."),
-    field(MAX_RANGE, Required, Range, "35000", "The far end of the defence's range. 0 ends the scan for defences."),
-    field(HIT_START, Required, Plain, "0", "The first frame of the defence's window."),
+    field(MIN_RANGE, Required, Range, "0", "The near end of the defence's range. No known engine rule reads it."),
+    field(MAX_RANGE, Required, Range, "35000", "The far end of the defence's range. With 0, this defence and all later ones don't load."),
+    field(HIT_START, Required, Plain, "0", "The first frame of the defence's window, which decides when an NPC starts to block."),
     field(HIT_DURATION, Required, Plain, "4", "For how many frames the defence's window lasts."),
-    field(ARC, Optional, Angle, "256", "Half the width of the defence's arc."),
+    field(ARC, Optional, Angle, "256", "Half the width of the defence's arc. No known engine rule reads it."),
 ];
 
 #[rustfmt::skip]
@@ -136,8 +149,8 @@ pub const MISC_FIELDS: &[Field] = &[
     field("in_face_dist", Expected, Plain, "100", "The distance for the in-face state."),
     field("non_engaged_spacing", Expected, Angle, "500", "The angle that attackers keep between them around one target."),
     field("in_combat_threshold", Expected, Plain, "200", "An actor counts as fighting within this many map units."),
-    field("player_can_die", Expected, Switch, "1", "Whether the player can die."),
-    field("cyrus_defend_interval", Expected, Ticks, "2", "Ticks that must pass between two of the player's blocks."),
+    field(PLAYER_CAN_DIE, Expected, Switch, "1", "Whether the player can die."),
+    field(BLOCK_INTERVAL, Expected, Ticks, "2", "Ticks that must pass between two of the player's blocks."),
     field("node_timer", Expected, Ticks, "120", "Ticks out of sight before an enemy pursues by route."),
     field(MAX_TAUNTS, Required, Plain, "600", "The size of the taunt table. Only taunts with a lower number load."),
 ];

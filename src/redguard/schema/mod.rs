@@ -2,7 +2,7 @@
 
 pub mod animations;
 mod fields;
-pub mod shipped;
+pub mod original;
 
 use std::fmt;
 
@@ -22,15 +22,26 @@ impl Table {
     pub const SCANNED: [Self; 2] = [Self::Attack, Self::Defend];
 
     pub fn prefix(self) -> &'static str {
-        ["attack", "defend", "taunt"][self as usize]
+        match self {
+            Self::Attack => "attack",
+            Self::Defend => "defend",
+            Self::Taunt => "taunt",
+        }
     }
 
     pub fn noun(self) -> &'static str {
-        ["attack", "defence", "taunt"][self as usize]
+        match self {
+            Self::Defend => "defence",
+            Self::Attack | Self::Taunt => self.prefix(),
+        }
     }
 
     pub fn title(self) -> &'static str {
-        ["Attacks", "Defences", "Taunts"][self as usize]
+        match self {
+            Self::Attack => "Attacks",
+            Self::Defend => "Defences",
+            Self::Taunt => "Taunts",
+        }
     }
 
     pub fn id(self, number: i32) -> SectionId {
@@ -98,7 +109,7 @@ pub const ATTACK_TYPES: &[Choice] = &[
     choice("melee", "One move at close quarters."),
     choice(
         "missile",
-        "One move that shoots or throws. The shipped file has none.",
+        "One move that shoots or throws. The original game has none.",
     ),
     choice("combo", "Plays up to three other attacks in a row."),
     choice("stab", "One stabbing move."),
@@ -106,13 +117,16 @@ pub const ATTACK_TYPES: &[Choice] = &[
 ];
 
 pub const ELEVATIONS: &[Choice] = &[
-    choice("regular", "Hits a target on the attacker's level."),
-    choice("above", "Hits only a target above."),
-    choice("below", "Hits only a target below."),
+    choice("regular", "Probably hits a target on the attacker's level."),
+    choice("above", "Probably hits only a target above the attacker."),
+    choice("below", "Probably hits only a target below the attacker."),
 ];
 
 pub const DEFENCE_SLOTS: &[Choice] = &[
-    choice("none", "Names none of the four defence slots."),
+    choice(
+        "none",
+        "Names none of the four defences, so probably nothing blocks this move.",
+    ),
     choice("low", "The target's low defence blocks this move."),
     choice("right", "The target's right defence blocks this move."),
     choice("left", "The target's left defence blocks this move."),
@@ -146,12 +160,12 @@ pub const TAUNT_TYPES: &[Choice] = &[
         "Said when the actor wants to take over the fight.",
     ),
     choice(
-        "opponent unarmed (male)",
-        "Said when the opponent is unarmed; the male form.",
+        "refuses to strike a man",
+        "Said when the player refuses to strike a peaceful man.",
     ),
     choice(
-        "opponent unarmed (female)",
-        "Said when the opponent is unarmed; the female form.",
+        "refuses to strike a woman",
+        "Said when the player refuses to strike a peaceful woman.",
     ),
 ];
 
@@ -176,6 +190,11 @@ pub const SWITCH_WORDS: [(&str, i32); 6] = [
     ("off", 0),
     ("false", 0),
 ];
+
+/// The player's actor in the maps.
+pub const PLAYER_NAME: &str = "CYRUS";
+pub const MOST_HEALTH: u8 = 250;
+pub const MOST_PLAYER_HEALTH: u8 = 100;
 
 pub const LABEL_LENGTH: usize = 4;
 pub const ANGLE_UNITS_PER_TURN: f64 = 2048.0;

@@ -7,7 +7,9 @@ use crate::redguard::features::describe;
 use crate::redguard::game::{Actor, Placed};
 use crate::redguard::schema::*;
 use crate::redguard::syntax::Section;
-use crate::redguard::{Combat, Move, Standing, taunts};
+use crate::redguard::{Block, Combat, Move, Standing, taunts};
+
+const OWNER_HEAD: &str = "in the original game";
 
 pub fn json(combat: &Combat) -> Value {
     let each = |table, view: &dyn Fn(i32, &Section) -> Value| -> Vec<Value> {
@@ -27,7 +29,7 @@ pub fn json(combat: &Combat) -> Value {
             "type": section.number(TYPE),
             "label": combat.label(section),
             "animation_group": section.animation_group(),
-            "subtitle": combat.game.subtitle(combat.label(section)),
+            "subtitle": combat.subtitle(combat.label(section)),
         })),
         "actors": combat.game.actors.iter().map(|placed| actor_json(combat, placed)).collect::<Value>(),
     })
@@ -46,8 +48,17 @@ fn with_fields(mut object: Value, fields: &[Field], section: Option<&Section>) -
 fn attack_json(combat: &Combat, index: i32, section: &Section) -> Value {
     let attack = combat.attack(index, section);
     let moves = attack.moves.iter().map(|step| {
+        let blocked_by = match step.block() {
+            Some(Block::By(slot)) => Some(slot),
+            _ => None,
+        };
         with_fields(
-            json!({"section": step.number, "animation_group": step.animation_group()}),
+            json!({
+                "section": step.number,
+                "animation_group": step.animation_group(),
+                "can_hit": step.can_hit(),
+                "blocked_by": blocked_by,
+            }),
             ATTACK_FIELDS,
             step.section,
         )
@@ -81,7 +92,7 @@ fn actor_json(combat: &Combat, (actor, maps): Placed) -> Value {
     });
     let list = actor.taunts();
     let odds = WALKED_TAUNTS.iter().map(|&event| {
-        let lines = taunts::draw(combat, &list, event).into_iter().flatten();
+        let lines = taunts::choices(combat, &list, event).into_iter().flatten();
         (
             event.to_string(),
             lines
@@ -92,6 +103,10 @@ fn actor_json(combat: &Combat, (actor, maps): Placed) -> Value {
     json!({
         "name": actor.name,
         "maps": maps,
+        "fights": actor.fights,
+        "health": actor.health(),
+        "strength": actor.strength,
+        "armour": actor.armour,
         "attacks": attacks.collect::<Value>(),
         "defenses": defences.collect::<Value>(),
         "taunt_id": list.start(),
@@ -108,7 +123,11 @@ pub fn tables(combat: &Combat) -> String {
             misc.map_or(0, |misc| misc.number(field.key)).to_string(),
         ]
     });
-    let owner = |table, number| shipped::owner(table, number).unwrap_or_default().to_owned();
+    let owner = |table, number| {
+        original::owner(table, number)
+            .unwrap_or_default()
+            .to_owned()
+    };
     let range = |min: i32, max: i32| format!("{min} to {max}");
     let animation = |section: &Section| {
         section
@@ -120,22 +139,32 @@ pub fn tables(combat: &Combat) -> String {
     let attacks = loaded(
         combat,
         Table::Attack,
-        ["#", "kind", "damage", "range", "plays", "shipped owner"],
+        [
+            "#",
+            "kind",
+            "damage",
+            "range",
+            "plays",
+            "stopped by",
+            OWNER_HEAD,
+        ],
         |number, section| {
             let attack = combat.attack(number, section);
             let plays = match &attack.moves[..] {
-                [only] if !attack.is_combo && only.hit_window().is_empty() => {
+                [only] if !attack.is_combo && !only.can_hit() => {
                     format!("{}, never hits", animation(section))
                 }
                 [only] if !attack.is_combo => {
                     format!(
                         "{}, hits {}",
                         animation(section),
-                        describe::frames(&only.hit_window())
+                        describe::hit_frames(only)
                     )
                 }
                 steps => list(steps.iter().map(Move::id)),
             };
+            let hitting = attack.moves.iter().filter(|step| step.can_hit());
+            let blocks: Vec<_> = hitting.map(describe::stopped_by).collect();
             let (kind, range) = (
                 describe::attack_kind(section, &attack),
                 range(attack.min_range, attack.max_range),
@@ -146,6 +175,7 @@ pub fn tables(combat: &Combat) -> String {
                 attack.damage.to_string(),
                 range,
                 plays,
+                blocks.join(", "),
                 owner(Table::Attack, number),
             ]
         },
@@ -165,7 +195,7 @@ pub fn tables(combat: &Combat) -> String {
     let taunts = loaded(
         combat,
         Table::Taunt,
-        ["#", "trigger", "plays", "shipped owner", "line"],
+        ["#", "trigger", "plays", OWNER_HEAD, "line"],
         |number, section| {
             let (trigger, line) = (
                 type_name(TAUNT_TYPES, section.number(TYPE)),

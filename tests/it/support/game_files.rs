@@ -42,6 +42,10 @@ pub fn sfx(sounds: u32) -> Vec<u8> {
 #[derive(Clone, Default)]
 pub struct Actor {
     pub name: &'static str,
+    pub is_peaceful: bool,
+    pub health: u8,
+    pub strength: u8,
+    pub armour: u8,
     pub attacks: [u8; 9],
     pub defences: [u8; 4],
     /// The first, and how many.
@@ -63,6 +67,8 @@ pub fn rgm(actors: &[Actor], has_extras: bool) -> Vec<u8> {
         ] {
             header[at..at + 4].copy_from_slice(&(offset as i32).to_le_bytes());
         }
+        attribute[2..5].copy_from_slice(&[actor.strength, actor.health, actor.armour]);
+        attribute[14] = u8::from(!actor.is_peaceful);
         attribute[70..79].copy_from_slice(&actor.attacks);
         attribute[79..83].copy_from_slice(&actor.defences);
         attribute[85] = actor.taunts.1;
@@ -106,6 +112,8 @@ pub fn guard() -> Actor {
         defences: [1, 0, 0, 0],
         taunts: (0, 4),
         groups: vec![(102, 8), (98, 5)],
+        health: 20,
+        ..Actor::default()
     }
 }
 

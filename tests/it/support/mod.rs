@@ -2,6 +2,7 @@ mod client;
 mod folder;
 pub mod game_files;
 pub mod generate;
+pub mod manager;
 pub mod marks;
 mod wire;
 

@@ -6,12 +6,13 @@ use std::ops::Range;
 use maud::{Markup, html};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Writer, owners};
-use crate::balance::parts::{RANKS, Rank, bar, ranking};
+use super::{Writer, some_of};
+use crate::balance::parts::{RANKS, Rank, bar, open_list, ranking};
+use crate::ide::words::list;
 use crate::redguard::features::describe;
 use crate::redguard::schema::*;
 use crate::redguard::syntax::Section;
-use crate::redguard::{Attack, Combat, Move, Standing};
+use crate::redguard::{Attack, Block, Move, Standing};
 
 const COLUMNS: usize = 4;
 
@@ -22,7 +23,7 @@ struct Row<'a> {
     number: i32,
     section: &'a Section,
     attack: Attack<'a>,
-    owner: String,
+    owners: Vec<&'a str>,
 }
 
 /// Where each kind of bar ends.
@@ -34,7 +35,7 @@ struct Scales {
 
 impl<'a> Writer<'a> {
     pub fn attacks(&mut self) -> Markup {
-        let (combat, owner) = (self.combat, owners::of_attacks(self.combat));
+        let combat = self.combat;
         let rows = combat
             .numbered(Table::Attack)
             .into_iter()
@@ -42,7 +43,7 @@ impl<'a> Writer<'a> {
                 number,
                 section,
                 attack: combat.attack(number, section),
-                owner: owner(number),
+                owners: self.owners.names(number),
             });
         let rows: Vec<_> = rows.collect();
         let (loaded, lost) =
@@ -56,50 +57,55 @@ impl<'a> Writer<'a> {
         });
         html! {
             div.rankings {
-                (ranking("Hardest blow", "Each owner's best, before strength and armour", &blows))
-                (ranking("Hardest combo", "Each owner's best, as the sum of its steps", &combos))
+                (ranking("Hardest blow", "Each fighter's best, before strength and armour", &blows))
+                (ranking("Hardest combo", "Each fighter's best, as the sum of the steps that can hit", &combos))
             }
             section #attacks data-group="attacks" {
                 h2 { "Attacks" }
-                p.about { (owners::source(combat)) }
+                p.about { (self.owners.source()) }
                 (scales.head("Attack", "Damage"))
                 (self.by_owner(loaded, &scales))
-                div.lost data-group="cutoff lost" { (cutoff(combat, Table::Attack)) (self.by_owner(lost, &scales)) }
+                div.lost data-group="cutoff lost" { (self.scan_cutoff(Table::Attack)) (self.by_owner(lost, &scales)) }
             }
         }
     }
 
-    /// The owners that deal the most damage, each with its best attack.
+    /// The owners that deal the most damage, each with its best attack. One that can't happen doesn't count.
     fn hardest<'r>(
         &mut self,
         rows: impl Iterator<Item = &'r Row<'r>>,
         scales: &Scales,
     ) -> Vec<Rank> {
-        let mut rows: Vec<_> = rows.filter(|row| row.attack.damage > 0).collect();
-        rows.sort_by_key(|row| Reverse(row.attack.damage));
+        let counts =
+            |row: &&Row| row.attack.landing_damage() > 0 && self.owners.is_used(row.number);
+        let mut rows: Vec<_> = rows.filter(counts).collect();
+        rows.sort_by_key(|row| Reverse(row.attack.landing_damage()));
         let mut seen = FxHashSet::default();
-        let ranks = rows
-            .into_iter()
-            .filter(|row| seen.insert(&row.owner))
-            .take(RANKS)
-            .map(|row| Rank {
-                name: row.owner.clone(),
+        rows.retain(|row| seen.insert(&row.owners));
+        let rank = |row: &Row| {
+            let damage = row.attack.landing_damage();
+            Rank {
+                name: some_of(&row.owners),
                 detail: Table::Attack.id(row.number).to_string(),
-                picture: bar("damage", 0..row.attack.damage.into(), scales.damage),
-                figure: row.attack.damage.to_string(),
+                picture: bar("damage", 0..damage.into(), scales.damage),
+                figure: damage.to_string(),
                 link: self.link(row.section),
-            });
-        ranks.collect()
+            }
+        };
+        rows.into_iter().take(RANKS).map(rank).collect()
     }
 
     fn by_owner(&mut self, rows: &[Row], scales: &Scales) -> Markup {
         let mut groups = FxHashMap::<_, Vec<_>>::default();
-        rows.iter()
-            .for_each(|row| groups.entry(&row.owner).or_default().push(row));
+        for row in rows {
+            groups.entry(&row.owners).or_default().push(row);
+        }
         let mut groups = Vec::from_iter(groups);
         groups.sort_by_key(|(_, rows)| rows[0].number);
-        html! { @for (owner, rows) in groups { div data-group=(owner) {
-            h3 { (owner) }
+        html! { @for (owners, rows) in groups {
+            @let heading = if owners.is_empty() { self.owners.nobody().into() } else { some_of(owners) };
+            div data-group=(heading) {
+            h3 { (heading) }
             table.moves { @for row in rows { (self.attack(row, scales)) } }
         } } }
     }
@@ -110,12 +116,14 @@ impl<'a> Writer<'a> {
             number,
             section,
             attack,
-            ..
+            owners,
         }: &Row,
         scales: &Scales,
     ) -> Markup {
         let findings = self.take_findings(section);
         let own_move = attack.moves.first().filter(|_| !attack.is_combo);
+        // The heading has no room for all of them, and here the filter finds each.
+        let are_many = some_of(owners) != list(owners);
         html! { tbody data-item {
             tr data-at=[self.link(section)] {
                 th {
@@ -125,6 +133,7 @@ impl<'a> Writer<'a> {
                         @if let Some(own) = own_move { ", " (animation(own)) }
                         @if self.combat.standing(section) == Standing::ReadByCombo { ", probably still a step" }
                     }
+                    (self.changed_by(section))
                 }
                 td { (scales.damage(attack.damage)) }
                 td { (scales.range(attack.min_range, attack.max_range)) }
@@ -141,6 +150,7 @@ impl<'a> Writer<'a> {
                     td { (scales.windows(step)) }
                 }
             }
+            @if are_many { tr.step { td colspan=(COLUMNS) { small { "Used by " } (open_list(owners)) } } }
             (self.page.findings_row(&findings, COLUMNS))
         } }
     }
@@ -156,10 +166,10 @@ impl<'a> Writer<'a> {
         let (loaded, lost) = rows.split_at(combat.loaded(Table::Defend).count());
         html! { section #defences data-group="defences" {
             h2 { "Defences" }
-            (scales.head("Defence", "Shipped as"))
+            (scales.head("Defence", "In the original game"))
             table.moves { @for &(number, section) in loaded { (self.defence(number, section, &scales)) } }
             div.lost data-group="cutoff lost" {
-                (cutoff(combat, Table::Defend))
+                (self.scan_cutoff(Table::Defend))
                 table.moves { @for &(number, section) in lost { (self.defence(number, section, &scales)) } }
             }
         } }
@@ -175,10 +185,10 @@ impl<'a> Writer<'a> {
         );
         html! { tbody data-item {
             tr data-at=[self.link(section)] {
-                th { b { (Table::Defend.id(number)) } " " small { (animation(&own)) } }
-                td { (shipped::defence_name(number).unwrap_or_default()) }
+                th { b { (Table::Defend.id(number)) } " " small { (animation(&own)) } (self.changed_by(section)) }
+                td { (original::defence_name(number).unwrap_or_default()) }
                 td { (scales.range(own.number(MIN_RANGE), own.number(MAX_RANGE))) }
-                td { (scales.window("block", "blocks", own.hit_window())) }
+                td { (scales.window("block", own.hit_window(), &defence_words(&own))) }
             }
             (self.page.findings_row(&findings, COLUMNS))
         } }
@@ -189,10 +199,11 @@ fn animation(own: &Move) -> String {
     animations::name_or_number(own.animation_group())
 }
 
-fn cutoff(combat: &Combat, table: Table) -> Markup {
-    html! { @if let Some(cutoff) = combat.cutoff(table) {
-        p.cutoff { b { "Cutoff: " (cutoff.loss()) } (format!(", because {}. {}", cutoff.reason, cutoff.cure).replace('`', "")) }
-    } }
+fn defence_words(defence: &Move) -> String {
+    match defence.hit_window() {
+        window if window.is_empty() => "no window".into(),
+        window => format!("window of {}", describe::frames(&window)),
+    }
 }
 
 impl Scales {
@@ -231,18 +242,30 @@ impl Scales {
         html! { div.gauge { (bar("range", min.into()..max.into(), self.range)) small { (min) " to " (max) } } }
     }
 
-    fn windows(&self, own: &Move) -> Markup {
-        html! { (self.window("hit", "hits", own.hit_window())) (self.window("block", "blockable", own.block_window())) }
+    fn windows(&self, step: &Move) -> Markup {
+        let Some(block) = step.block() else {
+            return self.window("hit", 0..0, "never hits");
+        };
+        let (frames, words) = match block {
+            Block::By(slot) => (
+                step.block_window(),
+                format!("{slot} block, {}", describe::block_frames(step)),
+            ),
+            _ => (
+                0..0,
+                format!(
+                    "probably unblockable: {}",
+                    describe::why_unblockable(step, block)
+                ),
+            ),
+        };
+        html! {
+            (self.window("hit", step.hit_window(), &format!("hits {}", describe::hit_frames(step))))
+            (self.window("block", frames, &words))
+        }
     }
 
-    fn window(&self, class: &str, verb: &str, frames: Range<i64>) -> Markup {
-        let words = describe::frames(&frames);
-        let words = if frames.is_empty() {
-            [&words, verb]
-        } else {
-            [verb, &words]
-        }
-        .join(" ");
+    fn window(&self, class: &str, frames: Range<i64>, words: &str) -> Markup {
         html! { div.gauge.frames { (bar(class, frames, self.frames)) small { (words) } } }
     }
 }

@@ -1,4 +1,4 @@
-//! Taunts by trigger, then by the list that they are drawn from.
+//! Taunts by trigger, then by the list that they are picked from.
 
 use std::collections::BTreeMap;
 
@@ -6,29 +6,66 @@ use maud::{Markup, html};
 use rustc_hash::FxHashSet;
 
 use super::Writer;
-use super::owners::{self, TauntList};
+use crate::balance::parts::open_list;
+use crate::ide::Finding;
 use crate::ide::words::percent;
 use crate::limits::REPORT_TAUNT_LISTS;
 use crate::redguard::features::describe;
+use crate::redguard::rules::TAUNT_PAST_LIMIT;
 use crate::redguard::schema::*;
+use crate::redguard::views::owners::TauntList;
 use crate::redguard::{Combat, taunts};
 
 /// Taunts by number, with their odds where those are known.
 type Lines = Vec<(i32, Option<f64>)>;
 
+/// Too low a `max_taunts` is one mistake, however many taunts it loses.
+pub fn with_one_line_for_lost_taunts(combat: &Combat, findings: &[Finding]) -> Vec<Finding> {
+    let (lost, mut others): (Vec<_>, Vec<_>) = findings
+        .iter()
+        .cloned()
+        .partition(|finding| *finding.rule == TAUNT_PAST_LIMIT);
+    let Some(mut line) = lost.into_iter().next() else {
+        return others;
+    };
+    let end = combat.end(Table::Taunt);
+    let numbers: Vec<_> = lost_taunts(combat).collect();
+    if let [first, .., last] = numbers[..] {
+        line.message = format!(
+            "{} taunts, from {} to {}, never load: only numbers below `{MAX_TAUNTS}`, {end}, do. Raise that to {}.",
+            numbers.len(),
+            Table::Taunt.id(first),
+            Table::Taunt.id(last),
+            combat.next_free(Table::Taunt)
+        );
+        if let Some((limit, _)) = line
+            .cause
+            .take_if(|(limit, _)| limit.file.key == line.place.file.key)
+        {
+            line.place = limit;
+        }
+    }
+    others.push(line);
+    others
+}
+
+fn lost_taunts(combat: &Combat) -> impl Iterator<Item = i32> {
+    let numbers = combat
+        .numbered(Table::Taunt)
+        .into_iter()
+        .map(|(number, _)| number);
+    numbers.filter(|&number| number >= combat.end(Table::Taunt))
+}
+
 impl Writer<'_> {
     pub fn taunts(&mut self) -> Markup {
-        let (combat, end) = (self.combat, self.combat.end(Table::Taunt));
-        let lost = combat
-            .numbered(Table::Taunt)
-            .into_iter()
-            .filter(|&(number, _)| number >= end);
-        let lost: Lines = lost.map(|(number, _)| (number, None)).collect();
-        let lists = owners::of_taunts(combat);
+        let combat = self.combat;
+        let lost: Lines = lost_taunts(combat).map(|number| (number, None)).collect();
+        let lists = self.owners.taunt_lists();
         html! { section #taunts data-group="taunts" {
             h2 { "Taunts" }
             p.about {
-                (owners::source(combat))
+                (self.owners.source())
                 @if lists.len() > REPORT_TAUNT_LISTS { " Only the first " (REPORT_TAUNT_LISTS) " of their lists count here." }
             }
             @for (trigger, rows) in by_trigger(combat, &lists) {
@@ -37,17 +74,17 @@ impl Writer<'_> {
                     h3 { (name) " " small { @if let Some(known) = choice_of(TAUNT_TYPES, trigger) {
                         (known.about) @if !WALKED_TAUNTS.contains(&trigger) { " Picked at random." }
                     } } }
-                    table.lines { @for (owner, lines) in rows { (self.lines(&owner, &lines)) } }
+                    table.lines { @for (owners, lines) in rows { (self.lines(owners, &lines)) } }
                 }
             }
             @if !lost.is_empty() { div.lost data-group="cutoff lost" {
-                p.cutoff { b { "Cutoff: these taunts never load" } ", because " (MAX_TAUNTS) " is " (end) "." }
-                table.lines { (self.lines("Lost", &lost)) }
+                (self.taunt_cutoff())
+                table.lines { (self.lines(&["Lost"], &lost)) }
             } }
         } }
     }
 
-    fn lines(&mut self, owner: &str, lines: &Lines) -> Markup {
+    fn lines(&mut self, owners: &[&str], lines: &Lines) -> Markup {
         let combat = self.combat;
         let lines = lines
             .iter()
@@ -60,7 +97,7 @@ impl Writer<'_> {
             .flat_map(|(_, section, _)| self.take_findings(section))
             .collect();
         html! { tbody data-item {
-            tr { th { (owner) } td { @for (id, section, odds) in lines {
+            tr { th { @if owners.is_empty() { (self.owners.nobody()) } @else { (open_list(owners)) } } td { @for (id, section, odds) in lines {
                 span.line data-at=[self.link(section)] {
                     small { (id) } " " (describe::spoken(combat, combat.label(section)))
                     @if let Some(odds) = odds { " " b { (percent(odds)) } }
@@ -72,41 +109,46 @@ impl Writer<'_> {
 }
 
 /// Each taunt that loads is there at least once: in every list that holds it, or else under no owner.
-fn by_trigger(combat: &Combat, lists: &[TauntList]) -> BTreeMap<i32, Vec<(String, Lines)>> {
-    let loaded: Vec<_> = combat
+fn by_trigger<'a>(
+    combat: &Combat,
+    lists: &'a [TauntList],
+) -> BTreeMap<i32, Vec<(&'a [&'a str], Lines)>> {
+    let triggers: BTreeMap<_, _> = combat
         .loaded(Table::Taunt)
         .map(|(number, taunt)| (number, taunt.number(TYPE)))
         .collect();
-    let group = |taunts: &mut dyn Iterator<Item = &(i32, i32)>| {
-        let mut groups = BTreeMap::<_, Lines>::new();
-        taunts
-            .for_each(|&(number, trigger)| groups.entry(trigger).or_default().push((number, None)));
-        groups
-    };
-    let (mut rows, mut owned) = (BTreeMap::<_, Vec<_>>::new(), FxHashSet::default());
-    for (list, owner) in lists.iter().take(REPORT_TAUNT_LISTS) {
-        let from_first =
-            loaded[loaded.partition_point(|(number, _)| number < list.start())..].iter();
-        let members = from_first.take_while(|(number, _)| list.contains(number));
-        let mut groups = group(&mut members.inspect(|(number, _)| _ = owned.insert(*number)));
-        for trigger in WALKED_TAUNTS {
-            let drawn = taunts::draw(combat, list, trigger).unwrap_or_default();
-            // The walk passes over a line without a label, and at death it may take lines of another type.
-            let mut lines = BTreeMap::from_iter(groups.remove(&trigger).unwrap_or_default());
-            lines.extend(drawn.into_iter().map(|(number, odds)| (number, Some(odds))));
-            groups.extend((!lines.is_empty()).then(|| (trigger, Vec::from_iter(lines))));
+    let mut rows = BTreeMap::<_, Vec<(&[&str], Lines)>>::new();
+    let mut owned = FxHashSet::default();
+    for (list, owners) in lists.iter().take(REPORT_TAUNT_LISTS) {
+        let mut groups = BTreeMap::<i32, BTreeMap<_, _>>::new();
+        for (&number, &trigger) in triggers.range(list.clone()) {
+            owned.insert(number);
+            groups.entry(trigger).or_default().insert(number, None);
         }
-        groups.into_iter().for_each(|(trigger, lines)| {
+        // The walk passes over a line without a label, and at death it may take lines of another type.
+        for trigger in WALKED_TAUNTS {
+            for (number, odds) in taunts::choices(combat, list, trigger).unwrap_or_default() {
+                groups
+                    .entry(trigger)
+                    .or_default()
+                    .insert(number, Some(odds));
+            }
+        }
+        for (trigger, lines) in groups {
             rows.entry(trigger)
                 .or_default()
-                .push((owner.clone(), lines))
-        });
+                .push((owners, Vec::from_iter(lines)));
+        }
     }
-    for (trigger, lines) in group(&mut loaded.iter().filter(|(number, _)| !owned.contains(number)))
-    {
-        rows.entry(trigger)
-            .or_default()
-            .push((owners::nobody(combat).into(), lines));
+
+    let mut unowned = BTreeMap::<i32, Lines>::new();
+    for (number, trigger) in triggers {
+        if !owned.contains(&number) {
+            unowned.entry(trigger).or_default().push((number, None));
+        }
+    }
+    for (trigger, lines) in unowned {
+        rows.entry(trigger).or_default().push((&[], lines));
     }
     rows
 }

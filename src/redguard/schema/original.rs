@@ -1,4 +1,4 @@
-//! Who uses which sections in the shipped file. A mod may differ, so this is always called "shipped".
+//! Who uses which sections in the original game. A mod may differ, so texts always say "in the original game".
 
 use std::ops::RangeInclusive;
 
@@ -44,6 +44,11 @@ pub fn blocks(table: Table, number: i32) -> impl Iterator<Item = &'static Block>
 
 pub fn owner(table: Table, number: i32) -> Option<&'static str> {
     blocks(table, number).last().map(|&(_, owner)| owner)
+}
+
+/// Whether an owner in these tables is the player.
+pub fn is_player(owner: &str) -> bool {
+    owner.starts_with("Cyrus")
 }
 
 pub fn defence_name(number: i32) -> Option<&'static str> {

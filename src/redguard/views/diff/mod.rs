@@ -1,5 +1,9 @@
 //! `diff`: what changes in the game between two files.
 
+mod notes;
+
+use notes::Notes;
+
 use crate::balance::{Change, ChangeKind, Shift};
 use crate::ide::words::{list, short_list};
 use crate::redguard::features::describe;
@@ -21,6 +25,7 @@ enum Fate {
 
 pub fn changes(old: &Combat, new: &Combat) -> Vec<Change> {
     let both = [old, new];
+    let notes = Notes::new(both);
     let sections = &old.read_sections() | &new.read_sections();
     let fates: Vec<_> = sections
         .into_iter()
@@ -31,20 +36,35 @@ pub fn changes(old: &Combat, new: &Combat) -> Vec<Change> {
         let ids: Vec<_> = run.iter().map(|&(id, _)| id).collect();
         match run[0].1 {
             Fate::Stays => {}
-            Fate::Lost => changes.push(whole_run(
-                &ids,
-                ChangeKind::Removed,
-                "no longer",
-                &why_lost(new, ids[0]),
-            )),
-            Fate::Regained => changes.push(whole_run(&ids, ChangeKind::Added, "now", "")),
-            Fate::New => changes.extend(ids.iter().filter_map(|&id| addition(new, id))),
+            Fate::Lost => {
+                let change = whole_run(
+                    &ids,
+                    ChangeKind::Removed,
+                    "no longer",
+                    &why_lost(new, ids[0]),
+                );
+                changes.push(notes.run(change, &ids));
+            }
+            Fate::Regained => {
+                changes.push(notes.run(whole_run(&ids, ChangeKind::Added, "now", ""), &ids))
+            }
+            Fate::New => {
+                for &id in &ids {
+                    changes.extend(addition(new, id).map(|change| notes.addition(change, id)));
+                }
+            }
         }
         // A section that no longer loads may still be played by a combo.
         for id in ids {
-            let fields = id.fields().iter().filter(|field| !field.is_for_combos());
-            changes.extend(fields.filter_map(|field| field_change(both, id, field)));
-            changes.extend(steps_change(both, id));
+            for field in id.fields().iter().filter(|field| !field.is_for_combos()) {
+                changes.extend(
+                    field_change(both, id, field).map(|change| notes.field(change, id, field)),
+                );
+            }
+            if let Some(number) = id.number_in(Table::Attack) {
+                changes
+                    .extend(steps_change(both, number).map(|change| notes.steps(change, number)));
+            }
         }
     }
     changes
@@ -69,15 +89,13 @@ fn fate([old, new]: Versions, id: SectionId) -> Fate {
     }
 }
 
-/// "Attacks, shipped for Skeleton".
+/// "Attacks of Skeleton", by who uses the number in the original game.
 fn group(id: SectionId) -> String {
     let SectionId::Numbered(table, number) = id else {
         return "Settings".into();
     };
     let title = table.title();
-    shipped::owner(table, number).map_or(title.into(), |owner| {
-        format!("{title}, shipped for {owner}")
-    })
+    original::owner(table, number).map_or(title.into(), |owner| format!("{title} of {owner}"))
 }
 
 /// "attacks 80 to 88 no longer load".
@@ -119,8 +137,12 @@ fn why_lost(new: &Combat, first: SectionId) -> String {
 fn addition(new: &Combat, id: SectionId) -> Option<Change> {
     let summary = describe::summary(new, new.section(id)?);
     let text = format!("{id} is new: {summary}");
-    let change = Change::new(group(id), ChangeKind::Added, vec![id.to_string()], text);
-    Some(change.noted(group(id), format!("New: {summary} ({id})")))
+    Some(Change::new(
+        group(id),
+        ChangeKind::Added,
+        vec![id.to_string()],
+        text,
+    ))
 }
 
 /// "attack04 damage 6 → 11, so combo attack09 14 → 19".
@@ -162,8 +184,8 @@ fn field_change(both @ [old, new]: Versions, id: SectionId, field: &Field) -> Op
 }
 
 /// "attack09 plays attack04 and attack08 → attack04 and attack07, so damage 14 → 12".
-fn steps_change(both: Versions, id: SectionId) -> Option<Change> {
-    let number = id.number_in(Table::Attack)?;
+fn steps_change(both: Versions, number: i32) -> Option<Change> {
+    let id = Table::Attack.id(number);
     let attacks = attacks(both, number).filter(|[old, new]| steps(old) != steps(new))?;
     let value = Shift::new(id, "steps", attacks.each_ref().map(steps));
     let [before, after] = attacks.each_ref().map(|attack| match &attack.moves[..] {

@@ -1,0 +1,79 @@
+//! How many blows of an attack kill, from the values that the maps start their actors with.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use crate::ide::words::{count, list};
+use crate::redguard::game::Actor;
+use crate::redguard::schema::{PLAYER_CAN_DIE, SectionId, Table};
+use crate::redguard::{Attack, Combat};
+
+const NAMES_IN_A_ROW: usize = 5;
+/// Rows that fit a popup. The original game's enemies fit in them.
+const MOST_ROWS: usize = 16;
+
+/// The other side's names by the blows that it takes, where nothing means never.
+type Outcomes<'a> = BTreeMap<Option<i64>, BTreeSet<&'a str>>;
+
+/// Lines for the attack's card. None without maps, or if nobody has the attack.
+pub fn lines(combat: &Combat, number: i32, attack: &Attack) -> Vec<String> {
+    if !attack.can_hit() {
+        return Vec::new();
+    }
+    let users: BTreeSet<_> = combat
+        .users(Table::Attack.id(number))
+        .map(|(actor, _)| actor)
+        .collect();
+    let player = combat.game.player();
+    let (mut on_player, mut on_enemies) = (Outcomes::new(), Outcomes::new());
+    for &user in &users {
+        if !user.is_player() {
+            let blows = attack.blows_to_kill(user, &player);
+            on_player.entry(blows).or_default().insert(&user.name);
+        }
+    }
+    if let Some(player) = users.iter().find(|user| user.is_player()) {
+        for enemy in combat.game.actors.keys().filter(|actor| is_enemy(actor)) {
+            let blows = attack.blows_to_kill(player, enemy);
+            on_enemies.entry(blows).or_default().insert(&enemy.name);
+        }
+    }
+
+    let mut lines = Vec::new();
+    let misc = combat.section(SectionId::Misc);
+    let cannot_die = misc.is_some_and(|misc| misc.number(PLAYER_CAN_DIE) == 0);
+    if !on_player.is_empty() && cannot_die {
+        lines.push(format!("The player can't die: {PLAYER_CAN_DIE} is 0"));
+    } else if !on_player.is_empty() {
+        lines.push(format!("To kill the player ({} health)", player.health()));
+        lines.extend(rows(on_player, "from "));
+    }
+    if !on_enemies.is_empty() {
+        lines.push("For the player to kill".into());
+        lines.extend(rows(on_enemies, ""));
+    }
+    lines
+}
+
+fn is_enemy(actor: &Actor) -> bool {
+    actor.fights && !actor.is_player()
+}
+
+fn rows(outcomes: Outcomes, preposition: &str) -> Vec<String> {
+    let mut outcomes = Vec::from_iter(outcomes);
+    outcomes.sort_by_key(|&(blows, _)| blows.unwrap_or(i64::MAX));
+    let (mut rows, mut hidden) = (Vec::new(), 0);
+    for (blows, names) in outcomes {
+        let blows = blows.map_or("never".into(), |blows| count(blows as usize, "blow"));
+        for names in Vec::from_iter(names).chunks(NAMES_IN_A_ROW) {
+            if rows.len() < MOST_ROWS {
+                rows.push(format!("  {blows:9}  {preposition}{}", list(names)));
+            } else {
+                hidden += names.len();
+            }
+        }
+    }
+    if hidden > 0 {
+        rows.push(format!("  and {hidden} more"));
+    }
+    rows
+}

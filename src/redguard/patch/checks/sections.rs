@@ -1,0 +1,142 @@
+//! Headers and keys of a patch that the manager loses.
+
+use rustc_hash::FxHashMap;
+
+use crate::ide::words::{count, quote};
+use crate::ide::{Finding, Findings, Fix, Safety, Severity};
+use crate::redguard::patch::edits::INDENT;
+use crate::redguard::patch::manager::{LossKind, is_garbled};
+use crate::redguard::patch::syntax::{PartSection, entry};
+use crate::redguard::patch::{PatchFile, Stack};
+use crate::redguard::rules::{DUPLICATE_KEY, DUPLICATE_SECTION, PATCH_CASE};
+use crate::redguard::syntax::{Code, parse_line};
+use crate::text::{Place, Span};
+
+/// Tells whether lines are lost.
+pub fn check_headers(patch: &PatchFile, findings: &mut Findings) -> bool {
+    let mut loses_lines = false;
+    for part in &patch.parts {
+        for section in &part.sections {
+            let garbled = garbled_header(&patch.file.place(section.header));
+            let repeated = section
+                .emptied_by
+                .and_then(|later| repeated_header(patch, section, &part.sections[later]));
+            if let Some(finding) = garbled.or(repeated) {
+                loses_lines = true;
+                findings.add(finding.severity(Severity::Error));
+            }
+        }
+    }
+    loses_lines
+}
+
+fn garbled_header(line: &Place) -> Option<Finding> {
+    let file = &line.file;
+    let (Code::Header(header), comment) = parse_line(file.text(), line.span) else {
+        return None;
+    };
+    if !is_garbled(line) {
+        return None;
+    }
+    let (what, next) = match comment {
+        Some(comment) if header.rest.is_empty() => ("comment", comment),
+        _ => ("text", header.rest),
+    };
+    let message = format!(
+        "The mod manager mangles a header that has {} after it, so these changes miss their section. \
+        Put the {what} on a line of its own.",
+        if header.rest.is_empty() {
+            "a comment"
+        } else {
+            "text"
+        }
+    );
+    let is_prose = what == "text"
+        && matches!(parse_line(file.text(), next).0, Code::Entry(_))
+        && entry(file.text(), next).is_none();
+    let marker = if is_prose { "; " } else { "" };
+    let gap = file.place(Span::new(header.span.end, next.start));
+    let edit = gap.replace(format!("{}{INDENT}{marker}", file.line_end()));
+    let fix = Fix::new(
+        Safety::Unsafe,
+        format!("Move the {what} to the next line"),
+        [edit],
+    );
+    Some(PATCH_CASE.at(file.place(header.span), message).fix(fix))
+}
+
+/// Nothing if the later section says all that the earlier one did.
+fn repeated_header(
+    patch: &PatchFile,
+    earlier: &PartSection,
+    later: &PartSection,
+) -> Option<Finding> {
+    let (file, text) = (&patch.file, patch.file.text());
+    let kept: FxHashMap<_, _> = later
+        .entries(text)
+        .map(|entry| (&file[entry.key], &file[entry.value]))
+        .collect();
+    let entries: Vec<_> = earlier.entries(text).collect();
+    let lost = entries
+        .iter()
+        .filter(|entry| kept.get(&file[entry.key]) != Some(&&file[entry.value]))
+        .count();
+    if lost == 0 {
+        return None;
+    }
+    let [first, second] = [earlier, later].map(|section| file.place(section.header.trim(text)));
+    let message = format!(
+        "At a repeated header the mod manager starts the section again, so it drops {} under the earlier {}. \
+        Keep all of them under one header.",
+        count(lost, "line"),
+        quote(first.text())
+    );
+    let moved: Vec<_> = entries
+        .iter()
+        .filter(|entry| !kept.contains_key(&file[entry.key]))
+        .map(|entry| format!("{INDENT}{}", &file[entry.span()]))
+        .collect();
+    let mut edits = vec![
+        first.clone().remove(),
+        file.insert_below(second.span.start, &moved),
+    ];
+    edits.extend(
+        entries
+            .iter()
+            .map(|entry| file.place(entry.span()).remove()),
+    );
+    // Where both set a key, only the author knows which value is meant.
+    let safety = if moved.len() == lost {
+        Safety::Unsafe
+    } else {
+        Safety::Manual
+    };
+    let can_move = moved.iter().all(|line| line.is_ascii());
+    let fix = can_move.then(|| Fix::new(safety, "Move the earlier lines here", edits));
+    let finding = DUPLICATE_SECTION.at(second, message);
+    Some(finding.because(first, "these lines are dropped").fix(fix))
+}
+
+pub fn check_repeated_keys(stack: &Stack, findings: &mut Findings) {
+    for loss in &stack.losses {
+        let LossKind::RepeatedKey { earlier, later } = &loss.kind else {
+            continue;
+        };
+        let file = &later.file;
+        let entries = [earlier, later].map(|line| entry(file.text(), line.span));
+        let ([Some(dropped), Some(kept)], true) = (entries, stack.is_own(later)) else {
+            continue;
+        };
+        let message = "The patch sets this key twice, and the mod manager keeps this later value. Remove one of the two.";
+        let removal = file.place(dropped.span()).remove();
+        let finding = DUPLICATE_KEY
+            .at(file.place(kept.span()), message)
+            .because(file.place(dropped.span()), "this one is dropped")
+            .fix(Fix::new(
+                Safety::Unsafe,
+                "Remove the dropped line",
+                [removal],
+            ));
+        findings.add(finding);
+    }
+}

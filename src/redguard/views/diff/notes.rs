@@ -1,0 +1,362 @@
+//! Changes as release notes: whose they are, and whether the game gets harder or easier.
+
+use std::collections::BTreeSet;
+
+use super::Versions;
+use crate::balance::Change;
+use crate::ide::words::{count, short_list};
+use crate::redguard::features::describe;
+use crate::redguard::schema::*;
+use crate::redguard::views::owners::{Owners, Side};
+use crate::redguard::{Block, Combat};
+
+const GENERAL: &str = "General";
+const DEFENCES: &str = "Blocking";
+const TAUNTS: &str = "Voice lines";
+
+/// What a change does to an attack, for the one who uses it.
+#[derive(Clone, Copy, PartialEq)]
+enum Trend {
+    Stronger,
+    Weaker,
+    Neither,
+}
+
+impl Trend {
+    fn stronger_if(is_stronger: bool) -> Self {
+        if is_stronger {
+            Self::Stronger
+        } else {
+            Self::Weaker
+        }
+    }
+}
+
+pub struct Notes<'a> {
+    both: Versions<'a>,
+    /// The version that has maps, if only one has.
+    cast: &'a Combat,
+    owners: Owners<'a>,
+}
+
+impl<'a> Notes<'a> {
+    pub fn new(both @ [old, new]: Versions<'a>) -> Self {
+        let cast = if old.game.has_maps && !new.game.has_maps {
+            old
+        } else {
+            new
+        };
+        Self {
+            both,
+            cast,
+            owners: Owners::new(cast),
+        }
+    }
+
+    pub fn field(&self, change: Change, id: SectionId, field: &Field) -> Change {
+        let [before, after] = self.both.map(|combat| super::in_words(combat, id, field));
+        let key = field.key.replace('_', " ");
+        let plainly = format!("{key} is {after} instead of {before}");
+        let text = match id {
+            SectionId::Misc => self.setting(field).unwrap_or(capitalized(&plainly)),
+            SectionId::Numbered(Table::Attack, number) => {
+                let (trend, what) = self
+                    .move_change(number, field)
+                    .unwrap_or((Trend::Neither, format!("changes: {plainly}")));
+                self.verdict(
+                    number,
+                    trend,
+                    &format!("{} {what}", self.attack_name(number)),
+                )
+            }
+            SectionId::Numbered(Table::Defend, number) => {
+                format!("{} changes: {plainly}", capitalized(&defence_name(number)))
+            }
+            SectionId::Numbered(Table::Taunt, number) => {
+                let line = self.taunt_name(number);
+                match field.key {
+                    LABEL => format!("{line} is now {after} instead of {before}"),
+                    TYPE => format!("{line} is now for \"{after}\" instead of \"{before}\""),
+                    _ => format!("{line} has another animation"),
+                }
+            }
+        };
+        change.noted(self.heading(id), text + ".")
+    }
+
+    pub fn steps(&self, change: Change, number: i32) -> Change {
+        let Some([old, new]) = super::attacks(self.both, number) else {
+            return change;
+        };
+        let mut what = if old.moves.len() == new.moves.len() {
+            "has other moves".into()
+        } else {
+            format!(
+                "has {} instead of {}",
+                count(new.moves.len(), "move"),
+                old.moves.len()
+            )
+        };
+        let (before, after, mut trend) =
+            (old.landing_damage(), new.landing_damage(), Trend::Neither);
+        if before != after {
+            what += &format!(", and does {after} damage instead of {before}");
+            trend = Trend::stronger_if(after > before);
+        }
+        let text = self.verdict(
+            number,
+            trend,
+            &format!("{} {what}.", self.attack_name(number)),
+        );
+        change.noted(self.heading(Table::Attack.id(number)), text)
+    }
+
+    pub fn addition(&self, change: Change, id: SectionId) -> Change {
+        let new = self.both[1];
+        let text = match (id, new.section(id)) {
+            (SectionId::Numbered(Table::Attack, number), Some(section)) => {
+                let damage = new.attack(number, section).landing_damage();
+                format!(
+                    "New: {}, which does {damage} damage.",
+                    self.attack_name(number)
+                )
+            }
+            (SectionId::Numbered(Table::Defend, number), _) => {
+                format!("New: {}.", defence_name(number))
+            }
+            (SectionId::Numbered(Table::Taunt, number), _) => format!(
+                "{} is new: {}, for \"{}\".",
+                self.taunt_name(number),
+                describe::spoken(new, new.label_of(id)),
+                type_name(TAUNT_TYPES, new.number(id, TYPE))
+            ),
+            _ => return change,
+        };
+        change.noted(self.heading(id), text)
+    }
+
+    /// Sections of one table that come or go together.
+    pub fn run(&self, change: Change, ids: &[SectionId]) -> Change {
+        let owners: BTreeSet<_> = ids.iter().flat_map(|&id| self.names(id)).collect();
+        let mut text = capitalized(&change.text) + ".";
+        if !owners.is_empty() {
+            text += &format!(" That concerns {}.", short_list(owners));
+        }
+        let heading = match ids {
+            [SectionId::Numbered(Table::Attack, _), _, ..] => GENERAL.into(),
+            _ => self.heading(ids[0]),
+        };
+        change.noted(heading, text)
+    }
+
+    fn names(&self, id: SectionId) -> Vec<&str> {
+        match id {
+            SectionId::Numbered(Table::Attack, number) => self.owners.names(number),
+            SectionId::Numbered(Table::Taunt, number) if !self.cast.game.has_maps => {
+                Vec::from_iter(original::owner(Table::Taunt, number))
+            }
+            SectionId::Numbered(Table::Taunt, _) => {
+                let mut names: Vec<_> =
+                    self.cast.users(id).map(|(actor, _)| &*actor.name).collect();
+                names.dedup();
+                names
+            }
+            _ => Vec::new(),
+        }
+    }
+
+    fn heading(&self, id: SectionId) -> String {
+        match id {
+            SectionId::Misc => GENERAL.into(),
+            SectionId::Numbered(Table::Defend, _) => DEFENCES.into(),
+            SectionId::Numbered(Table::Taunt, _) => TAUNTS.into(),
+            SectionId::Numbered(Table::Attack, _) => match short_list(self.names(id)) {
+                names if names.is_empty() => "Other attacks".into(),
+                names => names,
+            },
+        }
+    }
+
+    /// "the thrust (attack 8)", "combo 9" or "attack 4".
+    fn attack_name(&self, number: i32) -> String {
+        let step = self.both[1].step(number);
+        if step.section.is_some_and(|section| section.is_combo()) {
+            return format!("combo {number}");
+        }
+        match animations::move_name(step.animation_group()) {
+            Some(name) => format!("the {name} (attack {number})"),
+            None => format!("attack {number}"),
+        }
+    }
+
+    /// "Line 52 of Guards".
+    fn taunt_name(&self, number: i32) -> String {
+        match short_list(self.names(Table::Taunt.id(number))) {
+            names if names.is_empty() => format!("Line {number}"),
+            names => format!("Line {number} of {names}"),
+        }
+    }
+
+    fn verdict(&self, number: i32, trend: Trend, text: &str) -> String {
+        let side = self
+            .owners
+            .side(number)
+            .filter(|_| self.owners.is_used(number));
+        match (side, trend) {
+            (Some(Side::Enemies), Trend::Stronger) | (Some(Side::Player), Trend::Weaker) => {
+                format!("Harder: {text}")
+            }
+            (Some(Side::Enemies), Trend::Weaker) | (Some(Side::Player), Trend::Stronger) => {
+                format!("Easier: {text}")
+            }
+            _ => capitalized(text),
+        }
+    }
+
+    fn setting(&self, field: &Field) -> Option<String> {
+        let [before, after] = self
+            .both
+            .map(|combat| combat.number(SectionId::Misc, field.key));
+        let seconds = |ticks: i32| f64::from(ticks) / TICKS_PER_SECOND;
+        match field.key {
+            PLAYER_CAN_DIE if after == 0 => Some("Easier: the player can no longer die".into()),
+            PLAYER_CAN_DIE if before == 0 => Some("Harder: the player can die".into()),
+            BLOCK_INTERVAL => Some(format!(
+                "{}: the player must wait {:.2} s between two blocks instead of {:.2} s",
+                if after > before { "Harder" } else { "Easier" },
+                seconds(after),
+                seconds(before)
+            )),
+            MAX_TAUNTS => Some(format!(
+                "There is room for {after} voice lines instead of {before}"
+            )),
+            _ => None,
+        }
+    }
+
+    /// Nothing for a field whose effect a player can't be told.
+    fn move_change(&self, number: i32, field: &Field) -> Option<(Trend, String)> {
+        let [old, new] = self.both.map(|combat| combat.step(number));
+        let (before, after) = (old.number(field.key), new.number(field.key));
+        let either = |is_stronger: bool, stronger: &str, weaker: &str| {
+            let what = if is_stronger { stronger } else { weaker };
+            (Trend::stronger_if(is_stronger), what.to_owned())
+        };
+        let decides_hit =
+            [MIN_RANGE, MAX_RANGE, HIT_START, HIT_DURATION, SPHERE_SIZE].contains(&field.key);
+        if decides_hit && old.can_hit() != new.can_hit() {
+            return Some(either(new.can_hit(), "can now hit", "no longer hits"));
+        }
+        let decides_block = [
+            DEFENCE_SLOT,
+            BLOCK_START,
+            BLOCK_DURATION,
+            HIT_START,
+            HIT_DURATION,
+        ]
+        .contains(&field.key);
+        if decides_block && let Some(change) = block_change(old.block(), new.block()) {
+            return Some(change);
+        }
+
+        let frames = count(before.abs_diff(after) as usize, "frame");
+        let (trend, what) = match field.key {
+            DAMAGE => {
+                let what = format!(
+                    "does {after} damage instead of {before}{}",
+                    self.kills(number)
+                );
+                (Trend::stronger_if(after > before), what)
+            }
+            MAX_RANGE if before > 0 => {
+                let percent =
+                    u64::from(before.abs_diff(after)) * 100 / u64::from(before.unsigned_abs());
+                let by = if percent == 0 {
+                    "a little".into()
+                } else {
+                    format!("{percent}%")
+                };
+                either(
+                    after > before,
+                    &format!("reaches {by} farther"),
+                    &format!("reaches {by} less far"),
+                )
+            }
+            MIN_RANGE => either(
+                after < before,
+                "also hits from closer",
+                "needs more distance",
+            ),
+            ARC => either(after > before, "swings wider", "swings less wide"),
+            HIT_START => either(
+                after < before,
+                &format!("hits {frames} sooner"),
+                &format!("hits {frames} later"),
+            ),
+            HIT_DURATION if before > 0 && after > 0 => either(
+                after > before,
+                "can hit for longer",
+                "can hit for less long",
+            ),
+            ANIMATION => (Trend::Neither, "has another animation".into()),
+            _ => return None,
+        };
+        // A sphere takes the place of range and arc.
+        let is_replaced =
+            new.number(SPHERE_SIZE) != 0 && [MIN_RANGE, MAX_RANGE, ARC].contains(&field.key);
+        (new.can_hit() && !is_replaced).then_some((trend, what))
+    }
+
+    /// ", and kills the player in 10 blows instead of 17", for the strongest enemy that has the attack.
+    fn kills(&self, number: i32) -> String {
+        let enemies = self
+            .owners
+            .actors(number)
+            .iter()
+            .filter(|actor| !actor.is_player());
+        let attacks = super::attacks(self.both, number);
+        let (Some(enemy), Some(attacks)) = (enemies.max_by_key(|actor| actor.strength), attacks)
+        else {
+            return String::new();
+        };
+        let player = self.cast.game.player();
+        let can_die = self.both[1].number(SectionId::Misc, PLAYER_CAN_DIE) != 0;
+        match attacks.map(|attack| attack.blows_to_kill(enemy, &player)) {
+            [Some(before), Some(after)] if before != after && can_die => {
+                format!(
+                    ", and kills the player in {} instead of {before}",
+                    count(after as usize, "blow")
+                )
+            }
+            _ => String::new(),
+        }
+    }
+}
+
+fn block_change(old: Option<Block>, new: Option<Block>) -> Option<(Trend, String)> {
+    match (old?, new?) {
+        (Block::By(before), Block::By(after)) => {
+            let what = format!("is now stopped by the {after} block instead of the {before} one");
+            (before != after).then_some((Trend::Neither, what))
+        }
+        (Block::By(_), _) => Some((Trend::Stronger, "probably can't be blocked any more".into())),
+        (_, Block::By(after)) => Some((
+            Trend::Weaker,
+            format!("can now be stopped by the {after} block"),
+        )),
+        _ => None,
+    }
+}
+
+fn defence_name(number: i32) -> String {
+    match original::defence_name(number) {
+        Some(name) => format!("the {name} block"),
+        None => format!("block {number}"),
+    }
+}
+
+fn capitalized(text: &str) -> String {
+    let mut letters = text.chars();
+    let first = letters.next().map(|first| first.to_ascii_uppercase());
+    first.into_iter().chain(letters).collect()
+}

@@ -1,0 +1,134 @@
+//! Finds Redguard's folder, and reads what it says about COMBAT.INI.
+
+use std::any::Any;
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use super::files::Stream;
+use super::names::{BACKUP_FOLDER, MANAGER_SETTINGS_FILE};
+use super::reader::Reader;
+use super::settings::Settings;
+use crate::redguard::game::{Damage, GameData, read_actors, read_lines, read_sound_count};
+use crate::redguard::patch::game_path;
+use crate::text::{PathKey, has_extension, is_named, normalize};
+
+impl Reader<'_> {
+    /// The one that `game-dir` names, or else the mod manager's `Settings.txt` above `path`.
+    pub(super) fn game_folder(&self, path: &Path, settings: &Settings) -> Option<PathBuf> {
+        if settings.game_dir.is_some() {
+            return settings.game_dir.clone();
+        }
+        path.ancestors().skip(1).find_map(|folder| {
+            let file = self.text(&self.find(folder, MANAGER_SETTINGS_FILE)?).ok()?;
+            let written = game_path(file.text())?.replace('\\', "/");
+            let spellings = self.spellings(&file.path, &written).into_iter();
+            spellings
+                .map(|game| normalize(&folder.join(game)))
+                .find(|game| self.is_folder(game))
+        })
+    }
+
+    /// A name from one of the manager's files, which it writes as ANSI or as UTF-8 depending on its Java.
+    pub(super) fn spellings(&self, file: &Path, name: &str) -> Vec<String> {
+        let (bytes, ..) = self.settings(file).encoding.encode(name);
+        let as_utf8 = String::from_utf8(bytes.into_owned()).ok();
+        std::iter::once(name.to_owned()).chain(as_utf8).collect()
+    }
+
+    /// `combat_file` is the COMBAT.INI that the data goes with, and `game` the result of [`Self::game_folder`].
+    pub(super) fn game(
+        &self,
+        combat_file: Option<&Path>,
+        game: Option<&Path>,
+        settings: &Settings,
+    ) -> Arc<GameData> {
+        if let Some(folder) = game.filter(|folder| !self.is_folder(folder)) {
+            let damage = Damage("`game-dir` names it, but there is no such folder".into());
+            let mut data = GameData::default();
+            data.damaged.push((folder.into(), damage));
+            return Arc::new(data);
+        }
+        let folders = self.data_folders(combat_file.and_then(Path::parent), game, settings);
+        let folders: Vec<_> = folders.iter().map(PathBuf::as_path).collect();
+        self.derive(&folders, |reader| reader.game_in(&folders))
+    }
+
+    /// Where each part is looked for, in order. Mods build on the originals in `backup`, which has no sounds.
+    fn data_folders(
+        &self,
+        beside: Option<&Path>,
+        game: Option<&Path>,
+        settings: &Settings,
+    ) -> Vec<PathBuf> {
+        let backup = beside.filter(|folder| is_named(folder, BACKUP_FOLDER));
+        let mut folders = Vec::new();
+        if backup.is_some() || settings.game_dir.is_none() {
+            folders.extend(beside.map(PathBuf::from));
+        }
+        let Some(game) = game else {
+            folders.extend(backup.and_then(Path::parent).map(PathBuf::from));
+            return folders;
+        };
+        // The game's own COMBAT.INI runs with the files beside it, mods and all.
+        if beside.map(PathKey::new) != Some(PathKey::new(game)) {
+            folders.extend(self.find(game, BACKUP_FOLDER));
+        }
+        folders.push(game.into());
+        folders
+    }
+
+    fn game_in(&self, folders: &[&Path]) -> GameData {
+        let find = |name| {
+            folders
+                .iter()
+                .filter_map(move |folder| self.find(folder, name))
+        };
+        let mut game = GameData::default();
+        if let Some(path) = find("ENGLISH.RTX").next() {
+            game.lines = self.game_file(&path, &mut game, |file| read_lines(file).map(Arc::new));
+        }
+        if let Some(path) = find("sound").find_map(|sounds| self.find(&sounds, "MAIN.SFX")) {
+            game.sound_count = self.game_file(&path, &mut game, read_sound_count);
+        }
+        for map in self.map_files(find("maps")) {
+            let read = |file| read_actors(file).map(Arc::new);
+            if let Some(actors) = self.game_file(&map, &mut game, read) {
+                game.add_map(
+                    &map.file_stem().unwrap_or_default().to_string_lossy(),
+                    &actors,
+                );
+            }
+        }
+        game
+    }
+
+    /// Each map once, from the first folder that has it.
+    fn map_files(&self, folders: impl Iterator<Item = PathBuf>) -> Vec<PathBuf> {
+        let mut by_name = BTreeMap::new();
+        for folder in folders {
+            for map in &self.list(&folder).entries {
+                if has_extension(&map.path, "rgm") {
+                    by_name.entry(map.key.clone()).or_insert(map.path.clone());
+                }
+            }
+        }
+        by_name.into_values().collect()
+    }
+
+    /// A damaged file is noted in `game`.
+    fn game_file<T: Any + Clone + Send + Sync>(
+        &self,
+        path: &Path,
+        game: &mut GameData,
+        read: impl FnOnce(Box<dyn Stream>) -> Result<T, Damage>,
+    ) -> Option<T> {
+        match self.load(path, |files| read(files.open(path)?.0)) {
+            Ok(part) => Some(part),
+            Err(damage) => {
+                game.damaged.push((path.into(), damage));
+                None
+            }
+        }
+    }
+}

@@ -4,9 +4,7 @@ pub mod content;
 pub mod engine;
 mod features;
 mod fight_script;
-#[allow(dead_code, reason = "the workspace reads no model scripts yet")]
 pub mod models;
-#[allow(dead_code, reason = "the workspace reads no model scripts yet")]
 pub mod npcs;
 pub mod rules;
 pub mod schema;

@@ -68,6 +68,8 @@ impl Engine {
 /// Both engines read this many slots, whatever size the class's array has.
 pub const SLOTS: usize = 6;
 
+/// The move that strikes one blow.
+pub const ATTACK: i32 = 6;
 pub const CLASS: &str = "C_FightAI";
 pub const SLOT_ARRAY: &str = "move";
 pub const TACTIC_LIMIT: &str = "MAX_FIGHTAI";

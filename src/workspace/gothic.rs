@@ -70,8 +70,8 @@ impl Reader<'_> {
             lists: listed.layout.lists.clone(),
             scripts: listed.scripts.clone(),
             content: self.content(list),
-            models: Arc::default(),
-            against: None,
+            models: self.models(list),
+            against: settings.against.clone(),
             game: settings.game,
             engine: settings.engine,
         })
@@ -212,8 +212,10 @@ impl Reader<'_> {
                     Err(reason) => gathered.unreadable.push((path.clone(), reason)),
                 }
             }
+            let mut content = SavedContent::new(scripts);
+            content.is_whole = layout.is_whole() && gathered.unreadable.is_empty();
             Saved {
-                content: Arc::new(SavedContent::new(scripts)),
+                content: Arc::new(content),
                 gathered,
             }
         })

@@ -11,6 +11,7 @@ mod gathered;
 mod gothic;
 mod home;
 mod memo;
+mod models;
 mod names;
 mod overview;
 mod reader;

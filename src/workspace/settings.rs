@@ -15,10 +15,12 @@ use crate::ide::words::{closest, did_you_mean, quote};
 use crate::ide::{Finding, Levels, Severity};
 use crate::text::{PathKey, Source, Span, normalize};
 
-const KEYS: [&str; 6] = ["game-dir", "game", "engine", "encoding", "exclude", "rules"];
+const KEYS: [&str; 7] = [
+    "game-dir", "game", "engine", "encoding", "against", "exclude", "rules",
+];
 
 /// Those that an editor can set too.
-pub const EDITOR_KEYS: &[&str] = KEYS.split_at(4).0;
+pub const EDITOR_KEYS: &[&str] = KEYS.split_at(5).0;
 
 #[derive(Clone)]
 pub struct Settings {
@@ -26,6 +28,8 @@ pub struct Settings {
     pub game: Option<Game>,
     pub engine: Engine,
     pub encoding: &'static Encoding,
+    /// The NPC that hits are counted against, if it isn't the hero.
+    pub against: Option<String>,
     pub levels: Levels,
     exclude: Vec<Gitignore>,
     /// The `combat-ls.toml` that they come from.
@@ -43,6 +47,7 @@ impl Default for Settings {
             game: None,
             engine: Engine::default(),
             encoding: encoding_rs::WINDOWS_1252,
+            against: None,
             levels: Levels::new(),
             exclude: Vec::new(),
             file: None,
@@ -241,6 +246,9 @@ impl Settings {
                     value,
                     Engine::ALL.map(|engine| (engine.name(), engine)),
                 )?
+            }
+            "against" => {
+                self.against = Some(value.trim().to_owned()).filter(|name| !name.is_empty())
             }
             "encoding" => {
                 let encoding = Encoding::for_label(value.as_bytes())

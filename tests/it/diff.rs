@@ -293,13 +293,13 @@ fn gothic_compares_odds_not_slots() {
     let new = [
         instance("my_w_focus_7", &["wait", "wait", "attack", "attack"]),
         instance("ENEMY_PREHIT_7", &["JUMPBACK", "WAIT"]),
-        instance("MY_W_FOCUS_9", &["ATTACK"]),
+        instance("MY_W_FOCUS_9", &["WAIT"]),
         instance("MY_W_FOCUS_50", &["ATTACK"]),
     ];
     let folder = projects(&old.concat(), &new.concat());
     expect![[r#"
         Tactic 7
-          Snapper, enemy about to hit: jump back 100% → 50%, wait 200 ms 0 → 50%
+          Snapper, enemy about to hit: chance to pick jump back 100% → 50%, wait 200 ms 0 → 50%
 
         Tactic 8
           Snapper no longer loads
@@ -341,7 +341,7 @@ fn an_npc_that_gets_another_tactic() {
     }
     assert_eq!(
         diff(&folder, "text").exits(1).stdout,
-        "NPCs\n  WOLF fights by tactic 7 → 8\n"
+        "NPCs\n  WOLF uses tactic 7 → 8\n"
     );
 }
 

@@ -64,6 +64,11 @@ impl Content {
         self.saved.positions.is_empty()
     }
 
+    /// Whether a name that isn't found here is sure not to be in the game.
+    pub fn is_whole(&self) -> bool {
+        self.saved.is_whole
+    }
+
     pub fn script(&self, position: usize) -> &ContentScript {
         self.edited
             .get(&position)

@@ -22,6 +22,8 @@ pub struct SavedContent {
     /// The built-in script, then the project's in compile order.
     pub(super) scripts: Vec<Arc<ContentScript>>,
     pub(super) positions: FxHashMap<PathKey, usize>,
+    /// Every script that `Gothic.src` lists could be read.
+    pub is_whole: bool,
     /// The few scripts that have more to check than the name of a tactic.
     pub(super) notable: Vec<usize>,
     /// For each name that is given to `fight_tactic`, the scripts that do so.
@@ -74,6 +76,7 @@ impl SavedContent {
         Self {
             scripts,
             positions,
+            is_whole: true,
             notable,
             given_names,
             names: OnceLock::new(),

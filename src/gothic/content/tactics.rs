@@ -2,6 +2,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use rustc_hash::FxHashMap;
+
 use super::{Content, ContentScript};
 use crate::daedalus::{Id, Name};
 use crate::gothic::npcs::Machine;
@@ -19,7 +21,7 @@ pub struct Naming {
 
 impl Content {
     pub(super) fn read_tactics(&mut self) {
-        let mut values = rustc_hash::FxHashMap::default();
+        let mut values = FxHashMap::default();
         let mut tactics = BTreeMap::<i32, Naming>::new();
         let mut machine = Machine::new(self);
         for (position, script) in self.notable_scripts() {

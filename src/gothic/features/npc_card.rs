@@ -7,7 +7,7 @@ use crate::gothic::models::Animation;
 use crate::gothic::npcs::{Armament, Blow, Damage, DamageKind, Hits, Npc, Played, Repertoire};
 use crate::gothic::schema::{Lookup, Move, MoveKind, Situation, move_label};
 use crate::ide::Card;
-use crate::ide::words::{count, did_you_mean, list, quote, table, visible};
+use crate::ide::words::{count, did_you_mean, list, quote, short_list, table, visible};
 
 const UNKNOWN: &str = "unknown";
 const NAME_WIDTH: usize = 60;
@@ -112,26 +112,16 @@ fn values(project: &Project, npc: &Npc) -> Vec<String> {
 /// "hits for 30 (edge)", before any protection.
 fn blow(project: &Project, npc: &Npc) -> String {
     let blow = project.blow(npc);
-    match (&blow, blow.total()) {
-        (Blow::Plain { kind, .. }, Some(total)) => {
-            let critical = match project.critical_chance(npc) {
-                Some(chance @ 1..100) => format!(", {chance}% critical"),
-                _ => String::new(),
-            };
-            format!("hits for {total} ({}){critical}", kind.name())
-        }
-        (Blow::Mixed(parts), _) => {
-            let parts = parts.iter().map(|(kind, amount)| match amount {
-                Some(amount) => format!("{} {amount}", kind.name()),
-                None => kind.name().into(),
-            });
-            format!(
-                "hits with {} (total unknown), strength {}",
-                list(parts),
-                or_unknown(npc.strength)
-            )
-        }
-        _ => format!("damage unknown, strength {}", or_unknown(npc.strength)),
+    let (Blow::Plain { kind, .. }, Some(total)) = (&blow, blow.total()) else {
+        let strength = or_unknown(npc.strength);
+        return match blow.parts_in_words() {
+            Some(parts) => format!("hits with {parts} (total unknown), strength {strength}"),
+            None => format!("damage unknown, strength {strength}"),
+        };
+    };
+    match project.critical_chance(npc) {
+        Some(chance @ 1..100) => format!("hits for {total} ({}), {chance}% critical", kind.name()),
+        _ => format!("hits for {total} ({})", kind.name()),
     }
 }
 
@@ -139,7 +129,16 @@ fn weapon(npc: &Npc) -> Option<String> {
     let item = match &npc.armament {
         Armament::Fists => return None,
         Armament::Weapon(weapon) => &weapon.item,
-        Armament::Unknown => return Some("weapon unknown".into()),
+        Armament::Unknown if npc.possible_weapons.len() < 2 => {
+            return Some("weapon unknown".into());
+        }
+        Armament::Unknown => {
+            let names = npc
+                .possible_weapons
+                .iter()
+                .map(|item| visible(item.name.text(), NAME_WIDTH));
+            return Some(format!("weapon unknown: it may have {}", short_list(names)));
+        }
     };
     Some(format!(
         "weapon: {}, damage {}, range {}",

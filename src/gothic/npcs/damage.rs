@@ -1,10 +1,16 @@
 //! Melee damage, and the landed hits that it takes to bring an opponent down.
 
+use std::sync::Arc;
+
 use super::equipment::{Armament, Weapon};
-use super::numbers::{ByKind, DamageKind, Numbers};
+use super::numbers::{
+    ByKind, CRITICAL_MULTIPLIER_NAME, DamageKind, MINIMAL_DAMAGE_NAME, MINIMAL_PERCENT_NAME,
+    Numbers,
+};
 use super::{HERO, Machine, Npc, Object};
 use crate::gothic::Project;
 use crate::gothic::schema::{Engine, Game};
+use crate::ide::words::list;
 use crate::limits::HIT_POINTS_FOR_MEAN;
 
 /// Gothic 2's least damage, and a normal hit's share of a critical one. OpenGothic uses these whatever the scripts say.
@@ -64,6 +70,17 @@ pub enum Blow {
 }
 
 impl Blow {
+    /// "fire 139 and fly 1", for a blow of several kinds.
+    pub fn parts_in_words(&self) -> Option<String> {
+        let Self::Mixed(parts) = self else {
+            return None;
+        };
+        Some(list(parts.iter().map(|(kind, amount)| match amount {
+            Some(amount) => format!("{} {amount}", kind.name()),
+            None => kind.name().into(),
+        })))
+    }
+
     /// Strength and weapon together.
     pub fn total(&self) -> Option<i32> {
         match self {
@@ -137,6 +154,23 @@ impl Project {
         }
     }
 
+    fn numbers(&self) -> Arc<Numbers> {
+        Numbers::of(&self.content, &mut Machine::new(&*self.content))
+    }
+
+    /// The scripts' constants that this game and engine work out damage with, by name.
+    pub fn damage_constants(&self) -> Vec<(&'static str, Option<i32>)> {
+        let numbers = self.numbers();
+        match (self.game, self.engine) {
+            (Game::Gothic1, _) => vec![(CRITICAL_MULTIPLIER_NAME, numbers.critical_multiplier)],
+            (Game::Gothic2, Engine::Original) => vec![
+                (MINIMAL_DAMAGE_NAME, numbers.minimal_damage),
+                (MINIMAL_PERCENT_NAME, numbers.minimal_percent),
+            ],
+            (Game::Gothic2, Engine::OpenGothic) => Vec::new(),
+        }
+    }
+
     /// In percent.
     pub fn critical_chance(&self, npc: &Npc) -> Option<i32> {
         let Some(weapon) = self.counted_weapon(npc)? else {
@@ -171,7 +205,7 @@ impl Project {
         };
         let protection = victim.protection[kind as usize]?;
         let through = strength.checked_add(weapon)?.checked_sub(protection)?;
-        let numbers = Numbers::of(&self.content, &mut Machine::new(&*self.content));
+        let numbers = self.numbers();
         let (normal, critical) = match self.game {
             // Gothic 1's scripts write 9999 for immunity; what it makes of a negative protection isn't known.
             Game::Gothic1 if protection < 0 => return None,

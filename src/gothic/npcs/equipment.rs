@@ -14,7 +14,6 @@ const ITEM_CLASS: &str = "C_ITEM";
 
 pub struct Item {
     pub name: Place,
-    pub display_name: Option<String>,
     pub damage: Option<i32>,
     /// In centimetres.
     pub range: Option<i32>,
@@ -82,7 +81,7 @@ impl Item {
             .zip(object.field("COND_VALUE"));
         Self {
             name: content.name(id),
-            display_name: text_of(&object, "NAME"),
+
             damage: object.integer("DAMAGETOTAL"),
             range: object.integer("RANGE"),
             is_two_handed: has_any("FLAGS", numbers.two_handed_flags),
@@ -233,6 +232,17 @@ impl Equipment {
             Some(Armament::Fists) => given.clone(),
             best => best.unwrap_or(Armament::Unknown),
         }
+    }
+
+    pub fn possible_weapons(&self) -> Vec<Arc<Item>> {
+        let mut weapons: Vec<_> = self
+            .owned_weapons
+            .iter()
+            .map(|(item, _)| item.clone())
+            .collect();
+        weapons.sort_by(|a, b| a.name.order().cmp(&b.name.order()));
+        weapons.dedup_by(|a, b| a.name.order() == b.name.order());
+        weapons
     }
 
     /// Who is no monster picks among all the weapons that it has.

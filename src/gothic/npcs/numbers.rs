@@ -6,6 +6,10 @@ use super::Machine;
 use crate::daedalus::Program;
 use crate::gothic::content::Content;
 
+pub const CRITICAL_MULTIPLIER_NAME: &str = "DAM_CRITICAL_MULTIPLIER";
+pub const MINIMAL_DAMAGE_NAME: &str = "NPC_MINIMAL_DAMAGE";
+pub const MINIMAL_PERCENT_NAME: &str = "NPC_MINIMAL_PERCENT";
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum DamageKind {
     Blunt,
@@ -90,9 +94,9 @@ impl Numbers {
             human_guild: machine.constant("GIL_HUMAN"),
             last_human_guild: machine.constant("GIL_SEPERATOR_HUM"),
             first_orc_guild: machine.constant("GIL_SEPERATOR_ORC"),
-            critical_multiplier: machine.constant("DAM_CRITICAL_MULTIPLIER"),
-            minimal_damage: machine.constant("NPC_MINIMAL_DAMAGE"),
-            minimal_percent: machine.constant("NPC_MINIMAL_PERCENT"),
+            critical_multiplier: machine.constant(CRITICAL_MULTIPLIER_NAME),
+            minimal_damage: machine.constant(MINIMAL_DAMAGE_NAME),
+            minimal_percent: machine.constant(MINIMAL_PERCENT_NAME),
         }
     }
 

@@ -1,8 +1,10 @@
 //! An NPC's values when it spawns. Story code may change any of them later.
 
+use std::sync::Arc;
+
 use super::animation::Looks;
 use super::damage::DamageTypes;
-use super::equipment::{Armament, Equipment, protection_of, text_of};
+use super::equipment::{Armament, Equipment, Item, protection_of, text_of};
 use super::externals::{Talent, talent};
 use super::numbers::{ByKind, GuildRanges, Numbers};
 use super::{Machine, NPC_CLASS, Object};
@@ -27,6 +29,8 @@ pub struct Npc {
     /// With that of its armour.
     pub protection: ByKind,
     pub armament: Armament,
+    /// Each melee weapon that it has or may have, since loot is often left to chance.
+    pub possible_weapons: Vec<Arc<Item>>,
     /// In centimetres.
     pub reach: Option<i32>,
     pub looks: Looks,
@@ -77,6 +81,7 @@ impl Npc {
             protection: equipment.protection(protection_of(object, &numbers), &armament),
             reach: guild.and_then(|guild| reach(&ranges, &numbers, guild, &armament)),
             armament,
+            possible_weapons: equipment.possible_weapons(),
             looks: Looks::of(object, &numbers),
             hit_chances: talents.map(|index| object.amount("HITCHANCE", index)),
             talent_values: talents.map(|which| talent(&object.effects, Talent::Value, which?)),

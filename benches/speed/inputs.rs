@@ -29,6 +29,22 @@ fn after(text: &str, needle: &str) -> Value {
     json!({"line": before.matches('\n').count(), "character": before.rsplit('\n').next().unwrap().chars().count()})
 }
 
+/// With their paths from `folder`.
+fn files_below(folder: &Path) -> Vec<(PathBuf, Vec<u8>)> {
+    let entries = walkdir::WalkDir::new(folder)
+        .into_iter()
+        .map(Result::unwrap);
+    let files = entries.filter(|entry| entry.file_type().is_file());
+    files
+        .map(|file| {
+            (
+                file.path().strip_prefix(folder).unwrap().into(),
+                std::fs::read(file.path()).unwrap(),
+            )
+        })
+        .collect()
+}
+
 impl Input {
     fn new(name: &'static str, files: Vec<(String, String)>, open: &str, spots: [&str; 3]) -> Self {
         let folder = tempfile::Builder::new().prefix("mod").tempdir().unwrap();
@@ -105,29 +121,44 @@ impl Input {
 
     /// A copy of all of Gothic 2's scripts, with the wolf's tactic open. Nothing without `COMBAT_LS_GAMES`.
     pub fn whole_game() -> Option<Self> {
+        Self::in_gothic2("FAI_Wolf.d", ["// ", "FA_MY_W_FOCUS", "= MOVE_"])
+    }
+
+    /// The Gothic 2 fixture with so many more NPCs, four to a script.
+    pub fn npcs(count: usize) -> Self {
+        let scripts = (0..count / 4).map(|script| {
+        let npcs = (0..4).map(|index| {
+            format!(
+                "instance Npc_{script}_{index} (C_Npc)\n{{\n\tlevel = 1;\n\tB_SetRank (self, {index});\n\
+                 \tfight_tactic = FAI_DUELIST;\n\tB_Dress (self, ItAr_Doublet);\n\
+                 \tEquipItem (self, ItMw_Rapier);\n\tB_SetSwordSkill (self, 70);\n}};\n"
+            )
+        });
+        (format!("Story/NPC/Npc_{script}.d"), npcs.collect())
+    });
+        let spots = ["level = 1", "instance Npc", "= FAI_"];
+        let input = Self::new("NPCs", scripts.collect(), "Story/NPC/Npc_7.d", spots);
+        input.add(files_below(
+            &Path::new(env!("CARGO_MANIFEST_DIR")).join("fixtures/gothic2"),
+        ));
+        input
+    }
+
+    /// The same with another script open. `spots` are the texts that its three positions follow.
+    pub fn in_gothic2(name: &str, spots: [&str; 3]) -> Option<Self> {
         let game = Path::new(&std::env::var_os("COMBAT_LS_GAMES")?).join("gothic2");
-        let (mut files, mut open) = (Vec::new(), None);
-        for entry in walkdir::WalkDir::new(&game).into_iter().map(Result::unwrap) {
-            let path = entry.path().strip_prefix(&game).unwrap().to_owned();
-            if entry.file_name().eq_ignore_ascii_case("FAI_Wolf.d") {
-                open = Some(path.clone());
-            }
-            if entry.file_type().is_file() {
-                files.push((path, std::fs::read(entry.path()).unwrap()));
-            }
-        }
-        let open = open.expect("Gothic 2 has a FAI_Wolf.d");
-        let text = encoding_rs::WINDOWS_1252
-            .decode(&std::fs::read(game.join(&open)).unwrap())
-            .0
-            .into_owned();
+        let files = files_below(&game);
+        let is_it = |path: &Path| {
+            path.file_name()
+                .is_some_and(|file| file.eq_ignore_ascii_case(name))
+        };
+        let (open, bytes) = files
+            .iter()
+            .find(|(path, _)| is_it(path))
+            .expect("Gothic 2 has it");
+        let text = encoding_rs::WINDOWS_1252.decode(bytes).0.into_owned();
         let open = open.to_str().unwrap();
-        let input = Self::new(
-            "Gothic 2",
-            vec![(open.into(), text)],
-            open,
-            ["// ", "FA_MY_W_FOCUS", "= MOVE_"],
-        );
+        let input = Self::new("Gothic 2", vec![(open.into(), text)], open, spots);
         input.add(files);
         Some(input)
     }

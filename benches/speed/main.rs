@@ -8,6 +8,7 @@ mod generate;
 mod inputs;
 mod latency;
 mod load;
+mod npcs;
 #[path = "../../src/lsp/output.rs"]
 mod output;
 mod peer;
@@ -27,11 +28,12 @@ fn main() {
         .skip(1)
         .filter(|argument| !argument.starts_with('-'))
         .collect();
-    let parts: [(&str, fn()); 5] = [
+    let parts: [(&str, fn()); 6] = [
         ("latency", latency::times),
         ("memory", latency::memory),
         ("load", load::all),
         ("content", scaling::content),
+        ("npcs", npcs::all),
         ("scaling", scaling::tenfold),
     ];
     for (name, part) in parts {

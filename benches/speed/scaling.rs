@@ -36,7 +36,7 @@ const COMMANDS: [&str; 9] = [
     "report . -o report.html",
 ];
 
-fn run(program: &str, arguments: &str, input: &Input) -> f64 {
+pub fn run(program: &str, arguments: &str, input: &Input) -> f64 {
     let mut command = Command::new(program);
     // Into a pipe, because grep stops at its first match when it writes to nothing.
     command

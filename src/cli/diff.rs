@@ -15,13 +15,19 @@ use crate::workspace::{Model, Snapshot, may_hold_a_diff};
 use crate::{gothic, redguard};
 
 const NO_CHANGE: &str = "The game loads the same from both.";
+const NO_ENGINE_CHANGE: &str = "No tactic is known to play otherwise in OpenGothic.";
 
 #[derive(Args)]
 pub struct Options {
     /// A COMBAT.INI, an INI Changes.txt, a Mod List.txt, a Fight.src, or the folder of one
-    old: PathBuf,
+    #[arg(required_unless_present = "engines")]
+    old: Option<PathBuf>,
     /// Another of the same game
-    new: PathBuf,
+    #[arg(required_unless_present = "engines")]
+    new: Option<PathBuf>,
+    /// Gothic: list what OpenGothic plays otherwise than the original engine. Name one project, or none for this folder
+    #[arg(long, conflicts_with = "new")]
+    engines: bool,
     /// How to print it
     #[arg(long, value_enum, default_value_t)]
     format: Format,
@@ -47,35 +53,36 @@ enum Format {
 
 pub fn run(options: &Options, console: &mut Console) -> Outcome {
     let snapshot = options.reading.workspace(console).snapshot();
-    let (old, new) = (
-        one_unit(&snapshot, &options.old, console)?,
-        one_unit(&snapshot, &options.new, console)?,
-    );
-    let combats = old.model.combat().zip(new.model.combat());
-    let changes = match (combats, old.model.project().zip(new.model.project())) {
-        (Some((old, new)), _) => redguard::views::diff::changes(old, new),
-        (_, Some((old, new))) => {
-            let unknown = short_list(gothic::views::diff::incomparable(old, new));
-            if !unknown.is_empty() {
-                console.note(format_args!(
-                    "note: the moves of {unknown} are unknown in both, and not compared."
-                ));
-            }
-            gothic::views::diff::changes(old, new)
+    let old_path = options.old.as_deref().unwrap_or(Path::new("."));
+    let old = one_unit(&snapshot, old_path, console)?;
+    let (changes, new) = match &options.new {
+        Some(new_path) => {
+            let new = one_unit(&snapshot, new_path, console)?;
+            (
+                between_versions([(old_path, &old.model), (new_path, &new.model)], console)?,
+                Some(new),
+            )
         }
-        _ => {
-            let [old, new] = [(&options.old, old), (&options.new, new)]
-                .map(|(path, unit)| format!("{} is {}", console.name(path), kind(&unit.model)));
-            return Err(format!("{old} and {new}, so they can't be compared"));
+        None => {
+            let project = old
+                .model
+                .project()
+                .ok_or("--engines is for Gothic's scripts")?;
+            (gothic::views::diff::engine_changes(project), None)
         }
     };
     let output = match options.format {
         Format::Json => format!("{:#}", json!({"changes": changes})),
         Format::IniChanges => {
+            let combats = old
+                .model
+                .combat()
+                .zip(new.as_ref().and_then(|new| new.model.combat()));
             let (old, new) =
                 combats.ok_or("only COMBAT.INI has patches: choose another --format for Gothic")?;
             redguard::patch::export(old, new)?
         }
+        _ if changes.is_empty() && options.engines => NO_ENGINE_CHANGE.into(),
         _ if changes.is_empty() => NO_CHANGE.into(),
         Format::Text => outline(
             changes.iter().map(|change| (&*change.group, &*change.text)),
@@ -96,6 +103,33 @@ pub fn run(options: &Options, console: &mut Console) -> Outcome {
         console.print(output);
     }
     Ok(Status::found_if(!changes.is_empty()))
+}
+
+fn between_versions(
+    sides: [(&Path, &Model); 2],
+    console: &mut Console,
+) -> Result<Vec<Change>, String> {
+    let [(_, old), (_, new)] = sides;
+    if let Some((old, new)) = old.combat().zip(new.combat()) {
+        return Ok(redguard::views::diff::changes(old, new));
+    }
+    let Some((old, new)) = old.project().zip(new.project()) else {
+        let [old, new] =
+            sides.map(|(path, model)| format!("{} is {}", console.name(path), kind(model)));
+        return Err(format!("{old} and {new}, so they can't be compared"));
+    };
+    let unknown = short_list(gothic::views::diff::incomparable(old, new));
+    if !unknown.is_empty() {
+        console.note(format_args!(
+            "note: the moves of {unknown} are unknown in both, and not compared."
+        ));
+    }
+    if old.content.is_empty() != new.content.is_empty() {
+        console.note(format_args!(
+            "note: only one of the two has content scripts, so NPCs are not compared."
+        ));
+    }
+    Ok(gothic::views::diff::changes(old, new))
 }
 
 fn write(

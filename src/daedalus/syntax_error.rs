@@ -11,7 +11,7 @@ pub static SYNTAX_ERROR: Rule = Rule {
     summary: "The script is not valid Daedalus.",
     why: "The compiler stops at the first such error. combat-ls goes on at the next statement or declaration. \
           `fmt` leaves the file alone.",
-    fix: Some("Add a missing `;` (unsafe)."),
+    fix: Some("Add a missing `;` (safe)."),
     example: &[(
         "FAI_Wolf.d",
         "instance FA_MY_W_FOCUS_22 (C_FightAI)\n{\n    move[0] = MOVE_ATTACK\n};\n",
@@ -35,6 +35,6 @@ impl SyntaxError {
             finding = finding.because(file.place(previous), "add `;` after this");
         }
         let edit = file.place(Span::at(previous.end)).replace(";");
-        finding.fix(Fix::new(Safety::Unsafe, "Add the missing `;`", [edit]))
+        finding.fix(Fix::new(Safety::Safe, "Add the missing `;`", [edit]))
     }
 }

@@ -153,7 +153,7 @@ pub static SITUATIONS: [Situation; 18] = [
     situation("ENEMY_TURNTOHIT_FOCUS", "priority 1", "enemy turns to hit", Unreached, 4, NotLoaded),
     situation("MY_W_COMBO", "priority 2", "in a combo, in weapon range", Unreached, 6, NeverAsked),
     situation("MY_W_RUNTO", "priority 2", "running at an enemy in weapon range", Optional, 4, AskedAlike),
-    situation("MY_W_STRAFE", "priority 2", "strafing in weapon range", Unreached, 4, AskedOtherwise("takes it to mean \"I was just hit\", and tries it first of all")),
+    situation("MY_W_STRAFE", "priority 2", "strafing in weapon range", Unreached, 4, AskedOtherwise("reads it as \"I was just hit\", and tries it first of all")),
     situation("MY_W_FOCUS", "priority 2", "enemy in weapon range and in focus", Core, 6, AskedAlike),
     situation("MY_W_NOFOCUS", "priority 2", "enemy in weapon range, not in focus", Core, 4, AskedOtherwise("also uses it as the last resort")),
     situation("MY_G_COMBO", "priority 3", "in a combo, in walking range", Unreached, 6, NeverAsked),

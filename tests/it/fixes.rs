@@ -134,10 +134,10 @@ fn fixes_in_scripts() {
         "move[0] = 1; move[0] = 3; move[0] = 4; move[6] = 5;",
         "move[0] = 1; move[1] = 3; move[2] = 4; move[3] = 5;",
     );
-    body(
-        "move[0] = MOVE_ATACK\nmove[1] = 4;",
-        "move[0] = MOVE_ATTACK;\nmove[1] = 4;",
-    );
+    body("move[0] = MOVE_ATACK;", "move[0] = MOVE_ATTACK;");
+    body("move[0] = move_block;", "move[0] = MOVE_PARADE;");
+    let whole = "instance FA_MY_W_FOCUS_1 (C_FightAI) {\nmove[0] = 6;\nmove[1] = 4;\n};\n";
+    fixes(true, "FAI_A.d", &whole.replace("6;", "6"), whole);
     for slip in ["FA_MY_W_FOKUS_1 ", "FA_MY_W_FOCUS_01 ", "FA_MY_W_FOCUS_7 "] {
         fixes(
             false,

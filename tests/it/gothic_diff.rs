@@ -129,7 +129,8 @@ fn the_same_moves_under_another_number_are_one_renumbering() {
 
         Tactic 33 (FAI_TUSKER)
           Tusker is renumbered 33 → 21, with the same moves
-    "#]].assert_eq(&outputs.join("---\n"));
+    "#]]
+    .assert_eq(&outputs.join("---\n"));
 }
 
 #[test]
@@ -144,8 +145,9 @@ fn an_npc_with_its_own_copy_of_an_inherited_tactic() {
           Young now loads, with moves for 9 situations
 
         NPCs
-          Junger Moorläufer (Moor_Stalker_Young): the same moves as tactic 12 → 40
-    "#]].assert_eq(&diff(&folder, "text").exits(1).stdout);
+          Junger Moorläufer (Moor_Stalker_Young): tactic (with the same moves) 12 → 40
+    "#]]
+    .assert_eq(&diff(&folder, "text").exits(1).stdout);
 }
 
 #[test]
@@ -181,4 +183,51 @@ fn a_change_that_is_never_played_says_so() {
         &diff(&folder, "markdown").stdout,
         &["### Changes that players won't notice"],
     );
+}
+
+#[test]
+fn engines_lists_what_opengothic_plays_otherwise() {
+    let instance =
+        |name, moves: &str| format!("instance FA_{name} (C_FightAI) {{ move[0] = {moves}; }};\n");
+    let script = [
+        instance("MY_W_FOCUS_0", "6"),
+        instance("MY_W_COMBO_7", "2"),
+        instance("MY_W_STRAFE_7", "17"),
+        instance("MY_W_FOCUS_7", "6; move[1] = 23"),
+        instance("MY_W_NOFOCUS_7", "4"),
+        instance("MY_G_RUNTO_7", "22"),
+        instance("MY_FK_FOCUS_7", "1"),
+    ];
+    let folder = Folder::new(&[
+        ("Fight.src", "Fight.d\nFAI_A.d"),
+        ("Fight.d", generate::FIGHT_D),
+        ("FAI_A.d", &script.concat()),
+    ]);
+    let output = folder.run(&["diff", "--engines"]).exits(1).stdout;
+    expect![[r#"
+        Tactic 0
+          OpenGothic doesn't load it, because it starts at tactic 1
+
+        Tactic 7
+          MY_FK_FOCUS: OpenGothic never uses these moves
+          MY_W_STRAFE: the original engine probably never uses these moves (always block). OpenGothic reads it as "I was just hit", and tries it first of all
+          MY_W_NOFOCUS: OpenGothic also uses it as the last resort
+          MY_G_FOCUS: there is no move, so the NPC stands still. In OpenGothic the NPC goes on to its next situation
+          MY_W_NOFOCUS: "turn" differs. In OpenGothic it runs at an enemy outside weapon range, and jumps back from a very close one
+          MY_G_RUNTO: "next situation" differs. In OpenGothic it does nothing
+          MY_W_FOCUS: "wait 400 ms" differs. In OpenGothic it waits 300 ms
+    "#]].assert_eq(&output);
+    assert_eq!(
+        folder
+            .run(&["diff", "--engines", "Fight.src", "--engine", "opengothic"])
+            .stdout,
+        output
+    );
+    folder.run(&["diff", "--engines", ".", "."]).exits(2);
+    folder.run(&["diff", "."]).exits(2);
+    folder.write("FAI_A.d", "");
+    folder.run(&["diff", "--engines"]).exits(0);
+    Folder::fixture("redguard/clean")
+        .run(&["diff", "--engines"])
+        .exits(2);
 }

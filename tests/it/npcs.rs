@@ -246,6 +246,10 @@ fn weapons_and_armour() {
                 Value::Null,
             ),
             (
+                "guild = GIL_WOLF; EquipItem (self, Sword); Npc_SetToFistMode (self);",
+                Value::Null,
+            ),
+            (
                 "guild = GIL_ORC; CreateInvItem (self, Sword);",
                 json!("Sword"),
             ),
@@ -580,7 +584,8 @@ fn show_prints_a_card_by_either_name() {
           turn  ██████  always  t_RunTurnL, 0.80 s long
 
         These are its values at spawn.
-    "#]].assert_eq(&card);
+    "#]]
+    .assert_eq(&card);
     assert_eq!(
         folder
             .run(&["show", "--npc", "sld_900_duelist", "--against", "Tusker"])
@@ -785,7 +790,8 @@ fn navigation_between_npcs_tactics_and_animations() {
         ---
         Story/NPC/Monsters.d:3: Mst_Default_Moor_Stalker
         Story/NPC/Monsters.d:20: Mst_Default_Moor_Stalker
-        Story/NPC/Monsters.d:27: Mst_Default_Moor_Stalker"#]].assert_eq(&answers.join("\n---\n"));
+        Story/NPC/Monsters.d:27: Mst_Default_Moor_Stalker"#]]
+    .assert_eq(&answers.join("\n---\n"));
     assert_has(
         &places("references", tactic, "PREHIT_$012"),
         &[
@@ -806,7 +812,8 @@ fn hints_show_what_a_call_sets() {
         level 35, 300 hit points, strength 90
         protection: blunt 40, edge 45, point 20
         weapon damage 55, range 100 cm
-        one-handed 70%"#]].assert_eq(&texts(&hints, "/label")[..4].join("\n"));
+        one-handed 70%"#]]
+    .assert_eq(&texts(&hints, "/label")[..4].join("\n"));
 }
 
 #[test]

@@ -110,7 +110,8 @@ pub(super) struct Equipment {
     armour: Option<Vec<Arc<Item>>>,
     other_equipped: Option<Vec<Arc<Item>>>,
     equipped_weapon: Armament,
-    held: Armament,
+    /// What it spawns ready to fight with, if a call says so.
+    held: Option<Armament>,
     /// Each melee weapon that it has or may have, and whether that is certain.
     owned_weapons: Vec<(Arc<Item>, bool)>,
     carries_weapon: bool,
@@ -142,7 +143,7 @@ impl Equipment {
             armour: Some(Vec::new()),
             other_equipped: Some(Vec::new()),
             equipped_weapon: Armament::Fists,
-            held: Armament::Fists,
+            held: None,
             owned_weapons: Vec::new(),
             carries_weapon: false,
             carries_unknown: false,
@@ -154,6 +155,7 @@ impl Equipment {
                 Deed::Equip(item) => equipment.equip(given(item), effect.is_certain),
                 Deed::Carry(item) => equipment.carry(given(item), effect.is_certain),
                 Deed::Hold(item) => equipment.hold(given(item), effect.is_certain),
+                Deed::UseFists => equipment.use_fists(effect.is_certain),
                 Deed::Anything => {
                     equipment.equip(Given::Unknown, false);
                     equipment.carry(Given::Unknown, false);
@@ -207,20 +209,36 @@ impl Equipment {
     }
 
     fn hold(&mut self, given: Given, is_certain: bool) {
-        self.held = match given {
-            Given::Nothing if is_certain || matches!(self.held, Armament::Fists) => Armament::Fists,
-            Given::Item(item) if is_certain => Armament::Weapon(Weapon {
-                item,
-                is_only_held: true,
-            }),
-            _ => Armament::Unknown,
-        };
+        match given {
+            Given::Nothing => {}
+            Given::Item(item) if is_certain => {
+                self.held = Some(Armament::Weapon(Weapon {
+                    item,
+                    is_only_held: true,
+                }))
+            }
+            _ => self.held = Some(Armament::Unknown),
+        }
+    }
+
+    fn use_fists(&mut self, is_certain: bool) {
+        let has_weapon = !matches!(
+            self.held.as_ref().unwrap_or(&self.equipped_weapon),
+            Armament::Fists
+        );
+        if is_certain {
+            self.held = Some(Armament::Fists);
+        } else if has_weapon {
+            self.held = Some(Armament::Unknown);
+        }
     }
 
     pub fn armament(&self, npc: &Object, is_monster: Option<bool>) -> Armament {
-        let given = match self.held {
-            Armament::Fists => &self.equipped_weapon,
-            _ => &self.held,
+        let given = match &self.held {
+            // Only a monster stays with its claws. Anyone else takes up a weapon when a fight starts.
+            Some(Armament::Fists) if is_monster != Some(true) => &self.equipped_weapon,
+            Some(held) => held,
+            None => &self.equipped_weapon,
         };
         if is_monster == Some(true) || !(self.carries_weapon || self.carries_unknown) {
             return given.clone();

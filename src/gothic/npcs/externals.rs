@@ -14,6 +14,7 @@ pub enum Deed<'a> {
     Carry(Value<'a>),
     /// It spawns with the item in its hand.
     Hold(Value<'a>),
+    UseFists,
     SetTalent {
         aspect: Talent,
         talent: Option<i32>,
@@ -58,7 +59,7 @@ impl<'a> Externals<'a> for Deed<'a> {
             "CREATEINVITEMS" if argument(2) == Value::Integer(0) => return Some(Value::Unknown),
             "CREATEINVITEM" | "CREATEINVITEMS" => Self::Carry(argument(1)),
             "NPC_SETTOFIGHTMODE" => Self::Hold(argument(1)),
-            "NPC_SETTOFISTMODE" => Self::Hold(Value::Integer(0)),
+            "NPC_SETTOFISTMODE" => Self::UseFists,
             "NPC_SETTALENTSKILL" => set_talent(Talent::Skill),
             "NPC_SETTALENTVALUE" => set_talent(Talent::Value),
             _ => return answer(key, [argument(0), argument(1)], effects),

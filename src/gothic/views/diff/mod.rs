@@ -1,11 +1,13 @@
 //! `diff`: what changes in a fight between two projects, or between the two engines.
 
+mod engines;
 mod facts;
 mod npcs;
 mod tactics;
 
 use std::cmp::Ordering;
 
+pub use self::engines::engine_changes;
 use self::tactics::Renumbering;
 pub use self::tactics::incomparable;
 use crate::balance::Change;

@@ -21,10 +21,10 @@ pub struct Difference {
 
 /// What a higher number does to a fight against the NPC.
 #[derive(Clone, Copy)]
-enum Higher {
-    IsHarder,
-    IsEasier,
-    IsNeither,
+enum WhenHigher {
+    Harder,
+    Easier,
+    Neither,
 }
 
 impl Difference {
@@ -71,7 +71,7 @@ impl<'a> Comparison<'a> {
         &mut self,
         field: &str,
         label: &str,
-        higher: Higher,
+        higher: WhenHigher,
         value: impl Fn(&'a Project, &'a Npc) -> Option<T>,
     ) {
         let values: [Value; 2] = self.sides.map(|(project, npc)| value(project, npc).into());
@@ -91,9 +91,9 @@ impl<'a> Comparison<'a> {
             .zip(old)
             .map_or(Ordering::Equal, |(new, old)| new.total_cmp(&old));
         let trend = match higher {
-            Higher::IsHarder => rise,
-            Higher::IsEasier => rise.reverse(),
-            Higher::IsNeither => Ordering::Equal,
+            WhenHigher::Harder => rise,
+            WhenHigher::Easier => rise.reverse(),
+            WhenHigher::Neither => Ordering::Equal,
         };
         self.differences.push(Difference {
             trend,
@@ -106,7 +106,7 @@ impl<'a> Comparison<'a> {
         &mut self,
         field: &str,
         label: &str,
-        higher: Higher,
+        higher: WhenHigher,
         value: impl Fn(&'a Project, &'a Npc) -> Option<T>,
     ) {
         if self
@@ -121,19 +121,19 @@ impl<'a> Comparison<'a> {
 
 /// All but the tactic.
 pub fn differences(sides: [(&Project, &Npc); 2]) -> Vec<Difference> {
-    use Higher::{IsEasier, IsHarder, IsNeither};
+    use WhenHigher::{Easier, Harder, Neither};
     let mut all = Comparison {
         sides,
         differences: Vec::new(),
     };
-    all.add("display_name", "name", IsNeither, |_, npc| {
+    all.add("display_name", "name", Neither, |_, npc| {
         npc.display_name.as_deref()
     });
-    all.add("guild", "guild", IsNeither, |_, npc| npc.guild);
-    all.add("level", "level", IsNeither, |_, npc| npc.level);
-    all.add("hitpoints", "hit points", IsHarder, |_, npc| npc.hitpoints);
-    all.add("strength", "strength", IsHarder, |_, npc| npc.strength);
-    all.add("immortal", "immortal", IsHarder, |_, npc| npc.is_immortal);
+    all.add("guild", "guild", Neither, |_, npc| npc.guild);
+    all.add("level", "level", Neither, |_, npc| npc.level);
+    all.add("hitpoints", "hit points", Harder, |_, npc| npc.hitpoints);
+    all.add("strength", "strength", Harder, |_, npc| npc.strength);
+    all.add("immortal", "immortal", Harder, |_, npc| npc.is_immortal);
     for kind in DamageKind::ALL {
         let (field, label) = (
             format!("protection.{}", kind.name()),
@@ -146,21 +146,19 @@ pub fn differences(sides: [(&Project, &Npc); 2]) -> Vec<Difference> {
         all.add(
             &field,
             &label,
-            if is_immune { IsEasier } else { IsHarder },
+            if is_immune { Easier } else { Harder },
             |_, npc| npc.protection[kind as usize],
         );
     }
-    all.add("weapon", "weapon", IsNeither, |_, npc| {
-        match &npc.armament {
-            Armament::Fists => Some("none"),
-            Armament::Weapon(weapon) => Some(weapon.item.name.text()),
-            Armament::Unknown => None,
-        }
+    all.add("weapon", "weapon", Neither, |_, npc| match &npc.armament {
+        Armament::Fists => Some("none"),
+        Armament::Weapon(weapon) => Some(weapon.item.name.text()),
+        Armament::Unknown => None,
     });
     all.add_if_known(
         "weapon.damage",
         "weapon damage",
-        IsHarder,
+        Harder,
         |_, npc| match &npc.armament {
             Armament::Fists => Some(0),
             armament => armament.weapon()?.item.damage,
@@ -169,7 +167,7 @@ pub fn differences(sides: [(&Project, &Npc); 2]) -> Vec<Difference> {
     all.add_if_known(
         "damage_type",
         "kind of damage",
-        IsNeither,
+        Neither,
         |project, npc| match project.blow(npc) {
             Blow::Plain { kind, .. } => Some(kind.name().to_owned()),
             blow => blow.parts_in_words(),
@@ -178,17 +176,17 @@ pub fn differences(sides: [(&Project, &Npc); 2]) -> Vec<Difference> {
     all.add_if_known(
         "critical_percent",
         "percent of critical hits",
-        IsHarder,
+        Harder,
         Project::critical_chance,
     );
-    all.add_if_known("reach", "reach in cm", IsHarder, |_, npc| npc.reach);
-    all.add("model", "model", IsNeither, |_, npc| {
+    all.add_if_known("reach", "reach in cm", Harder, |_, npc| npc.reach);
+    all.add("model", "model", Neither, |_, npc| {
         npc.looks.model.as_deref()
     });
     all.add_if_known(
         "first_hit",
         "seconds until its attack hits",
-        IsEasier,
+        Easier,
         first_hit,
     );
     all.differences

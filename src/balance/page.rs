@@ -60,6 +60,8 @@ pub struct Page<'a> {
     beside_rows: FxHashMap<*const Finding, String>,
     files: Vec<Arc<Source>>,
     file_numbers: FxHashMap<PathKey, usize>,
+    /// For files that all have one name, and that only their folders tell apart.
+    pub names_folders: bool,
 }
 
 impl<'a> Page<'a> {
@@ -82,6 +84,17 @@ impl<'a> Page<'a> {
             beside_rows: FxHashMap::default(),
             files: Vec::new(),
             file_numbers: FxHashMap::default(),
+            names_folders: false,
+        }
+    }
+
+    /// "COMBAT.INI:12".
+    pub fn position(&self, place: &Place) -> String {
+        let path = &place.file.path;
+        let name = format!("{}:{}", file_name(path), line(place));
+        match path.parent() {
+            Some(folder) if self.names_folders => format!("{}/{name}", file_name(folder)),
+            _ => name,
         }
     }
 
@@ -118,7 +131,7 @@ impl<'a> Page<'a> {
         self.beside_rows.insert(finding, id.clone());
         html! {
             p.finding.(finding.severity.name()) id=(id) data-at=(self.link(&finding.place)) {
-                (message(finding))
+                (self.message(finding))
             }
         }
     }
@@ -184,11 +197,18 @@ impl<'a> Page<'a> {
 
     fn at_top(&mut self, finding: &Finding) -> Markup {
         html! { p.listed.(finding.severity.name()) data-at=(self.link(&finding.place)) {
-            (message(finding))
+            (self.message(finding))
             @if let Some(id) = self.beside_rows.get(&std::ptr::from_ref(finding)) {
                 " " a href={ "#" (id) } data-no-filter { "Show" }
             }
         } }
+    }
+
+    fn message(&self, finding: &Finding) -> Markup {
+        html! {
+            b { (finding.severity.name()) } " " (prose(&finding.message)) " "
+            small { (finding.rule.name) ", " (self.position(&finding.place)) }
+        }
     }
 
     fn tally(&self) -> Markup {
@@ -202,14 +222,6 @@ impl<'a> Page<'a> {
         let worst_first = totals.iter().rev();
         let words = worst_first.map(|(severity, &total)| count(total, severity.name()));
         html! { b.(worst.name()) { (list(words)) "." } }
-    }
-}
-
-fn message(finding: &Finding) -> Markup {
-    let place = &finding.place;
-    html! {
-        b { (finding.severity.name()) } " " (prose(&finding.message)) " "
-        small { (finding.rule.name) ", " (file_name(&place.file.path)) ":" (line(place)) }
     }
 }
 

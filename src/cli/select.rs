@@ -248,6 +248,10 @@ pub fn one_unit(
                 Stack::WHERE_THE_ORIGINAL_GOES
             ));
         }
+        Model::Mods(mods) if mods.list.has_lost_lines() => console.note(format_args!(
+            "note: some lines of {} name no mod that is there, and are left out; `combat-ls check` shows them.",
+            console.name(home.root())
+        )),
         Model::Patch(patch) => {
             let earlier = short_list(patch.earlier_mods());
             if !earlier.is_empty() {

@@ -1,6 +1,7 @@
 //! What fixes, formatting and renumbering must keep.
 
 use std::cell::Cell;
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use proptest::prelude::*;
@@ -297,6 +298,38 @@ fn a_renumbered_combo_plays_the_same_moves() {
         let after = combat(&apply_edits(&text, &edits));
         prop_assert!(after.step(to).section.is_some());
         prop_assert_eq!(plays(&after), plays(&before));
+        Ok(true)
+    });
+}
+
+/// The situations of each tactic that loads, by its number.
+fn tactics(read: &Read) -> BTreeMap<i64, Value> {
+    let shown: Value = serde_json::from_str(read.behaviour.as_str().unwrap()).unwrap();
+    let tactics = shown["tactics"].as_array().unwrap().iter();
+    tactics
+        .map(|tactic| {
+            (
+                tactic["index"].as_i64().unwrap(),
+                tactic["situations"].clone(),
+            )
+        })
+        .collect()
+}
+
+#[test]
+fn a_renumbered_tactic_has_the_same_moves() {
+    hold((texts::script(), 2..20i64), |(text, to)| {
+        let text =
+            format!("instance FA_ENEMY_STORMPREHIT_1 (C_FightAI) {{ move[0] = 4; }};\n{text}");
+        let before = read_script(&text);
+        let name = "instance F".len();
+        let Ok(edits) = before.analysis.rename(&before.file, name, &to.to_string()) else {
+            return Ok(false);
+        };
+        let mut wanted = tactics(&before);
+        let moves = wanted.remove(&1).unwrap();
+        prop_assert!(wanted.insert(to, moves).is_none());
+        prop_assert_eq!(tactics(&read_script(&apply_edits(&text, &edits))), wanted);
         Ok(true)
     });
 }

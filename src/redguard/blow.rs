@@ -34,8 +34,9 @@ impl Move<'_> {
             return None;
         }
         let number = self.number(DEFENCE_SLOT);
-        let Some(slot) = choice_of(DEFENCE_SLOTS, number).filter(|_| number != 0) else {
-            return Some(Block::NoSlot);
+        let slot = match choice_of(DEFENCE_SLOTS, number) {
+            Some(slot) if number != 0 => slot,
+            _ => return Some(Block::NoSlot),
         };
         let (hit, block) = (self.hit_window(), self.block_window());
         // The frame of a late test isn't known, so it may well meet the other window.

@@ -34,14 +34,14 @@ impl Ini {
             .find_map(|entry| self.mistyped_header(section, entry))
     }
 
-    /// Such as `;[attack01]`, with entries still below it.
-    pub fn first_commented_header(&self, section: &Section) -> Option<LostHeader> {
+    /// Such as `;[attack01]`. Within a section's span, it still has entries below it.
+    pub fn first_commented_header(&self, span: Span) -> Option<LostHeader> {
         let first = self
             .comments
-            .partition_point(|comment| comment.start < section.span.start);
+            .partition_point(|comment| comment.start < span.start);
         let within = self.comments[first..]
             .iter()
-            .take_while(|comment| comment.start < section.span.end);
+            .take_while(|comment| comment.start < span.end);
         within
             .filter(|&&comment| self.file[comment].contains('['))
             .find_map(|&span| {
@@ -57,5 +57,8 @@ fn meant_section(line: &str) -> Option<SectionId> {
     let name = after_bracket.split(']').next()?.trim();
     let (meant, spelling) = identify(name);
     // Without any sign around it, a word must be spelt right to count.
-    meant.filter(|_| spelling != Spelling::Unknown || name != line)
+    if spelling == Spelling::Unknown && name == line {
+        return None;
+    }
+    meant
 }

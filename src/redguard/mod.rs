@@ -6,6 +6,7 @@ mod engine;
 mod features;
 pub mod game;
 mod lost_header;
+mod moves;
 pub mod patch;
 mod reads;
 pub mod rules;
@@ -15,4 +16,5 @@ pub mod taunts;
 pub mod views;
 
 pub use blow::Block;
-pub use engine::{Attack, Combat, Move, Standing};
+pub use engine::{Combat, Standing};
+pub use moves::{Attack, Move};

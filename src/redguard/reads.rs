@@ -23,7 +23,7 @@ impl Combat {
 
     /// Each section that loads or that a loaded combo plays, even an absent one.
     pub fn read_sections(&self) -> BTreeSet<SectionId> {
-        let own = self
+        let loading = self
             .ini
             .sections
             .iter()
@@ -32,7 +32,8 @@ impl Combat {
         let steps = self
             .loaded(Table::Attack)
             .flat_map(|(_, section)| section.steps());
-        own.chain(steps.map(|step| Table::Attack.id(step)))
+        loading
+            .chain(steps.map(|step| Table::Attack.id(step)))
             .chain([SectionId::Misc])
             .collect()
     }

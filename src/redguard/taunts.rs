@@ -36,18 +36,16 @@ pub fn choices(combat: &Combat, list: &RangeInclusive<i32>, event: i32) -> Optio
 pub fn odds(combat: &Combat, list: &RangeInclusive<i32>, event: i32, number: i32) -> Option<f64> {
     choices(combat, list, event)?
         .into_iter()
-        .find(|&(own, _)| own == number)
+        .find(|&(line, _)| line == number)
         .map(|(_, odds)| odds)
 }
 
 fn lines_of(combat: &Combat, list: &RangeInclusive<i32>, taunt_type: i32) -> Vec<i32> {
     let matches = |&number: &i32| {
-        let taunt = combat
-            .section(Table::Taunt.id(number))
-            .filter(|_| number < combat.end(Table::Taunt));
-        taunt.is_some_and(|taunt| {
-            taunt.number(TYPE) == taunt_type && !combat.label(taunt).is_empty()
-        })
+        let id = Table::Taunt.id(number);
+        number < combat.end(Table::Taunt)
+            && combat.number(id, TYPE) == taunt_type
+            && !combat.label_of(id).is_empty()
     };
     list.clone().filter(matches).collect()
 }

@@ -88,3 +88,16 @@ fn a_repeat_is_safe_to_remove_only_with_the_same_value() {
         assert_eq!(folder.read(INI) != text, is_kept, "{repeat}");
     }
 }
+
+#[test]
+fn in_a_patch_both_sections_keep_their_values() {
+    let path = "Mods/Mine/INI Changes.txt";
+    let patch =
+        |header| format!("COMBAT.INI\n  [attack00]\n  damage = 1\n  {header}\n  damage = 50\n");
+    for (header, fixed) in [("attack01]", "[attack01]"), (";[attack01]", ";[attack01]")] {
+        let original = ini("[attack00]\n...\n[attack01]\n...\n");
+        let folder = Folder::new(&[("backup/COMBAT.INI", &original), (path, &patch(header))]);
+        folder.run(&["check", "--fix", "--unsafe-fixes"]);
+        assert_eq!(folder.read(path), patch(fixed));
+    }
+}

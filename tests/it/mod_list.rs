@@ -63,7 +63,7 @@ fn diff_and_report_take_the_list() {
             "the original with Harder Guards, Guard Kick, Kick Combo and Easy Mode",
             "set by Harder Guards and Easy Mode",
             "2 warnings",
-            "patch-conflict",
+            "patch-conflict, Easy Mode/INI Changes.txt:4",
         ],
     );
 }
@@ -124,6 +124,7 @@ fn the_lists_own_mistakes() {
         ],
     );
     assert!(!messages.contains("Gone too"));
+    assert_has(&folder.run(&["show"]).exits(0).stderr, &["are left out"]);
     folder.run(&["check", LIST, "--fix", "--unsafe-fixes"]);
     assert!(folder.read(LIST).starts_with("true\tEasy Mode\n"));
 }
@@ -194,6 +195,10 @@ fn a_patch_renumbers_only_what_it_adds() {
     let mut client = Client::start(&folder);
     client.open(ADD_ON);
     client.open(HARDER);
+    assert_has(
+        &client.rename(KICK, "[$0attack05", "8").unwrap_err(),
+        &["Kick Combo builds on [attack05]"],
+    );
     let renamed = client.rename(ADD_ON, "[$0attack06", "7").unwrap();
     assert_eq!(
         renamed[ADD_ON],

@@ -18,8 +18,10 @@ const LATE_TEST: &str = "in one late test";
 
 /// One line: "combo of 2, damage 14, range 0 to 45000".
 pub fn summary(combat: &Combat, section: &Section) -> String {
+    if combat.is_fragment {
+        return count(section.fields.len(), "change");
+    }
     match section.meant {
-        _ if combat.is_fragment => count(section.fields.len(), "change"),
         None => String::new(),
         Some(SectionId::Misc) => count(section.fields.len(), "setting"),
         Some(SectionId::Numbered(Table::Attack, number)) => {
@@ -83,35 +85,30 @@ pub fn card(combat: &Combat, section: &Section) -> Card {
     let SectionId::Numbered(kind, number) = id else {
         return card.note(standing(combat, section));
     };
-    let rows = match kind {
-        _ if combat.is_fragment => String::new(),
-        Table::Attack => attack_rows(combat, number, section),
-        Table::Defend => defence_rows(combat, id, section),
-        Table::Taunt => taunt_rows(combat, number, section),
-    };
-    if !rows.is_empty() {
-        card.answer = format!("{}\n{rows}", card.answer);
+    let mut facts = standing(combat, section);
+    if !combat.is_fragment {
+        let rows = match kind {
+            Table::Attack => attack_rows(combat, number, section),
+            Table::Defend => defence_rows(combat, id, section),
+            Table::Taunt => taunt_rows(combat, number, section),
+        };
+        if !rows.is_empty() {
+            card.answer += &format!("\n{rows}");
+        }
+        if kind == Table::Taunt
+            && let Some(trigger) = choice_of(TAUNT_TYPES, section.number(TYPE))
+        {
+            facts += &format!(" {}", trigger.about);
+        }
     }
-    let trigger = choice_of(TAUNT_TYPES, section.number(TYPE))
-        .filter(|_| kind == Table::Taunt && !combat.is_fragment);
-    let combos = if kind == Table::Attack {
-        combat.combos_playing(number)
-    } else {
-        &[]
-    };
-    let combos = (!combos.is_empty()).then(|| {
-        format!(
-            "A step of {}.",
-            short_list(combos.iter().map(|&n| kind.id(n)))
-        )
-    });
-    let facts = [
-        Some(standing(combat, section)),
-        trigger.map(|trigger| trigger.about.into()),
-        combos,
-    ];
-    card.note(facts.into_iter().flatten().collect::<Vec<_>>().join(" "))
-        .notes(users(combat, kind, number))
+    let combos = combat.combos_playing(number);
+    if kind == Table::Attack && !combos.is_empty() {
+        facts += &format!(
+            " A step of {}.",
+            short_list(combos.iter().map(|&combo| kind.id(combo)))
+        );
+    }
+    card.note(facts).notes(users(combat, kind, number))
 }
 
 fn standing(combat: &Combat, section: &Section) -> String {
@@ -310,7 +307,7 @@ fn defence_rows(combat: &Combat, id: SectionId, section: &Section) -> String {
         section: Some(section),
     }
     .hit_window();
-    let own = [
+    let window_row = [
         "window".into(),
         format!("{}  {}", timeline(&window, window.end), frames(&window)),
     ];
@@ -318,7 +315,10 @@ fn defence_rows(combat: &Combat, id: SectionId, section: &Section) -> String {
         let frames = placed.0.frames(section.animation_group()?)?;
         Some([actor_label(placed), count(frames.into(), "frame")])
     });
-    table("  ", std::iter::once(own).chain(actors.take(MOST_ROWS)))
+    table(
+        "  ",
+        std::iter::once(window_row).chain(actors.take(MOST_ROWS)),
+    )
 }
 
 fn taunt_rows(combat: &Combat, number: i32, section: &Section) -> String {
@@ -327,13 +327,13 @@ fn taunt_rows(combat: &Combat, number: i32, section: &Section) -> String {
     }
     let event = section.number(TYPE);
     let row = |owner: String, list: &RangeInclusive<i32>| {
-        let odds =
+        let mut odds =
             taunts::odds(combat, list, event, number).map_or("picked at random".into(), percent);
-        let at_death =
-            taunts::odds(combat, list, DEATH_TAUNT, number).filter(|_| event != DEATH_TAUNT);
-        let odds = at_death.map_or(odds.clone(), |at_death| {
-            format!("{odds}, and {} at death", percent(at_death))
-        });
+        if event != DEATH_TAUNT
+            && let Some(at_death) = taunts::odds(combat, list, DEATH_TAUNT, number)
+        {
+            odds += &format!(", and {} at death", percent(at_death));
+        }
         [
             odds,
             format!("{owner}, taunts {} to {}", list.start(), list.end()),

@@ -35,11 +35,15 @@ fn totals(combat: &Combat, section: &Section) -> Option<String> {
 }
 
 fn meaning(combat: &Combat, entry: &Entry) -> Option<String> {
-    match entry.field?.value {
-        ValueKind::Label => combat
-            .subtitle(combat.text(entry.value))
-            .map(|subtitle| format!("\"{}\"", visible(subtitle, 60))),
-        _ if entry.form != Form::Number => None,
+    let kind = entry.field?.value;
+    if kind == ValueKind::Label {
+        let subtitle = combat.subtitle(combat.text(entry.value))?;
+        return Some(format!("\"{}\"", visible(subtitle, 60)));
+    }
+    if entry.form != Form::Number {
+        return None;
+    }
+    match kind {
         ValueKind::Choice(choices) => {
             choice_of(choices, entry.number).map(|choice| choice.name.into())
         }

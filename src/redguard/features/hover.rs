@@ -56,24 +56,35 @@ fn entry_card(combat: &Combat, section: &Section, entry: &Entry, field: &Field) 
         )),
         _ => None,
     };
-    let is_first = section
-        .entry(field.key)
-        .is_some_and(|first| std::ptr::eq(first, entry));
-    let unread = match combat.standing(section) {
-        _ if !is_first => Some("Ignored: the engine keeps this key's first value."),
-        Standing::Unknown => None,
-        standing if !standing.is_read() => Some("This section does not load."),
-        _ if !field.fits(section.is_combo()) => {
-            Some("Ignored: this type of attack doesn't read it.")
-        }
-        _ if field.value == ValueKind::Step && !section.counted_steps().contains(&field.key) => {
-            Some("Ignored: num_attacks doesn't reach this step.")
-        }
-        _ => None,
-    };
+    let unread = why_unread(combat, section, entry, field);
     let is_setting = section.table().is_none();
     let usual = is_setting.then(|| format!("The original game has {}.", field.usual));
     card.notes(reading).notes(unread).notes(usual)
+}
+
+fn why_unread(
+    combat: &Combat,
+    section: &Section,
+    entry: &Entry,
+    field: &Field,
+) -> Option<&'static str> {
+    let is_first = section
+        .entry(field.key)
+        .is_some_and(|first| std::ptr::eq(first, entry));
+    let standing = combat.standing(section);
+    if !is_first {
+        Some("Ignored: the engine keeps this key's first value.")
+    } else if standing == Standing::Unknown {
+        None
+    } else if !standing.is_read() {
+        Some("This section does not load.")
+    } else if !field.fits(section.is_combo()) {
+        Some("Ignored: this type of attack doesn't read it.")
+    } else if field.value == ValueKind::Step && !section.counted_steps().contains(&field.key) {
+        Some("Ignored: num_attacks doesn't reach this step.")
+    } else {
+        None
+    }
 }
 
 /// What a number means for a field.
@@ -97,13 +108,13 @@ pub fn value_card(combat: &Combat, field: &Field, value: i32) -> Card {
                 "which doesn't exist"
             };
             let name = animations::name(group).unwrap_or(unnamed.into());
-            let comment =
-                animations::original_comment_name(group).filter(|_| base == animations::MOVE_BASE);
-            says(format!("group {group}, {name}  ({value} + {base})")).notes(comment.map(|name| {
-                format!(
+            let card = says(format!("group {group}, {name}  ({value} + {base})"));
+            match animations::original_comment_name(group) {
+                Some(name) if base == animations::MOVE_BASE => card.note(format!(
                     "The comment at the top of the original COMBAT.INI calls this value {name}."
-                )
-            }))
+                )),
+                _ => card,
+            }
         }
         ValueKind::Range => says(format!(
             "probably {} map units",

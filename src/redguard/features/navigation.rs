@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 use crate::ide::words::{count, short_list};
 use crate::ide::{Lens, Reference};
 use crate::redguard::Combat;
-use crate::redguard::schema::{Table, ValueKind};
-use crate::redguard::syntax::{Entry, Form, Section};
+use crate::redguard::schema::Table;
+use crate::redguard::syntax::{Entry, Section};
 use crate::text::{Place, Span};
 
 /// The section that a header or a step under the cursor names, and the text that names it.
@@ -17,10 +17,8 @@ pub fn numbered_at(combat: &Combat, offset: usize) -> Option<(Table, i32, Span)>
             section.id()?.number_in(section.table()?)?,
             section.header.name,
         )),
-        (_, Some(entry)) => {
-            let is_step = entry.field?.value == ValueKind::Step && entry.form == Form::Number;
-            is_step.then_some((Table::Attack, entry.number, entry.value))
-        }
+        (_, Some(step)) if step.names_an_attack() => Some((Table::Attack, step.number, step.value)),
+        _ => None,
     }
 }
 

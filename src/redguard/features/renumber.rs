@@ -3,8 +3,7 @@
 use super::navigation::numbered_at;
 use crate::ide::Refusal;
 use crate::ide::words::quote;
-use crate::redguard::schema::{Table, ValueKind};
-use crate::redguard::syntax::Form;
+use crate::redguard::schema::Table;
 use crate::redguard::{Combat, Standing};
 use crate::text::{Edit, Span};
 
@@ -59,18 +58,17 @@ pub fn renumber(combat: &Combat, offset: usize, new_name: &str) -> Result<Vec<Ed
             .counted_steps()
             .iter()
             .find(|key| section.valid(key).is_none() && new_number(section.number(key)).is_some());
-        if let Some(key) = implied.filter(|_| combat.standing(section) != Standing::Repeat) {
+        if let Some(key) = implied
+            && combat.standing(section) != Standing::Repeat
+        {
             let played = Table::Attack.id(section.number(key));
             return Err(format!(
                 "[{}] has no valid `{key}`, so it plays {played} without naming it. Set that step first.",
                 table.id(number)
             ));
         }
-        for step in section.entries().filter(|entry| entry.form == Form::Number) {
-            let Some(new) = new_number(step.number).filter(|_| {
-                step.field
-                    .is_some_and(|field| field.value == ValueKind::Step)
-            }) else {
+        for step in section.entries().filter(|entry| entry.names_an_attack()) {
+            let Some(new) = new_number(step.number) else {
                 continue;
             };
             let width = if step.value.len() > 1 && combat.text(step.value).starts_with('0') {

@@ -29,9 +29,11 @@ pub fn tokens(combat: &Combat) -> Vec<Token> {
                 span: entry.key,
                 kind: Kind::Key,
             });
+            if entry.form != Form::Number && field.value != ValueKind::Label {
+                continue;
+            }
             let kind = match field.value {
                 ValueKind::Label => Kind::Label,
-                _ if entry.form != Form::Number => continue,
                 ValueKind::Choice(_) | ValueKind::Animation(_) | ValueKind::Switch => Kind::Choice,
                 ValueKind::Step => Kind::Block,
                 _ => Kind::Number,

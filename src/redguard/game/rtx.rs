@@ -57,7 +57,7 @@ pub fn changed_lines(changes: &str) -> impl Iterator<Item = (String, String)> {
         let mut columns = changes[line].splitn(3, '\t');
         let (index, label) = (columns.next()?, columns.next()?);
         index.trim().parse::<u32>().ok()?;
-        let subtitle = visible(columns.next().unwrap_or_default(), LONGEST_TEXT);
+        let subtitle = visible(columns.next().unwrap_or_default().trim(), LONGEST_TEXT);
         Some((visible(label, LONGEST_TEXT), subtitle))
     })
 }

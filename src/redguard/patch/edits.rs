@@ -12,6 +12,9 @@ use crate::text::{Edit, Span};
 /// Any line that starts with a space will do; this is what the manager's own files have.
 pub const INDENT: &str = "  ";
 
+/// A header or key is longer only if it is padded, and then no fix copies it.
+pub const LONGEST_NAME: usize = 64;
+
 /// Lines to add to a patch, by the manager's name for their section.
 pub type Additions = BTreeMap<String, Vec<String>>;
 
@@ -124,7 +127,10 @@ impl<'a> Editor<'a> {
 fn gather(stack: &Stack, edit: &Edit, additions: &mut Additions) -> Option<()> {
     let (combat, span) = (stack.combat(), edit.place.span);
     let section = combat.ini.section_at(span.start);
-    let name_of = |section: &Section| section.id().map(|_| stack.manager_name(section).to_owned());
+    let name_of = |section: &Section| {
+        let is_usable = section.id().is_some() && section.header.span.len() <= LONGEST_NAME;
+        is_usable.then(|| stack.manager_name(section).to_owned())
+    };
 
     if !edit.text.contains('\n') {
         let is_value =

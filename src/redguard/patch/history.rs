@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::{Layer, Stack};
 use crate::ide::words::{short_list, visible};
-use crate::redguard::schema::{Field, SectionId, ValueKind};
+use crate::redguard::schema::{Field, STEPS, SectionId, Table, ValueKind};
 use crate::redguard::syntax::{Entry, Section};
 use crate::text::{PathKey, Place, Source};
 
@@ -184,6 +184,25 @@ impl Stack {
         by_layer.into_iter().map(sentence).collect()
     }
 
+    /// A mod below the patch that changes a section, or that has it as a combo's step.
+    fn later_user(&self, section: &Section) -> Option<usize> {
+        let changers = self
+            .changes_to(section)
+            .iter()
+            .filter_map(|place| self.layer_of(&place.file));
+        let attack = section.id()?.number_in(Table::Attack);
+        let all_keys = self.history.settings.values().flatten();
+        let steps =
+            all_keys.filter(|(key, _)| STEPS.iter().any(|step| step.eq_ignore_ascii_case(key)));
+        let players = steps
+            .flat_map(|(_, settings)| settings)
+            .filter(|step| Some(step.entry.number) == attack);
+        changers
+            .chain(players.map(|step| step.layer))
+            .filter(|&layer| layer >= self.own.end)
+            .min()
+    }
+
     /// Why the patch can't give a section another number: only what it adds, in one place, is its own to move.
     pub(super) fn why_number_is_fixed(&self, section: &Section) -> Option<String> {
         let (id, name) = (section.id()?, self.manager_name(section));
@@ -192,13 +211,19 @@ impl Stack {
                 "[{id}] comes from the original or from an earlier mod, and a patch can't renumber that."
             ));
         }
+        if let Some(layer) = self.later_user(section) {
+            return Some(format!(
+                "The mod {} builds on [{id}], and would lose it.",
+                self.mod_name(layer)
+            ));
+        }
         let parts = self
             .own_layers()
             .iter()
             .flat_map(|layer| &layer.patch.parts);
         let headers = parts
             .flat_map(|part| &part.sections)
-            .filter(|own| own.name == name);
+            .filter(|written| written.name == name);
         (headers.count() > 1).then(|| format!("The patch has [{id}] twice. Join the two first."))
     }
 }

@@ -93,7 +93,11 @@ impl LineMap {
     /// Like [`Self::origin`], but only where the same text stands there, so that it can be edited.
     pub fn exact_origin(&self, span: Span) -> Option<Place> {
         let piece = self.piece_at(span.start)?;
-        piece.origin_of(span).filter(|_| piece.is_copy)
+        if piece.is_copy {
+            piece.origin_of(span)
+        } else {
+            None
+        }
     }
 
     fn piece_at(&self, offset: usize) -> Option<&Piece> {

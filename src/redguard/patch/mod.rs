@@ -122,6 +122,10 @@ impl Stack {
         self.layers[..self.own.end].iter().map(|layer| &*layer.name)
     }
 
+    pub fn has_several_mods(&self) -> bool {
+        self.own.end > 1
+    }
+
     fn own_layers(&self) -> &[Layer] {
         &self.layers[self.own.clone()]
     }

@@ -50,6 +50,12 @@ impl ModList {
         &self.file[listed.name]
     }
 
+    /// Whether a line can't be read, or turns on a mod that isn't there.
+    pub fn has_lost_lines(&self) -> bool {
+        let is_missing = |listed: &ListedMod| listed.is_enabled && listed.folder.is_none();
+        !self.malformed.is_empty() || self.mods.iter().any(is_missing)
+    }
+
     fn check_lines(&self, findings: &mut Findings) {
         for &line in &self.malformed {
             let message = "A line of this list is `true` or `false`, one tab, and the name of a mod. \
@@ -162,12 +168,12 @@ impl Mods {
     }
 
     fn layer(&self, listed: &ListedMod) -> Option<usize> {
-        let is_its_own = |layer: &Layer| layer.patch.file.path.parent() == listed.folder.as_deref();
-        self.stack
-            .layers
-            .iter()
-            .position(is_its_own)
-            .filter(|_| listed.is_enabled)
+        if !listed.is_enabled {
+            return None;
+        }
+        let is_its_patch =
+            |layer: &Layer| layer.patch.file.path.parent() == listed.folder.as_deref();
+        self.stack.layers.iter().position(is_its_patch)
     }
 
     /// A row for each value that a mod sets, with the mod that overrides it.

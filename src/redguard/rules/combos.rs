@@ -34,10 +34,10 @@ fn match_count(combat: &Combat, section: &Section) -> Option<Fix> {
 
 pub fn check_count(combat: &Combat, section: &Section, findings: &mut Findings) {
     let is_combo = section.is_combo() || (combat.is_fragment && section.entry(TYPE).is_none());
-    let Some(count) = section
-        .valid(STEP_COUNT)
-        .filter(|_| is_combo && !has_valid_count(section))
-    else {
+    if !is_combo || has_valid_count(section) {
+        return;
+    }
+    let Some(count) = section.valid(STEP_COUNT) else {
         return;
     };
     let message = match count.number {
@@ -172,10 +172,11 @@ fn ignored(
             .iter()
             .map_while(|key| section.valid(key))
             .any(|step| std::ptr::eq(step, entry));
-        let finding = at(message).because(combat.place(count.span()), "the count");
-        finding
-            .fix(match_count(combat, section).filter(|_| would_count))
-            .fix(removal(Safety::Manual))
+        let mut finding = at(message).because(combat.place(count.span()), "the count");
+        if would_count {
+            finding = finding.fix(match_count(combat, section));
+        }
+        finding.fix(removal(Safety::Manual))
     } else if section.is_combo() {
         // Named as a step, a combo is read as a move after all; `nested-combo` says so.
         if !combat
@@ -191,7 +192,7 @@ fn ignored(
             .filter_map(|entry| entry.field)
             .filter(|field| !field.fits(true));
         let may_be_anothers =
-            move_keys.count() > 2 || combat.ini.first_commented_header(section).is_some();
+            move_keys.count() > 2 || combat.ini.first_commented_header(section.span).is_some();
         let safety = if may_be_anothers {
             Safety::Manual
         } else {

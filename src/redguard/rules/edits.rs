@@ -92,7 +92,9 @@ pub fn set(
             None => lines.push(entry_line(combat, section, key, &value)),
         }
     }
-    edits.extend((!lines.is_empty()).then(|| combat.file().insert_below(section.span.end, &lines)));
+    if !lines.is_empty() {
+        edits.push(combat.file().insert_below(section.span.end, &lines));
+    }
     edits
 }
 

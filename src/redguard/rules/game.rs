@@ -153,9 +153,7 @@ fn report_unloaded(combat: &Combat, id: SectionId, actors: &[Placed], findings: 
         .section(id)
         .or_else(last)
         .map_or(Span::at(0), |section| section.header.span);
-    let cutoff = combat
-        .cutoff(table)
-        .filter(|_| combat.section(id).is_some());
+    let cutoff = combat.section(id).and(combat.cutoff(table));
     let (state, advice) = match cutoff {
         Some(cutoff) => (
             format!("never loads: {}", cutoff.reason),
@@ -202,9 +200,8 @@ fn check_animation(combat: &Combat, section: &Section, actors: &[Placed], findin
         );
         findings.add(ACTOR_LACKS_ANIMATION.at(combat.place(animation.value), message));
     }
-    if let Some(start) = section
-        .valid(HIT_START)
-        .filter(|_| section.table() == Some(Table::Attack))
+    if section.table() == Some(Table::Attack)
+        && let Some(start) = section.valid(HIT_START)
         && let Some(names) =
             names(&|commands| commands.is_some_and(|commands| start.number >= commands.into()))
     {

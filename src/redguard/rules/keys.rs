@@ -62,7 +62,7 @@ impl Suspicion {
         Self {
             commented_header: combat
                 .ini
-                .first_commented_header(section)
+                .first_commented_header(section.span)
                 .map(|header| header.span),
             has_other_signs: are_many && (differs || has_odd_line),
         }
@@ -83,11 +83,11 @@ pub fn is_extra_step(combat: &Combat, section: &Section, entry: &Entry) -> bool 
 
 /// The key, or on a line without `=` the first word.
 fn key_word(combat: &Combat, entry: &Entry) -> Span {
+    if entry.form != Form::NoEquals {
+        return entry.key;
+    }
     let text = combat.text(entry.key);
-    let end = text
-        .find([' ', '\t', ':'])
-        .filter(|_| entry.form == Form::NoEquals)
-        .unwrap_or(text.len());
+    let end = text.find([' ', '\t', ':']).unwrap_or(text.len());
     Span::new(entry.key.start, entry.key.start + end)
 }
 
@@ -205,7 +205,11 @@ fn unknown(combat: &Combat, section: &Section, entry: &Entry) -> Finding {
             .iter()
             .any(|field| field.key.eq_ignore_ascii_case(key))
     });
-    let meant = meant_key(combat, section, entry).filter(|_| home.is_none());
+    let meant = if home.is_none() {
+        meant_key(combat, section, entry)
+    } else {
+        None
+    };
     let advice = match home {
         Some(SectionId::Misc) => " It belongs in [misc].".into(),
         Some(SectionId::Numbered(table, _)) => format!(" It belongs in [{}NN].", table.prefix()),

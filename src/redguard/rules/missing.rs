@@ -95,9 +95,13 @@ pub fn is_would_be_combo(section: &Section) -> bool {
 }
 
 fn is_wanted(combat: &Combat, section: &Section, is_combo: bool, field: &Field) -> bool {
+    if field.key == TYPE {
+        return true;
+    }
+    if !field.fits(is_combo) || is_would_be_combo(section) {
+        return false;
+    }
     match field.key {
-        TYPE => true,
-        _ if !field.fits(is_combo) || is_would_be_combo(section) => false,
         ARC => section.number(SPHERE_SIZE) == 0,
         MAX_TAUNTS => combat.in_file_order(Table::Taunt).next().is_some(),
         key if field.value == ValueKind::Step => {
@@ -137,14 +141,13 @@ fn fix(combat: &Combat, section: &Section, missing: &[&Field]) -> Option<Fix> {
         .iter()
         .take_while(|key| section.filled(key).is_some())
         .count();
-    let value = |field: &Field| match field.key {
-        LABEL => None,
-        TYPE if is_would_be_combo(section) => Some(COMBO_TYPE.to_string()),
-        STEP_COUNT => (steps > 0).then(|| steps.to_string()),
-        MAX_TAUNTS => Some(combat.next_free(Table::Taunt).to_string()),
-        _ if field.value == ValueKind::Step => None,
-        _ if section.table().is_none() => Some(field.usual.into()),
-        _ => Some("0".into()),
+    let is_misc = section.table().is_none();
+    let value = |field: &Field| match (field.key, field.value) {
+        (_, ValueKind::Label | ValueKind::Step) => None,
+        (TYPE, _) if is_would_be_combo(section) => Some(COMBO_TYPE.to_string()),
+        (STEP_COUNT, _) => (steps > 0).then(|| steps.to_string()),
+        (MAX_TAUNTS, _) => Some(combat.next_free(Table::Taunt).to_string()),
+        _ => Some(if is_misc { field.usual } else { "0" }.into()),
     };
     if missing.iter().all(|field| field.value == ValueKind::Step) && steps > 0 {
         let edits = edits::set(combat, section, [(STEP_COUNT, steps.to_string())]);
@@ -166,9 +169,9 @@ fn fix(combat: &Combat, section: &Section, missing: &[&Field]) -> Option<Fix> {
     } else {
         Safety::Unsafe
     };
-    let title = match &values[..] {
-        [(key, value)] => format!("Set `{key}` to {value}"),
-        _ if safety == Safety::Safe => "Add the missing fields, as 0".into(),
+    let title = match (&values[..], safety) {
+        ([(key, value)], _) => format!("Set `{key}` to {value}"),
+        (_, Safety::Safe) => "Add the missing fields, as 0".into(),
         _ => "Add the missing fields".into(),
     };
     Some(Fix::new(safety, title, edits::set(combat, section, values)))

@@ -89,7 +89,9 @@ fn close_gaps(combat: &Combat, cutoff: &Cutoff) -> Option<Fix> {
                 return None;
             }
         }
-        edits.extend((!lines.is_empty()).then(|| edits::insert_before(combat, section, &lines)));
+        if !lines.is_empty() {
+            edits.push(edits::insert_before(combat, section, &lines));
+        }
         edits.extend(let_pass(combat, section));
         next = number.saturating_add(1);
     }

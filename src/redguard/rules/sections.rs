@@ -63,8 +63,12 @@ pub fn mistyped(combat: &Combat, section: &Section, header: LostHeader) -> Findi
         "{} is not a header, so the engine reads the lines below it as a part of the section above. Write `[{meant}]`.",
         quote(combat.text(span))
     );
-    let is_the_one = combat.mistyped_header(meant) == Some(span);
-    let edit = restore_header(combat, meant).filter(|_| is_the_one);
+    let can_restore = match combat.section(meant) {
+        // A patch means to change a section that is there.
+        Some(existing) => !combat.is_own(existing.header.span),
+        None => combat.mistyped_header(meant) == Some(span),
+    };
+    let edit = can_restore.then(|| combat.place(span).replace(format!("[{meant}]")));
     MALFORMED_LINE
         .at(combat.place(span), message)
         .because(combat.place(section.header.span), "they join this section")
@@ -79,12 +83,12 @@ pub fn restore_header(combat: &Combat, id: SectionId) -> Option<Edit> {
 
 fn never_found(combat: &Combat, section: &Section) -> Finding {
     let header = section.header;
-    let finding = match (section.spelling, section.meant) {
-        _ if !header.is_closed => {
+    let finding = match (header.is_closed, section.spelling, section.meant) {
+        (false, ..) => {
             let message = "This header has no closing `]`, so the engine probably never finds the section. Add one.";
             MALFORMED_LINE.at(combat.place(header.span), message)
         }
-        (Spelling::Misnumbered, Some(id)) => {
+        (_, Spelling::Misnumbered, Some(id)) => {
             let advice = if combat.section(id).is_some() {
                 "That exists already, so pick a free number"
             } else {
@@ -95,7 +99,7 @@ fn never_found(combat: &Combat, section: &Section) -> Finding {
             );
             MISNUMBERED_SECTION.at(combat.place(header.span), message)
         }
-        (_, meant) => {
+        (.., meant) => {
             let advice = match meant {
                 Some(_) => did_you_mean(meant),
                 None => " It reads only [misc], [attackNN], [defendNN] and [tauntNN].".into(),
@@ -127,9 +131,9 @@ fn repeat(combat: &Combat, section: &Section) -> Option<Finding> {
     );
     // Removing a copy that says anything new would rest on the inference, and throw away someone's work.
     let says_nothing_new = section.strays.is_empty()
-        && section.fields.iter().all(|own| {
+        && section.fields.iter().all(|copy| {
             first.fields.iter().any(|other| {
-                other.field == own.field && combat.text(other.value) == combat.text(own.value)
+                other.field == copy.field && combat.text(other.value) == combat.text(copy.value)
             })
         });
     let safety = if says_nothing_new {

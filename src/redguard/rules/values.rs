@@ -88,21 +88,22 @@ fn invalid_number(combat: &Combat, entry: &Entry, field: &Field) -> Finding {
         .or_else(|| text.find('#'))
         .filter(|&at| text[..at].trim_end().parse::<i32>().is_ok());
     let meant = meant_number(text, field);
-    let advice = match meant {
-        _ if comment.is_some() => "After a value, only `;` starts a comment".into(),
-        Some(number) => format!("Write {number}"),
-        None if text
+    let is_too_big = text.len() > 9
+        && text
             .trim_start_matches('-')
             .bytes()
-            .all(|byte| byte.is_ascii_digit())
-            && text.len() > 9 =>
-        {
-            format!("Stay within {} and {}", i32::MIN, i32::MAX)
-        }
-        None => "Write a whole decimal number".into(),
+            .all(|byte| byte.is_ascii_digit());
+    let advice = if comment.is_some() {
+        "After a value, only `;` starts a comment".into()
+    } else if let Some(number) = meant {
+        format!("Write {number}")
+    } else if is_too_big {
+        format!("Stay within {} and {}", i32::MIN, i32::MAX)
+    } else {
+        "Write a whole decimal number".into()
     };
     let message = format!(
-        "{} is not a 32-bit whole number, and what the engine makes of it is undocumented: probably {}. {advice}.",
+        "{} is not a 32-bit whole number, and nobody knows for sure what the engine makes of it: probably {}. {advice}.",
         quote(text),
         entry.number
     );

@@ -52,13 +52,13 @@ pub fn named_groups() -> impl Iterator<Item = (i32, &'static str)> {
 
 pub fn name(group: i32) -> Option<String> {
     named_groups()
-        .find(|&(own, _)| own == group)
+        .find(|&(other, _)| other == group)
         .map(|(_, name)| format!("anim_{name}"))
 }
 
 /// What a player would call a move that plays this group.
 pub fn move_name(group: i32) -> Option<&'static str> {
-    let (_, name) = named_groups().find(|&(own, _)| own == group)?;
+    let (_, name) = named_groups().find(|&(other, _)| other == group)?;
     match name {
         "attack_thrust" => Some("thrust"),
         "attack_lunge" => Some("lunge"),

@@ -68,7 +68,7 @@ impl SectionId {
 
     pub fn number_in(self, table: Table) -> Option<i32> {
         match self {
-            Self::Numbered(own, number) if own == table => Some(number),
+            Self::Numbered(kind, number) if kind == table => Some(number),
             _ => None,
         }
     }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use smallvec::SmallVec;
 
-use super::schema::{Field, Key, SWITCH_WORDS, SectionId, Table};
+use super::schema::{Field, Key, SWITCH_WORDS, SectionId, Table, ValueKind};
 use crate::ide::words::closest;
 use crate::text::{Source, Span, content, lines_within};
 
@@ -146,8 +146,9 @@ impl Section {
                 .iter()
                 .position(|field| key.eq_ignore_ascii_case(field.key.as_bytes()))
         });
-        let Some(row) = row.filter(|_| entry.form != Form::NoEquals) else {
-            return self.strays.push(entry);
+        let row = match row {
+            Some(row) if entry.form != Form::NoEquals => row,
+            _ => return self.strays.push(entry),
         };
         entry.field = Some(&known[row]);
         if self.seen_rows & 1 << row != 0 {
@@ -160,8 +161,11 @@ impl Section {
 
     /// The name under which the engine can find this section.
     pub fn id(&self) -> Option<SectionId> {
-        self.meant
-            .filter(|_| self.spelling == Spelling::Exact && self.header.is_closed)
+        if self.spelling == Spelling::Exact && self.header.is_closed {
+            self.meant
+        } else {
+            None
+        }
     }
 
     pub fn known_fields(&self) -> &'static [Field] {
@@ -204,6 +208,14 @@ impl Entry {
         self.key.cover(self.value)
     }
 
+    /// Whether it is a combo's step, with a number.
+    pub fn names_an_attack(&self) -> bool {
+        self.form == Form::Number
+            && self
+                .field
+                .is_some_and(|field| field.value == ValueKind::Step)
+    }
+
     pub fn is(&self, key: Key) -> bool {
         self.field.is_some_and(|field| field.key == key)
     }
@@ -219,7 +231,7 @@ pub fn parse_line(text: &str, line: Span) -> (Code, Option<Span>) {
     let find = |byte: u8, within: Span| {
         text.as_bytes()[within.range()]
             .iter()
-            .position(|&own| own == byte)
+            .position(|&found| found == byte)
             .map(|at| within.start + at)
     };
     let comment = memchr::memchr(b';', bytes).map(|at| Span::new(line.start + at, line.end));

@@ -7,7 +7,7 @@ use crate::redguard::features::describe;
 use crate::redguard::game::{Actor, Placed};
 use crate::redguard::schema::*;
 use crate::redguard::syntax::Section;
-use crate::redguard::{Block, Combat, Move, Standing, taunts};
+use crate::redguard::{Block, Combat, Move, taunts};
 
 const OWNER_HEAD: &str = "in the original game";
 
@@ -75,12 +75,11 @@ fn attack_json(combat: &Combat, index: i32, section: &Section) -> Value {
 
 /// The frame count that a defence takes from the actor that it is bound to.
 fn bound_frames(combat: &Combat, actor: &Actor, id: SectionId) -> Option<u16> {
-    let defence = combat
-        .section(id)
-        .filter(|section| combat.standing(section) == Standing::Loads)?;
-    actor
-        .frames(defence.animation_group()?)
-        .filter(|_| defence.table() == Some(Table::Defend))
+    let is_loaded_defence = id.number_in(Table::Defend).is_some() && combat.loads(id);
+    if !is_loaded_defence {
+        return None;
+    }
+    actor.frames(combat.section(id)?.animation_group()?)
 }
 
 fn actor_json(combat: &Combat, (actor, maps): Placed) -> Value {

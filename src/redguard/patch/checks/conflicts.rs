@@ -13,12 +13,10 @@ pub fn check(stack: &Stack, findings: &mut Findings) {
     }
     let combat = stack.combat();
     for section in &combat.ini.sections {
-        let Some(id) = section
-            .id()
-            .filter(|_| combat.standing(section) != Standing::Repeat)
-        else {
+        let Some(id) = section.id() else { continue };
+        if combat.standing(section) == Standing::Repeat {
             continue;
-        };
+        }
         for entry in &section.fields {
             let Some(field) = entry.field else { continue };
             let settings = stack.settings_of(section, entry);
@@ -39,14 +37,15 @@ fn conflict(
     stack: &Stack,
     id: SectionId,
     field: &Field,
-    own: &Setting,
+    setting: &Setting,
     all: &[Setting],
 ) -> Option<Finding> {
     let winner = all.last()?;
-    let wins = winner.layer == own.layer;
+    let wins = winner.layer == setting.layer;
     let other = if wins {
-        all.iter().rfind(|other| !stack.agree(field, own, other))?
-    } else if stack.agree(field, own, winner) {
+        all.iter()
+            .rfind(|other| !stack.agree(field, setting, other))?
+    } else if stack.agree(field, setting, winner) {
         return None;
     } else {
         winner
@@ -69,6 +68,6 @@ fn conflict(
     } else {
         "this one wins"
     };
-    let finding = PATCH_CONFLICT.at(stack.place_of(own), message);
+    let finding = PATCH_CONFLICT.at(stack.place_of(setting), message);
     Some(finding.because(stack.place_of(other), label))
 }

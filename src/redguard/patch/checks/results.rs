@@ -8,7 +8,7 @@ use crate::ide::words::{count, quote};
 use crate::ide::{Finding, Findings, Fix, Rule, Safety, Severity};
 use crate::limits::FIXES_PER_FILE;
 use crate::redguard::Combat;
-use crate::redguard::patch::edits::Editor;
+use crate::redguard::patch::edits::{Editor, LONGEST_NAME};
 use crate::redguard::patch::manager::is_garbled;
 use crate::redguard::patch::{Applied, Stack};
 use crate::redguard::rules::{self, *};
@@ -102,13 +102,13 @@ fn identity(applied: &Applied, finding: &Finding) -> (&'static str, Severity, Su
         .ini
         .section_at(span.start)
         .map(|section| section.header);
+    let has_place = *finding.rule != ACTOR_MOVE_UNLOADED;
     let subject = match (header, applied.map.origin(span)) {
-        _ if *finding.rule == ACTOR_MOVE_UNLOADED => Subject::Words(finding.message.clone()),
-        (Some(header), _) if header.span.touches(span.start) => {
+        (Some(header), _) if has_place && header.span.touches(span.start) => {
             Subject::Header(combat.text(header.name).into())
         }
-        (_, Some(origin)) => Subject::Line(origin.file.key.clone(), origin.span),
-        (_, None) => Subject::Words(finding.message.clone()),
+        (_, Some(origin)) if has_place => Subject::Line(origin.file.key.clone(), origin.span),
+        _ => Subject::Words(finding.message.clone()),
     };
     (finding.rule.name, finding.severity, subject)
 }
@@ -148,20 +148,16 @@ fn is_deletion(stack: &Stack, finding: &Finding) -> bool {
     let cutoff = section.table().and_then(|table| combat.cutoff(table));
     *finding.rule == UNLOADED_SECTION
         || cutoff.is_some_and(|cutoff| {
-            let mut lost = cutoff
-                .lost
-                .iter()
-                .filter_map(|&number| combat.section(cutoff.table.id(number)));
-            lost.all(|section| {
-                is_deleted(stack, section)
-                    || !loaded_before(stack, section)
-                        && stack.own_origin(section.header.span).is_none()
-            })
+            let ids = cutoff.lost.iter().map(|&number| cutoff.table.id(number));
+            let mut lost = ids.filter_map(|id| combat.section(id));
+            lost.all(|section| is_deleted(stack, section) || was_lost_anyway(stack, section))
         })
 }
 
-fn loaded_before(stack: &Stack, section: &Section) -> bool {
-    section.id().is_some_and(|id| stack.before.combat.loads(id))
+/// It didn't load before, and the patch doesn't ask for it.
+fn was_lost_anyway(stack: &Stack, section: &Section) -> bool {
+    let loaded = section.id().is_some_and(|id| stack.before.combat.loads(id));
+    !loaded && stack.own_origin(section.header.span).is_none()
 }
 
 fn is_deleted(stack: &Stack, section: &Section) -> bool {
@@ -240,8 +236,6 @@ fn on_patch(stack: &Stack, editors: &[Editor], finding: Finding, place: Place) -
 
 /// The manager replaces what matches, so most repeats come from another spelling.
 fn other_spelling(place: &Place, first: &Place) -> Option<Finding> {
-    // No name that the engine reads is longer, unless it is padded.
-    const LONGEST_NAME: usize = 64;
     let end = first
         .text()
         .bytes()

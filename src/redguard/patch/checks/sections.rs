@@ -1,6 +1,6 @@
 //! Headers and keys of a patch that the manager loses.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::ide::words::{count, quote};
 use crate::ide::{Finding, Findings, Fix, Safety, Severity};
@@ -9,8 +9,8 @@ use crate::redguard::patch::manager::{LossKind, is_garbled};
 use crate::redguard::patch::syntax::{PartSection, entry};
 use crate::redguard::patch::{PatchFile, Stack};
 use crate::redguard::rules::{DUPLICATE_KEY, DUPLICATE_SECTION, PATCH_CASE};
-use crate::redguard::syntax::{Code, parse_line};
-use crate::text::{Place, Span};
+use crate::redguard::syntax::{Code, Form, parse_line};
+use crate::text::{PathKey, Place, Span};
 
 /// Tells whether lines are lost.
 pub fn check_headers(patch: &PatchFile, findings: &mut Findings) -> bool {
@@ -43,17 +43,10 @@ fn garbled_header(line: &Place) -> Option<Finding> {
         _ => ("text", header.rest),
     };
     let message = format!(
-        "The mod manager mangles a header that has {} after it, so these changes miss their section. \
-        Put the {what} on a line of its own.",
-        if header.rest.is_empty() {
-            "a comment"
-        } else {
-            "text"
-        }
+        "The mod manager mangles this header because of the {what} after it, so these changes miss their section. \
+        Put the {what} on a line of its own."
     );
-    let is_prose = what == "text"
-        && matches!(parse_line(file.text(), next).0, Code::Entry(_))
-        && entry(file.text(), next).is_none();
+    let is_prose = matches!(parse_line(file.text(), next).0, Code::Entry(entry) if entry.form == Form::NoEquals);
     let marker = if is_prose { "; " } else { "" };
     let gap = file.place(Span::new(header.span.end, next.start));
     let edit = gap.replace(format!("{}{INDENT}{marker}", file.line_end()));
@@ -118,6 +111,7 @@ fn repeated_header(
 }
 
 pub fn check_repeated_keys(stack: &Stack, findings: &mut Findings) {
+    let mixed = sections_with_lost_headers(stack);
     for loss in &stack.losses {
         let LossKind::RepeatedKey { earlier, later } = &loss.kind else {
             continue;
@@ -129,14 +123,39 @@ pub fn check_repeated_keys(stack: &Stack, findings: &mut Findings) {
         };
         let message = "The patch sets this key twice, and the mod manager keeps this later value. Remove one of the two.";
         let removal = file.place(dropped.span()).remove();
+        let is_mixed =
+            mixed.contains(&(file.key.clone(), loss.header.span.trim(file.text()).start));
+        let safety = if is_mixed {
+            Safety::Manual
+        } else {
+            Safety::Unsafe
+        };
         let finding = DUPLICATE_KEY
             .at(file.place(kept.span()), message)
             .because(file.place(dropped.span()), "this one is dropped")
-            .fix(Fix::new(
-                Safety::Unsafe,
-                "Remove the dropped line",
-                [removal],
-            ));
+            .fix(Fix::new(safety, "Remove the dropped line", [removal]));
         findings.add(finding);
     }
+}
+
+/// Where each patch's section starts that seems to hold another one's lines too.
+fn sections_with_lost_headers(stack: &Stack) -> FxHashSet<(PathKey, usize)> {
+    let ini = &stack.combat().ini;
+    let mut starts = FxHashSet::default();
+    for (index, section) in ini.sections.iter().enumerate() {
+        // The manager moves a key up to its old place, so a comment may end up below the last one.
+        let end = ini
+            .sections
+            .get(index + 1)
+            .map_or(ini.file.text().len(), |next| next.span.start);
+        let has_lost_header = ini.first_mistyped_header(section).is_some()
+            || ini
+                .first_commented_header(Span::new(section.span.start, end))
+                .is_some();
+        if has_lost_header {
+            let changes = stack.changes_to(section).iter();
+            starts.extend(changes.map(|place| (place.file.key.clone(), place.span.start)));
+        }
+    }
+    starts
 }

@@ -188,11 +188,7 @@ fn steps_change(both: Versions, number: i32) -> Option<Change> {
     let id = Table::Attack.id(number);
     let attacks = attacks(both, number).filter(|[old, new]| steps(old) != steps(new))?;
     let value = Shift::new(id, "steps", attacks.each_ref().map(steps));
-    let [before, after] = attacks.each_ref().map(|attack| match &attack.moves[..] {
-        _ if !attack.is_combo => "its own move".into(),
-        [] => "nothing".into(),
-        steps => list(steps.iter().map(Move::id)),
-    });
+    let [before, after] = attacks.each_ref().map(what_it_plays);
     let effects: Vec<_> = totals((number, attacks)).collect();
     let follows = list(
         effects
@@ -206,6 +202,16 @@ fn steps_change(both: Versions, number: i32) -> Option<Change> {
     })
 }
 
+fn what_it_plays(attack: &Attack) -> String {
+    if !attack.is_combo {
+        "its own move".into()
+    } else if attack.moves.is_empty() {
+        "nothing".into()
+    } else {
+        list(attack.moves.iter().map(Move::id))
+    }
+}
+
 fn with_consequence(text: String, follows: &str) -> String {
     if follows.is_empty() {
         text
@@ -217,9 +223,10 @@ fn with_consequence(text: String, follows: &str) -> String {
 /// Both versions of an attack, if both load.
 fn attacks(both: Versions<'_>, number: i32) -> Option<[Attack<'_>; 2]> {
     let id = Table::Attack.id(number);
-    let [old, new] = both.map(|combat| {
-        Some(combat.attack(number, combat.section(id).filter(|_| combat.loads(id))?))
-    });
+    if !both.iter().all(|combat| combat.loads(id)) {
+        return None;
+    }
+    let [old, new] = both.map(|combat| Some(combat.attack(number, combat.section(id)?)));
     Some([old?, new?])
 }
 

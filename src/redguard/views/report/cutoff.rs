@@ -5,7 +5,7 @@ use maud::{Markup, html};
 use super::Writer;
 use crate::balance::parts::prose;
 use crate::redguard::schema::{MAX_TAUNTS, SectionId, Table};
-use crate::text::{Span, file_name};
+use crate::text::Span;
 
 impl Writer<'_> {
     pub fn scan_cutoff(&mut self, table: Table) -> Markup {
@@ -34,7 +34,7 @@ impl Writer<'_> {
         html! { p.cutoff data-at=[cause.as_ref().map(|place| self.page.link(place))] {
             b { "Cutoff: " (loss) } ", because " (prose(reason))
             @if let Some(place) = cause {
-                " " small { "See " (file_name(&place.file.path)) ":" (place.file.line_number(place.span.start) + 1) "." }
+                " " small { "See " (self.page.position(&place)) "." }
             }
         } }
     }

@@ -32,6 +32,7 @@ pub fn page(combat: &Combat, stack: Option<&Stack>, findings: &[Finding]) -> Rep
         owners: Owners::new(combat),
         page: Page::new(&findings, Some),
     };
+    writer.page.names_folders = stack.is_some_and(Stack::has_several_mods);
     let body = html! {
         nav { @for title in Table::ALL.map(Table::title).into_iter().chain(["Settings"]) {
             a href={ "#" (title.to_lowercase()) } { (title) } " "
@@ -90,9 +91,7 @@ impl<'a> Writer<'a> {
 
     /// The mods that change a section, where there are several to tell apart.
     fn changed_by(&self, section: &Section) -> Markup {
-        let stack = self
-            .stack
-            .filter(|stack| stack.applied_mods().nth(1).is_some());
+        let stack = self.stack.filter(|stack| stack.has_several_mods());
         let mods = stack.map(|stack| list(stack.mods_that_change(section)));
         html! { @if let Some(mods) = mods.filter(|mods| !mods.is_empty()) {
             br; small { "set by " (mods) }

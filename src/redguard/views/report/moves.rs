@@ -121,7 +121,11 @@ impl<'a> Writer<'a> {
         scales: &Scales,
     ) -> Markup {
         let findings = self.take_findings(section);
-        let own_move = attack.moves.first().filter(|_| !attack.is_combo);
+        let (single, steps) = if attack.is_combo {
+            (None, &attack.moves[..])
+        } else {
+            (attack.moves.first(), &[][..])
+        };
         // The heading has no room for all of them, and here the filter finds each.
         let are_many = some_of(owners) != list(owners);
         html! { tbody data-item {
@@ -130,16 +134,16 @@ impl<'a> Writer<'a> {
                     b { (Table::Attack.id(*number)) } " "
                     small {
                         (describe::attack_kind(section, attack))
-                        @if let Some(own) = own_move { ", " (animation(own)) }
+                        @if let Some(step) = single { ", " (animation(step)) }
                         @if self.combat.standing(section) == Standing::ReadByCombo { ", probably still a step" }
                     }
                     (self.changed_by(section))
                 }
                 td { (scales.damage(attack.damage)) }
                 td { (scales.range(attack.min_range, attack.max_range)) }
-                td { @if let Some(own) = own_move { (scales.windows(own)) } }
+                td { @if let Some(step) = single { (scales.windows(step)) } }
             }
-            @for (step, position) in attack.moves.iter().zip(1..).filter(|_| attack.is_combo) {
+            @for (step, position) in steps.iter().zip(1..) {
                 tr.step data-at=[self.link(step.section.unwrap_or(section))] {
                     th {
                         (position) ". " (step.id()) " "
@@ -176,7 +180,7 @@ impl<'a> Writer<'a> {
     }
 
     fn defence(&mut self, number: i32, section: &'a Section, scales: &Scales) -> Markup {
-        let (findings, own) = (
+        let (findings, step) = (
             self.take_findings(section),
             Move {
                 number,
@@ -185,18 +189,18 @@ impl<'a> Writer<'a> {
         );
         html! { tbody data-item {
             tr data-at=[self.link(section)] {
-                th { b { (Table::Defend.id(number)) } " " small { (animation(&own)) } (self.changed_by(section)) }
+                th { b { (Table::Defend.id(number)) } " " small { (animation(&step)) } (self.changed_by(section)) }
                 td { (original::defence_name(number).unwrap_or_default()) }
-                td { (scales.range(own.number(MIN_RANGE), own.number(MAX_RANGE))) }
-                td { (scales.window("block", own.hit_window(), &defence_words(&own))) }
+                td { (scales.range(step.number(MIN_RANGE), step.number(MAX_RANGE))) }
+                td { (scales.window("block", step.hit_window(), &defence_words(&step))) }
             }
             (self.page.findings_row(&findings, COLUMNS))
         } }
     }
 }
 
-fn animation(own: &Move) -> String {
-    animations::name_or_number(own.animation_group())
+fn animation(step: &Move) -> String {
+    animations::name_or_number(step.animation_group())
 }
 
 fn defence_words(defence: &Move) -> String {
@@ -211,7 +215,7 @@ impl Scales {
         let most = |value: fn(&Attack) -> i32| attacks.clone().map(value).fold(0, i32::max).into();
         let moves = attacks.clone().flat_map(|attack| &attack.moves);
         let windows = moves
-            .flat_map(|own| [own.hit_window(), own.block_window()])
+            .flat_map(|step| [step.hit_window(), step.block_window()])
             .filter(|window| !window.is_empty());
         let last = windows.map(|window| window.end).max().unwrap_or(0);
         let frames = TIMELINES

@@ -6,7 +6,7 @@ use super::fix::fix_in_memory;
 use super::formats::{self, Format};
 use super::reading::{Reading, one_of};
 use super::select::Selection;
-use super::{Console, Outcome, Status};
+use super::{Console, Outcome, Status, since, watch};
 use crate::ide::words::{count, list};
 use crate::ide::{Finding, Safety, Severity};
 use crate::workspace::{Change, Model, Snapshot, Workspace};
@@ -33,11 +33,22 @@ pub struct Options {
     /// With --fix or --diff: also the fixes that guess what you meant, and may change the game
     #[arg(long, requires = "fixing")]
     unsafe_fixes: bool,
+    /// Report only the findings that are new since this git revision
+    #[arg(long, value_name = "REV", conflicts_with = "fixing")]
+    since: Option<String>,
+    /// Check again whenever a file is saved
+    #[arg(long, short, conflicts_with = "fixing")]
+    watch: bool,
     #[command(flatten)]
     reading: Reading,
 }
 
 pub fn run(options: &Options, console: &mut Console) -> Outcome {
+    if options.watch {
+        return watch::repeat(options.reading.options(console), |workspace, console| {
+            check(workspace, options, console)
+        });
+    }
     check(&mut options.reading.workspace(console), options, console)
 }
 
@@ -71,7 +82,26 @@ fn check(workspace: &mut Workspace, options: &Options, console: &mut Console) ->
         selection.update(&workspace.snapshot());
     }
     let snapshot = workspace.snapshot();
-    let findings = selection.findings(&snapshot);
+    let mut findings = selection.findings(&snapshot);
+    let mut older = String::new();
+    if let Some(revision) = &options.since {
+        let then = since::snapshot_at(revision, &options.paths, &options.reading, console)?;
+        let total = findings.len();
+        findings = since::new_findings(&then, &snapshot, &options.paths, findings);
+        if total > findings.len() {
+            older = format!(
+                "\nNot shown: {} that {revision} has too.",
+                count(total - findings.len(), "finding")
+            );
+        }
+    }
+    if matches!(options.format, Format::Github | Format::Sarif) {
+        let folders = [console.folder.clone(), console.absolute(&options.paths[0])];
+        console.root = folders
+            .iter()
+            .find_map(|folder| snapshot.repository_of(folder))
+            .unwrap_or(console.folder.clone());
+    }
     formats::print(options.format, &findings, console);
     if options.format.is_for_people() {
         let files = selection.files(&snapshot);
@@ -83,8 +113,11 @@ fn check(workspace: &mut Workspace, options: &Options, console: &mut Console) ->
                 ));
             }
         }
-        let checked = files.len() + selection.unreadable(&snapshot).len();
-        let summary = summary(&findings, checked) + &fix_advice(&snapshot, &selection, &findings);
+        let checked = files.len()
+            + selection.unreadable(&snapshot).len()
+            + selection.content_alone(&snapshot);
+        let summary =
+            summary(&findings, checked) + &older + &fix_advice(&snapshot, &selection, &findings);
         if options.format == Format::Full {
             console.print(summary)
         } else {

@@ -11,6 +11,10 @@ use crate::workspace::resolve;
 pub struct Console {
     pub folder: PathBuf,
     pub is_terminal: bool,
+    /// The window may close with the program, so that should wait until the user has read it.
+    pub needs_reading: bool,
+    /// What the paths in formats for GitHub start from: the repository's root, or else the current folder.
+    pub root: PathBuf,
     output: Vec<u8>,
     has_colour: bool,
     notes: String,
@@ -19,8 +23,11 @@ pub struct Console {
 
 impl Console {
     pub fn new() -> Self {
+        let folder = normalize(&std::env::current_dir().unwrap_or_default());
         Self {
-            folder: normalize(&std::env::current_dir().unwrap_or_default()),
+            root: folder.clone(),
+            folder,
+            needs_reading: false,
             is_terminal: std::io::stdout().is_terminal(),
             output: Vec::new(),
             has_colour: false,
@@ -107,6 +114,9 @@ impl Console {
             Ok(()) => {}
         }
         _ = std::io::stderr().write_all(self.notes.as_bytes());
+        if self.needs_reading {
+            super::browser::wait_for_enter();
+        }
         if self.has_failed {
             Status::Failed
         } else {

@@ -6,7 +6,7 @@ use serde_json::json;
 
 use super::reading::Reading;
 use super::select::one_unit;
-use super::{Console, Outcome, Status};
+use super::{Console, Outcome, Status, since};
 use crate::balance::Change;
 use crate::ide::escape_markdown;
 use crate::ide::words::{short_list, visible};
@@ -19,12 +19,15 @@ const NO_ENGINE_CHANGE: &str = "No tactic is known to play otherwise in OpenGoth
 
 #[derive(Args)]
 pub struct Options {
-    /// A COMBAT.INI, an INI Changes.txt, a Mod List.txt, a Fight.src, or the folder of one
-    #[arg(required_unless_present = "engines")]
+    /// A COMBAT.INI, an INI Changes.txt, a Mod List.txt, a Fight.src, a Gothic.src, a FIGHT.DAT, or the folder of one
+    #[arg(required_unless_present_any = ["engines", "since"])]
     old: Option<PathBuf>,
     /// Another of the same game
-    #[arg(required_unless_present = "engines")]
+    #[arg(required_unless_present_any = ["engines", "since"])]
     new: Option<PathBuf>,
+    /// Compare with this git revision. Name one mod, or none for this folder
+    #[arg(long, value_name = "REV", conflicts_with_all = ["new", "engines"])]
+    since: Option<String>,
     /// Gothic: list what OpenGothic plays otherwise than the original engine. Name one project, or none for this folder
     #[arg(long, conflicts_with = "new")]
     engines: bool,
@@ -54,8 +57,22 @@ enum Format {
 pub fn run(options: &Options, console: &mut Console) -> Outcome {
     let snapshot = options.reading.workspace(console).snapshot();
     let old_path = options.old.as_deref().unwrap_or(Path::new("."));
-    let old = one_unit(&snapshot, old_path, console)?;
-    let (changes, new) = match &options.new {
+    let (old, new_path) = match &options.since {
+        Some(revision) => {
+            let then = since::snapshot_at(revision, &[old_path.into()], &options.reading, console)?;
+            // Its notes would only be about mistakes of the past.
+            let old = one_unit(&then, old_path, &mut Console::new());
+            (
+                old.map_err(|reason| format!("in {revision}, {reason}"))?,
+                Some(old_path),
+            )
+        }
+        None => (
+            one_unit(&snapshot, old_path, console)?,
+            options.new.as_deref(),
+        ),
+    };
+    let (changes, new) = match new_path {
         Some(new_path) => {
             let new = one_unit(&snapshot, new_path, console)?;
             (
@@ -123,6 +140,9 @@ fn between_versions(
         console.note(format_args!(
             "note: the moves of {unknown} are unknown in both, and not compared."
         ));
+    }
+    if old.knows_all_tactics() != new.knows_all_tactics() {
+        console.note("note: the moves of one of the two are unknown, so tactics are not compared.");
     }
     if old.content.is_empty() != new.content.is_empty() {
         console.note(format_args!(

@@ -1,5 +1,6 @@
 //! The command line: a file a subcommand.
 
+mod browser;
 mod changes;
 mod check;
 mod console;
@@ -12,13 +13,20 @@ mod reading;
 mod report;
 mod select;
 mod show;
+mod since;
+mod watch;
 
 use std::io::IsTerminal;
+use std::path::PathBuf;
 
 use clap::{CommandFactory, Parser, Subcommand};
 pub use console::Console;
 #[cfg(test)]
 pub use select::Selection;
+
+use self::reading::Reading;
+use crate::ide::words::{closest, did_you_mean, quote};
+use crate::workspace::Unreadable;
 
 /// What a command ends with. The numbers are promised to scripts.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -42,8 +50,13 @@ type Outcome = Result<Status, String>;
 /// Shows what the game will really do with Redguard's COMBAT.INI and Gothic's Fight-AI scripts.
 #[derive(Parser)]
 #[command(name = "combat-ls", version, args_conflicts_with_subcommands = true)]
-#[command(after_help = "Start with `combat-ls check` in your mod's folder.")]
+#[command(
+    after_help = "To start, drag your mod's folder onto this program, or run `combat-ls check` in that folder."
+)]
 struct Arguments {
+    /// A mod's folder or file, whose report opens in your browser
+    #[arg(value_name = "PATH", conflicts_with = "stdio")]
+    paths: Vec<PathBuf>,
     /// Serve the Language Server Protocol, as editors do
     #[arg(long)]
     stdio: bool,
@@ -56,13 +69,13 @@ struct Arguments {
 
 #[derive(Subcommand)]
 enum Command {
-    /// Find what the game would lose or misread
+    /// Find the mistakes that the game doesn't report
     Check(check::Options),
-    /// Print what the engine loads
+    /// Print what the game loads, or one NPC's fight
     Show(show::Options),
     /// Say what changes in the game between two versions
     Diff(diff::Options),
-    /// Draw the balance as one HTML page
+    /// Make one page with the findings and all fights, for your browser
     Report(report::Options),
     /// Explain a rule, or list them all
     Explain(explain::Options),
@@ -72,13 +85,41 @@ enum Command {
     Completions { shell: clap_complete::Shell },
 }
 
+/// A dropped path is a full one, so a word that names no file was typed.
+fn mistyped_command(path: &std::path::Path, console: &Console) -> Option<String> {
+    let snapshot = Reading::default().workspace(console).snapshot();
+    if path.is_absolute()
+        || snapshot.text(&console.absolute(path)).err() != Some(Unreadable::Absent)
+    {
+        return None;
+    }
+    let (command, word) = (Arguments::command(), path.to_string_lossy());
+    let meant = closest(
+        &word,
+        command.get_subcommands().map(|command| command.get_name()),
+    );
+    Some(format!(
+        "{} is no command, file or folder.{} `combat-ls --help` lists the commands",
+        quote(&word),
+        did_you_mean(meant)
+    ))
+}
+
 /// Runs the command line, or `serve` if that is asked for.
 pub fn run(serve: fn() -> i32) -> i32 {
     let arguments = Arguments::parse();
     let mut console = Console::new();
     let outcome = match arguments.command {
+        None if !arguments.paths.is_empty() => {
+            match mistyped_command(&arguments.paths[0], &console) {
+                Some(message) => Err(message),
+                None => browser::show_dropped(&arguments.paths, &mut console),
+            }
+        }
         None if arguments.stdio || !std::io::stdin().is_terminal() => return serve(),
         None => {
+            // On Windows this is what a double click does.
+            console.needs_reading = cfg!(windows);
             let help = Arguments::command().render_help();
             if console.wants_colour() {
                 console.print_styled(help.ansi())

@@ -1,20 +1,23 @@
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::Args;
 
 use super::reading::Reading;
 use super::select::one_unit;
-use super::{Console, Outcome, Status};
+use super::{Console, Outcome, Status, browser};
 use crate::text::has_extension;
 
 #[derive(Args)]
 pub struct Options {
-    /// A COMBAT.INI, an INI Changes.txt, a Fight.src, or the folder of one
+    /// A mod's folder, or a file such as COMBAT.INI, INI Changes.txt, Mod List.txt, Fight.src or FIGHT.DAT
     #[arg(default_value = ".")]
     path: PathBuf,
     /// The HTML file to write [default: standard output]
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
+    /// Show the page in your browser
+    #[arg(long)]
+    open: bool,
     #[command(flatten)]
     reading: Reading,
 }
@@ -23,15 +26,21 @@ pub fn run(options: &Options, console: &mut Console) -> Outcome {
     let snapshot = options.reading.workspace(console).snapshot();
     let html = one_unit(&snapshot, &options.path, console)?.report()?.html;
     let Some(output) = options.output.as_ref().map(|path| console.absolute(path)) else {
-        console.print(html);
+        if options.open {
+            browser::show(&html, console)?
+        } else {
+            console.print(html)
+        }
         return Ok(Status::Fine);
     };
     let name = console.name(&output);
-    let is_page =
-        |path: &std::path::Path| has_extension(path, "html") || has_extension(path, "htm");
+    let is_page = |path: &Path| has_extension(path, "html") || has_extension(path, "htm");
     snapshot
         .write_output(&output, html.as_bytes(), is_page)
         .map_err(|reason| format!("{name} {reason}"))?;
     console.note(format_args!("Wrote {name}."));
+    if options.open {
+        browser::open(&output, console)?;
+    }
     Ok(Status::Fine)
 }

@@ -7,14 +7,14 @@ use std::sync::Arc;
 use rustc_hash::FxHashSet;
 
 use super::Console;
+use crate::gothic::HOW_TO_GET_THE_MOVES;
 use crate::ide::words::{count, short_list};
 use crate::ide::{Finding, Severity};
 use crate::redguard::patch::Stack;
 use crate::text::{PathKey, Source, has_extension};
 use crate::workspace::{Home, Model, Snapshot, Unit, Unreadable, combined};
 
-const KINDS: &str =
-    "a COMBAT.INI, an INI Changes.txt, a Mod List.txt, a Fight.src or a Fight-AI script";
+const KINDS: &str = "a COMBAT.INI, an INI Changes.txt, a Mod List.txt, a Fight.src, a Gothic.src, a FIGHT.DAT or a Fight-AI script";
 
 /// The chosen files of each unit.
 #[derive(Default)]
@@ -96,15 +96,15 @@ impl Selection {
     ) {
         let found = snapshot.search(folder);
         self.has_exclusions |= found.has_exclusions;
-        for (path, reason) in found.unreadable {
-            console.error(format_args!("{} {reason}", console.name(&path)));
+        for (path, reason) in &found.unreadable {
+            console.error(format_args!("{} {reason}", console.name(path)));
         }
-        for (path, home) in found.files {
-            if is_wanted(&home) {
+        for (path, home) in found.files_or_compiled() {
+            if is_wanted(home) {
                 self.homes
-                    .entry(home)
+                    .entry(home.clone())
                     .or_default()
-                    .insert(PathKey::new(&path));
+                    .insert(PathKey::new(path));
             }
         }
     }
@@ -159,6 +159,27 @@ impl Selection {
         files.into_values().collect()
     }
 
+    /// How many scripts the chosen mods have that are nothing but content.
+    pub fn content_alone(&self, snapshot: &Snapshot) -> usize {
+        let mut total = 0;
+        for (unit, is_chosen) in self.units(snapshot) {
+            if let Some(project) = unit
+                .model
+                .project()
+                .filter(|project| project.lists.is_empty())
+            {
+                let scripts = project
+                    .content
+                    .scripts()
+                    .map(|(_, script)| &script.file.key);
+                total += scripts
+                    .filter(|key| is_chosen(key) && !unit.borrows(key))
+                    .count();
+            }
+        }
+        total
+    }
+
     /// The chosen files that couldn't be read.
     pub fn unreadable(&self, snapshot: &Snapshot) -> Vec<(PathBuf, Unreadable)> {
         let mut unreadable = Vec::new();
@@ -195,6 +216,7 @@ fn locate(snapshot: &Snapshot, path: &Path, console: &Console) -> Result<Option<
     match snapshot.home(path) {
         Some(home) => Ok(Some(home)),
         None if has_extension(path, "ini") => Ok(Some(Home::Combat(path.into()))),
+        None if has_extension(path, "dat") => Ok(Some(Home::Compiled(path.into()))),
         None => Err(format!("{} is not {KINDS}", console.name(path))),
     }
 }
@@ -252,6 +274,11 @@ pub fn one_unit(
             "note: some lines of {} name no mod that is there, and are left out; `combat-ls check` shows them.",
             console.name(home.root())
         )),
+        Model::Fight(project) if !project.knows_all_tactics() => {
+            console.note(format_args!(
+                "note: the game's own moves are unknown. {HOW_TO_GET_THE_MOVES}"
+            ));
+        }
         Model::Patch(patch) => {
             let earlier = short_list(patch.earlier_mods());
             if !earlier.is_empty() {
@@ -279,11 +306,11 @@ pub fn one_unit(
 
 /// The shallowest one, if no other is as shallow.
 fn only_home_in(snapshot: &Snapshot, folder: &Path, console: &Console) -> Result<Home, String> {
-    let mut homes: Vec<_> = snapshot
-        .search(folder)
-        .files
-        .into_iter()
-        .map(|(_, home)| home)
+    let found = snapshot.search(folder);
+    let mut homes: Vec<_> = found
+        .files_or_compiled()
+        .iter()
+        .map(|(_, home)| home.clone())
         .collect();
     homes.retain(|home| !matches!(home, Home::Settings(_)));
     homes.dedup();

@@ -18,6 +18,6 @@ pub use evaluate::{Value, evaluate_constant};
 pub use lexer::{Token, TokenKind, code_tokens, is_name, names_around, tokens};
 pub use machine::{Effect, Externals, Machine, Object, Program};
 pub use outline::{Head, Outline};
-pub use src_list::{SrcEntry, SrcList};
+pub use src_list::{SrcEntry, SrcList, Wildcard};
 pub use syntax_error::SYNTAX_ERROR;
 pub use tree::*;

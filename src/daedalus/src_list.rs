@@ -1,10 +1,12 @@
 //! A `.src` file: one path a line.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use globset::{GlobBuilder, GlobSet};
+
 use crate::ide::{Allow, find_allows};
-use crate::text::{Source, Span, lines};
+use crate::text::{Edit, Place, Source, Span, content, file_name, lines};
 
 pub struct SrcList {
     pub file: Arc<Source>,
@@ -47,5 +49,83 @@ impl SrcList {
             entries,
             allows,
         }
+    }
+
+    /// The first entry that matches no file.
+    pub fn missing_entry(&self) -> Option<Place> {
+        let entry = self.entries.iter().find(|entry| entry.matches.is_empty())?;
+        Some(self.file.place(entry.span))
+    }
+
+    /// The entry for a file, and the edit that makes it the last line.
+    pub fn append(&self, path: &Path) -> (String, Edit) {
+        let folder = self.file.path.parent().unwrap_or(path);
+        let (steps_up, shared) = folder
+            .ancestors()
+            .enumerate()
+            .find(|(_, above)| path.starts_with(above))
+            .unwrap_or((0, Path::new("")));
+        let below = path.strip_prefix(shared).unwrap_or(path);
+        let entry = "..\\".repeat(steps_up) + &below.to_string_lossy().replace('/', "\\");
+        let text = self.file.text();
+        let end = text[..content(text).end].trim_ascii_end().len();
+        let edit = self.file.insert_below(end, std::slice::from_ref(&entry));
+        (entry, edit)
+    }
+
+    /// Whether a wildcard that matches files in the folder of `path` would match that file too.
+    pub fn would_match(&self, path: &Path) -> bool {
+        self.entries.iter().any(|entry| {
+            let name = self.file[entry.span]
+                .rsplit(['\\', '/'])
+                .next()
+                .unwrap_or_default();
+            entry
+                .matches
+                .first()
+                .is_some_and(|other| other.parent() == path.parent())
+                && Wildcard::new(name)
+                    .is_some_and(|wildcard| wildcard.matches(&file_name(path).to_uppercase()))
+        })
+    }
+}
+
+/// A file's name with `*` or `?` in it.
+pub struct Wildcard {
+    glob: GlobSet,
+    is_ascii: bool,
+}
+
+impl Wildcard {
+    /// Nothing for a plain name.
+    pub fn new(name: &str) -> Option<Self> {
+        if !name.contains(['*', '?']) {
+            return None;
+        }
+        let mut pattern = String::new();
+        for c in name.to_uppercase().chars() {
+            match c {
+                '*' if pattern.ends_with('*') => {}
+                '[' | ']' | '{' | '}' => pattern.extend(['[', c, ']']),
+                _ => pattern.push(c),
+            }
+        }
+        // A set matches the usual `*.d` without building a regular expression.
+        let glob = GlobSet::new([GlobBuilder::new(&pattern).build().ok()?]).ok()?;
+        Some(Self {
+            glob,
+            is_ascii: name.is_ascii(),
+        })
+    }
+
+    /// `name` is in upper case.
+    pub fn matches(&self, name: &str) -> bool {
+        if self.is_ascii && !name.is_ascii() {
+            // `?` stands for one byte, and the games have one for each letter.
+            return self
+                .glob
+                .is_match(name.replace(|c: char| !c.is_ascii(), "\u{1}"));
+        }
+        self.glob.is_match(name)
     }
 }

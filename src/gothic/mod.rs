@@ -1,5 +1,6 @@
 //! Gothic's fights: what the compiler and the engine make of a project, and the views of that.
 
+pub mod compiled;
 pub mod content;
 pub mod engine;
 mod features;
@@ -10,5 +11,6 @@ pub mod rules;
 pub mod schema;
 pub mod views;
 
-pub use engine::{Inputs, Project, Scope};
+pub use engine::{Base, Inputs, Project, Scope};
+pub use features::describe::HOW_TO_GET_THE_MOVES;
 pub use fight_script::FightScript;

@@ -109,6 +109,9 @@ impl Session {
     }
 
     pub fn location(&self, place: &Place) -> Option<lsp::Location> {
+        if place.file.is_compiled {
+            return None;
+        }
         Some(lsp::Location::new(
             self.uri(&place.file)?,
             self.range(&place.file, place.span),

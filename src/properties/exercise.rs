@@ -44,10 +44,7 @@ pub fn project(
         lists,
         scripts,
         content,
-        models: Arc::default(),
-        against: None,
-        game: None,
-        engine: Default::default(),
+        ..Inputs::default()
     })
 }
 

@@ -48,6 +48,8 @@ pub struct Position {
 pub struct Source {
     pub path: PathBuf,
     pub key: PathKey,
+    /// The text was made from a compiled file. It can't be edited, and an editor can't show a place in it.
+    pub is_compiled: bool,
     text: String,
     index: OnceLock<LineIndex>,
 }
@@ -105,11 +107,19 @@ impl LineIndex {
 
 impl Source {
     pub fn new(path: impl Into<PathBuf>, text: impl Into<String>) -> Arc<Self> {
-        let path = path.into();
+        Self::with(path.into(), text.into(), false)
+    }
+
+    pub fn compiled(path: impl Into<PathBuf>, text: String) -> Arc<Self> {
+        Self::with(path.into(), text, true)
+    }
+
+    fn with(path: PathBuf, text: String, is_compiled: bool) -> Arc<Self> {
         Arc::new(Self {
             key: PathKey::new(&path),
             path,
-            text: text.into(),
+            is_compiled,
+            text,
             index: OnceLock::new(),
         })
     }

@@ -210,6 +210,9 @@ fn refusal(path: &Path, reason: &str) -> Refusal {
 
 impl FileChange {
     fn flaw(&self) -> Option<String> {
+        if self.file.is_compiled {
+            return Some("is compiled, so it is left alone. Change its scripts instead".into());
+        }
         let mut length = self.file.text().len();
         let mut last_end = 0;
         for Edit { place, text } in &self.edits {

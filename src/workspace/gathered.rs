@@ -6,6 +6,7 @@ use std::sync::Arc;
 use super::files::Unreadable;
 use super::reader::Reader;
 use super::settings::Settings;
+use super::src_walk::Layout;
 use crate::ide::Finding;
 use crate::text::Source;
 
@@ -16,6 +17,8 @@ pub struct Gathered {
     /// Files that only add to the model, and couldn't be read.
     pub skipped: Vec<(PathBuf, Unreadable)>,
     pub problems: Vec<Finding>,
+    /// The game's own scripts, which a patch only lies over. They get no findings and no edits.
+    pub borrowed: Arc<Layout>,
     /// The settings that count for one of its files, each once.
     pub settings: Vec<Arc<Settings>>,
 }

@@ -3,9 +3,9 @@
 use std::path::{Path, PathBuf};
 
 use super::files::{Text, Unreadable};
+use super::gothic::Lists;
 use super::names::{
-    COMBAT_FILE, FIGHT_LIST, MOD_LIST_FILE, MODS_FOLDER, PATCH_FILE, SETTINGS_FILE,
-    is_script_or_list,
+    COMBAT_FILE, MOD_LIST_FILE, MODS_FOLDER, PATCH_FILE, SETTINGS_FILE, is_script_or_list,
 };
 use super::reader::Reader;
 use super::snapshot::Snapshot;
@@ -21,8 +21,10 @@ pub enum Home {
     /// The mod manager's `Mod List.txt`. Each patch that it names has a home of its own.
     Mods(PathBuf),
     Settings(PathBuf),
-    /// Part of the project of this `Fight.src`, or some other script below it.
+    /// Part of the Gothic project that this `.src` stands for, or some other script below it.
     Fight(PathBuf),
+    /// A `FIGHT.DAT`.
+    Compiled(PathBuf),
     /// A Fight-AI script that the `Fight.src` above it doesn't reach.
     Stray {
         list: PathBuf,
@@ -40,7 +42,7 @@ impl Home {
             Self::Combat(path) | Self::Patch(path) | Self::Mods(path) | Self::Settings(path) => {
                 path
             }
-            Self::Fight(path) | Self::Lone(path) => path,
+            Self::Fight(path) | Self::Compiled(path) | Self::Lone(path) => path,
         }
     }
 
@@ -63,15 +65,14 @@ pub enum Version {
 /// What a script's own text says that it is.
 #[derive(Clone, Copy, PartialEq)]
 enum ScriptKind {
-    /// It has Fight-AI instances, or is named like a tactic's file and has too little in it to say otherwise.
+    /// It has Fight-AI instances.
     Tactic,
+    /// It has too little in it, or can't be read, so only its name and its place can tell.
+    Begun,
     /// It declares the Fight-AI class, or a prototype of it.
     FightBase,
     Other,
 }
-
-/// Each `Fight.src` in a folder and above it, the nearest first.
-struct ListsAbove(Vec<PathBuf>);
 
 impl Snapshot {
     /// Nothing for a file that is none of ours. `path` is absolute and normalized.
@@ -96,9 +97,7 @@ impl Reader<'_> {
         if is_named(path, SETTINGS_FILE) {
             return Some(Home::Settings(path.into()));
         }
-        if is_named(path, FIGHT_LIST) {
-            return Some(Home::Fight(path.into()));
-        }
+
         if is_script_or_list(path) {
             return self.script_home(path, version);
         }
@@ -107,67 +106,81 @@ impl Reader<'_> {
 
     fn script_home(&self, path: &Path, version: Version) -> Option<Home> {
         let key = PathKey::new(path);
-        let lists = self.lists_above(path.parent()?);
-        for list in &lists.0 {
-            if self.layout(list).keys.contains(&key) {
-                return Some(Home::Fight(list.clone()));
-            }
-        }
-        let is_script = has_extension(path, "d");
-        let Some(list) = lists.0.first().cloned() else {
-            let is_fight = is_script && self.script_kind(path, version) != ScriptKind::Other;
-            return is_fight.then(|| Home::Lone(path.into()));
+        let projects = &self.projects_above(path.parent()?).0;
+        let reaches = |list: &Option<PathBuf>| {
+            list.as_ref()
+                .is_some_and(|list| self.layout(list).keys.contains(&key))
         };
-        let is_content =
-            !is_named_like_tactic(path) && self.content_layout(&list).keys.contains(&key);
-        if is_script && !is_content && self.script_kind(path, version) == ScriptKind::Tactic {
-            return Some(Home::Stray {
-                list,
-                script: path.into(),
-            });
+        if let Some(project) = projects.iter().find(|project| reaches(&project.fight)) {
+            return Some(Home::Fight(project.root.clone()));
         }
-        Some(Home::Fight(list))
+        let content = projects.iter().find(|project| reaches(&project.content));
+        let other = content
+            .or(projects.first())
+            .map(|project| Home::Fight(project.root.clone()));
+        if !has_extension(path, "d") || (content.is_some() && !is_named_like_tactic(path)) {
+            return other;
+        }
+        let fight = projects.iter().find(|project| project.fight.is_some());
+        let is_fight = match self.script_kind(path, version) {
+            ScriptKind::Tactic => true,
+            ScriptKind::FightBase => fight.is_none() && content.is_none(),
+            ScriptKind::Begun if content.is_some() => false,
+            ScriptKind::Begun => {
+                is_named_like_tactic(path) || self.is_begun_beside_tactics(path, fight)
+            }
+            ScriptKind::Other => false,
+        };
+        if !is_fight {
+            return other;
+        }
+        match fight {
+            Some(project) => Some(Home::Stray {
+                list: project.root.clone(),
+                script: path.into(),
+            }),
+            None => Some(Home::Lone(path.into())),
+        }
     }
 
-    fn lists_above(&self, folder: &Path) -> std::sync::Arc<ListsAbove> {
-        self.derive(&[folder], |reader| {
-            let mut lists = Vec::from_iter(reader.find(folder, FIGHT_LIST));
-            if let Some(parent) = folder.parent() {
-                lists.extend_from_slice(&reader.lists_above(parent).0);
-            }
-            ListsAbove(lists)
-        })
+    /// A new file that is open in the folder of a project's tactics is probably the next one.
+    fn is_begun_beside_tactics(&self, path: &Path, project: Option<&Lists>) -> bool {
+        let Some(list) = project.and_then(|project| project.fight.as_ref()) else {
+            return false;
+        };
+        let is_beside = |script: &PathBuf| script.parent() == path.parent();
+        self.snapshot.buffers().contains_key(&PathKey::new(path))
+            && (path.parent().is_some_and(|folder| is_named(folder, "FAI"))
+                || self.layout(list).scripts.iter().any(is_beside))
     }
 
     fn script_kind(&self, path: &Path, version: Version) -> ScriptKind {
         if let Version::Typed = version
             && let Some(text) = self.buffer(path)
         {
-            return ScriptKind::of(path, &text);
+            return ScriptKind::of(&text);
         }
         // Only ASCII decides, and the text isn't kept: most such files are none of ours.
         self.load(path, |files| {
-            ScriptKind::of(path, &files.text(path, encoding_rs::WINDOWS_1252))
+            ScriptKind::of(&files.text(path, encoding_rs::WINDOWS_1252))
         })
     }
 }
 
 impl ScriptKind {
-    fn of(path: &Path, text: &Text) -> Self {
+    fn of(text: &Text) -> Self {
         let file = match text {
             Ok(file) => file,
             Err(Unreadable::Absent) => return Self::Other,
-            Err(_) if is_named_like_tactic(path) => return Self::Tactic,
-            Err(_) => return Self::Other,
+            Err(_) => return Self::Begun,
         };
-        if is_named_like_tactic(path) && is_barely_begun(file.text()) {
-            return Self::Tactic;
-        }
         let script = ContentScript::new(file.clone());
         if script.has_fight_instances() {
             Self::Tactic
         } else if script.is_fight_script() {
             Self::FightBase
+        } else if is_barely_begun(file.text()) {
+            Self::Begun
         } else {
             Self::Other
         }
@@ -178,9 +191,12 @@ fn is_named_like_tactic(path: &Path) -> bool {
     file_name(path).to_uppercase().starts_with(TACTIC_PREFIX)
 }
 
-/// At most two words, outside comments.
+/// Outside comments, it has at most two words, or the start of an instance up to its parent.
 fn is_barely_begun(text: &str) -> bool {
     let code = tokens(text).filter(|token| token.kind != TokenKind::Comment);
-    let code: Vec<_> = code.take(3).collect();
-    code.len() < 3 && !code.iter().any(|token| token.kind == TokenKind::Symbol)
+    let code: Vec<_> = code.take(6).collect();
+    match code.first() {
+        Some(first) if first.is("instance") => code.len() < 6,
+        _ => code.len() < 3 && !code.iter().any(|token| token.kind == TokenKind::Symbol),
+    }
 }

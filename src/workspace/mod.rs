@@ -39,3 +39,4 @@ pub use settings::{EDITOR_KEYS, Options, Overrides, Settings};
 pub use snapshot::{Buffer, Snapshot};
 pub use state::{Affected, Change, TextEdit, Workspace};
 pub use unit::{Model, Subject, Unit, findings_in};
+pub use write::write_temporary_page;

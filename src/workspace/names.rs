@@ -15,6 +15,16 @@ pub const BACKUP_FOLDER: &str = "backup";
 pub const FIGHT_LIST: &str = "Fight.src";
 pub const CONTENT_LIST: &str = "Gothic.src";
 
+pub const COMPILED_FILE: &str = "FIGHT.DAT";
+pub const NINJA_FOLDER: &str = "Ninja";
+
+/// Whether a file of this name is part of a mod's work, rather than of the game or of the tools around it.
+pub fn is_written_by_modders(path: &Path) -> bool {
+    let is_ini = has_extension(path, "ini") && !is_original(path);
+    let is_patch = is_named(path, PATCH_FILE) || is_named(path, VOICE_PATCH_FILE);
+    is_ini || is_patch || is_script_or_list(path) || has_extension(path, "mds")
+}
+
 /// Whether a file of this name can make a difference to what a folder's search finds.
 pub fn may_be_ours(path: &Path) -> bool {
     let names = [SETTINGS_FILE, COMBAT_FILE, PATCH_FILE, MOD_LIST_FILE];

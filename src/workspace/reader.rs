@@ -41,7 +41,7 @@ impl Snapshot {
     }
 
     pub fn text(&self, path: &Path) -> Text {
-        self.read(|reader| reader.text(path))
+        Text::clone(&self.read(|reader| reader.derive(&[path], |reader| reader.text(path))))
     }
 
     pub fn settings(&self, path: &Path) -> Arc<Settings> {

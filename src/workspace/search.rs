@@ -2,9 +2,11 @@
 
 use std::collections::VecDeque;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use super::files::Unreadable;
 use super::home::{Home, Version};
+use super::names::COMPILED_FILE;
 use super::reader::Reader;
 use super::snapshot::Snapshot;
 
@@ -12,10 +14,26 @@ use super::snapshot::Snapshot;
 pub struct Found {
     /// The shallowest first.
     pub files: Vec<(PathBuf, Home)>,
+    /// Each `FIGHT.DAT`. Beside its sources, it would only repeat their findings.
+    compiled: Vec<(PathBuf, Home)>,
     pub unreadable: Vec<(PathBuf, Unreadable)>,
     pub has_exclusions: bool,
     /// The search stopped at its limit.
     pub is_cut: bool,
+}
+
+impl Found {
+    pub fn files_or_compiled(&self) -> &[(PathBuf, Home)] {
+        let has_sources = self
+            .files
+            .iter()
+            .any(|(_, home)| !matches!(home, Home::Settings(_)));
+        if has_sources || self.compiled.is_empty() {
+            &self.files
+        } else {
+            &self.compiled
+        }
+    }
 }
 
 /// How far a search may go.
@@ -26,12 +44,18 @@ pub struct Reach {
 }
 
 impl Snapshot {
-    pub fn search(&self, folder: &Path) -> Found {
+    /// The root of the git repository that a file or folder is in.
+    pub fn repository_of(&self, path: &Path) -> Option<PathBuf> {
+        let has_git = |folder: &&Path| self.read(|reader| reader.find(folder, ".git")).is_some();
+        path.ancestors().find(has_git).map(Into::into)
+    }
+
+    pub fn search(&self, folder: &Path) -> Arc<Found> {
         let reach = Reach {
             folders: usize::MAX,
             entries: usize::MAX,
         };
-        self.read(|reader| reader.search(folder, reach))
+        self.read(|reader| reader.derive(&[folder], |reader| reader.search(folder, reach)))
     }
 }
 
@@ -63,6 +87,10 @@ impl Reader<'_> {
                     found.has_exclusions = true;
                 } else if entry.is_folder {
                     queue.push_back(path.clone());
+                } else if entry.key == COMPILED_FILE {
+                    found
+                        .compiled
+                        .push((path.clone(), Home::Compiled(path.clone())));
                 } else if let Some(home) = self.home(path, Version::Saved) {
                     found.files.push((path.clone(), home));
                 }

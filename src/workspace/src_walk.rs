@@ -3,12 +3,11 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use globset::{GlobBuilder, GlobSet};
 use rustc_hash::FxHashSet;
 
-use super::files::{Entry, Listing, Unreadable};
+use super::files::Unreadable;
 use super::reader::Reader;
-use crate::daedalus::SrcList;
+use crate::daedalus::{SrcList, Wildcard};
 use crate::ide::Finding;
 use crate::ide::rules::UNREADABLE_FILE;
 use crate::ide::words::closest;
@@ -27,6 +26,8 @@ pub struct Layout {
     /// Of the lists and the scripts.
     pub keys: FxHashSet<PathKey>,
     pub unreadable: Vec<(PathBuf, Unreadable)>,
+    /// The entries that name a file or a folder which isn't there.
+    pub missing: Vec<Place>,
     /// Where a limit stopped the walk.
     pub refusal: Option<Finding>,
 }
@@ -59,10 +60,8 @@ impl Reader<'_> {
 
 impl Layout {
     pub fn is_whole(&self) -> bool {
-        let mut entries = self.lists.iter().flat_map(|list| &list.entries);
-        self.unreadable.is_empty()
-            && self.refusal.is_none()
-            && entries.all(|entry| !entry.matches.is_empty())
+        let has_matches = self.lists.iter().all(|list| list.missing_entry().is_none());
+        has_matches && self.unreadable.is_empty() && self.refusal.is_none()
     }
 }
 
@@ -79,7 +78,10 @@ impl Walk<'_> {
         for mut entry in std::mem::take(&mut list.entries) {
             let place = list.file.place(entry.span);
             let folder = path.parent().unwrap_or(path);
-            entry.matches = self.expand(folder, place.text());
+            match self.expand(folder, place.text()) {
+                Some(matches) => entry.matches = matches,
+                None => self.layout.missing.push(place.clone()),
+            }
             self.matches += entry.matches.len().max(1);
             if self.matches > PROJECT_FILES {
                 self.refuse(
@@ -122,22 +124,22 @@ impl Walk<'_> {
             .get_or_insert(UNREADABLE_FILE.at(entry, format!("{reason}, so this isn't read.")));
     }
 
-    fn expand(&self, folder: &Path, entry: &str) -> Vec<PathBuf> {
+    /// Nothing if it names a file or a folder that isn't there.
+    fn expand(&self, folder: &Path, entry: &str) -> Option<Vec<PathBuf>> {
         let mut steps = entry.split(['\\', '/']);
-        let name = steps.next_back().unwrap_or_default();
-        let Some(folder) =
-            steps.try_fold(folder.to_owned(), |folder, step| self.enter(folder, step))
-        else {
-            return Vec::new();
-        };
+        let name = steps.next_back()?;
+        let folder = steps.try_fold(folder.to_owned(), |folder, step| self.enter(folder, step))?;
         let listing = self.reader.list(&folder);
-        let entries = if name.contains(['*', '?']) {
-            matching(&listing, name)
-        } else {
-            Vec::from_iter(listing.find(name))
+        let entries: Vec<_> = match Wildcard::new(name) {
+            Some(wildcard) => listing
+                .entries
+                .iter()
+                .filter(|entry| wildcard.matches(&entry.key))
+                .collect(),
+            None => vec![listing.find(name)?],
         };
         let files = entries.into_iter().filter(|entry| !entry.is_folder);
-        files.map(|entry| entry.path.clone()).collect()
+        Some(files.map(|entry| entry.path.clone()).collect())
     }
 
     fn enter(&self, folder: PathBuf, step: &str) -> Option<PathBuf> {
@@ -175,34 +177,6 @@ impl Walk<'_> {
             meant += &format!("{name}{}", &piece[step.len()..]);
             folder = self.enter(folder?, name);
         }
-        (!self.expand(root, &meant).is_empty()).then_some(meant)
+        (!self.expand(root, &meant)?.is_empty()).then_some(meant)
     }
-}
-
-/// The entries that a name with `*` and `?` stands for.
-fn matching<'a>(listing: &'a Listing, name: &str) -> Vec<&'a Entry> {
-    let name = name.to_uppercase();
-    let mut pattern = String::new();
-    for c in name.chars() {
-        match c {
-            '*' if pattern.ends_with('*') => {}
-            '[' | ']' | '{' | '}' => pattern.extend(['[', c, ']']),
-            _ => pattern.push(c),
-        }
-    }
-    // A set matches the usual `*.d` without building a regular expression.
-    let Ok(glob) = GlobBuilder::new(&pattern)
-        .build()
-        .and_then(|glob| GlobSet::new([glob]))
-    else {
-        return Vec::new();
-    };
-    let is_match = |entry: &&Entry| {
-        if name.is_ascii() && !entry.key.is_ascii() {
-            // `?` stands for one byte, and the games have one for each letter.
-            return glob.is_match(entry.key.replace(|c: char| !c.is_ascii(), "\u{1}"));
-        }
-        glob.is_match(&entry.key)
-    };
-    listing.entries.iter().filter(is_match).collect()
 }

@@ -3,13 +3,13 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::files::{Disk, Files, Signal};
-use super::names::may_be_ours;
+use super::files::{Disk, Files, Revision, Signal};
+use super::names::{SETTINGS_FILE, is_written_by_modders, may_be_ours};
 use super::reads::{InUse, Item, Touched};
 use super::settings::Options;
 use super::snapshot::{Buffer, Snapshot, State};
 use crate::lock;
-use crate::text::{Columns, Document, PathKey, Position};
+use crate::text::{Columns, Document, PathKey, Position, is_named};
 
 pub enum Change {
     /// Lays a text over the disk's.
@@ -87,6 +87,19 @@ impl Workspace {
 
     pub fn on_disk(options: Options) -> Self {
         Self::new(Arc::new(Disk), options)
+    }
+
+    /// The files as a git revision has them, under today's settings. `paths` must be in one repository.
+    pub fn at_revision(name: &str, paths: &[PathBuf], options: Options) -> Result<Self, String> {
+        let is_settings = |path: &Path| is_named(path, SETTINGS_FILE);
+        let revision = Revision::new(&paths[0], name, is_written_by_modders, is_settings)?;
+        if let Some(path) = paths.iter().find(|path| !revision.holds(path)) {
+            return Err(format!(
+                "--since reads one repository, and {} is in another",
+                path.display()
+            ));
+        }
+        Ok(Self::new(Arc::new(revision), options))
     }
 
     pub fn snapshot(&mut self) -> Snapshot {

@@ -10,6 +10,7 @@ use super::home::{Home, Version};
 use super::reader::{Reader, key};
 use super::settings::Settings;
 use super::snapshot::Snapshot;
+use super::src_walk::Layout;
 use crate::balance::Report;
 use crate::gothic::{self, Project};
 use crate::ide::words::visible;
@@ -40,6 +41,8 @@ pub struct Unit {
     stack_findings: Vec<Finding>,
     /// The settings that count for one of its files.
     pub settings: Vec<Arc<Settings>>,
+    /// The game's own scripts, which a patch only lies over.
+    borrowed: Arc<Layout>,
     /// The same project under each other `combat-ls.toml` that counts for some of its files.
     variants: Vec<(Option<PathBuf>, Arc<Unit>)>,
 }
@@ -77,7 +80,17 @@ impl Subject {
             ));
         }
         let (analysis, file) = self.analysis().ok_or("Nothing here can be renamed.")?;
-        analysis.rename(file, offset, new_name)
+        let edits = analysis.rename(file, offset, new_name)?;
+        match edits
+            .iter()
+            .find(|edit| self.unit.borrows(&edit.place.file.key))
+        {
+            Some(edit) => Err(format!(
+                "That would change {}, which is the game's script and not the patch's.",
+                visible(&file_name(&edit.place.file.path), 100)
+            )),
+            None => Ok(edits),
+        }
     }
 }
 
@@ -147,7 +160,11 @@ impl Unit {
         Ok(redguard::views::report::page(combat, stack, &findings))
     }
 
-    /// The text of a file as this unit read it, content scripts that speak of tactics included.
+    pub fn borrows(&self, key: &PathKey) -> bool {
+        self.borrowed.keys.contains(key)
+    }
+
+    /// The text of a file as this unit read it, content scripts included.
     pub fn file(&self, key: &PathKey) -> Option<&Arc<Source>> {
         let own = self.files.iter().find(|file| file.key == *key);
         own.or_else(|| self.model.project()?.content.file(key))
@@ -262,6 +279,7 @@ impl Reader<'_> {
             unreadable: gathered.unreadable,
             skipped: gathered.skipped,
             settings: gathered.settings,
+            borrowed: gathered.borrowed,
             variants: Vec::new(),
         }
     }
@@ -277,6 +295,9 @@ impl Reader<'_> {
                 self.unlisted_project(None, script, settings, gathered)
                     .into(),
             ),
+            Home::Compiled(path) => {
+                Model::Fight(self.compiled_project(path, settings, gathered)?.into())
+            }
             Home::Combat(path) => Model::Combat(self.combat(path, settings, gathered)?.into()),
             Home::Patch(path) => Model::Patch(self.patch(path, settings, gathered)?.into()),
             Home::Mods(path) => Model::Mods(self.mods(path, settings, gathered)?.into()),
@@ -310,7 +331,20 @@ impl Reader<'_> {
         }
         findings.add_unused_allows(rules());
         let mut findings = findings.finish();
-        findings.retain(|finding| !settings.excludes(&finding.place.file.path));
+        // What a mod only lies over is not the modder's to change.
+        let is_the_mods = |file: &Source| {
+            let is_base =
+                file.is_compiled && gathered.files.first().is_none_or(|own| own.key != file.key);
+            !is_base && !gathered.borrowed.keys.contains(&file.key)
+        };
+        findings.retain(|finding| {
+            is_the_mods(&finding.place.file) && !settings.excludes(&finding.place.file.path)
+        });
+        let can_change =
+            |edit: &Edit| !edit.place.file.is_compiled && is_the_mods(&edit.place.file);
+        for finding in &mut findings {
+            finding.fixes.retain(|fix| fix.edits.iter().all(can_change));
+        }
         findings
     }
 }

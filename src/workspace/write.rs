@@ -3,7 +3,7 @@
 
 use std::fs;
 use std::io::{self, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use tempfile::NamedTempFile;
 
@@ -65,6 +65,19 @@ impl Snapshot {
         }
         write(path, bytes)
     }
+}
+
+/// A new file among the system's temporary ones. It stays, since a browser reads it after the program has ended.
+pub fn write_temporary_page(html: &str) -> Result<PathBuf, String> {
+    let write = || -> io::Result<PathBuf> {
+        let mut page = tempfile::Builder::new()
+            .prefix("combat-ls-")
+            .suffix(".html")
+            .tempfile()?;
+        page.write_all(html.as_bytes())?;
+        Ok(page.keep()?.1)
+    };
+    write().map_err(|error| format!("the page can't be written: {error}"))
 }
 
 /// Keeps the permissions of a file that exists, and its links.

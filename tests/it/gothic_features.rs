@@ -284,8 +284,8 @@ fn constants_and_prototypes_are_renamed_unless_they_clash() {
     for (name, reason) in [
         ("move_run", "declared already, in Fight.d"),
         ("move", "declared already"),
-        ("a b", "won't do"),
-        ("Bär", "won't do"),
+        ("a b", "can't be a name"),
+        ("Bär", "can't be a name"),
     ] {
         assert_has(&client.rename(A, "Base", name).unwrap_err(), &[reason]);
     }

@@ -7,7 +7,7 @@ use crate::support::*;
 
 const INI: &str = "COMBAT.INI";
 
-fn capped(folder: &Folder) -> Command {
+pub fn capped(folder: &Folder) -> Command {
     if !cfg!(target_os = "linux") {
         return folder.command(BINARY);
     }

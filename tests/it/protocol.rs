@@ -103,7 +103,10 @@ fn settings_are_pulled_where_that_is_offered() {
 
 #[test]
 fn a_client_gets_only_what_it_has_announced() {
-    let folder = Folder::new(&[(INI, "[taunt00]\ntype=0\ntype=0\n[video]\n")]);
+    let folder = Folder::new(&[(
+        INI,
+        "[taunt00]\ntype=0\ntype=0\n[attack01]\ntype=0\n[attack02]\ntype=0\n",
+    )]);
     let rich = Client::start(&folder).open(INI).to_string();
     assert_has(&rich, &["\"tags\"", "\"relatedInformation\""]);
 
@@ -122,7 +125,7 @@ fn a_client_gets_only_what_it_has_announced() {
     let edit = &client.receive_until_logged("workspace/applyEdit")["params"]["edit"];
     assert_eq!(
         apply(&folder.read(INI), &edit["changes"][client.uri(INI)]),
-        "[taunt00]\ntype=0\n[video]\n"
+        folder.read(INI).replacen("type=0\n", "", 1)
     );
 }
 

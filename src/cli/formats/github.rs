@@ -6,12 +6,17 @@ use crate::ide::{Finding, Severity};
 
 pub fn annotation(finding: &Finding, console: &Console) -> String {
     let Location {
-        path,
         line,
         column,
         end_line,
         end_column,
+        ..
     } = Location::new(&finding.place, console);
+    let path = &finding.place.file.path;
+    let path = path
+        .strip_prefix(&console.root)
+        .unwrap_or(path)
+        .to_string_lossy();
     let level = if finding.severity == Severity::Hint {
         "notice"
     } else {

@@ -7,9 +7,12 @@ use url::Url;
 
 use super::Location;
 use crate::cli::Console;
-use crate::ide::{Finding, Severity};
+use crate::ide::{Finding, Rule, Severity};
 use crate::text::Place;
 use crate::workspace::rules;
+
+/// The id of a finding's one related location.
+const CAUSE: u32 = 1;
 
 pub fn log(findings: &[Finding], console: &Console) -> Value {
     let rule_list = rules().map(|rule| {
@@ -17,6 +20,7 @@ pub fn log(findings: &[Finding], console: &Console) -> Value {
             "id": rule.name,
             "shortDescription": {"text": rule.summary},
             "fullDescription": {"text": rule.why},
+            "help": {"text": help(rule), "markdown": help(rule)},
             "defaultConfiguration": {"level": level(rule.severity)},
         })
     });
@@ -24,12 +28,12 @@ pub fn log(findings: &[Finding], console: &Console) -> Value {
         let causes = finding
             .cause
             .iter()
-            .map(|(place, label)| json!({"physicalLocation": location(place, console), "message": message(label)}));
+            .map(|(place, label)| json!({"id": CAUSE, "physicalLocation": location(place, console), "message": message(label, None)}));
         json!({
             "ruleId": finding.rule.name,
             "ruleIndex": rules().position(|rule| rule == finding.rule),
             "level": level(finding.severity),
-            "message": message(&finding.message),
+            "message": message(&finding.message, finding.cause.as_ref().map(|(_, label)| label.as_str())),
             "locations": [{"physicalLocation": location(&finding.place, console)}],
             "relatedLocations": causes.collect::<Value>(),
         })
@@ -54,10 +58,31 @@ fn level(severity: Severity) -> &'static str {
     }
 }
 
-/// In SARIF, `{0}` is a placeholder and `[text](target)` a link.
-fn message(text: &str) -> Value {
-    let text = text.replace('{', "{{").replace('}', "}}");
-    json!({"text": if text.contains("](") { text.replace('\\', "\\\\").replace('[', "\\[").replace(']', "\\]") } else { text }})
+fn help(rule: &Rule) -> String {
+    let fix = rule
+        .fix
+        .map(|fix| format!("\n\nFix: {fix}"))
+        .unwrap_or_default();
+    format!("{}\n\n{}{fix}", rule.summary, rule.why)
+}
+
+/// In SARIF, `{0}` is a placeholder and `[text](target)` a link. GitHub shows a cause only through such a link.
+fn message(text: &str, cause: Option<&str>) -> Value {
+    let without_links = |text: &str| {
+        text.replace('\\', "\\\\")
+            .replace('[', "\\[")
+            .replace(']', "\\]")
+    };
+    let text = match cause {
+        Some(label) => format!(
+            "{} See: [{}]({CAUSE}).",
+            without_links(text),
+            without_links(label)
+        ),
+        None if text.contains("](") => without_links(text),
+        None => text.into(),
+    };
+    json!({"text": text.replace('{', "{{").replace('}', "}}")})
 }
 
 /// Relative if it lies below `root`.
@@ -87,7 +112,7 @@ fn location(place: &Place, console: &Console) -> Value {
         end_column,
         ..
     } = Location::new(place, console);
-    let uri = uri(&place.file.path, &console.folder).unwrap_or_default();
+    let uri = uri(&place.file.path, &console.root).unwrap_or_default();
     json!({ "artifactLocation": {"uri": uri},
         "region": {"startLine": line, "startColumn": column, "endLine": end_line, "endColumn": end_column},
     })

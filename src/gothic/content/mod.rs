@@ -4,6 +4,7 @@
 //! A game has some 1,750 of them. [`SavedContent`] is made once from all, and a [`Content`] lays the few edited ones
 //! over it, so that a keystroke costs no more in a large mod than in a small one.
 
+mod edits;
 mod memo;
 mod saved;
 mod script;
@@ -20,6 +21,7 @@ pub use self::saved::SavedContent;
 pub use self::script::ContentScript;
 pub use self::tactics::Naming;
 use crate::daedalus::{Id, Outline, Program};
+use crate::gothic::schema::Game;
 use crate::text::{PathKey, Place, Source};
 
 #[derive(Default)]
@@ -86,6 +88,16 @@ impl Content {
     /// The project's, in compile order and with their positions.
     pub fn scripts(&self) -> impl Iterator<Item = (usize, &ContentScript)> {
         (1..self.saved.scripts.len()).map(|position| (position, self.script(position)))
+    }
+
+    /// Only Gothic 2's NPCs have a hit chance. Nothing if no script declares their class.
+    pub fn guess_game(&self) -> Option<Game> {
+        let class = self.find("C_NPC").filter(|class| !class.is_built_in())?;
+        let (tree, index) = self.outline(class.script).parse(class.index)?;
+        Some(match tree.declarations[index].local("HITCHANCE") {
+            Some(_) => Game::Gothic2,
+            None => Game::Gothic1,
+        })
     }
 
     pub fn name(&self, id: Id) -> Place {

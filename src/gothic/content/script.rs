@@ -79,6 +79,13 @@ impl ContentScript {
         })
     }
 
+    /// Whether `fight_tactic` stands anywhere in its text.
+    pub fn names_tactic_field(&self) -> bool {
+        occurrences(self.file.text(), b'_', [TACTIC_FIELD])
+            .next()
+            .is_some()
+    }
+
     /// The instance or prototype that an assignment stands in.
     pub fn owner(&self, assignment: &TacticAssignment) -> Option<usize> {
         assignment

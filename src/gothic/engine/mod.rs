@@ -2,15 +2,18 @@
 
 mod draw;
 mod instances;
+mod layers;
+mod numbers;
 mod symbols;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 pub use crate::daedalus::Id;
 pub use draw::{Draw, Share};
 pub use instances::{Instance, Write};
-pub use symbols::Symbols;
+pub use layers::Base;
+pub use symbols::{Symbols, guess_game};
 
 use super::FightScript;
 use super::content::Content;
@@ -20,8 +23,9 @@ use crate::daedalus::{Declaration, SrcList};
 use crate::text::{Place, Source, Span};
 
 /// How much of a project is at hand.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Scope {
+    #[default]
     Whole,
     /// Something that it lists is missing or unreadable.
     Partial,
@@ -31,8 +35,16 @@ pub enum Scope {
     Stray,
 }
 
+#[derive(Default)]
 pub struct Inputs {
     pub scope: Scope,
+    pub base: Base,
+    /// It is a Ninja patch, in which a name that is declared again replaces the earlier one.
+    pub is_patch: bool,
+    /// For a script that no list reaches, the tactics of those that one does.
+    pub listed_numbers: Arc<BTreeSet<i32>>,
+    /// The first line of a list of content scripts that matches no file.
+    pub missing_content: Option<Place>,
     /// `Fight.src` first.
     pub lists: Vec<Arc<SrcList>>,
     /// In compile order.
@@ -48,6 +60,11 @@ pub struct Inputs {
 
 pub struct Project {
     pub scope: Scope,
+    pub base: Base,
+    base_numbers: BTreeSet<i32>,
+    pub is_patch: bool,
+    listed_numbers: Arc<BTreeSet<i32>>,
+    pub missing_content: Option<Place>,
     pub lists: Vec<Arc<SrcList>>,
     pub content: Arc<Content>,
     pub models: Arc<Models>,
@@ -71,48 +88,56 @@ pub struct Tactic {
 }
 
 impl Project {
-    pub fn new(
-        Inputs {
-            scope,
-            lists,
-            scripts,
-            content,
-            models,
-            against,
-            game,
-            engine,
-        }: Inputs,
-    ) -> Self {
-        let (symbols, game) = Symbols::new(scripts, scope, game);
+    pub fn new(inputs: Inputs) -> Self {
+        let (symbols, game) = Symbols::new(&inputs);
         let (instances, writes) = instances::run_bodies(&symbols);
         let mut project = Self {
-            scope,
-            lists,
-            content,
-            models,
-            against,
-            engine,
+            scope: inputs.scope,
+            base: inputs.base,
+            base_numbers: BTreeSet::new(),
+            is_patch: inputs.is_patch,
+            listed_numbers: inputs.listed_numbers,
+            missing_content: inputs.missing_content,
+            lists: inputs.lists,
+            content: inputs.content,
+            models: inputs.models,
+            against: inputs.against,
+            engine: inputs.engine,
             game,
             symbols,
             instances,
             writes,
             tactics: BTreeMap::new(),
         };
-        for (index, instance) in project.instances.iter().enumerate() {
-            if let Some(Lookup {
-                row,
-                tactic: number,
-            }) = project.lookup(instance)
-            {
-                let new = || Tactic {
-                    number,
-                    rows: Default::default(),
-                    first: index,
-                };
-                project.tactics.entry(number).or_insert_with(new).rows[row].get_or_insert(index);
-            }
+        for index in 0..project.instances.len() {
+            project.add_to_tactic(index);
         }
         project
+    }
+
+    fn add_to_tactic(&mut self, index: usize) {
+        let instance = &self.instances[index];
+        let Some(Lookup {
+            row,
+            tactic: number,
+        }) = self.lookup(instance)
+        else {
+            return;
+        };
+        let new = || Tactic {
+            number,
+            rows: Default::default(),
+            first: index,
+        };
+        let tactic = self.tactics.entry(number).or_insert_with(new);
+        if tactic.rows[row].is_none() || self.is_patch {
+            tactic.rows[row] = Some(index);
+        }
+        if !self.symbols.is_judged(instance.id) {
+            self.base_numbers.insert(number);
+        } else if !self.symbols.is_judged(self.instances[tactic.first].id) {
+            tactic.first = index;
+        }
     }
 
     pub fn declaration(&self, instance: &Instance) -> &Declaration {
@@ -197,7 +222,7 @@ impl Project {
         })
     }
 
-    /// The one that is compiled first.
+    /// The one that is compiled first, of the project's own if it has any.
     pub fn first_member(&self, tactic: &Tactic) -> &Instance {
         &self.instances[tactic.first]
     }

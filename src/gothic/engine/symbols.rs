@@ -5,17 +5,21 @@ use std::sync::{Arc, LazyLock};
 use rustc_hash::FxHashMap;
 use smol_str::SmolStr;
 
-use super::Scope;
+use super::{Base, Inputs, Scope};
 use crate::daedalus::{Declaration, DeclarationKind, Expr, Id, Name, evaluate_constant};
 use crate::gothic::FightScript;
 use crate::gothic::schema::{CLASS, Game, MOVES, Move, SLOT_ARRAY, SLOTS};
 use crate::text::{Place, Source};
 
 pub struct Symbols {
-    /// The built-in script, then the project's.
+    /// The built-in script, the compiled base if there is one, then the project's.
     pub scripts: Vec<Arc<FightScript>>,
     /// The first script whose instances count.
+    first_counted: usize,
+    /// The first script that gets findings.
     first_judged: usize,
+    /// In a patch, the declaration that each later one of its name replaces.
+    replaced: FxHashMap<Id, Id>,
     names: FxHashMap<SmolStr, Id>,
     /// For each script, what each of its used names stands for.
     targets: Vec<Vec<Option<Id>>>,
@@ -50,57 +54,63 @@ fn write_built_in(game: Game) -> Arc<FightScript> {
     Arc::new(FightScript::parse(Source::new("", text)))
 }
 
-/// With no moves to tell by, Gothic 2 is the guess that raises no false alarm.
-fn guess_game(names: &FxHashMap<SmolStr, Id>) -> Game {
-    let is_declared = |known: &Move| known.constant.is_some_and(|name| names.contains_key(name));
-    let has_gothic2_moves = MOVES
+/// By the moves that are declared. Nothing if there are none.
+pub fn guess_game(is_declared: impl Fn(&str) -> bool) -> Option<Game> {
+    let has = |known: &Move| known.constant.is_some_and(&is_declared);
+    if MOVES
         .iter()
-        .any(|known| known.is_gothic2_only() && is_declared(known));
-    if has_gothic2_moves || !MOVES.iter().any(is_declared) {
-        Game::Gothic2
-    } else {
-        Game::Gothic1
+        .any(|known| known.is_gothic2_only() && has(known))
+    {
+        return Some(Game::Gothic2);
     }
+    MOVES.iter().any(has).then_some(Game::Gothic1)
 }
 
 impl Symbols {
     /// Also tells the game, unless that is given.
-    pub(super) fn new(
-        mut scripts: Vec<Arc<FightScript>>,
-        scope: Scope,
-        game: Option<Game>,
-    ) -> (Self, Game) {
-        let total = scripts.iter().map(|script| script.declarations.len()).sum();
-        let first_judged = if scope == Scope::Stray {
-            scripts.len()
-        } else {
-            1
+    pub(super) fn new(inputs: &Inputs) -> (Self, Game) {
+        let mut scripts = vec![built_in(Game::Gothic2)];
+        if let Base::Compiled(base) = &inputs.base {
+            scripts.push(base.clone());
+        }
+        let first_own = scripts.len();
+        scripts.extend_from_slice(&inputs.scripts);
+        let (first_counted, first_judged) = match inputs.scope {
+            Scope::Stray => (scripts.len() - 1, scripts.len() - 1),
+            _ => (1, first_own),
         };
-        scripts.insert(0, built_in(Game::Gothic2));
-        let (mut names, mut duplicates) = (
-            FxHashMap::with_capacity_and_hasher(total, Default::default()),
-            Vec::new(),
-        );
+        let total = scripts[first_counted..]
+            .iter()
+            .map(|script| script.declarations.len())
+            .sum();
+        let mut names = FxHashMap::with_capacity_and_hasher(total, Default::default());
+        let (mut duplicates, mut replaced) = (Vec::new(), FxHashMap::default());
         for (id, declaration) in
-            declarations(&scripts, first_judged).filter(|(id, _)| !id.is_built_in())
+            declarations(&scripts, first_counted).filter(|(id, _)| !id.is_built_in())
         {
-            let first = *names.entry(declaration.name.key.clone()).or_insert(id);
-            if first != id {
-                duplicates.push((id, first));
+            let known = names.entry(declaration.name.key.clone()).or_insert(id);
+            if *known != id && inputs.is_patch {
+                replaced.insert(id, std::mem::replace(known, id));
+            } else if *known != id {
+                duplicates.push((id, *known));
             }
         }
-
         let has_class = names.contains_key(&Name::key(CLASS));
-        let game = game.unwrap_or_else(|| guess_game(&names));
+        let game = inputs
+            .game
+            .or_else(|| guess_game(|name| names.contains_key(name)));
+        // With nothing to tell by, Gothic 2 is the guess that raises no false alarm.
+        let game = game
+            .or_else(|| inputs.content.guess_game())
+            .unwrap_or(Game::Gothic2);
         scripts[0] = built_in(game);
-        if matches!(scope, Scope::Partial | Scope::Lone) || !has_class {
+        if matches!(inputs.scope, Scope::Partial | Scope::Lone) || !has_class {
             for (index, declaration) in scripts[0].declarations.iter().enumerate() {
                 names
                     .entry(declaration.name.key.clone())
                     .or_insert(Id { script: 0, index });
             }
         }
-
         let resolve = |script: &Arc<FightScript>| {
             script
                 .used_names
@@ -112,14 +122,16 @@ impl Symbols {
         let values = vec![Vec::new(); scripts.len()];
         let mut symbols = Self {
             scripts,
+            first_counted,
             first_judged,
+            replaced,
             names,
             targets,
             duplicates,
             values,
         };
         // In order, and only from earlier values, so that no constant can depend on itself.
-        for (id, constant) in declarations(&symbols.scripts, first_judged)
+        for (id, constant) in declarations(&symbols.scripts, first_counted)
             .filter(|(_, declaration)| declaration.kind == DeclarationKind::Constant)
         {
             let values = constant.values.iter().map(|value| {
@@ -136,7 +148,11 @@ impl Symbols {
 
     /// In compile order.
     pub fn declarations(&self) -> impl Iterator<Item = (Id, &Declaration)> {
-        declarations(&self.scripts, self.first_judged)
+        declarations(&self.scripts, self.first_counted)
+    }
+
+    pub fn replaced(&self, id: Id) -> Option<Id> {
+        self.replaced.get(&id).copied()
     }
 
     /// The scripts that findings are for, with their indices.
@@ -220,7 +236,7 @@ impl Symbols {
 
 fn declarations(
     scripts: &[Arc<FightScript>],
-    first_judged: usize,
+    first_counted: usize,
 ) -> impl Iterator<Item = (Id, &Declaration)> {
     let all = scripts.iter().enumerate().flat_map(|(script, text)| {
         text.declarations
@@ -229,6 +245,6 @@ fn declarations(
             .map(move |(index, declaration)| (Id { script, index }, declaration))
     });
     all.filter(move |(id, declaration)| {
-        id.script >= first_judged || declaration.kind != DeclarationKind::Instance
+        id.script >= first_counted || declaration.kind != DeclarationKind::Instance
     })
 }

@@ -227,7 +227,9 @@ fn declarations(project: &Project, script: usize, cursor: &Cursor) -> Vec<Comple
             Completion::new(Kind::Situation, lookup.to_string(), cursor.word, insert)
                 .explained(lookup.situation().when, docs)
         });
-    let new_tactic = free_number(project)
+    let new_tactic = project
+        .free_number([])
+        .filter(|&number| project.loads(number))
         .filter(|_| !cursor.precedes("("))
         .map(|tactic| {
             let lookups: Vec<_> = rows()
@@ -273,23 +275,6 @@ fn instances(
         snippet.push(end).push("};");
     }
     snippet
-}
-
-/// The one after the highest, or else the lowest that loads and that no constant claims.
-fn free_number(project: &Project) -> Option<i32> {
-    let next = project
-        .tactics
-        .keys()
-        .next_back()
-        .map_or(1, |highest| highest.saturating_add(1));
-    let taken = project.tactics.len() + project.content.tactics.len();
-    let is_free = |number: &i32| {
-        !project.tactics.contains_key(number) && !project.content.tactics.contains_key(number)
-    };
-    std::iter::once(next)
-        .chain((1..).take(taken + 1))
-        .filter(is_free)
-        .find(|&number| project.loads(number))
 }
 
 fn tactic_constants(project: &Project, word: Span) -> Vec<Completion> {

@@ -1,12 +1,16 @@
 //! Instances, moves and tactics in words, for hover, completion, the outline and the views.
 
-use crate::gothic::engine::{Draw, Instance, Share};
+use crate::gothic::engine::{Draw, Id, Instance, Share};
 use crate::gothic::schema::{
     Engine, Lookup, Move, Role, SLOTS, Situation, TACTIC_LIMIT, TACTIC_PREFIX, move_label,
 };
 use crate::gothic::{Project, Scope};
 use crate::ide::Card;
 use crate::ide::words::{count, list, short_list, table, visible};
+use crate::text::file_name;
+
+pub const HOW_TO_GET_THE_MOVES: &str = "Put the game's FIGHT.DAT in a folder `_compiled` beside the folder of the scripts, \
+     or set `game-dir` in combat-ls.toml to the folder of the game.";
 
 pub fn summary(project: &Project, instance: &Instance) -> String {
     instance
@@ -94,10 +98,39 @@ pub fn instance_card(project: &Project, instance: &Instance) -> Card {
     let Some(lookup) = lookup else { return card };
     let is_empty = instance.draw().is_some_and(|draw| draw.live().is_empty());
     let card = card
+        .notes(replacement(project, instance.id))
         .notes(not_loaded(project, lookup.tactic))
         .note(when_empty(is_empty));
     card.notes(situation_notes(lookup.situation()))
         .notes(users(project, lookup.tactic))
+}
+
+/// In a patch, what a declaration takes the place of.
+pub fn replacement(project: &Project, id: Id) -> Option<String> {
+    let symbols = &project.symbols;
+    if !project.is_patch || !symbols.is_judged(id) {
+        return None;
+    }
+    let latest = symbols.get(&symbols.declaration(id).name.key)?;
+    let place = |id: Id| visible(&file_name(&symbols.scripts[id.script].file.path), 60);
+    if latest != id {
+        return Some(format!(
+            "Not used: {} declares this name again, and replaces it.",
+            place(latest)
+        ));
+    }
+    let Some(old) = symbols.replaced(id) else {
+        return Some(match project.knows_all_tactics() {
+            true => "New: the game has nothing of this name.".into(),
+            false => "It replaces the game's own, if the game has this name. Set `game-dir` in combat-ls.toml to see that.".into(),
+        });
+    };
+    let what = match (project.replaced_instance(id), symbols.value(old, 0)) {
+        (Some(instance), _) => format!(": {}", summary(project, instance)),
+        (None, Some(value)) => format!(": {value}"),
+        (None, None) => String::new(),
+    };
+    Some(format!("Replaces the one in {}{what}.", place(old)))
 }
 
 pub fn heading(project: &Project, lookup: Lookup) -> String {
@@ -198,6 +231,12 @@ pub fn users(project: &Project, tactic: i32) -> Option<String> {
 
 pub fn tactic_card(project: &Project, number: i32) -> Card {
     let Some(tactic) = project.tactics.get(&number) else {
+        if !project.knows_all_tactics() {
+            let card = Card::new(format!("{}: moves unknown", project.title(number)));
+            return card
+                .note(HOW_TO_GET_THE_MOVES)
+                .notes(users(project, number));
+        }
         return Card::new(format!(
             "{}: no Fight-AI instance has this number",
             project.title(number)

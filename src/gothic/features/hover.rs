@@ -71,7 +71,9 @@ fn symbol_card(project: &Project, id: Id) -> Card {
     );
     let card = match (declaration.kind, project.instance(id)) {
         (_, Some(instance)) => describe::instance_card(project, instance),
-        (DeclarationKind::Constant, _) => constant_card(project, id),
+        (DeclarationKind::Constant, _) => {
+            constant_card(project, id).notes(describe::replacement(project, id))
+        }
         (DeclarationKind::Class, _) if project.symbols.class() == Some(id) => {
             Card::new(format!("class {name}")).note(SLOTS_NOTE)
         }

@@ -1,6 +1,7 @@
 //! The editor features for Fight-AI scripts, `.src` lists and content scripts, a file each.
 
 mod completion;
+mod copy;
 mod cursor;
 pub(super) mod describe;
 mod format;
@@ -11,11 +12,13 @@ pub(super) mod npc_card;
 mod npc_hints;
 mod outline;
 mod rename;
+mod renumber;
+mod tactic_text;
 mod tokens;
 
 use std::sync::Arc;
 
-use super::{Project, Scope, rules};
+use super::{Base, Project, Scope, rules};
 use crate::ide::*;
 use crate::text::{Edit, Place, Source, Span};
 
@@ -36,7 +39,15 @@ impl Analysis for Project {
             .symbols
             .judged_scripts()
             .flat_map(|(_, script)| &script.allows);
-        let lists = self.lists.iter().flat_map(|list| &list.allows);
+        let content_list = match &self.base {
+            Base::Unknown(list) => list.as_ref(),
+            _ => None,
+        };
+        let lists = self
+            .lists
+            .iter()
+            .chain(content_list)
+            .flat_map(|list| &list.allows);
         let shared = lists.chain(self.content.allows());
         own.chain(shared.filter(|_| self.scope != Scope::Stray))
             .collect()
@@ -60,6 +71,10 @@ impl Analysis for Project {
 
     fn completions(&self, file: &Arc<Source>, offset: usize) -> Vec<Completion> {
         completion::completions(self, file, offset)
+    }
+
+    fn actions(&self, file: &Arc<Source>, offset: usize) -> Vec<Fix> {
+        copy::actions(self, file, offset)
     }
 
     fn rename_target(&self, file: &Arc<Source>, offset: usize) -> Option<Span> {

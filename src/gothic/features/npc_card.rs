@@ -240,6 +240,10 @@ fn with_moves(
             }
             notes.extend(not_loaded(project, tactic.number));
         }
+        (Some(_), None) if !project.knows_all_tactics() => notes.push(format!(
+            "Its moves are unknown. {}",
+            super::describe::HOW_TO_GET_THE_MOVES
+        )),
         (Some(number), None) if project.is_sound() => {
             notes.push(format!(
                 "No Fight-AI instance has the number {number}, so this NPC has no moves."

@@ -1,14 +1,15 @@
-//! Renames constants and prototypes, and renumbers tactics.
+//! Renames constants and prototypes. A rename reaches every use, or it is refused.
 
-use super::cursor::{Target, target_at};
+use super::cursor::{Target, names, target_at};
 use super::navigation::uses;
-use crate::daedalus::{DeclarationKind, Name, is_name};
-use crate::gothic::engine::Id;
-use crate::gothic::schema::{Lookup, TACTIC_LIMIT};
+use super::renumber::{new_number, renumber};
+use crate::daedalus::{DeclarationKind, Name, Program, is_name};
+use crate::gothic::engine::{Id, Instance};
+use crate::gothic::schema::{TACTIC_LIMIT, TACTIC_PREFIX};
 use crate::gothic::{Project, Scope};
 use crate::ide::Refusal;
 use crate::ide::words::quote;
-use crate::text::{Edit, Source, Span, file_name};
+use crate::text::{Edit, Place, Source, Span, file_name};
 
 const KEYWORDS: [&str; 14] = [
     "CONST",
@@ -27,22 +28,25 @@ const KEYWORDS: [&str; 14] = [
     "SELF",
 ];
 
-enum Subject {
+enum Subject<'a> {
     Name(Id),
-    Tactic(Lookup),
+    /// An instance stands for its whole tactic.
+    Tactic(&'a Instance),
+    /// In a content script, with its value.
+    TacticConstant(i32),
 }
 
-fn subject(project: &Project, file: &Source, offset: usize) -> Option<(Span, Subject)> {
+fn subject<'a>(project: &'a Project, file: &Source, offset: usize) -> Option<(Span, Subject<'a>)> {
     match target_at(project, file, offset)? {
         (span, Target::Symbol(id)) => {
             let kind = project.symbols.declaration(id).kind;
             matches!(kind, DeclarationKind::Constant | DeclarationKind::Prototype)
                 .then_some((span, Subject::Name(id)))
         }
-        (_, Target::Instance(instance)) => Some((
-            project.declaration(instance).name.span,
-            Subject::Tactic(instance.lookup?),
-        )),
+        (span, Target::Instance(instance)) if instance.lookup.is_some() => {
+            Some((span, Subject::Tactic(instance)))
+        }
+        (span, Target::Tactic(number)) => Some((span, Subject::TacticConstant(number))),
         _ => None,
     }
 }
@@ -57,22 +61,71 @@ pub fn rename(
     offset: usize,
     new_name: &str,
 ) -> Result<Vec<Edit>, Refusal> {
-    match subject(project, file, offset)
-        .ok_or("Put the cursor on a constant, a prototype or an instance's name.")?
-        .1
-    {
-        Subject::Name(id) => rename_symbol(project, id, new_name.trim()),
-        Subject::Tactic(lookup) => renumber(project, lookup, new_name.trim()),
+    let (span, subject) = subject(project, file, offset).ok_or(
+        "Only a tactic's number, a `FAI_` constant, and the constants and prototypes of the Fight AI can be renamed.",
+    )?;
+    if let Some(entry) = project.lists.iter().find_map(|list| list.missing_entry()) {
+        return Err(format!(
+            "Nothing is renamed, since a use might be missed: {} in {} matches no file.",
+            quote(entry.text()),
+            file_name(&entry.file.path)
+        ));
+    }
+    if project.scope == Scope::Partial && project.knows_all_tactics() {
+        return Err(
+            "Nothing is renamed, since a use might be missed: not all scripts could be read."
+                .into(),
+        );
+    }
+    let new_name = new_name.trim();
+    match subject {
+        Subject::Name(id) => rename_symbol(project, file, id, new_name),
+        Subject::Tactic(instance) => {
+            let lookup = instance.lookup.ok_or("This instance is in no tactic.")?;
+            renumber(
+                project,
+                Some(instance.id.script),
+                lookup.tactic,
+                new_number(lookup, new_name)?,
+            )
+        }
+        Subject::TacticConstant(number) => match new_name.parse() {
+            Ok(to) => renumber(project, None, number, to),
+            Err(_) if !is_name(&file[span]) => {
+                Err("This is a tactic's number. Type its new number.".into())
+            }
+            Err(_) => rename_tactic_constant(project, file, &file[span], new_name),
+        },
     }
 }
 
-fn rename_symbol(project: &Project, id: Id, new_name: &str) -> Result<Vec<Edit>, Refusal> {
+fn check_spelling(name: &str) -> Result<(), Refusal> {
+    if name.is_ascii() && is_name(name) && !KEYWORDS.contains(&Name::key(name).as_str()) {
+        return Ok(());
+    }
+    Err(format!(
+        "{} can't be a name. Use letters from A to Z, digits and `_`, and no keyword.",
+        quote(name)
+    ))
+}
+
+fn rename_symbol(
+    project: &Project,
+    file: &Source,
+    id: Id,
+    new_name: &str,
+) -> Result<Vec<Edit>, Refusal> {
     let (symbols, key) = (&project.symbols, Name::key(new_name));
     let old_key = &symbols.declaration(id).name.key;
+    let old_name = quote(symbols.spelling(id));
     if id.is_built_in() {
         return Err(format!(
-            "{} is declared in Fight.d, which wasn't found.",
-            quote(symbols.spelling(id))
+            "{old_name} is declared in Fight.d, which wasn't found."
+        ));
+    }
+    if symbols.replaced(id).is_some() || symbols.name(id).file.is_compiled {
+        return Err(format!(
+            "{old_name} is one of the game's own names, which a patch can't change."
         ));
     }
     if old_key == TACTIC_LIMIT && key != TACTIC_LIMIT {
@@ -80,19 +133,16 @@ fn rename_symbol(project: &Project, id: Id, new_name: &str) -> Result<Vec<Edit>,
             "The engine looks for `{TACTIC_LIMIT}` by name, and loads no tactic without it."
         ));
     }
-    if !new_name.is_ascii() || !is_name(new_name) || KEYWORDS.contains(&key.as_str()) {
-        return Err(format!(
-            "{} won't do as a name. Use letters from A to Z, digits and `_`, and no keyword.",
-            quote(new_name)
-        ));
-    }
+    check_spelling(new_name)?;
     let local = || {
-        symbols
-            .declarations()
+        let mut declarations = symbols.declarations();
+        declarations
             .find(|(_, declaration)| declaration.local(&key).is_some())
             .map(|(id, _)| id)
     };
-    if let Some(other) = symbols.get(&key).or_else(local).filter(|_| key != *old_key) {
+    if key != *old_key
+        && let Some(other) = symbols.get(&key).or_else(local)
+    {
         let home = if other.is_built_in() {
             "Fight.d".into()
         } else {
@@ -103,78 +153,106 @@ fn rename_symbol(project: &Project, id: Id, new_name: &str) -> Result<Vec<Edit>,
             quote(new_name)
         ));
     }
-    Ok(uses(project, id)
+    let declarations = symbols
+        .declarations()
+        .filter(|(id, declaration)| !id.is_built_in() && declaration.name.key == *old_key);
+    let declared: Vec<_> = declarations.map(|(id, _)| symbols.name(id)).collect();
+    if project.scope == Scope::Stray && declared.iter().all(|name| name.file.key != file.key) {
+        let home = file_name(&declared[0].file.path);
+        return Err(format!(
+            "Fight.src doesn't list this file. Rename {old_name} where it is declared, in {home}."
+        ));
+    }
+    let places = uses(project, id)
         .into_iter()
-        .map(|found| found.place.replace(new_name))
-        .collect())
+        .map(|found| found.place)
+        .collect();
+    renamed(places, &declared, file, new_name)
 }
 
-/// `new_name` is a number, or the instance's name with another one.
-fn renumber(project: &Project, lookup: Lookup, new_name: &str) -> Result<Vec<Edit>, Refusal> {
-    let named = || {
-        Lookup::parse(&Name::key(new_name))
-            .filter(|new| new.row == lookup.row)
-            .map(|new| new.tactic)
-    };
-    let to = new_name
-        .parse()
-        .ok()
-        .filter(|&to: &i32| to >= 0)
-        .or_else(named);
-    let to = to.ok_or(
-        "Renaming an instance renumbers its whole tactic. Change only the number at the end.",
-    )?;
-    let from = lookup.tactic;
-    if to == from {
-        return Ok(Vec::new());
-    }
-    let with_number = |number| {
-        project.instances.iter().filter(move |instance| {
-            instance
-                .lookup
-                .is_some_and(|lookup| lookup.tactic == number)
-        })
-    };
-    if let Some(taken) = with_number(to).next() {
+fn rename_tactic_constant(
+    project: &Project,
+    file: &Source,
+    old_name: &str,
+    new_name: &str,
+) -> Result<Vec<Edit>, Refusal> {
+    let (content, old_key, key) = (&project.content, Name::key(old_name), Name::key(new_name));
+    check_spelling(new_name)?;
+    if !key.starts_with(TACTIC_PREFIX) {
         return Err(format!(
-            "{} exists already, in {}.",
-            project.title(to),
-            file_name(&project.file(taken).path)
+            "Keep `{TACTIC_PREFIX}` at the start of the name, since that is how a tactic's constant is found."
         ));
     }
-    if !project.loads(to) {
+    if let Some(entry) = &project.missing_content {
         return Err(format!(
-            "Tactic {to} would never load. Pick a number from 1 up and below `{TACTIC_LIMIT}`, or raise that first."
+            "Nothing is renamed, since scripts that aren't here may use {}: {} in {} matches no file.",
+            quote(old_name),
+            quote(entry.text()),
+            file_name(&entry.file.path)
         ));
     }
-    // The constants of a file that isn't compiled belong to the project's own tactic.
-    let naming = project
-        .content
-        .tactics
-        .get(&from)
-        .filter(|_| project.scope != Scope::Stray);
-    if let Some(other) = project
-        .content
-        .names(to)
-        .next()
-        .filter(|_| naming.is_some())
+    let (mut places, mut declared) = (Vec::new(), Vec::new());
+    for (position, script) in content.scripts() {
+        let words = script.tactic_words();
+        if words.constants.is_empty() && words.mentions.is_empty() {
+            continue;
+        }
+        for name in names(script.file.text()) {
+            if name.is(&old_key) {
+                places.push(script.file.place(name.span));
+            } else if name.is(&key) {
+                return Err(format!(
+                    "{} is used already, in {}.",
+                    quote(new_name),
+                    file_name(&script.file.path)
+                ));
+            }
+        }
+        let outline = content.outline(position);
+        let heads = words
+            .constants
+            .iter()
+            .filter(|&&head| outline.heads[head].key == old_key);
+        declared.extend(heads.map(|&head| outline.name(head)));
+    }
+    if key != old_key
+        && let Some(other) = content.find(&key)
     {
-        return Err(format!("{} has the number {to} already.", quote(other)));
+        return Err(format!(
+            "{} is declared already, in {}.",
+            quote(new_name),
+            file_name(&content.name(other).file.path)
+        ));
     }
-    let numbers = with_number(from)
-        .map(|instance| project.file(instance).place(project.number_span(instance)));
-    let values = naming
+    renamed(places, &declared, file, new_name)
+}
+
+/// Where a name is declared twice, only the file at hand changes.
+fn renamed(
+    mut places: Vec<Place>,
+    declared: &[Place],
+    file: &Source,
+    new_name: &str,
+) -> Result<Vec<Edit>, Refusal> {
+    if let [first, second, ..] = declared {
+        if declared
+            .iter()
+            .filter(|name| name.file.key == file.key)
+            .count()
+            != 1
+        {
+            return Err(format!(
+                "{} is declared twice, in {} and in {}, so it isn't clear which one is meant here. \
+                 Remove one, or rename it by hand.",
+                quote(first.text()),
+                file_name(&first.file.path),
+                file_name(&second.file.path)
+            ));
+        }
+        places.retain(|place| place.file.key == file.key);
+    }
+    Ok(places
         .into_iter()
-        .flat_map(|naming| &naming.constants)
-        .map(|(name, value)| name.file.place(*value));
-    // A constant that only names another one follows by itself.
-    let values = values.filter(|value| !is_name(value.text()));
-    let literals = naming
-        .into_iter()
-        .flat_map(|naming| naming.literals.iter().cloned());
-    Ok(numbers
-        .chain(values)
-        .chain(literals)
-        .map(|place| place.replace(to.to_string()))
+        .map(|place| place.replace(new_name))
         .collect())
 }

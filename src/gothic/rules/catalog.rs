@@ -4,7 +4,7 @@ use crate::daedalus::SYNTAX_ERROR;
 use crate::ide::Rule;
 use crate::ide::Severity::{Error, Hint, Warning};
 
-pub static RULES: [&Rule; 17] = [
+pub static RULES: [&Rule; 18] = [
     &SYNTAX_ERROR,
     &UNDEFINED_NAME,
     &DUPLICATE_NAME,
@@ -22,6 +22,7 @@ pub static RULES: [&Rule; 17] = [
     &UNUSED_TACTIC,
     &UNDECLARED_TACTIC,
     &TACTIC_OVERWRITTEN,
+    &UNKNOWN_MOVES,
 ];
 
 const SCRIPT: &str = "FAI_Wolf.d";
@@ -235,5 +236,18 @@ pub static TACTIC_OVERWRITTEN: Rule = Rule {
             "Boss.d",
             "instance Boss (C_Npc)\n{\n    fight_tactic = FAI_HUMAN_MASTER;\n    fight_tactic = FAI_HUMAN_COWARD;\n};\n",
         ),
+    ],
+};
+
+pub static UNKNOWN_MOVES: Rule = Rule {
+    name: "unknown-moves",
+    severity: Hint,
+    summary: "A mod has only content scripts, and the game's compiled tactics weren't found.",
+    why: "Such a mod runs on the game's `FIGHT.DAT`. combat-ls looks for it in `../_compiled`, then below `game-dir`. \
+          Without it, the NPCs' values are still shown and checked, but not their moves.",
+    fix: None,
+    example: &[
+        ("Gothic.src", "Constants.d\n"),
+        ("Constants.d", "const int FAI_WOLF = 22;\n"),
     ],
 };

@@ -7,19 +7,21 @@ use crate::gothic::schema::TACTIC_PREFIX;
 use crate::gothic::{Project, Scope};
 use crate::ide::words::quote;
 use crate::ide::{Finding, Findings, Fix, Safety};
-use crate::text::{Place, Span, file_name};
+use crate::text::{Place, file_name};
 
 pub fn check(project: &Project, slips: &Slips, findings: &mut Findings) {
     let content = &project.content;
-    if !content.declares_tactics() {
+    if !content.declares_tactics() || !project.knows_all_tactics() {
         return;
     }
     let is_unused = |number: i32| {
         !content.has_unknown_tactic_constants() && !content.tactics.contains_key(&number)
     };
-    let unused = project
-        .loaded_tactics()
-        .filter(|tactic| is_unused(tactic.number) && is_meant(project, tactic, slips));
+    let unused = project.loaded_tactics().filter(|tactic| {
+        is_unused(tactic.number)
+            && !project.is_in_base(tactic.number)
+            && is_meant(project, tactic, slips)
+    });
     let unused: Vec<_> = unused
         .map(|tactic| (tactic.number, project.name(project.first_member(tactic))))
         .collect();
@@ -74,41 +76,16 @@ pub fn check(project: &Project, slips: &Slips, findings: &mut Findings) {
     }
 }
 
-/// Below the last `FAI_` constant of the script that has the most.
 fn declare_constant(project: &Project, number: i32) -> Option<Fix> {
     let content = &project.content;
     let name = constant_name(project, number);
     if content.is_tactic_constant(&name) {
         return None;
     }
-    let (script, last) = content
-        .notable_scripts()
-        .filter_map(|(_, script)| {
-            let constants = &script.tactic_words().constants;
-            Some((script, *constants.last()?, constants.len()))
-        })
-        .max_by_key(|&(_, _, total)| total)
-        .map(|(script, last, _)| (script, &script.outline().heads[last]))?;
-    let file = &script.file;
-    // A new line below must not land in a comment or a declaration that starts on this one.
-    let rest = file[Span::new(
-        last.span.end,
-        file.line(last.span.end).end.max(last.span.end),
-    )]
-    .trim_start();
-    let declaration = format!(
-        "{}const int {name} = {number};",
-        file.indent(last.span.start)
-    );
-    let edit = if rest.is_empty() || rest.starts_with("//") {
-        file.insert_below(last.span.end, &[declaration])
-    } else {
-        file.place(Span::at(last.span.end))
-            .replace(format!("{}{declaration}", file.line_end()))
-    };
+    let edit = content.declare_tactic(&name, number)?;
     Some(Fix::new(
         Safety::Unsafe,
-        format!("Declare `{name}` in {}", file_name(&file.path)),
+        format!("Declare `{name}` in {}", file_name(&edit.place.file.path)),
         [edit],
     ))
 }

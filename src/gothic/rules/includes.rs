@@ -2,11 +2,12 @@
 
 use rustc_hash::FxHashSet;
 
-use super::{FILE_NOT_INCLUDED, MISSING_INCLUDE};
-use crate::gothic::Project;
+use super::{FILE_NOT_INCLUDED, MISSING_INCLUDE, UNKNOWN_MOVES};
+use crate::gothic::features::describe::HOW_TO_GET_THE_MOVES;
+use crate::gothic::{Base, Project};
 use crate::ide::words::{did_you_mean, quote};
 use crate::ide::{Findings, Fix, Safety};
-use crate::text::{Span, content, file_name};
+use crate::text::{Span, file_name};
 
 pub fn check_lists(project: &Project, findings: &mut Findings) {
     for list in &project.lists {
@@ -30,6 +31,16 @@ pub fn check_lists(project: &Project, findings: &mut Findings) {
     }
 }
 
+pub fn check_base(project: &Project, findings: &mut Findings) {
+    if let Base::Unknown(Some(list)) = &project.base {
+        let first_entry = list.entries.first().map_or(Span::at(0), |entry| entry.span);
+        let message = format!(
+            "The moves of this mod's NPCs are unknown, since it has no Fight.src. {HOW_TO_GET_THE_MOVES}"
+        );
+        findings.add(UNKNOWN_MOVES.at(list.file.place(first_entry), message));
+    }
+}
+
 pub fn check_stray(project: &Project, findings: &mut Findings) {
     let (Some(list), Some((stray, others))) =
         (project.lists.first(), project.symbols.scripts.split_last())
@@ -43,26 +54,18 @@ pub fn check_stray(project: &Project, findings: &mut Findings) {
     else {
         return;
     };
-    let relative = list
-        .file
-        .path
-        .parent()
-        .and_then(|folder| stray.file.path.strip_prefix(folder).ok());
-    let entry = relative
-        .unwrap_or(&stray.file.path)
-        .to_string_lossy()
-        .replace('/', "\\");
-
+    let (entry, edit) = list.append(&stray.file.path);
     // Listing a spare copy of another file would only stop the compiler.
     let names: FxHashSet<_> = stray
         .declarations
         .iter()
         .map(|declaration| &declaration.name.key)
         .collect();
-    let is_copy = others[1..]
-        .iter()
-        .flat_map(|script| &script.declarations)
-        .any(|other| names.contains(&other.name.key));
+    let is_copy = !project.is_patch
+        && others[1..]
+            .iter()
+            .flat_map(|script| &script.declarations)
+            .any(|other| names.contains(&other.name.key));
     let cure = if is_copy {
         "It repeats names that the project has already.".into()
     } else {
@@ -73,9 +76,6 @@ pub fn check_stray(project: &Project, findings: &mut Findings) {
         file_name(&list.file.path)
     );
 
-    let text = list.file.text();
-    let end = text[..content(text).end].trim_ascii_end().len();
-    let edit = list.file.insert_below(end, std::slice::from_ref(&entry));
     let title = format!("Add this file to {}", file_name(&list.file.path));
     let fix = (!is_copy && entry.is_ascii())
         .then(|| Fix::new(Safety::Unsafe, title, [edit]).bringing(names));

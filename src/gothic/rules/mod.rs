@@ -32,5 +32,6 @@ pub fn check(project: &Project, findings: &mut Findings) {
     names::check_duplicates(project, &slips, findings);
     tactics::check(project, &slips, findings);
     content::check(project, &slips, findings);
-    npc_tactics::check(&project.content, findings);
+    npc_tactics::check(project, findings);
+    includes::check_base(project, findings);
 }

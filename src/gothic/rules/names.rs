@@ -9,7 +9,7 @@ use super::situations::Slips;
 use super::{DUPLICATE_NAME, UNDEFINED_NAME};
 use crate::daedalus::{Declaration, DeclarationKind, Expr, Name, Op};
 use crate::gothic::engine::{Id, Symbols};
-use crate::gothic::schema::{CLASS, GUESSED_NAMES};
+use crate::gothic::schema::{CLASS, GUESSED_NAMES, Lookup};
 use crate::gothic::{Project, Scope};
 use crate::ide::words::{closest, did_you_mean, quote};
 use crate::ide::{Findings, Safety};
@@ -17,6 +17,9 @@ use crate::text::file_name;
 
 /// Far more than a Fight project declares; it keeps a file of nothing but slips from taking long.
 const MOST_CANDIDATES: usize = 200;
+
+/// Tactics that are declared twice and get a fix for that. Each fix looks through its whole file.
+const MOST_RENUMBERINGS: usize = 100;
 
 struct Checker<'a, 'f> {
     project: &'a Project,
@@ -184,6 +187,10 @@ impl<'a> Checker<'a, '_> {
         let Some(declared) = found.filter(|&declared| declared >= id) else {
             return;
         };
+        // A patch may use the game's name before it replaces it, and may replace one that we don't know of.
+        if self.symbols().replaced(declared).is_some() || !self.project.knows_all_tactics() {
+            return;
+        }
         let place = self.symbols().scripts[id.script].file.place(name.span);
         let advice = match declared {
             _ if declared == id => "It can't refer to itself".into(),
@@ -264,7 +271,26 @@ impl<'a> Checker<'a, '_> {
 }
 
 pub fn check_duplicates(project: &Project, slips: &Slips, findings: &mut Findings) {
+    let mut renumberings = FxHashMap::default();
+    let free_number = OnceCell::new();
     for &(later, first) in &project.symbols.duplicates {
+        let lookup = project.symbols.scripts[later.script].lookups[later.index];
+        let copied =
+            lookup.filter(|_| later.script != first.script && slips.correction(later).is_none());
+
+        let renumbering = copied.and_then(|Lookup { tactic, .. }| {
+            let to = (*free_number.get_or_init(|| project.free_number([])))?;
+            let has_room = renumberings.len() < MOST_RENUMBERINGS;
+            let make = || {
+                has_room
+                    .then(|| project.renumbering(later.script, tactic, to))
+                    .flatten()
+            };
+            renumberings
+                .entry((later.script, tactic))
+                .or_insert_with(make)
+                .clone()
+        });
         let (place, first) = (project.symbols.name(later), project.symbols.name(first));
         let (name, file) = (quote(place.text()), file_name(&first.file.path));
         let message = format!(
@@ -272,7 +298,8 @@ pub fn check_duplicates(project: &Project, slips: &Slips, findings: &mut Finding
         );
         let finding = DUPLICATE_NAME
             .at(place, message)
-            .because(first.clone(), "first declared here");
+            .because(first.clone(), "first declared here")
+            .fix(renumbering);
         findings.add(finding.respell(
             Safety::Unsafe,
             slips.correction(later).map(|lookup| lookup.to_string()),

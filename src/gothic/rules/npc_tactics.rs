@@ -4,6 +4,7 @@ use rustc_hash::FxHashMap;
 
 use super::{TACTIC_OVERWRITTEN, UNDECLARED_TACTIC};
 use crate::daedalus::{Assignment, Name, Program, Statement, is_name};
+use crate::gothic::Project;
 use crate::gothic::content::{Content, ContentScript};
 use crate::gothic::schema::{TACTIC_FIELD, TACTIC_PREFIX};
 use crate::ide::words::{closest, did_you_mean, quote};
@@ -12,7 +13,8 @@ use crate::ide::{Findings, Fix, Safety};
 /// Far more than a mod declares; it keeps a file of nothing but slips from taking long.
 const MOST_CANDIDATES: usize = 500;
 
-pub fn check(content: &Content, findings: &mut Findings) {
+pub fn check(project: &Project, findings: &mut Findings) {
+    let content = &*project.content;
     for (_, script) in content.notable_scripts() {
         for in_one_body in script
             .tactic_words()
@@ -26,7 +28,8 @@ pub fn check(content: &Content, findings: &mut Findings) {
             }
         }
     }
-    if content.declares_tactics() {
+    // A patch uses the names of the game's compiled content.
+    if content.declares_tactics() && !project.is_patch {
         for (_, script) in content.scripts_with_other_names() {
             check_names(content, script, findings);
         }

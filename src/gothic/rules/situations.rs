@@ -60,7 +60,9 @@ pub fn check(project: &Project, findings: &mut Findings) -> Slips {
         for lookup in instances().filter_map(|instance| project.lookup(instance)) {
             *counts.entry(lookup.tactic).or_default() += 1;
         }
-        let main = main_tactic(&counts);
+        // A patch picks what it replaces from any tactic, and a compiled file holds them all.
+        let is_one_tactic = !project.is_patch && !project.symbols.scripts[script].file.is_compiled;
+        let main = main_tactic(&counts).filter(|_| is_one_tactic);
         for instance in instances() {
             match (project.lookup(instance), main) {
                 (None, _) if project.declaration(instance).is_broken => {}

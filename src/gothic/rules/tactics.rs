@@ -8,11 +8,11 @@ use crate::gothic::schema::{Lookup, SITUATIONS, TACTIC_LIMIT};
 use crate::ide::words::list;
 use crate::ide::{Findings, Fix, Safety};
 
-/// A number that only slips have is no tactic.
+/// Whether it is a tactic of the project's own. A number that only slips have is none.
 pub fn is_meant(project: &Project, tactic: &Tactic, slips: &Slips) -> bool {
     project
         .members(tactic)
-        .any(|(_, instance)| !slips.contains(instance.id))
+        .any(|(_, instance)| project.symbols.is_judged(instance.id) && !slips.contains(instance.id))
 }
 
 pub fn check(project: &Project, slips: &Slips, findings: &mut Findings) {
@@ -25,9 +25,10 @@ pub fn check(project: &Project, slips: &Slips, findings: &mut Findings) {
             .instances
             .iter()
             .find(|instance| project.lookup(instance).is_some());
-        return first
-            .into_iter()
-            .for_each(|first| findings.add(TACTIC_OUT_OF_RANGE.at(project.name(first), &message)));
+        if let Some(first) = first {
+            findings.add(TACTIC_OUT_OF_RANGE.at(project.name(first), message));
+        }
+        return;
     }
     for tactic in project
         .tactics
@@ -56,17 +57,13 @@ fn out_of_range(project: &Project, tactic: &Tactic, limit: Option<i32>, findings
         "Tactic {number} never loads: only numbers below `{TACTIC_LIMIT}`, {limit}, do. Raise that, or renumber the tactic."
     );
     let constant = project.symbols.name(id);
-    let fix = number
-        .checked_add(1)
-        .zip(project.symbols.declaration(id).values.first())
-        .map(|(needed, value)| {
-            let edit = constant.file.place(value.span).replace(needed.to_string());
-            Fix::new(
-                Safety::Unsafe,
-                format!("Raise `{TACTIC_LIMIT}` to {needed}"),
-                [edit],
-            )
-        });
+    let fix = project.raise_limit(number).map(|edit| {
+        Fix::new(
+            Safety::Unsafe,
+            format!("Raise `{TACTIC_LIMIT}` to {}", edit.text),
+            [edit],
+        )
+    });
     findings.add(
         TACTIC_OUT_OF_RANGE
             .at(place, message)
@@ -109,6 +106,7 @@ fn check_idle(project: &Project, tactic: &Tactic, slips: &Slips, findings: &mut 
     let first = project.first_member(tactic);
     // What seems absent may be in a file that is missing, or behind a syntax error.
     let is_certain = project.scope != crate::gothic::Scope::Partial
+        && !project.is_in_base(number)
         && project.symbols.scripts[first.id.script].errors.is_empty();
     if !absent.is_empty() && is_certain {
         let them = if absent.len() == 1 { "it" } else { "them" };

@@ -4,6 +4,7 @@ mod disk;
 mod listing;
 #[cfg(test)]
 mod memory;
+mod revision;
 mod watch;
 
 use std::io::{self, Read, Seek};
@@ -15,6 +16,7 @@ use encoding_rs::Encoding;
 pub use listing::{Entry, Listing};
 #[cfg(test)]
 pub use memory::Memory;
+pub use revision::Revision;
 pub use watch::{Signal, Watched};
 
 use crate::ide::Finding;
@@ -86,6 +88,8 @@ pub enum Unreadable {
     Io(String),
     TooLarge,
     Utf16,
+    /// With what to say after its name.
+    Damaged(String),
 }
 
 impl Unreadable {
@@ -101,6 +105,7 @@ impl std::fmt::Display for Unreadable {
         match self {
             Self::Absent => f.write_str("can't be read: there is no such file or folder"),
             Self::Io(reason) => write!(f, "can't be read: {reason}"),
+            Self::Damaged(what) => f.write_str(what),
             Self::TooLarge => {
                 let limit = FILE_BYTES >> 20;
                 write!(

@@ -14,7 +14,7 @@ use super::wire::read_frame;
 use super::{BINARY, Folder, items, texts};
 
 /// Only a hung server takes this long.
-const PATIENCE: Duration = Duration::from_secs(60);
+pub const PATIENCE: Duration = Duration::from_secs(60);
 
 pub struct Client<'a> {
     pub folder: &'a Folder,

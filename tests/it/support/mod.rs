@@ -1,4 +1,5 @@
 mod client;
+pub mod compiled;
 mod folder;
 pub mod game_files;
 pub mod generate;

@@ -28,7 +28,11 @@ const UNNOTICED: &str = "Changes that players won't notice";
 pub fn changes(old: &Project, new: &Project) -> Vec<Change> {
     let both = [old, new];
     let renumbering = Renumbering::between(both);
-    let mut changes = tactics::changes(both, &renumbering);
+    let mut changes = Vec::new();
+    // Tactics that one side doesn't know of would all seem to be new, or gone.
+    if old.knows_all_tactics() == new.knows_all_tactics() {
+        changes = tactics::changes(both, &renumbering);
+    }
     if !old.content.is_empty() && !new.content.is_empty() {
         changes.extend(npcs::changes(both, &renumbering));
     }

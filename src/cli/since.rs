@@ -1,0 +1,111 @@
+//! `--since`: the mod as a git revision has it, and the findings that are new since then.
+
+use std::path::PathBuf;
+
+use rustc_hash::FxHashMap;
+
+use super::Console;
+use super::reading::Reading;
+use super::select::Selection;
+use crate::ide::{Finding, Symbol};
+use crate::text::PathKey;
+use crate::workspace::{Snapshot, Workspace};
+
+/// `paths` are as the user gave them.
+pub fn snapshot_at(
+    revision: &str,
+    paths: &[PathBuf],
+    reading: &Reading,
+    console: &Console,
+) -> Result<Snapshot, String> {
+    let paths: Vec<_> = paths.iter().map(|path| console.absolute(path)).collect();
+    Ok(Workspace::at_revision(revision, &paths, reading.options(console))?.snapshot())
+}
+
+/// What tells one mistake from another, wherever its line has moved to.
+#[derive(Clone, PartialEq, Eq, Hash)]
+struct Identity {
+    rule: &'static str,
+    /// The section or declaration around it.
+    around: String,
+    message: String,
+    file: Option<PathKey>,
+}
+
+impl Identity {
+    /// Also survives a file's new name, and other counts or line numbers in the message.
+    fn loosely(&self) -> Self {
+        let message = self.message.replace(|c: char| c.is_ascii_digit(), "");
+        Self {
+            message,
+            file: None,
+            ..self.clone()
+        }
+    }
+}
+
+/// Each of the old findings accounts for one of the present ones.
+pub fn new_findings(
+    then: &Snapshot,
+    now: &Snapshot,
+    paths: &[PathBuf],
+    findings: Vec<Finding>,
+) -> Vec<Finding> {
+    // A path that didn't exist then has no old findings, and that is no error.
+    let selection = Selection::new(then, paths, &mut Console::new()).unwrap_or_default();
+    let mut old = identities(then, &selection.findings(then));
+    let mut new: Vec<_> = identities(now, &findings)
+        .into_iter()
+        .zip(findings)
+        .collect();
+    for simplify in [Identity::clone, Identity::loosely] {
+        let mut unmatched = FxHashMap::<_, Vec<_>>::default();
+        for identity in old {
+            unmatched
+                .entry(simplify(&identity))
+                .or_default()
+                .push(identity);
+        }
+        new.retain(|(identity, _)| {
+            unmatched
+                .get_mut(&simplify(identity))
+                .and_then(Vec::pop)
+                .is_none()
+        });
+        old = unmatched.into_values().flatten().collect();
+    }
+    new.into_iter().map(|(_, finding)| finding).collect()
+}
+
+fn identities(snapshot: &Snapshot, findings: &[Finding]) -> Vec<Identity> {
+    let mut identities = Vec::new();
+    for in_file in findings.chunk_by(|a, b| a.place.file.key == b.place.file.key) {
+        let subject = snapshot.subject(&in_file[0].place.file.path);
+        let analysis = Option::as_ref(&subject).and_then(|subject| subject.analysis());
+        let outline = analysis
+            .map(|(analysis, file)| analysis.outline(file))
+            .unwrap_or_default();
+        identities.extend(in_file.iter().map(|finding| {
+            Identity {
+                rule: finding.rule.name,
+                around: innermost(&outline, finding.place.span.start)
+                    .unwrap_or_default()
+                    .into(),
+                message: finding.message.clone(),
+                file: Some(finding.place.file.key.clone()),
+            }
+        }));
+    }
+    identities
+}
+
+fn innermost(symbols: &[Symbol], offset: usize) -> Option<&str> {
+    let mut around = symbols.iter().filter(|symbol| symbol.span.touches(offset));
+    around.find_map(|symbol| {
+        if symbol.children.is_empty() {
+            Some(&*symbol.name)
+        } else {
+            innermost(&symbol.children, offset)
+        }
+    })
+}

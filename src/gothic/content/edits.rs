@@ -1,0 +1,44 @@
+//! Changes to the content scripts, and what the scripts would be after them.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use super::{Content, ContentScript};
+use crate::text::{Edit, Source, Span, apply_edits};
+
+impl Content {
+    /// Edits to other files are left out.
+    pub fn with_edits(&self, edits: &[Edit]) -> Self {
+        let mut by_script = BTreeMap::<_, Vec<_>>::new();
+        for edit in edits {
+            if let Some(position) = self.position(&edit.place.file.key) {
+                by_script.entry(position).or_default().push(edit);
+            }
+        }
+        let mut edited = self.edited.clone();
+        for (position, edits) in by_script {
+            let file = &self.script(position).file;
+            let file = Source::new(&file.path, apply_edits(file.text(), edits));
+            edited.insert(position, Arc::new(ContentScript::new(file)));
+        }
+        Self::new(self.saved.clone(), edited.into_values())
+    }
+
+    /// Adds a constant below the last `FAI_` constant of the script that has the most.
+    pub fn declare_tactic(&self, name: &str, number: i32) -> Option<Edit> {
+        let scripts = self.notable_scripts().map(|(_, script)| script);
+        let script = scripts.max_by_key(|script| script.tactic_words().constants.len())?;
+        let last = script.outline().heads[*script.tactic_words().constants.last()?].span;
+        let file = &script.file;
+        let declaration = format!("{}const int {name} = {number};", file.indent(last.start));
+        // A new line below must not land in a comment or a declaration that starts on this one.
+        let rest = file[Span::new(last.end, file.line(last.end).end.max(last.end))].trim_start();
+        if rest.is_empty() || rest.starts_with("//") {
+            return Some(file.insert_below(last.end, &[declaration]));
+        }
+        Some(
+            file.place(Span::at(last.end))
+                .replace(format!("{}{declaration}", file.line_end())),
+        )
+    }
+}

@@ -1,0 +1,216 @@
+//! Makes a new tactic out of a copy of another, in one edit: its file, its line in `Fight.src` and its constant.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use super::cursor::{Target, target_at};
+use super::tactic_text::tactic_text;
+use crate::daedalus::{Id, Name, Program, Statement};
+use crate::gothic::content::Content;
+use crate::gothic::engine::Tactic;
+use crate::gothic::npcs::Npc;
+use crate::gothic::schema::{TACTIC_FIELD, TACTIC_PREFIX};
+use crate::gothic::{Project, Scope};
+use crate::ide::{Fix, Safety};
+use crate::text::{Edit, Source, Span, file_name};
+
+struct Copy {
+    number: i32,
+    /// What stands for it in a content script: its constant, or else its number.
+    name: String,
+    edits: Vec<Edit>,
+}
+
+/// They are offered on the first line of a declaration, and on a tactic's constant.
+pub fn actions(project: &Project, file: &Arc<Source>, offset: usize) -> Vec<Fix> {
+    if project.scope != Scope::Whole || project.lists.is_empty() || project.is_patch {
+        return Vec::new();
+    }
+    let is_on_line = |name: Span| file.line(name.start).touches(offset);
+    let mut actions = Vec::new();
+    if let Some(script) = project.symbols.script_of(file) {
+        let mut instances = project.instances_in(script).iter();
+        let instance =
+            instances.find(|instance| is_on_line(project.declaration(instance).name.span));
+        if let Some(lookup) = instance.and_then(|instance| instance.lookup) {
+            if project.is_declared_twice(script, lookup.tactic) {
+                actions.extend(renumber_copy(project, script, lookup.tactic));
+            } else {
+                actions.extend(copy_tactic(project, lookup.tactic));
+            }
+        }
+    } else if let Some(script) = project.content.position(&file.key) {
+        let outline = project.content.outline(script);
+        let line_end = file.line(offset).end;
+        let given = &project.content.script(script).tactic_words().assignments;
+        if let Some(index) = outline.head_before(line_end)
+            && (is_on_line(outline.heads[index].name)
+                || given.iter().any(|given| is_on_line(given.value)))
+            && let Some(npc) = project.content.npc_at(Id { script, index })
+        {
+            actions.extend(own_copy(project, &npc));
+        } else if let Some((_, Target::Tactic(number))) = target_at(project, file, offset) {
+            actions.extend(copy_tactic(project, number));
+        }
+    }
+    actions
+}
+
+/// The file that is compiled later gets this as the fix of its finding.
+fn renumber_copy(project: &Project, script: usize, tactic: i32) -> Option<Fix> {
+    let is_reported = project
+        .symbols
+        .duplicates
+        .iter()
+        .any(|(later, _)| later.script == script);
+    let number = project.free_number([]).filter(|_| !is_reported)?;
+    project.renumbering(script, tactic, number)
+}
+
+fn copy_tactic(project: &Project, number: i32) -> Option<Fix> {
+    let tactic = project.tactics.get(&number)?;
+    let stem = project
+        .file(project.first_member(tactic))
+        .path
+        .file_stem()?
+        .to_string_lossy();
+    let name = project.content.names(number).next().unwrap_or(&stem);
+    let copy = copy(project, tactic, &format!("{name}_Copy"))?;
+    Some(Fix::new(
+        Safety::Manual,
+        format!("Copy to a new tactic ({})", copy.number),
+        copy.edits,
+    ))
+}
+
+fn own_copy(project: &Project, npc: &Npc) -> Option<Fix> {
+    let tactic = project
+        .tactics
+        .get(&npc.tactic?)
+        .filter(|tactic| project.loads(tactic.number))?;
+    let Copy {
+        number,
+        name,
+        edits,
+    } = copy(project, tactic, npc.name.text())?;
+    let edits = ways_to_point(&project.content, npc, &name)
+        .into_iter()
+        .find_map(|pointing| {
+            let edits = [edits.clone(), pointing].concat();
+            let after = project.content.with_edits(&edits).npc(npc.name.text())?;
+            (after.tactic == Some(number)).then_some(edits)
+        })?;
+    Some(Fix::new(
+        Safety::Manual,
+        format!("Give it its own copy of its tactic ({number})"),
+        edits,
+    ))
+}
+
+fn copy(project: &Project, tactic: &Tactic, wanted_name: &str) -> Option<Copy> {
+    let number = project.free_number(project.content.npcs().iter().filter_map(|npc| npc.tactic))?;
+    let folder = project.file(project.first_member(tactic)).path.parent()?;
+    let name = free_name(project, wanted_name, number);
+    let path = folder.join(format!("{name}.d"));
+    let mut edits = vec![
+        Source::new(&path, "")
+            .place(Span::at(0))
+            .replace(tactic_text(project, tactic, number)?),
+    ];
+    edits.extend(listing(project, path));
+    if !project.loads(number) {
+        edits.push(project.raise_limit(number)?);
+    }
+    let constant = name.to_ascii_uppercase();
+    let declaration = project.content.declare_tactic(&constant, number);
+    let name = if declaration.is_some() {
+        constant
+    } else {
+        number.to_string()
+    };
+    edits.extend(declaration);
+    Some(Copy {
+        number,
+        name,
+        edits,
+    })
+}
+
+/// For both the file and the constant.
+fn free_name(project: &Project, wanted: &str, number: i32) -> String {
+    if !wanted
+        .bytes()
+        .all(|byte| byte.is_ascii_alphanumeric() || byte == b'_')
+    {
+        return format!("{TACTIC_PREFIX}Tactic_{number}");
+    }
+    let has_prefix = Name::key(wanted).starts_with(TACTIC_PREFIX);
+    let name = format!("{}{wanted}", if has_prefix { "" } else { TACTIC_PREFIX });
+    let mut files = project
+        .symbols
+        .scripts
+        .iter()
+        .map(|script| file_name(&script.file.path));
+    let has_file = files.any(|file| file.eq_ignore_ascii_case(&format!("{name}.d")));
+    if has_file || project.content.find(&Name::key(&name)).is_some() {
+        format!("{name}_{number}")
+    } else {
+        name
+    }
+}
+
+/// Nothing if a wildcard reaches the file already.
+fn listing(project: &Project, path: PathBuf) -> Option<Edit> {
+    if project.lists.iter().any(|list| list.would_match(&path)) {
+        return None;
+    }
+    Some(project.lists.first()?.append(&path).1)
+}
+
+/// The edits that may give an NPC another tactic, the smallest first. A later call can undo the first.
+fn ways_to_point(content: &Content, npc: &Npc, tactic: &str) -> Vec<Vec<Edit>> {
+    let Some((tree, index)) = content.outline(npc.id.script).parse(npc.id.index) else {
+        return Vec::new();
+    };
+    let (file, declaration) = (&tree.file, &tree.declarations[index]);
+    let Some(body) = declaration.body.as_ref().filter(|body| body.is_closed) else {
+        return Vec::new();
+    };
+    let own = declaration
+        .statements()
+        .iter()
+        .rev()
+        .find_map(|statement| match statement {
+            Statement::Assignment(assignment)
+                if assignment.target.key.eq_ignore_ascii_case(TACTIC_FIELD) =>
+            {
+                Some(assignment)
+            }
+            _ => None,
+        });
+    let (statement, brace) = (format!("{TACTIC_FIELD} = {tactic};"), body.span.end - 1);
+    let at_end = if file.line(brace).trim(file.text()).start == brace {
+        file.insert_above(
+            brace,
+            &[format!("{}{statement}", body_indent(file, body.span))],
+        )
+    } else {
+        file.place(Span::at(brace)).replace(format!("{statement} "))
+    };
+    match own {
+        Some(own) => vec![
+            vec![file.place(own.value.span).replace(tactic)],
+            vec![file.place(own.span).remove(), at_end],
+        ],
+        None => vec![vec![at_end]],
+    }
+}
+
+/// That of its first indented line, or a tab.
+fn body_indent(file: &Source, body: Span) -> &str {
+    let lines = crate::text::lines_within(file.text(), body).skip(1);
+    let mut indents = lines
+        .filter(|line| !line.trim(file.text()).is_empty())
+        .map(|line| file.indent(line.start));
+    indents.find(|indent| !indent.is_empty()).unwrap_or("\t")
+}

@@ -1,0 +1,183 @@
+//! Gives a tactic another number, in the Fight AI and in the content scripts. Every NPC keeps its moves, or it is refused.
+
+use super::cursor::names;
+use crate::daedalus::{Name, Program, TokenKind, code_tokens};
+use crate::gothic::content::{Content, ContentScript};
+use crate::gothic::npcs::Machine;
+use crate::gothic::schema::{Lookup, TACTIC_FIELD, TACTIC_LIMIT};
+use crate::gothic::{Project, Scope};
+use crate::ide::Refusal;
+use crate::ide::words::quote;
+use crate::text::{Edit, Place, Span, content, file_name};
+
+/// `new_name` is a number, or the instance's name with another one.
+pub fn new_number(lookup: Lookup, new_name: &str) -> Result<i32, Refusal> {
+    match (new_name.parse(), Lookup::parse(&Name::key(new_name))) {
+        (Ok(number), _) if number >= 0 => Ok(number),
+        (_, Some(new)) if new.row == lookup.row => Ok(new.tactic),
+        _ => Err(
+            "Renaming an instance renumbers its whole tactic. Change only the number at the end."
+                .into(),
+        ),
+    }
+}
+
+/// `at_hand` is the Fight-AI script that the user is in.
+pub fn renumber(
+    project: &Project,
+    at_hand: Option<usize>,
+    from: i32,
+    to: i32,
+) -> Result<Vec<Edit>, Refusal> {
+    if to == from {
+        return Ok(Vec::new());
+    }
+    check_numbers(project, from, to)?;
+    // A copy is on its way to being a tactic of its own, so the constants stay with the original.
+    if let Some(script) = at_hand
+        && (project.scope == Scope::Stray || project.is_declared_twice(script, from))
+    {
+        return Ok(project.renumber_in(script, from, to).unwrap_or_default());
+    }
+    let mut edits = in_content(&project.content, from, to)?;
+    check_effect(&project.content, &edits, from, to)?;
+    // By token, so that a name in a half-typed declaration follows too.
+    for (_, script) in project.symbols.judged_scripts() {
+        for name in names(script.file.text()) {
+            if Lookup::parse(&Name::key(name.text)).is_some_and(|lookup| lookup.tactic == from) {
+                let digits = Span::new(name.span.end - from.to_string().len(), name.span.end);
+                edits.push(script.file.place(digits).replace(to.to_string()));
+            }
+        }
+    }
+    Ok(edits)
+}
+
+fn check_numbers(project: &Project, from: i32, to: i32) -> Result<(), Refusal> {
+    if !project.knows_all_tactics() || project.is_in_base(from) {
+        return Err(format!(
+            "Tactic {from} may come from the game's compiled FIGHT.DAT, where its number can't be changed."
+        ));
+    }
+    if project.has_number(to) {
+        let first = project
+            .tactics
+            .get(&to)
+            .map(|tactic| project.file(project.first_member(tactic)));
+        let place = first
+            .map(|file| format!(", in {}", file_name(&file.path)))
+            .unwrap_or_default();
+        return Err(format!("{} exists already{place}.", project.title(to)));
+    }
+    if !project.loads(to) {
+        return Err(format!(
+            "Tactic {to} would never load. Pick a number from 1 up and below `{TACTIC_LIMIT}`, or raise that first."
+        ));
+    }
+    Ok(())
+}
+
+fn in_content(content: &Content, from: i32, to: i32) -> Result<Vec<Edit>, Refusal> {
+    let mut places = Vec::new();
+    let constants = content
+        .tactics
+        .get(&from)
+        .map_or(&[][..], |naming| &naming.constants);
+    for (name, value) in constants {
+        // One that only names another of them follows by itself.
+        if !content.is_tactic_constant(&Name::key(&name.file[*value])) {
+            places.push(name.file.place(*value));
+        }
+    }
+    let mut machine = Machine::new(content);
+    for (_, script) in content.scripts() {
+        crate::cancel::stop_if_cancelled();
+        for place in values_for_the_field(script) {
+            let key = Name::key(place.text());
+            if key.parse() == Ok(from) {
+                places.push(place);
+            } else if !content.is_tactic_constant(&key)
+                && content.find(&key).and_then(|id| machine.constant_at(id)) == Some(from)
+            {
+                return Err(format!(
+                    "{} gives this tactic as {}, which may mean more than the tactic. Use its `FAI_` constant there first.",
+                    file_name(&place.file.path),
+                    quote(place.text())
+                ));
+            }
+        }
+    }
+    if !places.is_empty()
+        && let Some(other) = content.names(to).next()
+    {
+        return Err(format!("{} has the number {to} already.", quote(other)));
+    }
+    Ok(places
+        .into_iter()
+        .map(|place| place.replace(to.to_string()))
+        .collect())
+}
+
+/// Each lone name or number that `fight_tactic` is set to, or compared with.
+fn values_for_the_field(script: &ContentScript) -> Vec<Place> {
+    let text = script.file.text();
+    if !script.names_tactic_field() {
+        return Vec::new();
+    }
+    let code: Vec<_> = code_tokens(text, content(text)).collect();
+    let mut values = Vec::new();
+    for (index, _) in code
+        .iter()
+        .enumerate()
+        .filter(|(_, token)| token.is(TACTIC_FIELD))
+    {
+        if let [operator, value, end, ..] = &code[index + 1..]
+            && operator.is_any(&["=", "==", "!="])
+            && end.is_any(&[";", ")", "}", "{", "&&", "||"])
+        {
+            values.push(script.file.place(value.span));
+        }
+        if let [.., start, value, operator, _, dot] = &code[..index]
+            && dot.is(".")
+            && operator.is_any(&["==", "!="])
+            && value.kind == TokenKind::Integer
+            && start.is_any(&["(", "if", "&&", "||"])
+        {
+            values.push(script.file.place(value.span));
+        }
+    }
+    values
+}
+
+/// Runs the scripts as they would be afterwards.
+fn check_effect(before: &Content, edits: &[Edit], from: i32, to: i32) -> Result<(), Refusal> {
+    let after = before.with_edits(edits);
+    let wanted = |old: i32| if old == from { to } else { old };
+    for (&number, naming) in &before.tactics {
+        for (name, _) in &naming.constants {
+            let (old, new) = (
+                before.number(&name.file, name.span),
+                after.number(&name.file, name.span),
+            );
+            if old == Some(number) && new != Some(wanted(number)) {
+                return Err(format!(
+                    "{} in {} is worked out from another constant, so its NPCs would get other moves. \
+                     Write its value as the plain number {number} first.",
+                    quote(name.text()),
+                    file_name(&name.file.path)
+                ));
+            }
+        }
+    }
+    for (old, new) in before.npcs().iter().zip(after.npcs()) {
+        if old.tactic.map(wanted) != new.tactic {
+            return Err(format!(
+                "{} in {} would get other moves, since its tactic's number doesn't come straight from a `FAI_` constant. \
+                 Give it one first.",
+                quote(old.name.text()),
+                file_name(&old.name.file.path)
+            ));
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,73 @@
+//! Finds what a mod lies over: the game's compiled tactics, and for a patch also the game's content scripts.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use super::lists::Lists;
+use crate::gothic::engine::guess_game;
+use crate::gothic::{FightScript, compiled};
+use crate::workspace::files::Unreadable;
+use crate::workspace::names::{COMPILED_FILE, CONTENT_LIST};
+use crate::workspace::reader::Reader;
+use crate::workspace::settings::Settings;
+
+/// From the game's folder down to its `FIGHT.DAT`.
+const COMPILED_FOLDER: [&str; 4] = ["_work", "Data", "Scripts", "_compiled"];
+
+pub type Compiled = Result<Arc<FightScript>, Unreadable>;
+
+impl Reader<'_> {
+    pub(super) fn compiled(&self, path: &Path) -> Compiled {
+        self.load(path, |files| {
+            compiled::read(path, &files.bytes(path)?)
+                .map(Arc::new)
+                .map_err(Unreadable::Damaged)
+        })
+    }
+
+    /// The `FIGHT.DAT` that a mod runs on. One of another game than a patch is for is passed over.
+    pub(super) fn base_file(&self, lists: &Lists, settings: &Settings) -> Option<PathBuf> {
+        let above = lists.root.parent()?.parent();
+        // A patch is installed as Ninja/NAME in the game's folder.
+        let installed = above.and_then(Path::parent).filter(|_| lists.is_patch);
+        let beside = above.and_then(|folder| self.compiled_below(folder, &COMPILED_FOLDER[3..]));
+        // `game-dir` may also name any folder on the way down.
+        let below = |folder| {
+            (0..=COMPILED_FOLDER.len())
+                .find_map(|skipped| self.compiled_below(folder, &COMPILED_FOLDER[skipped..]))
+        };
+        let mut files = beside.into_iter().chain(
+            settings
+                .game_dir
+                .as_deref()
+                .into_iter()
+                .chain(installed)
+                .filter_map(below),
+        );
+        files.find(|path| match (lists.game, self.compiled(path)) {
+            (Some(game), Ok(script)) => {
+                let is_declared = |name: &str| {
+                    script
+                        .declarations
+                        .iter()
+                        .any(|declaration| declaration.name.key == name)
+                };
+                guess_game(is_declared).is_none_or(|guess| guess == game)
+            }
+            _ => true,
+        })
+    }
+
+    fn compiled_below(&self, folder: &Path, steps: &[&str]) -> Option<PathBuf> {
+        let folder = steps
+            .iter()
+            .try_fold(folder.to_owned(), |folder, step| self.find(&folder, step))?;
+        self.find(&folder, COMPILED_FILE)
+    }
+
+    /// The game's `Gothic.src`, if its sources are installed beside its compiled files.
+    pub(super) fn base_content(&self, base_file: &Path) -> Option<PathBuf> {
+        let folder = self.find(base_file.parent()?.parent()?, "Content")?;
+        self.find(&folder, CONTENT_LIST)
+    }
+}

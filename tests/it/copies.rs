@@ -1,0 +1,172 @@
+//! From a tactic or an NPC to a new tactic, in one edit.
+
+use serde_json::{Value, json};
+
+use crate::support::generate::{FIGHT_D, tactic};
+use crate::support::*;
+
+const MONSTERS: &str = "Story/NPC/Monsters.d";
+const COPY: &str = "Copy to a new tactic";
+const OWN_COPY: &str = "Give it its own copy of its tactic";
+
+/// Takes the code action with this title, and saves what it changes.
+#[track_caller]
+pub fn take(folder: &Folder, path: &str, at: &str, title: &str) -> Vec<String> {
+    let mut client = Client::start(folder);
+    client.open(path);
+    let actions = client.ask("codeAction", path, at);
+    let action = items(&actions)
+        .iter()
+        .find(|action| action["title"].as_str().unwrap().starts_with(title));
+    let edit = &action
+        .filter(|action| action["edit"].is_object())
+        .unwrap_or_else(|| panic!("{actions:#}"))["edit"];
+    let mut paths = Vec::new();
+    for (path, text) in client.applied(edit) {
+        folder.write(&path, encoding_rs::WINDOWS_1252.encode(&text).0);
+        paths.push(path);
+    }
+    paths.sort();
+    paths
+}
+
+/// Each NPC's name and the odds in each situation that has any.
+pub fn moves_of_npcs(folder: &Folder) -> Vec<(Value, Vec<Value>)> {
+    let shown = folder.show(".");
+    let moves = |npc: &Value| {
+        let tactic = items(&shown["tactics"])
+            .iter()
+            .find(|tactic| tactic["index"] == npc["tactic"]);
+        let situations = tactic
+            .into_iter()
+            .flat_map(|tactic| items(&tactic["situations"]));
+        let with_moves = situations.filter(|situation| situation["odds"] != json!({}));
+        with_moves
+            .map(|situation| json!([situation["name"], situation["odds"]]))
+            .collect()
+    };
+    items(&shown["npcs"])
+        .iter()
+        .map(|npc| (npc["name"].clone(), moves(npc)))
+        .collect()
+}
+
+fn tactic_of(folder: &Folder, npc: &str) -> Value {
+    folder
+        .run(&["show", "--npc", npc, "--format", "json"])
+        .json()["npcs"][0]["tactic"]
+        .clone()
+}
+
+#[test]
+fn an_npc_gets_its_own_tactic_and_nothing_else_changes() {
+    let folder = Folder::fixture("gothic2");
+    let before = (folder.rules(), moves_of_npcs(&folder));
+    let changed = take(&folder, MONSTERS, "instance Moor_Stalker_Grown", OWN_COPY);
+    assert_eq!(
+        changed,
+        [
+            "AI/AI_Intern/AI_Constants.d",
+            "FAI/FAI_Moor_Stalker_Grown.d",
+            MONSTERS
+        ]
+    );
+    assert_has(
+        &folder.read(MONSTERS),
+        &["\tlevel = 14;\n\tfight_tactic = FAI_MOOR_STALKER_GROWN;\n};"],
+    );
+    take(&folder, MONSTERS, "fight_tactic = FAI_TUSKER", OWN_COPY);
+    take(&folder, "FAI/FAI_Duelist.d", "instance FA_MY_W_FOCUS", COPY);
+    take(&folder, "AI/AI_Intern/AI_Constants.d", "FAI_DUELIST", COPY);
+    assert_eq!((folder.rules(), moves_of_npcs(&folder)), before);
+    assert_eq!(
+        ["Moor_Stalker_Young", "Moor_Stalker_Grown", "Tusker"].map(|npc| tactic_of(&folder, npc)),
+        [12, 34, 35]
+    );
+    assert_eq!(items(&folder.show(".")["tactics"]).len(), 9);
+}
+
+#[test]
+fn the_copy_is_listed_and_loads_and_inherits_no_finding() {
+    let wolf = "prototype P (C_FightAI) { move[0] = 15; };\r\nINSTANCE FA_MY_W_FOCUS_1 (P) { move[1] = 3 + 3; };\r\n";
+    let content = "func void Wild () { self.fight_tactic = 1; };\ninstance Pup (C_Npc) { fight_tactic = 1; Wild (); };";
+    let folder = Folder::new(&[
+        ("Fight.src", "Fight.d\r\nAI\\Wolf.d // ä\r\n"),
+        ("Fight.d", &FIGHT_D.replace("= 50", "= 2")),
+        ("AI/Wolf.d", wolf),
+        ("Gothic.src", "Npcs.d"),
+        ("Npcs.d", content),
+    ]);
+    let before = (folder.rules(), moves_of_npcs(&folder));
+    take(&folder, "Npcs.d", "instance Pup", OWN_COPY);
+    assert_eq!((folder.rules(), moves_of_npcs(&folder)), before);
+    assert_eq!(tactic_of(&folder, "Pup"), 2);
+    assert!(
+        folder
+            .bytes("Fight.src")
+            .ends_with("// ä\r\nAI\\FAI_Pup.d\r\n".as_bytes())
+    );
+    assert_has(
+        &folder.read("AI/FAI_Pup.d"),
+        &["INSTANCE FA_MY_W_FOCUS_2 (C_FightAI)\r\n{\r\n\tmove[0] = MOVE_TURNTOHIT;"],
+    );
+}
+
+#[test]
+fn no_file_is_written_over() {
+    let folder = Folder::fixture("gothic2");
+    folder.write("Fight.src", "_intern\\Fight.d\nFAI\\FAI_Tusker.d");
+    folder.write("FAI/fai_tusker_copy.d", "// my notes");
+    let mut client = Client::start(&folder);
+    let action = client.ask("codeAction", "FAI/FAI_Tusker.d", "instance FA_MY_W_FOCUS")[0].clone();
+    assert!(action["edit"].is_null());
+    client.request("workspace/executeCommand", action["command"].clone());
+    let message = client.receive_until_logged("window/showMessage");
+    assert_has(
+        message["params"]["message"].as_str().unwrap(),
+        &["FAI_TUSKER_Copy.d exists already"],
+    );
+}
+
+#[test]
+fn either_of_two_files_with_one_tactic_can_be_renumbered() {
+    for path in ["FAI/FAI_Tusker - Copy.d", "FAI/FAI_Tusker.d"] {
+        let folder = Folder::fixture("gothic2");
+        let moves = moves_of_npcs(&folder);
+        folder.write("FAI/FAI_Tusker - Copy.d", folder.bytes("FAI/FAI_Tusker.d"));
+        assert_eq!(
+            take(
+                &folder,
+                path,
+                "instance FA_MY_W_FOCUS",
+                "Renumber this file's tactic 33 to 34"
+            ),
+            [path]
+        );
+        assert!(!folder.rules().contains(&"duplicate-name".into()));
+        assert_eq!(moves_of_npcs(&folder), moves);
+    }
+}
+
+#[test]
+fn a_new_file_gets_completion_before_it_has_an_instance() {
+    let folder = Folder::new(&[
+        ("Fight.src", "Fight.d\nFAI\\FAI_*.d"),
+        ("Fight.d", FIGHT_D),
+        ("FAI/FAI_A.d", &tactic(7, 1)),
+    ]);
+    let mut client = Client::start(&folder);
+    for (text, label) in [
+        ("// The boss\n", "new tactic 8"),
+        ("inst", "new tactic 8"),
+        ("instance FA_MY_W_FOCUS_8 (", "C_FightAI"),
+    ] {
+        client.open_as("FAI/Boss.d", text);
+        let labels: Vec<_> = client
+            .complete("FAI/Boss.d", &format!("{text}$0"))
+            .into_iter()
+            .map(|(label, _)| label)
+            .collect();
+        assert!(labels.contains(&label.into()), "{text}: {labels:?}");
+    }
+}

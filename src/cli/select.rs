@@ -8,6 +8,7 @@ use rustc_hash::FxHashSet;
 
 use super::Console;
 use crate::gothic::HOW_TO_GET_THE_MOVES;
+use crate::gothic::schema::Game;
 use crate::ide::words::{count, short_list};
 use crate::ide::{Finding, Severity};
 use crate::redguard::patch::Stack;
@@ -304,32 +305,63 @@ pub fn one_unit(
     Ok(unit)
 }
 
-/// The shallowest one, if no other is as shallow.
-fn only_home_in(snapshot: &Snapshot, folder: &Path, console: &Console) -> Result<Home, String> {
+/// A mod's own sources come before content alone, that before a patch, and that before a single script.
+/// Of one kind, the shallowest is taken, if no other is as shallow.
+fn only_home_in(snapshot: &Snapshot, folder: &Path, console: &mut Console) -> Result<Home, String> {
     let found = snapshot.search(folder);
     let mut homes: Vec<_> = found
         .files_or_compiled()
         .iter()
-        .map(|(_, home)| home.clone())
+        .map(|(_, home)| home)
         .collect();
     homes.retain(|home| !matches!(home, Home::Settings(_)));
     homes.dedup();
-    let depth = |home: &Home| {
-        let is_single_script = matches!(home, Home::Stray { .. } | Home::Lone(_));
-        (is_single_script, home.root().components().count())
-    };
-    homes.sort_by_key(|home| (depth(home), home.clone()));
+    let order = |home: &Home| (home.rank(), home.root().components().count());
+    homes.sort_by_key(|&home| (order(home), home));
     homes.dedup();
-    match &homes[..] {
-        [] => Err(format!(
+    let Some(&first) = homes.first() else {
+        return Err(format!(
             "there is nothing to read in {}: expected {KINDS}",
             console.name(folder)
-        )),
-        [first, second, ..] if depth(first) == depth(second) => Err(format!(
-            "{} holds several: {}. Name one",
-            console.name(folder),
-            short_list(homes.iter().map(|home| console.name(home.root())))
-        )),
-        [first, ..] => Ok(first.clone()),
+        ));
+    };
+    let best: Vec<_> = homes
+        .iter()
+        .copied()
+        .filter(|home| order(home) == order(first))
+        .collect();
+    if best.len() == 1 {
+        return Ok(first.clone());
     }
+    let names = short_list(best.iter().map(|home| console.name(home.root())));
+    let is_one_patch = best
+        .iter()
+        .all(|home| matches!(home, Home::Fight(root) if root.parent() == first.root().parent()));
+    let game = snapshot
+        .settings(first.root())
+        .game
+        .unwrap_or(Game::Gothic2);
+    let is_for_game = |home: &&Home| {
+        snapshot
+            .unit(home)
+            .model
+            .project()
+            .is_some_and(|project| project.game == game)
+    };
+    // The list of a game's usual version has the shortest name.
+    let versions = best
+        .into_iter()
+        .filter(|_| is_one_patch)
+        .filter(is_for_game);
+    let Some(chosen) = versions.min_by_key(|home| home.root().as_os_str().len()) else {
+        return Err(format!(
+            "{} holds several: {names}. Name one",
+            console.name(folder)
+        ));
+    };
+    console.note(format_args!(
+        "note: of {names}, this is {}. Name another, or use --game.",
+        console.name(chosen.root())
+    ));
+    Ok(chosen.clone())
 }

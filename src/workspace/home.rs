@@ -5,7 +5,8 @@ use std::path::{Path, PathBuf};
 use super::files::{Text, Unreadable};
 use super::gothic::Lists;
 use super::names::{
-    COMBAT_FILE, MOD_LIST_FILE, MODS_FOLDER, PATCH_FILE, SETTINGS_FILE, is_script_or_list,
+    COMBAT_FILE, CONTENT_LIST, FIGHT_LIST, MOD_LIST_FILE, MODS_FOLDER, PATCH_FILE, SETTINGS_FILE,
+    is_script_or_list,
 };
 use super::reader::Reader;
 use super::snapshot::Snapshot;
@@ -43,6 +44,16 @@ impl Home {
                 path
             }
             Self::Fight(path) | Self::Compiled(path) | Self::Lone(path) => path,
+        }
+    }
+
+    /// Where a folder holds several, the one with the lowest rank is most likely what a user means.
+    pub fn rank(&self) -> u8 {
+        match self {
+            Self::Fight(list) if is_named(list, CONTENT_LIST) => 1,
+            Self::Fight(list) if !is_named(list, FIGHT_LIST) => 2,
+            Self::Stray { .. } | Self::Lone(_) => 3,
+            _ => 0,
         }
     }
 

@@ -86,7 +86,7 @@ fn write(path: &Path, bytes: &[u8]) -> Result<(), String> {
         Ok(metadata) if !metadata.is_file() => Err(io::Error::other("it is not a regular file")),
         Ok(metadata) if metadata.permissions().readonly() => return Err(READ_ONLY.into()),
         Ok(metadata) => replace(path, &metadata, bytes),
-        Err(_) => draft(path, bytes).and_then(|draft| Ok(drop(draft.persist(path)?))),
+        Err(_) => create(path, bytes),
     };
     written.map_err(|error| match error.kind() {
         io::ErrorKind::NotFound => "can't be written: there is no such folder".into(),
@@ -102,6 +102,11 @@ fn draft(path: &Path, bytes: &[u8]) -> io::Result<NamedTempFile> {
     draft.as_file_mut().write_all(bytes)?;
     draft.as_file().sync_all()?;
     Ok(draft)
+}
+
+fn create(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    draft(path, bytes)?.persist(path)?;
+    Ok(())
 }
 
 fn replace(path: &Path, metadata: &fs::Metadata, bytes: &[u8]) -> io::Result<()> {

@@ -302,6 +302,18 @@ fn a_patch_for_one_game_doesnt_lie_over_the_other() {
         items(&folder.show(&format!("{PATCH}/Fight_G2.src"))["tactics"]).len(),
         5
     );
+    for game in ["gothic1", "gothic2"] {
+        assert_eq!(
+            folder
+                .run(&["show", PATCH, "--game", game, "--format", "json"])
+                .json()["game"],
+            game
+        );
+    }
+    assert_eq!(
+        texts(&folder.show(".")["npcs"], "/name"),
+        ["Tusker", "Bog_Wraith"]
+    );
 }
 
 #[test]

@@ -33,6 +33,7 @@ mod settings;
 mod since;
 mod stored;
 mod support;
+mod tutorial;
 mod whole_mods;
 mod without_editor;
 mod writes;

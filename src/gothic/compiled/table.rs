@@ -1,4 +1,4 @@
-//! The symbols and the code of a `.DAT` file. `docs/dev/formats.md` gives the layout.
+//! The symbols and the code of a `.DAT` file, whose numbers are little-endian. No well-kept crate reads it.
 
 const CUT_OFF: &str = "it ends too early, or is another kind of file";
 

@@ -126,7 +126,8 @@ function applyFilter() {
   }
 
   const shown = items.filter((item) => !item.hidden);
-  for (const term of terms) {
+  // A single letter is everywhere, and marking it would only slow the typing down.
+  for (const term of /^\s*\p{L}\s*$/u.test(box.value) ? [] : terms) {
     for (const item of shown) showWhy(item, term);
     for (const heading of all("[data-group]:not([hidden]) > :is(h2, h3, .cutoff)")) {
       for (const node of textNodes(heading)) mark(node, term);
@@ -136,13 +137,16 @@ function applyFilter() {
   matches.dataset.filter = box.value.trim();
 }
 
-/** A match at the start of a word is more likely meant: "Ork" before "Borka". */
+/** A match is more likely meant at the start of a word, as "Ork" and not "Borka", and outside a list.
+ * @param {HTMLElement} found */
+function likelihood(found) {
+  const startsWord = !/\p{L}$/u.test(found.previousSibling?.textContent ?? "");
+  return 2 * Number(startsWord) + Number(!found.closest("details > :not(summary), .users"));
+}
+
 function scrollToMatch() {
-  const marks = all("mark");
-  const startsWord = marks.find(
-    (found) => !/\p{L}$/u.test(found.previousSibling?.textContent ?? ""),
-  );
-  (startsWord ?? marks[0])?.scrollIntoView({ block: "center", inline: "nearest" });
+  const [best] = all("mark").toSorted((a, b) => likelihood(b) - likelihood(a));
+  best?.scrollIntoView({ block: "center", inline: "nearest" });
 }
 
 /** So that Back brings the box and the rows back together. */

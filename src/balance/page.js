@@ -15,6 +15,7 @@ function reveal(target) {
   ) {
     list.setAttribute("open", "");
   }
+  if (target.matches(".npcs > tbody")) target.querySelector("details")?.setAttribute("open", "");
   for (const earlier of all(".revealed")) earlier.classList.remove("revealed");
   target.classList.add("revealed");
   target.tabIndex = -1;

@@ -60,3 +60,19 @@ pub fn open_list<T: Render>(items: impl IntoIterator<Item = T>) -> Markup {
     let (first, rest) = items.split_at(LISTED_AT_ONCE);
     html! { (joined(first)) " " details.more { summary { "and " (rest.len()) " more" } (joined(rest)) } }
 }
+
+/// What a column is sorted by: its cells' text, or the number that they start with.
+#[derive(Clone, Copy)]
+pub enum SortBy {
+    Text,
+    Number,
+}
+
+/// The head of a column that a click sorts. Each row of the table must be a `tbody` of its own.
+pub fn sortable(title: &str, by: SortBy) -> Markup {
+    let by = match by {
+        SortBy::Text => "text",
+        SortBy::Number => "number",
+    };
+    html! { th data-sort=(by) { button { (title) } } }
+}

@@ -5,7 +5,7 @@ import { after, test } from "node:test";
 
 import { games } from "../support/games.mjs";
 import { eventually } from "../support/poll.mjs";
-import { browser, openReport, printed, visible } from "./browser.mjs";
+import { barriers, browser, openReport, printed, visible } from "./browser.mjs";
 
 after(() => browser.close());
 
@@ -16,11 +16,14 @@ async function filter(page, typed) {
   await page.getByRole("searchbox").fill(typed);
 }
 
-const isOnScreen = (locator) =>
-  locator.evaluate((element) => {
-    const { x, y, height } = element.getBoundingClientRect();
-    return element.contains(document.elementFromPoint(x + 2, y + height / 2));
-  });
+/** Whether a match is on the screen, with nothing over it. */
+const showsMark = (page, within = "") =>
+  page.locator(`${within} mark`).evaluateAll((marks) =>
+    marks.some((mark) => {
+      const { x, y, height } = mark.getBoundingClientRect();
+      return mark.contains(document.elementFromPoint(x + 2, y + height / 2));
+    }),
+  );
 
 test("it is one file of under 2 MB", async () => {
   const { file, troubles } = await open();
@@ -33,7 +36,7 @@ test("a long list of users opens to its end", async () => {
   const users = page.locator(".users:has(.more)").first();
   const hidden = Number(/and (\d+) more/.exec(await users.innerText())[1]);
   await users.locator("summary").press("Enter");
-  assert.equal((await users.innerText()).split(/, |more\s/).length, 3 + hidden);
+  assert.equal(await users.locator("a:visible").count(), 3 + hidden);
 });
 
 test("the filter finds what people type, marks it and scrolls to it", async () => {
@@ -46,9 +49,8 @@ test("the filter finds what people type, marks it and scrolls to it", async () =
   ]) {
     await filter(page, typed);
     assert.deepEqual(await tactics(page), [tactic], typed);
-    const first = page.locator("mark").first();
-    assert.equal(await first.innerText(), typed);
-    assert(await isOnScreen(first), typed);
+    assert.equal(await page.locator("mark").first().innerText(), typed);
+    assert(await showsMark(page), typed);
   }
   await filter(page, "Ork");
   assert.match(await page.locator(".users:has(mark:visible)").first().innerText(), /ork/i);
@@ -58,6 +60,71 @@ test("the filter finds what people type, marks it and scrolls to it", async () =
   await filter(page, "");
   assert.equal(await page.locator("mark, details[open]").count(), 0);
   assert.deepEqual(troubles, []);
+});
+
+test("the filter finds an NPC by either of its names", async () => {
+  const { page } = await open();
+  for (const [typed, name] of [
+    ["Diego", "Diego PC_Thief_NW"],
+    ["BlackWolf", "Schwarzer Wolf BlackWolf"],
+    ["wachter", "Wächter"],
+  ]) {
+    await filter(page, typed);
+    assert(
+      (await visible(page, ".npcs summary")).some((row) => row.includes(name)),
+      typed,
+    );
+    assert(await showsMark(page, ".npcs"), typed);
+  }
+});
+
+test("the NPCs sort by each number, in both directions, with the unknown last", async () => {
+  const { page } = await open();
+  assert.equal(await page.locator(".npcs > tbody").count(), 1002);
+  for (const [index, title] of ["Level", "Hit points", "Damage", "Hits"].entries()) {
+    for (const sign of [-1, 1]) {
+      await page.getByRole("button", { name: title, exact: true }).press("Enter");
+      const cells = await page.locator(`.npcs td:nth-child(${index + 2})`).allTextContents();
+      const known = cells.map(Number).filter(Number.isFinite);
+      assert(new Set(known).size > 10, title);
+      const sorted = known.toSorted((a, b) => sign * (a - b));
+      assert.deepEqual(cells.slice(0, known.length).map(Number), sorted, title);
+    }
+  }
+});
+
+test("the plot names the hardest hitter, and leads to its card", async () => {
+  const { page } = await open();
+  await page.locator(".plot text", { hasText: "PC_Rockefeller" }).click();
+  assert.match(await page.locator(":focus").innerText(), /hits for 1200/);
+  const heightOf = async (name) =>
+    (await page.locator(`circle[data-to="npc-${name}"]`).boundingBox()).y;
+  assert((await heightOf("PC_Rockefeller")) < (await heightOf("Troll")));
+});
+
+test("a row opens its card and links to its tactic, and Back returns to the filter", async () => {
+  const { page } = await open();
+
+  await filter(page, "BlackWolf");
+  const row = page.locator("#npc-BlackWolf");
+  await row.locator("summary").press("Enter");
+  assert.match(await row.innerText(), /protection: [^]*In weapon range/);
+
+  await filter(page, "ItMw_Sturmbringer");
+  assert.deepEqual(await tactics(page), []);
+  await page.locator("#npc-None_101_Mario_DI").getByRole("link").click();
+  assert.match(await page.locator(":focus").innerText(), /^Human Master tactic 4/);
+  assert.equal(await page.getByRole("searchbox").inputValue(), "");
+  await page.goBack();
+  await eventually(async () => assert.deepEqual(await tactics(page), []));
+  assert.equal(await page.getByRole("searchbox").inputValue(), "ItMw_Sturmbringer");
+});
+
+test("axe-core finds no barrier, with matches marked and a card open", async () => {
+  const { page } = await open();
+  await filter(page, "wolf");
+  await page.locator("#npc-Wolf summary").click();
+  assert.deepEqual(await barriers(page), []);
 });
 
 test("Back brings the box and the rows back together", async () => {

@@ -1,6 +1,8 @@
 //! `report`: a Gothic mod's tactics and NPCs, as a page.
 
+mod npcs;
 mod odds;
+mod plot;
 mod rankings;
 mod tactics;
 
@@ -10,6 +12,7 @@ use maud::html;
 
 use crate::balance::{Page, Report};
 use crate::gothic::engine::Tactic;
+use crate::gothic::npcs::Npc;
 use crate::gothic::{Project, Scope};
 use crate::ide::Finding;
 use crate::ide::words::count;
@@ -24,7 +27,11 @@ pub fn page(project: &Project, findings: &[Finding]) -> Report {
         project,
         page: Page::new(findings, Some),
     };
-    let body = html! { (writer.rankings()) (writer.tactics()) };
+    let npcs = project.content.npcs().len();
+    let body = html! {
+        @if npcs > 0 { nav { a href="#tactics" { "Tactics" } " " a href="#npcs" { (count(npcs, "NPC")) } } }
+        (writer.rankings()) (writer.tactics()) (writer.npcs())
+    };
     let facts = format!(
         "{}, in {}, loads {}.",
         project.game.title(),
@@ -53,6 +60,11 @@ fn loads(project: &Project, tactic: &Tactic) -> bool {
 fn loaded(project: &Project) -> impl Iterator<Item = &Tactic> {
     let tactics = project.tactics.values();
     tactics.filter(|tactic| loads(project, tactic))
+}
+
+/// The element of an NPC's row. It goes by the name, so that an edit elsewhere doesn't change it.
+fn npc_id(npc: &Npc) -> String {
+    format!("npc-{}", npc.name.text())
 }
 
 /// The element of a tactic's row.

@@ -3,11 +3,11 @@
 use maud::{Markup, html};
 
 use super::odds::{self, ATTACKING, MELEE};
-use super::{Writer, loads, tactic_id};
+use super::{Writer, loads, npc_id, tactic_id};
 use crate::balance::parts::open_list;
 use crate::gothic::Project;
 use crate::gothic::engine::{Draw, Instance, Tactic};
-use crate::gothic::features::describe;
+use crate::gothic::features::{describe, npc_card};
 use crate::gothic::schema::{Engine, Lookup, SITUATIONS, Situation};
 use crate::ide::Finding;
 use crate::ide::words::count;
@@ -76,7 +76,15 @@ impl<'a> Writer<'a> {
     }
 
     fn users(&self, tactic: i32) -> Markup {
-        let users: Vec<_> = self.project.content.users(tactic).collect();
+        let content = &self.project.content;
+        let mut users: Vec<_> = content
+            .npcs_with_tactic(tactic)
+            .map(|npc| html! { a href={ "#" (npc_id(npc)) } { (npc_card::full_name(npc)) } })
+            .collect();
+        // Without the game's classes no NPC can be run, but the names that set the tactic are known.
+        if users.is_empty() {
+            users.extend(content.users(tactic).map(|name| html! { (name) }));
+        }
         html! { @if !users.is_empty() { div.users data-long { "Used by " (open_list(users)) } } }
     }
 

@@ -42,8 +42,8 @@ export function modWith(letters, folder = `${temporaryFolder()}/Mod`) {
 }
 
 /** `start` gives a driver, for a test and the folder of its mod. */
-export function letterScenarios(start, encodings = Object.keys(samples).slice(0, 3)) {
-  for (const encoding of encodings) {
+export function letterScenarios(start) {
+  for (const encoding of Object.keys(samples)) {
     test(`${encoding}: saving, a rename and a quick fix change no other byte`, async (t) => {
       const { folder, limits, constants, tusker, late } = modWith(samples[encoding]);
       const before = new Map([limits, constants, tusker].map((file) => [file, read(file)]));

@@ -1,13 +1,14 @@
 // The page for the whole of Gothic 2, whose scripts may not be redistributed.
 import assert from "node:assert/strict";
 import { statSync } from "node:fs";
-import { after, test } from "node:test";
+import { after, afterEach, test } from "node:test";
 
 import { games } from "../support/games.mjs";
 import { eventually } from "../support/poll.mjs";
 import { barriers, browser, openReport, printed, visible } from "./browser.mjs";
 
 after(() => browser.close());
+afterEach(() => Promise.all(browser.contexts().map((context) => context.close())));
 
 const open = (screen) => openReport(`${games}/gothic2/Scripts/Content`, screen);
 const tactics = (page) => visible(page, ".matrix .name > small");
@@ -67,7 +68,6 @@ test("the filter finds an NPC by either of its names", async () => {
   for (const [typed, name] of [
     ["Diego", "Diego PC_Thief_NW"],
     ["BlackWolf", "Schwarzer Wolf BlackWolf"],
-    ["wachter", "Wächter"],
   ]) {
     await filter(page, typed);
     assert(
@@ -99,7 +99,7 @@ test("the plot names the hardest hitter, and leads to its card", async () => {
   assert.match(await page.locator(":focus").innerText(), /hits for 1200/);
   const heightOf = async (name) =>
     (await page.locator(`circle[data-to="npc-${name}"]`).boundingBox()).y;
-  assert((await heightOf("PC_Rockefeller")) < (await heightOf("Troll")));
+  assert((await heightOf("PC_Rockefeller")) < (await heightOf("Zombie_Addon_Bloodwyn")));
 });
 
 test("a row opens its card and links to its tactic, and Back returns to the filter", async () => {

@@ -84,6 +84,12 @@ test("the page names the mod and the file", async () => {
   }
 });
 
+test("the filter needs no accents", async () => {
+  const { page } = await openReport(write(`${temporaryFolder()}/COMBAT.INI`, "[misc]\nWölfe=1\n"));
+  await page.getByRole("searchbox").fill("wolfe");
+  assert.equal(await page.locator("mark").first().innerText(), "Wölfe");
+});
+
 test("signs in the filter are only text", async () => {
   const { page, troubles } = await openReport("fixtures/gothic2");
   for (const typed of ["(", "[a", "\\", "*", "_", "a a", "1/3", "-", "0 0"]) {

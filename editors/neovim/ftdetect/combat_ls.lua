@@ -12,6 +12,16 @@ local function if_served(filetype)
   return { detect, { priority = -1 } }
 end
 
+-- The mod manager drops a line that is indented with a tab.
+vim.api.nvim_create_autocmd({ 'BufNewFile', 'BufRead' }, {
+  pattern = '*.[Tt][Xx][Tt]',
+  callback = function(event)
+    if vim.fs.basename(event.file):lower() == 'ini changes.txt' then
+      vim.bo[event.buf].expandtab = true
+    end
+  end,
+})
+
 vim.filetype.add({
   pattern = {
     ['.*%.[Ii][Nn][Ii]'] = if_served('dosini'),

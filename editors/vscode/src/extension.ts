@@ -36,6 +36,7 @@ export function activate(context: vscode.ExtensionContext): void {
         if (files.length === 0) return;
         server.startOnce();
         await letters.protectFolder(folder, files);
+        await server.sendSettings();
       };
       search().catch(showError).finally(fitVisible);
     }
@@ -67,9 +68,8 @@ export function activate(context: vscode.ExtensionContext): void {
       );
       if (isAboutLetters) searchFolders();
       if (change.affectsConfiguration("combat-ls.server.path")) await server.restart();
-      else if (isAboutLetters || change.affectsConfiguration("combat-ls")) {
+      else if (isAboutLetters || change.affectsConfiguration("combat-ls"))
         await server.sendSettings();
-      }
       report.refresh();
     }),
   );

@@ -63,7 +63,7 @@ export class Server {
   }
 
   private settings(): Record<string, string> {
-    return serverSettings(this.letters.usersLabel());
+    return serverSettings(this.letters.editorLabel());
   }
 
   private clientOptions(): LanguageClientOptions {

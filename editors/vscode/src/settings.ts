@@ -2,7 +2,7 @@ import * as vscode from "vscode";
 
 /**
  * The user's settings under the names that the server and `combat-ls.toml` use.
- * `editorEncoding` is how VS Code reads the scripts, if the user has set that.
+ * `editorEncoding` is how VS Code reads the scripts, if that says which letters they hold.
  */
 export function serverSettings(editorEncoding: string | undefined): Record<string, string> {
   const settings = vscode.workspace.getConfiguration("combat-ls");
@@ -12,15 +12,11 @@ export function serverSettings(editorEncoding: string | undefined): Record<strin
     engine: settings.get<string>("engine"),
     encoding: settings.get<string>("encoding") || editorEncoding,
     against: settings.get<string>("against"),
-    "log-level": isSet(settings, "logLevel") ? settings.get<string>("logLevel") : undefined,
+    "log-level": settings.get<string>("logLevel"),
   };
   return Object.fromEntries(
     Object.entries(values).filter((entry): entry is [string, string] => Boolean(entry[1])),
   );
-}
-
-function isSet(settings: vscode.WorkspaceConfiguration, key: string): boolean {
-  return settings.get(key) !== settings.inspect(key)?.defaultValue;
 }
 
 /** VS Code hides an untrusted workspace's value: see `restrictedConfigurations` in package.json. */

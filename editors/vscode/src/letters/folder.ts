@@ -54,6 +54,8 @@ export interface Survey {
   encoding: string;
   /** A file whose letters cannot be shown until its mod's language is known. */
   unreadable: string | undefined;
+  /** Whether any file has more than ASCII. */
+  hasLetters: boolean;
 }
 
 export async function survey(files: string[], finder: ModFinder): Promise<Survey> {
@@ -72,5 +74,9 @@ export async function survey(files: string[], finder: ModFinder): Promise<Survey
   const declared = new Set([...declarations.values()].filter((encoding) => encoding !== undefined));
   const [encoding = utf8] = declared;
   const fitsAll = declared.size <= 1 && (await keepsEveryByte(Buffer.concat(contents), encoding));
-  return { encoding: fitsAll ? encoding : byteKeeping, unreadable };
+  return {
+    encoding: fitsAll ? encoding : byteKeeping,
+    unreadable,
+    hasLetters: contents.length > 0,
+  };
 }

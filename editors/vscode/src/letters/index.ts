@@ -25,6 +25,8 @@ export class Letters {
   private readonly folders: FolderEncodings;
   /** The encoding that we last chose for a document. If it has another, the user picked that. */
   private readonly fitted = new WeakMap<vscode.TextDocument, string>();
+  /** The encoding of each folder whose mod has more than ASCII. */
+  private readonly readAs = new Map<string, string>();
   private readonly documentQueue = new Queue();
   private readonly folderQueue = new Queue();
   private readonly asked = new Set<string>();
@@ -34,10 +36,13 @@ export class Letters {
     this.folders = new FolderEncodings(memory);
   }
 
-  /** The user's own `files.encoding` for scripts, as the server names it. */
-  usersLabel(): string | undefined {
-    const own = this.folders.usersOwn(vscode.workspace.workspaceFolders?.[0]?.uri, "daedalus");
-    return own && toLabel(own);
+  /** How VS Code reads the scripts, as the server names it. Nothing if that tells nothing. */
+  editorLabel(): string | undefined {
+    const folders = vscode.workspace.workspaceFolders ?? [];
+    const own = this.folders.usersOwn(folders[0]?.uri, "daedalus");
+    if (own) return toLabel(own);
+    const read = folders.flatMap((folder) => this.readAs.get(folder.uri.toString()) ?? []);
+    return read.length > 0 && read.every((encoding) => encoding === utf8) ? "utf-8" : undefined;
   }
 
   /** Makes the folder's closed files safe. `files` are the mod files in it. */
@@ -48,7 +53,8 @@ export class Letters {
         if (written) await this.folders.write(folder, undefined);
         return;
       }
-      const { encoding, unreadable } = await survey(files, new ModFinder());
+      const { encoding, unreadable, hasLetters } = await survey(files, new ModFinder());
+      if (hasLetters) this.readAs.set(folder.uri.toString(), encoding);
       const ofScripts = this.folders.usersOwn(folder.uri, "daedalus");
       const wanted = ofScripts ?? encoding;
       if (wanted !== (written ?? utf8)) {

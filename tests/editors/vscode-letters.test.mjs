@@ -1,0 +1,151 @@
+import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import { existsSync, readFileSync } from "node:fs";
+import { after, test } from "node:test";
+
+import { place, read, write } from "../support/files.mjs";
+import { eventually, shows } from "../support/poll.mjs";
+import { server } from "./drivers/environment.mjs";
+import { buildVsix, startVsCode } from "./drivers/vscode.mjs";
+import { assertBytes, letterScenarios, modWith, samples } from "./letters.mjs";
+import { assertFinding, assertSaved } from "./scenarios.mjs";
+
+const code = await startVsCode({ vsixes: [buildVsix()] });
+after(code.stop);
+
+const polish = "\x8fle \x8dava \xb3\xf3d\x9f";
+const question = /Which language is this mod in/;
+const notifications = () => code.text(".notification-list-item");
+const screen = () => code.text(".editor-group-container.active .view-line");
+const folderEncoding = (folder) =>
+  JSON.parse(read(`${folder}/.vscode/settings.json`))["files.encoding"];
+
+async function answer(language) {
+  await code.command("Notifications: Show Notifications");
+  await code.page.getByRole("button", { name: "Choose Language" }).click();
+  await code.page.locator(".quick-input-list .monaco-list-row", { hasText: language }).click();
+}
+
+async function replaceInFiles(old, replacement) {
+  await code.command("Search: Replace in Files");
+  await code.page.locator(".search-view .replace-input textarea").fill(replacement);
+  const search = code.page.locator(".search-view .search-container textarea");
+  await search.fill(old);
+  await eventually(async () => {
+    await search.press("Enter");
+    await eventually(
+      async () => assert.match(await code.text(".search-view .messages"), /1 result in 1 file/),
+      3000,
+    );
+  });
+  await search.press("Control+Alt+Enter");
+  await code.page.locator(".monaco-dialog-box").getByRole("button", { name: "Replace" }).click();
+}
+
+letterScenarios(async (_, folder) => {
+  await code.openFolder(folder);
+  return { ...code, save: () => code.command("File: Save All") };
+});
+
+for (const encoding of ["Windows-1250", "UTF-8"]) {
+  test(`${encoding}: with no answer, Replace in Files changes no other byte`, async () => {
+    const { folder, constants, late } = modWith(samples[encoding]);
+    const before = read(constants);
+    await code.openFolder(folder);
+    if (encoding === "UTF-8") await assertFinding(code, place(late, "FA_MY"), "out-of-range");
+    else await shows(notifications, question);
+    await replaceInFiles("FAI_TUSKER =", "FAI_BOAR =");
+    await assertBytes(constants, before.replace("TUSKER", "BOAR"));
+    assert.equal(existsSync(`${folder}/.vscode`), encoding !== "UTF-8");
+  });
+}
+
+test("the answer holds for open and closed scripts, the server and the command line", async () => {
+  const { folder, constants, tusker } = modWith(polish);
+  const settings = write(`${folder}/combat-ls.toml`, '[rules]\r\nidle-situation = "off"\r\n');
+  const [before, rules] = [read(constants), read(settings)];
+  await code.openFolder(folder);
+  await code.open({ file: tusker });
+  await answer("Polish");
+  await shows(screen, /Źle Ťava łódź/);
+  await assertBytes(settings, `encoding = "windows-1250"\r\n${rules}`);
+  await eventually(() => assert.equal(folderEncoding(folder), "windows1250"));
+
+  await replaceInFiles("łódź */ const int FAI", "żółw */ const int FAI");
+  await assertBytes(constants, before.replace("\xb3\xf3d\x9f */", "\xbf\xf3\xb3w */"));
+
+  write(`${folder}/Fight.src`, `${read(`${folder}/Fight.src`)}\xb3\xf3d\x9f.d\r\n`);
+  await shows(code.problems, /łódź\.d/);
+  assert.throws(
+    () => execFileSync(server, ["check", folder], { encoding: "utf8", stdio: "pipe" }),
+    {
+      stdout: /łódź\.d/,
+    },
+  );
+
+  await code.openFolder(folder);
+  await code.open({ file: constants });
+  await shows(screen, /Źle Ťava żółw/);
+  assert.doesNotMatch(await notifications(), question);
+});
+
+test("a wrong answer loses no byte either", async () => {
+  const { folder, constants, tusker } = modWith(samples["Windows-1250"]);
+  const before = [read(constants), read(tusker)];
+  await code.openFolder(folder);
+  await answer("German");
+  await assertBytes(`${folder}/combat-ls.toml`, 'encoding = "windows-1252"\n');
+  await replaceInFiles("FAI_TUSKER =", "FAI_BOAR =");
+  await assertBytes(constants, before[0].replace("TUSKER", "BOAR"));
+  await code.open({ file: tusker });
+  await code.type("/");
+  await assertSaved(code, tusker, `/${before[1]}`);
+});
+
+test("the first letter typed into a plain ASCII mod brings the question", async () => {
+  const { folder, tusker } = modWith("plain");
+  const before = read(tusker);
+  await code.openFolder(folder);
+  await assertFinding(code, place(tusker, "FA_MY"), "idle-situation");
+  await code.open(place(tusker, "plain"));
+  await code.type("я");
+  await answer("Russian");
+  await shows(() => code.status("encoding"), /1251/);
+  await shows(screen, /яplain/);
+  await assertSaved(code, tusker, before.replace("plain", "\xffplain"));
+});
+
+test("a lone file keeps its bytes, even if typing begins before the extension does", async () => {
+  const { constants } = modWith(samples["Windows-1250"]);
+  const before = read(constants);
+  await code.openAlone(constants);
+  await code.type("/");
+  await shows(() => code.status("encoding"), /8859-1/);
+  await shows(screen, /^\/\/\/ /m);
+  await assertSaved(code, constants, `/${before}`);
+});
+
+test("the user's own files.encoding wins, and the server follows it", async (t) => {
+  code.configureUser({ "files.encoding": "windows1250" });
+  t.after(() => code.configureUser({}));
+  const { folder, tusker } = modWith(polish);
+  write(`${folder}/Fight.src`, `${read(`${folder}/Fight.src`)}\xb3\xf3d\x9f.d\r\n`);
+  await code.openFolder(folder);
+  await shows(code.problems, /łódź\.d/);
+  await assertFinding(code, place(tusker, "FA_MY"), "idle-situation");
+  await shows(screen, /Źle Ťava łódź/);
+  assert.doesNotMatch(await notifications(), question);
+  assert(!existsSync(`${folder}/.vscode`));
+});
+
+test("an edit that the user's own files.encoding would damage is refused", async () => {
+  const { folder, limits, late } = modWith(polish);
+  write(`${folder}/.vscode/settings.json`, '{ "files.encoding": "utf8" }');
+  write(late, read(late).replace(polish, "plain"));
+  const before = readFileSync(limits);
+  await code.openFolder(folder);
+  await assertFinding(code, place(late, "FA_MY"), "tactic-out-of-range");
+  await code.act("Raise");
+  await shows(notifications, /would damage Limits\.d/);
+  assert.deepEqual(readFileSync(limits), before);
+});

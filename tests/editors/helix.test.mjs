@@ -6,6 +6,7 @@ import { copyOf, temporaryFolder, write } from "../support/files.mjs";
 import { eventually } from "../support/poll.mjs";
 import { startHelix } from "./drivers/helix.mjs";
 import { letterScenarios, samples } from "./letters.mjs";
+import { cardScenarios, copyScenarios, layerScenarios } from "./mods.mjs";
 import {
   assertSaved,
   differentlyColoured,
@@ -17,6 +18,9 @@ const fixtures = copyOf();
 
 readingScenarios(startHelix, fixtures);
 letterScenarios(startHelix);
+layerScenarios(startHelix);
+cardScenarios(startHelix);
+copyScenarios(startHelix);
 
 test("the documented .editorconfig keeps a letter that comes late in a file", async (t) => {
   const folder = temporaryFolder();

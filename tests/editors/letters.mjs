@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 
 import { place, read, repository, temporaryFolder, write } from "../support/files.mjs";
-import { eventually } from "../support/poll.mjs";
+import { eventually, shows } from "../support/poll.mjs";
 import { assertFinding, assertHover, assertSaved } from "./scenarios.mjs";
 
 /** One character for each byte. 81, 8D, 8F and 90 are the bytes that VS Code's Windows-1252 loses. */
@@ -31,14 +31,20 @@ export function modWith(letters, folder = `${temporaryFolder()}/Mod`) {
     "FAI\\FAI_Tusker.d",
     "FAI\\FAI_Late.d",
   );
-  file("Gothic.src", "Mine\\Numbers.d");
+  file("Gothic.src", "Story\\Numbers.d");
   return {
     folder,
-    limits: file("_intern/Limits.d", `/* ${letters} */ const int MAX_FIGHTAI = 50; // mod`),
-    constants: file("Mine/Numbers.d", `/* ${letters} */ const int FAI_TUSKER = 33; // mod`),
+    limits: file("_intern/Limits.d", `const int MAX_FIGHTAI = 50; // ${letters}`),
+    constants: file("Story/Numbers.d", `/* ${letters} */ const int FAI_TUSKER = 33; // mod`),
     tusker: file("FAI/FAI_Tusker.d", tactic(33)),
     late: file("FAI/FAI_Late.d", tactic(60)),
   };
+}
+
+/** VS Code shows a file first, and our extension then has it decoded again. */
+async function openReadably(editor, file) {
+  await editor.open({ file });
+  await shows(editor.screen, /^[^\ufffd]+$/);
 }
 
 /** `start` gives a driver, for a test and the folder of its mod. */
@@ -49,11 +55,19 @@ export function letterScenarios(start) {
       const before = new Map([limits, constants, tusker].map((file) => [file, read(file)]));
       const editor = await start(t, folder);
 
+      await openReadably(editor, tusker);
+      await assertHover(editor, place(tusker, "FOCUS_3$03"), /[Tt]actic 33/);
+      await editor.rename("34");
+      // The editor may count the letters before the number otherwise than the server does.
+      await shows(editor.messages, /Numbers\.d has letters .* on line 2/);
+      await assertSaved(editor, constants, before.get(constants));
+      await openReadably(editor, constants);
       await assertHover(editor, place(tusker, "FOCUS_3$03"), /[Tt]actic 33/);
       await editor.rename("34");
       await assertSaved(editor, constants, before.get(constants).replace("33", "34"));
       await assertSaved(editor, tusker, before.get(tusker).replace("33", "34"));
 
+      await openReadably(editor, late);
       await assertFinding(editor, place(late, "FA_MY"), "tactic-out-of-range");
       await editor.act("Raise");
       await assertSaved(editor, limits, before.get(limits).replace("50", "61"));

@@ -5,6 +5,7 @@ import { copyOf, place, write } from "../support/files.mjs";
 import { shows } from "../support/poll.mjs";
 import { startNeovim } from "./drivers/neovim.mjs";
 import { letterScenarios } from "./letters.mjs";
+import { cardScenarios, copyScenarios, layerScenarios } from "./mods.mjs";
 import * as scenarios from "./scenarios.mjs";
 
 const fixtures = copyOf();
@@ -12,6 +13,32 @@ const fixtures = copyOf();
 scenarios.readingScenarios(startNeovim, fixtures);
 scenarios.editingScenarios(startNeovim, fixtures);
 letterScenarios(startNeovim);
+layerScenarios(startNeovim);
+cardScenarios(startNeovim);
+copyScenarios(startNeovim);
+
+test("a snippet in a CRLF file keeps its line ends, and the next fix hits the right line", async (t) => {
+  const neovim = await startNeovim(t);
+  const first = "instance FA_MY_W_FOCUS_1 (C_FightAI)\r\n{\r\n\tmove[1] = MOVE_RUN;\r\n};\r\n";
+  const file = write(`${fixtures}/snippet/FAI_Snippet.d`, `// \x81\x8d\x8f\x90\r\nF\r\n${first}`);
+  await neovim.open({ file, line: 2, column: 1 });
+  await neovim.complete("A_MY_W_NOFOCUS");
+  await neovim.save();
+  const added = "instance FA_MY_W_NOFOCUS_1 (C_FightAI)\r\n{\r\n\tmove[0] = MOVE_TURN;\r\n};\r\n";
+  const expected = `// \x81\x8d\x8f\x90\r\n${added}${first}`;
+  await scenarios.assertSaved(neovim, file, expected);
+  await scenarios.assertFinding(neovim, place(file, "move[1]"), "slot-gap");
+  await neovim.fix();
+  await scenarios.assertSaved(neovim, file, expected.replace("move[1]", "move[0]"));
+});
+
+test("a patch is indented with spaces", async (t) => {
+  const neovim = await startNeovim(t);
+  const file = write(`${fixtures}/indent/ini changes.TXT`, "x\n");
+  await neovim.open({ file });
+  await neovim.type("<Tab>");
+  await scenarios.assertSaved(neovim, file, "        x\n");
+});
 
 test("other INI files, texts and D programs get no server", async (t) => {
   const neovim = await startNeovim(t);

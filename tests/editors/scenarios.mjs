@@ -92,7 +92,7 @@ export function readingScenarios(start, fixtures) {
     const text = "instance FA_MY_W_FOCUS_1 (C_FightAI)\n{\n\tmove[0] = 6;\n\tmove[1] = 19;\n};\n";
     await assertHover(editor, place(write(`${fixtures}/hints/FAI_Hints.d`, text), "FA_MY"), /1\/2/);
     await editor.open(place(`${fixtures}/hints/FAI_Hints.d`, "};"));
-    await shows(editor.hints, /1\/2|50%/);
+    await shows(editor.screen, /1\/2|50%/);
   });
 
   test("file names may be in any letter case", async (t) => {

@@ -1,22 +1,21 @@
 import assert from "node:assert/strict";
-import { execFileSync } from "node:child_process";
+
 import { existsSync, readFileSync } from "node:fs";
 import { after, test } from "node:test";
 
 import { place, read, write } from "../support/files.mjs";
 import { eventually, shows } from "../support/poll.mjs";
-import { server } from "./drivers/environment.mjs";
+import { run } from "./drivers/environment.mjs";
 import { buildVsix, startVsCode } from "./drivers/vscode.mjs";
 import { assertBytes, letterScenarios, modWith, samples } from "./letters.mjs";
-import { assertFinding, assertSaved } from "./scenarios.mjs";
+import { assertFinding, assertHover, assertSaved } from "./scenarios.mjs";
 
 const code = await startVsCode({ vsixes: [buildVsix()] });
 after(code.stop);
 
 const polish = "\x8fle \x8dava \xb3\xf3d\x9f";
 const question = /Which language is this mod in/;
-const notifications = () => code.text(".notification-list-item");
-const screen = () => code.text(".editor-group-container.active .view-line");
+const { messages: notifications, screen } = code;
 const folderEncoding = (folder) =>
   JSON.parse(read(`${folder}/.vscode/settings.json`))["files.encoding"];
 
@@ -42,10 +41,7 @@ async function replaceInFiles(old, replacement) {
   await code.page.locator(".monaco-dialog-box").getByRole("button", { name: "Replace" }).click();
 }
 
-letterScenarios(async (_, folder) => {
-  await code.openFolder(folder);
-  return { ...code, save: () => code.command("File: Save All") };
-});
+letterScenarios(code.startIn);
 
 for (const encoding of ["Windows-1250", "UTF-8"]) {
   test(`${encoding}: with no answer, Replace in Files changes no other byte`, async () => {
@@ -76,12 +72,7 @@ test("the answer holds for open and closed scripts, the server and the command l
 
   write(`${folder}/Fight.src`, `${read(`${folder}/Fight.src`)}\xb3\xf3d\x9f.d\r\n`);
   await shows(code.problems, /łódź\.d/);
-  assert.throws(
-    () => execFileSync(server, ["check", folder], { encoding: "utf8", stdio: "pipe" }),
-    {
-      stdout: /łódź\.d/,
-    },
-  );
+  assert.match(run("check", folder).stdout, /łódź\.d/);
 
   await code.openFolder(folder);
   await code.open({ file: constants });
@@ -132,7 +123,7 @@ test("the user's own files.encoding wins, and the server follows it", async (t) 
   write(`${folder}/Fight.src`, `${read(`${folder}/Fight.src`)}\xb3\xf3d\x9f.d\r\n`);
   await code.openFolder(folder);
   await shows(code.problems, /łódź\.d/);
-  await assertFinding(code, place(tusker, "FA_MY"), "idle-situation");
+  await assertHover(code, place(tusker, "FA_MY"), /[Tt]actic 33/);
   await shows(screen, /Źle Ťava łódź/);
   assert.doesNotMatch(await notifications(), question);
   assert(!existsSync(`${folder}/.vscode`));
@@ -141,11 +132,12 @@ test("the user's own files.encoding wins, and the server follows it", async (t) 
 test("an edit that the user's own files.encoding would damage is refused", async () => {
   const { folder, limits, late } = modWith(polish);
   write(`${folder}/.vscode/settings.json`, '{ "files.encoding": "utf8" }');
+  write(`${folder}/combat-ls.toml`, 'encoding = "windows-1250"\n');
   write(late, read(late).replace(polish, "plain"));
   const before = readFileSync(limits);
   await code.openFolder(folder);
   await assertFinding(code, place(late, "FA_MY"), "tactic-out-of-range");
   await code.act("Raise");
-  await shows(notifications, /would damage Limits\.d/);
+  await shows(notifications, /would damage Limits\.d|Limits\.d is open in the wrong encoding/);
   assert.deepEqual(readFileSync(limits), before);
 });

@@ -61,7 +61,7 @@ test("the grammars colour each kind of file without the server's help", async ()
 
 test("the Problems panel lists the hints about a tactic", async () => {
   const { folder, tusker } = modWith("plain", `${fixtures}/hinted`);
-  write(`${folder}/Mine/Numbers.d`, "const int FAI_OTHER = 60;\n");
+  write(`${folder}/Story/Numbers.d`, "const int FAI_OTHER = 60;\n");
   await code.open({ file: tusker });
   await code.problems();
   await code.page.getByPlaceholder(/^Filter \(e\.g/).fill("**/hinted/**/FAI_Tusker.d");
@@ -91,11 +91,15 @@ test("a wrong server path says what to do, and clearing it helps", async () => {
   await isChecked();
 });
 
-test("the log shows a restart", async () => {
-  const starts = async () => (await code.text(".panel .view-lines")).match(/Started/g).length;
+test("the log has the server's own lines, as many as the setting asks for", async () => {
+  const log = () => code.text(".panel .view-lines");
   await code.command("combat-ls: Show Log");
-  const before = await eventually(starts);
   await code.command("combat-ls: Restart Server");
-  await eventually(async () => assert.equal(await starts(), before + 1));
-  await isChecked();
+  assert.doesNotMatch(await shows(log, /\] Found /), /Received/);
+  configure({ "combat-ls.logLevel": "debug" });
+  await eventually(async () => {
+    await isChecked();
+    assert.match(await log(), /Received textDocument/);
+  });
+  configure({});
 });

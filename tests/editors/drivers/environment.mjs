@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { spawnSync } from "node:child_process";
 import * as fs from "node:fs";
 import { homedir } from "node:os";
 import * as path from "node:path";
@@ -12,6 +13,11 @@ export const server = path.resolve(repository, process.env.COMBAT_LS ?? "target/
 
 assert(fs.existsSync(editors), `${editors} is missing: run .ci/install`);
 assert(fs.existsSync(server), `${server} is missing: run cargo build --release`);
+
+/** The command line, to see what the game would make of the saved files. */
+export function run(...args) {
+  return spawnSync(server, args, { encoding: "utf8", maxBuffer: 64 << 20 });
+}
 
 /** The environment of a new user who has installed the server and nothing else. */
 export function newUser() {

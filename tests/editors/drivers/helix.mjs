@@ -57,7 +57,7 @@ export async function startHelix(t) {
       await sleep(500);
       return screen();
     },
-    hints: screen,
+    messages: screen,
     async type(text) {
       await press("i");
       tmux("send-keys", "-l", text);
@@ -72,6 +72,12 @@ export async function startHelix(t) {
       const chosen = rows.findIndex((row) => row.includes(title));
       const cursorRow = Number(tmux("display-message", "-p", "#{cursor_y}"));
       tmux("send-keys", ...Array(Math.max(chosen - cursorRow - 1, 0)).fill("Down"), "Enter");
+    },
+    async undo(files) {
+      for (const file of files) {
+        await this.open({ file });
+        await press("u");
+      }
     },
     async rename(name) {
       await press("Space", "r");

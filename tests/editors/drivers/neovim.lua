@@ -10,7 +10,9 @@ local function joined(items, describe)
 end
 
 function driver.open(place)
-  vim.cmd.edit(vim.fn.fnameescape(place.file))
+  if vim.api.nvim_buf_get_name(0) ~= place.file then
+    vim.cmd.edit(vim.fn.fnameescape(place.file))
+  end
   vim.fn.setcursorcharpos(place.line or 1, place.column or 1)
 end
 
@@ -73,17 +75,26 @@ function driver.rename(name)
   vim.lsp.buf.rename(name)
 end
 
-function driver.hints()
-  return joined(vim.lsp.inlay_hint.get({ bufnr = 0 }), function(hint) return vim.inspect(hint.inlay_hint.label) end)
+--- The buffer's text, then its inlay hints.
+function driver.screen()
+  local hints = joined(vim.lsp.inlay_hint.get({ bufnr = 0 }), function(hint) return hint.inlay_hint.label end)
+  return table.concat(vim.api.nvim_buf_get_lines(0, 0, -1, true), '\n') .. '\n' .. hints
+end
+
+local messages = {}
+vim.notify = function(message) table.insert(messages, message) end
+
+function driver.messages()
+  return table.concat(messages, '\n')
 end
 
 function driver.save()
   vim.cmd('silent wall ++p')
 end
 
-function driver.undo_everywhere()
-  for _, buffer in ipairs(vim.fn.getbufinfo({ bufloaded = 1 })) do
-    vim.api.nvim_buf_call(buffer.bufnr, function() vim.cmd('silent undo') end)
+function driver.undo(files)
+  for _, file in ipairs(files) do
+    vim.api.nvim_buf_call(vim.uri_to_bufnr(vim.uri_from_fname(file)), function() vim.cmd('silent undo') end)
   end
 end
 

@@ -44,13 +44,19 @@ export async function startNeovim(t) {
     async complete(typed) {
       await call("keys", `a${typed}<C-x><C-o>`);
       await inMode(/^menu$/);
-      await call("keys", "<C-y><Esc>");
-      await inMode(/^n$/);
+      await call("keys", "<C-y>");
+      // A snippet goes on to select its first value.
+      await eventually(async () => {
+        await call("keys", "<Esc>");
+        assert.equal(await call("mode"), "n");
+      });
     },
-    hints: () => call("hints"),
+    screen: () => call("screen"),
+    messages: () => call("messages"),
     type: (text) => call("keys", `i${text}<Esc>`),
     fix: () => call("fix"),
     act: (title) => call("act", title),
+    undo: (files) => call("undo", files),
     rename: (name) => call("rename", name),
     save: () => call("save"),
   };

@@ -61,7 +61,12 @@ export async function startVsCode({ vsixes, folder, trusted = true, settings = {
     page.setDefaultTimeout(patience);
     const driver = drive(page, address);
     if (folder) await driver.openFolder(folder);
-    return { ...driver, configureUser, stop };
+    /** For the scenarios that bring their own mod, and save all its files at once. */
+    async function startIn(_, modFolder) {
+      await driver.openFolder(modFolder);
+      return { ...driver, save: () => driver.command("File: Save All") };
+    }
+    return { ...driver, configureUser, startIn, stop };
   } catch (error) {
     await stop();
     throw error;
@@ -158,7 +163,8 @@ function drive(page, address) {
       });
       await press("Enter");
     },
-    hints: () => text(".editor-group-container.active .view-lines"),
+    screen: () => text(".editor-group-container.active .view-line"),
+    messages: () => text(".notification-list-item, .monaco-editor-overlaymessage"),
     type: (typed) => page.keyboard.type(typed),
     async act(title) {
       const action = page.locator(".action-widget .action", { hasText: title });
@@ -181,6 +187,12 @@ function drive(page, address) {
         await page.locator(".rename-input:visible").fill(name, { timeout: 5000 });
       });
       await press("Enter");
+    },
+    /** One undo, in any of the changed files, takes back all of them. */
+    async undo(files) {
+      await this.open({ file: files.find((file) => !/FAI_/i.test(path.basename(file))) });
+      await press("Control+z");
+      if (files.length > 1) await page.getByRole("button", { name: /^Undo in \d+ Files/ }).click();
     },
     async problems() {
       if (!(await page.locator(".markers-panel:visible").count())) await press("Control+Shift+m");

@@ -16,6 +16,8 @@ pub struct Abilities {
     pub snippets: bool,
     /// Whether it has the command [`SUGGEST_COMMAND`], which no capability announces.
     pub suggests_again: bool,
+    /// Whether our extension opens a misread file again by itself, and says so if it may not.
+    pub rereads_files: bool,
     pub symbol_trees: bool,
     pub versioned_edits: bool,
     pub action_literals: bool,
@@ -81,6 +83,7 @@ impl Abilities {
             markdown_docs: lists(completion.documentation_format, MarkupKind::Markdown),
             snippets: completion.snippet_support == Some(true),
             suggests_again: is_vs_code(editor_name),
+            rereads_files: is_vs_code(editor_name),
             symbol_trees: symbols.hierarchical_document_symbol_support == Some(true),
             versioned_edits,
             action_literals: document

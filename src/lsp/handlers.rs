@@ -130,6 +130,7 @@ impl LanguageServer for Handlers {
         } = params.text_document;
         let Some(path) = path_of(&uri) else { return };
         if text.contains(char::REPLACEMENT_CHARACTER)
+            && !self.0.abilities().rereads_files
             && self.0.snapshot().home(&path).is_some()
             && let Some(reason) = self.0.snapshot().misreading(&Source::new(&path, &text))
         {

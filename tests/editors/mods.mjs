@@ -5,6 +5,7 @@ import { test } from "node:test";
 
 import { copyOf, place, read, repository } from "../support/files.mjs";
 
+import { games } from "../support/games.mjs";
 import { eventually } from "../support/poll.mjs";
 import { run } from "./drivers/environment.mjs";
 import { assertFinding, assertHover, assertSaved } from "./scenarios.mjs";
@@ -12,6 +13,27 @@ import { assertFinding, assertHover, assertSaved } from "./scenarios.mjs";
 const fixture = (name) => copyOf(`${repository}/fixtures/${name}`);
 
 export function layerScenarios(start) {
+  test("a mod of content scripts alone gives findings and hovers", async (t) => {
+    const folder = fixture("installed");
+    const editor = await start(t, folder);
+    const story = `${folder}/_work/Data/Scripts/Content/Story`;
+    await assertHover(
+      editor,
+      place(`${story}/Monsters.d`, "instance $0Tusker"),
+      /level 32/,
+      /whirl attack/,
+    );
+    await assertFinding(editor, place(`${story}/Constants.d`, "34"), "undefined-tactic");
+  });
+
+  test("a Ninja patch gives findings and hovers", async (t) => {
+    const folder = fixture("installed");
+    const editor = await start(t, folder);
+    const moves = `${folder}/Ninja/Fierce_Tusker/Moves.d`;
+    await assertFinding(editor, place(moves, "move[3]"), "slot-gap");
+    await assertHover(editor, place(moves, "FA_ENEMY_PREHIT_33"), /Replaces the one in FIGHT\.DAT/);
+  });
+
   test("a stack of patches gives findings and hovers", async (t) => {
     const folder = fixture("redguard/stack");
     const editor = await start(t, folder);
@@ -93,4 +115,30 @@ export function copyScenarios(start) {
       assert.equal(findings(folder), "");
     });
   });
+
+  for (const [title, file, marked, users] of [
+    ["Copy to a new tactic", "FAI/FAI_Wolf.d", "FA_ENEMY_PREHIT_22", []],
+    ["Give it its own copy", "Story/NPC/Monster/MST_Wolf.d", "INSTANCE $0Wolf", ["Wolf"]],
+  ]) {
+    test(`"${title}" works on the whole of Gothic 2, and is undone`, async (t) => {
+      const folder = copyOf(`${games}/gothic2`);
+      const before = { ...shown(folder), findings: findings(folder) };
+      const numbers = before.tactics.map(({ index }) => index);
+      const wolf = before.tactics.find(({ index }) => index === 22);
+      const at = place(`${folder}/Scripts/Content/${file}`, marked);
+      await actAndUndo(await start(t, folder), folder, at, title, () => {
+        const { tactics, npcs } = shown(folder);
+        const copy = tactics.find(({ index }) => !numbers.includes(index));
+        assert.deepEqual(copy.situations, wolf.situations);
+        assert.equal(copy.names.length, 1);
+        const moved = npcs.filter((npc, index) => npc.tactic !== before.npcs[index].tactic);
+        assert.deepEqual(
+          moved.map(({ name, tactic }) => [name, tactic]),
+          users.map((name) => [name, copy.index]),
+        );
+        assert.equal(findings(folder), before.findings);
+      });
+      assert.equal(findings(folder), before.findings);
+    });
+  }
 }

@@ -77,7 +77,7 @@ test("the answer holds for open and closed scripts, the server and the command l
   await code.openFolder(folder);
   await code.open({ file: constants });
   await shows(screen, /Źle Ťava żółw/);
-  assert.doesNotMatch(await notifications(), question);
+  assert.equal(await notifications(), "");
 });
 
 test("a wrong answer loses no byte either", async () => {
@@ -140,4 +140,6 @@ test("an edit that the user's own files.encoding would damage is refused", async
   await code.act("Raise");
   await shows(notifications, /would damage Limits\.d|Limits\.d is open in the wrong encoding/);
   assert.deepEqual(readFileSync(limits), before);
+  await code.open({ file: limits });
+  await shows(notifications, /Saving would damage Limits\.d/);
 });

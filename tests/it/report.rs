@@ -199,6 +199,26 @@ fn gothic_cells_stack_their_odds_and_mark_what_is_dead_or_idle() {
 }
 
 #[test]
+fn compiled_tactics_are_shown_without_links_and_missing_ones_are_explained() {
+    let folder = Folder::fixture("installed");
+    let content = "_work/Data/Scripts/Content";
+    let html = report(&folder, content);
+    assert_has(&html, &[": Gothic.src</h1>"]);
+    assert!(!row(&html, "Tusker tactic 33").contains("data-at"));
+    assert_has(
+        &report(&folder, "Ninja"),
+        &["<h1>Fierce_Tusker: Fight_G2.src"],
+    );
+
+    folder.remove("_work/Data/Scripts/_compiled/FIGHT.DAT");
+    let text = words(&report(&folder, content));
+    assert_has(
+        &text,
+        &["own moves are unknown", "Put the game's FIGHT.DAT"],
+    );
+}
+
+#[test]
 fn the_output_never_takes_the_place_of_a_mod() {
     let folder = Folder::new(&[(INI, "[misc]\n")]);
     assert_has(

@@ -30,6 +30,7 @@ export class Letters {
   private readonly documentQueue = new Queue();
   private readonly folderQueue = new Queue();
   private readonly asked = new Set<string>();
+  private readonly warnedOf = new WeakSet<vscode.TextDocument>();
   private readonly typedIn = new WeakSet<vscode.TextDocument>();
 
   constructor(private readonly memory: vscode.Memento) {
@@ -79,10 +80,7 @@ export class Letters {
       if (!document.getText().includes(lostLetter) || bytes.includes(lostLetter)) continue;
       await this.fit(document);
       if (document.getText().includes(lostLetter)) {
-        throw new Error(
-          `This change would damage ${path.basename(uri.fsPath)}, whose letters do not fit the ` +
-            `encoding ${document.encoding}. Correct your setting files.encoding, or remove it.`,
-        );
+        throw new Error(`This change ${misfit(document)}`);
       }
     }
   }
@@ -140,7 +138,7 @@ export class Letters {
   private async fitNow(document: vscode.TextDocument): Promise<void> {
     const { uri, languageId } = document;
     if (uri.scheme !== "file" || document.isClosed) return;
-    if (this.folders.usersOwn(uri, languageId)) return;
+    if (this.folders.usersOwn(uri, languageId)) return this.warnIfMisread(document);
     const usual = [utf8, byteKeeping, this.folders.written(uri), this.fitted.get(document)];
     if (!usual.includes(document.encoding) && !document.getText().includes(lostLetter)) return;
 
@@ -156,6 +154,15 @@ export class Letters {
     this.fitted.set(document, encoding);
   }
 
+  private async warnIfMisread(document: vscode.TextDocument): Promise<void> {
+    if (this.warnedOf.has(document) || !document.getText().includes(lostLetter)) return;
+    this.warnedOf.add(document);
+    const file = document.uri.fsPath;
+    if (!(await new ModFinder().isModFile(file))) return;
+    if ((await readFile(file)).includes(lostLetter)) return;
+    void vscode.window.showWarningMessage(`Saving ${misfit(document)}`);
+  }
+
   private async encodingOfModFile(
     document: vscode.TextDocument,
     bytes: Buffer,
@@ -169,6 +176,13 @@ export class Letters {
     if (!declared) this.askOnce(file);
     return byteKeeping;
   }
+}
+
+function misfit({ fileName, encoding }: vscode.TextDocument): string {
+  return (
+    `would damage ${path.basename(fileName)}, whose letters do not fit the encoding ${encoding}. ` +
+    "Correct your setting files.encoding, or remove it."
+  );
 }
 
 /** Runs one task at a time, so that none sees another's half-done work. */

@@ -16,10 +16,18 @@ use crate::gothic::npcs::Npc;
 use crate::gothic::{Project, Scope};
 use crate::ide::Finding;
 use crate::ide::words::count;
+use crate::text::Place;
 
 struct Writer<'a> {
     project: &'a Project,
     page: Page<'a>,
+}
+
+impl Writer<'_> {
+    /// A compiled file has no lines to go to.
+    fn link(&mut self, place: &Place) -> Option<String> {
+        (!place.file.is_compiled).then(|| self.page.link(place))
+    }
 }
 
 pub fn page(project: &Project, findings: &[Finding]) -> Report {
@@ -32,12 +40,13 @@ pub fn page(project: &Project, findings: &[Finding]) -> Report {
         @if npcs > 0 { nav { a href="#tactics" { "Tactics" } " " a href="#npcs" { (count(npcs, "NPC")) } } }
         (writer.rankings()) (writer.tactics()) (writer.npcs())
     };
-    let facts = format!(
-        "{}, in {}, loads {}.",
-        project.game.title(),
-        project.engine.title(),
-        count(loaded(project).count(), "tactic")
-    );
+    let (game, engine) = (project.game.title(), project.engine.title());
+    let tactics = count(loaded(project).count(), "tactic");
+    let facts = if project.knows_all_tactics() {
+        format!("{game}, in {engine}, loads {tactics}.")
+    } else {
+        format!("{game}, in {engine}. The game's own moves are unknown.")
+    };
     writer.page.finish(subject(project), &facts, body)
 }
 

@@ -44,7 +44,7 @@ impl Writer<'_> {
     fn npc(&mut self, npc: &Npc, opponent: Option<&Npc>) -> Markup {
         let project = self.project;
         let card = npc_card::short_card(project, npc);
-        html! { tbody id=(npc_id(npc)) data-item { tr data-at=(self.page.link(&npc.name)) {
+        html! { tbody id=(npc_id(npc)) data-item { tr data-at=[self.link(&npc.name)] {
             th { details {
                 summary { (npc.known_as()) " " small {
                     (npc.name.text()) @if npc.is_immortal == Some(true) { ", immortal" }

@@ -80,7 +80,7 @@ impl Writer<'_> {
             detail: format!("tactic {}", ranked.number),
             picture: odds::stacked_bar(project, Some(&ranked.draw), true),
             figure: odds::whole_percent(ranked.aggression.attacks_in_melee),
-            link: Some(self.page.link(&project.name(ranked.instance))),
+            link: self.link(&project.name(ranked.instance)),
         });
         ranks.collect()
     }

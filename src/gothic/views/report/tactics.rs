@@ -4,7 +4,7 @@ use maud::{Markup, html};
 
 use super::odds::{self, ATTACKING, MELEE};
 use super::{Writer, loads, npc_id, tactic_id};
-use crate::balance::parts::open_list;
+use crate::balance::parts::{open_list, prose};
 use crate::gothic::Project;
 use crate::gothic::engine::{Draw, Instance, Tactic};
 use crate::gothic::features::{describe, npc_card};
@@ -18,11 +18,16 @@ impl<'a> Writer<'a> {
         let columns = columns(project);
         html! { section #tactics data-group="tactics" {
             h2 { "Tactics" }
-            (odds::legend(project))
-            (meanings(project, &columns))
-            table.matrix {
-                (head(&columns))
-                @for tactic in project.tactics.values() { (self.tactic(tactic, &columns)) }
+            @if !project.knows_all_tactics() {
+                p { "The game's own tactics are missing here. " (prose(describe::HOW_TO_GET_THE_MOVES)) }
+            }
+            @if !project.tactics.is_empty() {
+                (odds::legend(project))
+                (meanings(project, &columns))
+                table.matrix {
+                    (head(&columns))
+                    @for tactic in project.tactics.values() { (self.tactic(tactic, &columns)) }
+                }
             }
         } }
     }
@@ -38,7 +43,7 @@ impl<'a> Writer<'a> {
         let width = columns.len() + 2;
         html! { tbody.lost[!loads(project, tactic)] id=(tactic_id(number)) data-item {
             tr {
-                th.name scope="row" data-at=(self.page.link(&project.name(project.first_member(tactic)))) {
+                th.name scope="row" data-at=[self.link(&project.name(project.first_member(tactic)))] {
                     b { (describe::nickname(project, number)) } " " small { "tactic " (number) }
                     @if !loads(project, tactic) { " " small { "The game does not load it." } }
                 }
@@ -63,7 +68,7 @@ impl<'a> Writer<'a> {
             dl {
                 @if !constants.is_empty() { dt { "Constant" } dd { (constants.join(", ")) } }
                 @for (lookup, instance) in project.members(tactic) {
-                    dt id=(instance_id(lookup)) data-at=(self.page.link(&project.name(instance))) {
+                    dt id=(instance_id(lookup)) data-at=[self.link(&project.name(instance))] {
                         (lookup) span data-no-filter { ", " (lookup.situation().when) }
                     }
                     dd {
@@ -109,7 +114,7 @@ impl<'a> Writer<'a> {
                 data-situation=(short_name(situation))
                 data-no-filter
                 data-to=[instance.map(|_| instance_id(lookup))]
-                data-at=[instance.map(|instance| self.page.link(&project.name(instance)))]
+                data-at=[instance.and_then(|instance| self.link(&project.name(instance)))]
             {
                 (odds::stacked_bar(project, draw.as_ref(), situation.needs_move(project.engine)))
                 small.words { (words(project, instance)) }

@@ -29,6 +29,8 @@ pub enum Model {
 }
 
 pub struct Unit {
+    /// The file that everything else was found from.
+    root: PathBuf,
     pub model: Model,
     /// Its own files that could be read. Content scripts are not among them.
     pub files: Vec<Arc<Source>>,
@@ -144,7 +146,11 @@ impl Unit {
 
     pub fn report(&self) -> Result<Report, Refusal> {
         if let Some(project) = self.model.project() {
-            return Ok(gothic::views::report::page(project, &self.findings));
+            return Ok(gothic::views::report::page(
+                project,
+                &self.root,
+                &self.findings,
+            ));
         }
         let (combat, stack) = (
             self.model.combat().ok_or(Self::NO_REPORT)?,
@@ -272,6 +278,7 @@ impl Reader<'_> {
             .model(home, settings, &mut gathered)
             .unwrap_or(Model::None);
         Unit {
+            root: home.root().into(),
             findings: self.check(&model, &gathered, settings).into(),
             stack_findings: stack_findings(&model, settings),
             model,

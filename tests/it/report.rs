@@ -210,7 +210,7 @@ fn compiled_tactics_are_shown_without_links_and_missing_ones_are_explained() {
         &["<h1>Fierce_Tusker: Fight_G2.src"],
     );
 
-    folder.remove("_work/Data/Scripts/_compiled/FIGHT.DAT");
+    std::fs::remove_file(folder.path("_work/Data/Scripts/_compiled/FIGHT.DAT")).unwrap();
     let text = words(&report(&folder, content));
     assert_has(
         &text,

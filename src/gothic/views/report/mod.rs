@@ -30,7 +30,8 @@ impl Writer<'_> {
     }
 }
 
-pub fn page(project: &Project, findings: &[Finding]) -> Report {
+/// The page is named after `root`, the file that the project was found from.
+pub fn page(project: &Project, root: &Path, findings: &[Finding]) -> Report {
     let mut writer = Writer {
         project,
         page: Page::new(findings, Some),
@@ -47,18 +48,7 @@ pub fn page(project: &Project, findings: &[Finding]) -> Report {
     } else {
         format!("{game}, in {engine}. The game's own moves are unknown.")
     };
-    writer.page.finish(subject(project), &facts, body)
-}
-
-/// The file that the page is named after.
-fn subject(project: &Project) -> &Path {
-    let list = project.lists.first().map(|list| &list.file);
-    let script = project.symbols.scripts.last().map(|script| &script.file);
-    let file = match project.scope {
-        Scope::Lone | Scope::Stray => script,
-        _ => list.or(script),
-    };
-    file.map_or(Path::new("Fight AI"), |file| &file.path)
+    writer.page.finish(root, &facts, body)
 }
 
 /// A script that `Fight.src` doesn't reach gets a page too, but the game never sees it.

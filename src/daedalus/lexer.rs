@@ -116,17 +116,36 @@ impl<'a> Lexer<'a> {
     pub fn skip_block(&mut self) -> bool {
         let mut depth = 1usize;
         let bytes = self.text.as_bytes();
-        let is_notable = |byte: &u8| matches!(byte, b'{' | b'}' | b'"' | b'/');
-        while let Some(distance) = bytes[self.position..].iter().position(is_notable) {
+        // The search takes three bytes at most, so the next `{` is looked for apart, and only once it has been passed.
+        let open_from = |from: usize| {
+            memchr::memchr(b'{', &bytes[from..]).map_or(bytes.len(), |distance| from + distance)
+        };
+        let mut next_open = open_from(self.position);
+        loop {
+            if next_open < self.position {
+                next_open = open_from(self.position);
+            }
+            let Some(distance) =
+                memchr::memchr3(b'}', b'"', b'/', &bytes[self.position..next_open])
+            else {
+                if next_open == bytes.len() {
+                    return false;
+                }
+                depth += 1;
+                self.position = next_open + 1;
+                continue;
+            };
             self.position += distance;
-            match self.next().map(|token| token.text) {
-                Some("{") => depth += 1,
-                Some("}") if depth == 1 => return true,
-                Some("}") => depth -= 1,
-                _ => {}
+            if bytes[self.position] != b'}' {
+                self.next();
+                continue;
+            }
+            self.position += 1;
+            depth -= 1;
+            if depth == 0 {
+                return true;
             }
         }
-        false
     }
 
     fn name_around(&mut self, offset: usize) -> Option<Token<'a>> {

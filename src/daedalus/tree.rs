@@ -56,11 +56,16 @@ impl Name {
     }
 
     pub fn key(text: &str) -> SmolStr {
-        if text.is_ascii() {
-            text.to_ascii_uppercase_smolstr()
-        } else {
-            text.to_uppercase_smolstr()
+        // On the stack for any usual name, which is far quicker than going by characters.
+        let mut buffer = [0; 64];
+        if let Some(bytes) = buffer.get_mut(..text.len())
+            && text.is_ascii()
+        {
+            bytes.copy_from_slice(text.as_bytes());
+            bytes.make_ascii_uppercase();
+            return SmolStr::new(str::from_utf8(bytes).unwrap_or_default());
         }
+        text.to_uppercase_smolstr()
     }
 }
 

@@ -170,8 +170,11 @@ fn occurrences<const N: usize>(
     let text = text.as_bytes();
     let words = words.map(|word| (word, memchr::memchr(anchor, word.as_bytes()).unwrap_or(0)));
     memchr::memchr_iter(anchor, text).filter(move |&at| {
-        words
-            .iter()
-            .any(|&(word, before)| at >= before && starts_with(&text[at - before..], word))
+        words.iter().any(|&(word, before)| {
+            // Its first letter alone rules out nearly every place.
+            at >= before
+                && text[at - before] | 0x20 == word.as_bytes()[0] | 0x20
+                && starts_with(&text[at - before..], word)
+        })
     })
 }

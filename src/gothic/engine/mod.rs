@@ -1,15 +1,18 @@
 //! What the compiler and the engine make of a project: its names, each instance's slots, and the tactics.
 
+mod compilation;
 mod draw;
 mod instances;
 mod layers;
 mod numbers;
 mod symbols;
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
+use std::ops::Deref;
 use std::sync::Arc;
 
 pub use crate::daedalus::Id;
+pub use compilation::{Compilation, LastCompilation};
 pub use draw::{Draw, Share};
 pub use instances::{Instance, Write};
 pub use layers::Base;
@@ -56,12 +59,13 @@ pub struct Inputs {
     /// Told from the scripts unless set.
     pub game: Option<Game>,
     pub engine: Engine,
+    pub last_compilation: Arc<LastCompilation>,
 }
 
 pub struct Project {
     pub scope: Scope,
     pub base: Base,
-    base_numbers: BTreeSet<i32>,
+
     pub is_patch: bool,
     listed_numbers: Arc<BTreeSet<i32>>,
     pub missing_content: Option<Place>,
@@ -71,13 +75,15 @@ pub struct Project {
     /// The opponent that hits are counted against, if it isn't the hero.
     pub against: Option<String>,
     pub engine: Engine,
-    pub game: Game,
-    pub symbols: Symbols,
-    /// The instances and prototypes of the Fight-AI class, in compile order.
-    pub instances: Vec<Instance>,
-    writes: Vec<Write>,
-    /// Every number that an instance has, whether or not it loads.
-    pub tactics: BTreeMap<i32, Tactic>,
+    compilation: Arc<Compilation>,
+}
+
+impl Deref for Project {
+    type Target = Compilation;
+
+    fn deref(&self) -> &Compilation {
+        &self.compilation
+    }
 }
 
 pub struct Tactic {
@@ -89,12 +95,11 @@ pub struct Tactic {
 
 impl Project {
     pub fn new(inputs: Inputs) -> Self {
-        let (symbols, game) = Symbols::new(&inputs);
-        let (instances, writes) = instances::run_bodies(&symbols);
-        let mut project = Self {
+        Self {
+            compilation: Compilation::of(&inputs),
             scope: inputs.scope,
             base: inputs.base,
-            base_numbers: BTreeSet::new(),
+
             is_patch: inputs.is_patch,
             listed_numbers: inputs.listed_numbers,
             missing_content: inputs.missing_content,
@@ -103,40 +108,6 @@ impl Project {
             models: inputs.models,
             against: inputs.against,
             engine: inputs.engine,
-            game,
-            symbols,
-            instances,
-            writes,
-            tactics: BTreeMap::new(),
-        };
-        for index in 0..project.instances.len() {
-            project.add_to_tactic(index);
-        }
-        project
-    }
-
-    fn add_to_tactic(&mut self, index: usize) {
-        let instance = &self.instances[index];
-        let Some(Lookup {
-            row,
-            tactic: number,
-        }) = self.lookup(instance)
-        else {
-            return;
-        };
-        let new = || Tactic {
-            number,
-            rows: Default::default(),
-            first: index,
-        };
-        let tactic = self.tactics.entry(number).or_insert_with(new);
-        if tactic.rows[row].is_none() || self.is_patch {
-            tactic.rows[row] = Some(index);
-        }
-        if !self.symbols.is_judged(instance.id) {
-            self.base_numbers.insert(number);
-        } else if !self.symbols.is_judged(self.instances[tactic.first].id) {
-            tactic.first = index;
         }
     }
 

@@ -12,6 +12,8 @@ use crate::gothic::schema::{CLASS, Game, MOVES, Move, SLOT_ARRAY, SLOTS};
 use crate::text::{Place, Source};
 
 pub struct Symbols {
+    /// Neither a setting nor the moves told which game it is.
+    pub(super) has_game_from_content: bool,
     /// The built-in script, the compiled base if there is one, then the project's.
     pub scripts: Vec<Arc<FightScript>>,
     /// The first script whose instances count.
@@ -100,6 +102,7 @@ impl Symbols {
             .game
             .or_else(|| guess_game(|name| names.contains_key(name)));
         // With nothing to tell by, Gothic 2 is the guess that raises no false alarm.
+        let has_game_from_content = game.is_none();
         let game = game
             .or_else(|| inputs.content.guess_game())
             .unwrap_or(Game::Gothic2);
@@ -121,6 +124,7 @@ impl Symbols {
         let targets = scripts.iter().map(resolve).collect();
         let values = vec![Vec::new(); scripts.len()];
         let mut symbols = Self {
+            has_game_from_content,
             scripts,
             first_counted,
             first_judged,

@@ -14,6 +14,7 @@ use super::gathered::Gathered;
 use super::reader::Reader;
 use super::settings::Settings;
 use super::src_walk::Layout;
+use crate::gothic::engine::LastCompilation;
 use crate::gothic::{Base, FightScript, Inputs, Project, Scope};
 use crate::ide::Severity;
 use crate::ide::rules::UNREADABLE_FILE;
@@ -65,6 +66,7 @@ impl Reader<'_> {
             lists: listed.layout.lists.clone(),
             scripts: listed.scripts.clone(),
             missing_content: saved.missing_entry.clone(),
+            last_compilation: self.derive(&[root], |_| LastCompilation::default()),
             ..self.surroundings(&lists, settings)
         })
     }

@@ -21,6 +21,9 @@ pub const RUN_STEPS: usize = 100_000;
 /// Calls and `if` blocks within each other in such a run, and prototypes of prototypes.
 pub const RUN_DEPTH: usize = 128;
 
+/// Calls of engine functions that one such run keeps, such as `CreateInvItem`.
+pub const RUN_EFFECTS: usize = 4_096;
+
 /// Values in one instance, or in the locals of one function. Gothic 2's `Gil_Values` has about 2,000.
 pub const OBJECT_SLOTS: usize = 16_384;
 

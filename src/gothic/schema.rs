@@ -192,6 +192,11 @@ impl Situation {
         self.name.ends_with("_RUNTO")
     }
 
+    /// Whether it is for fists or a melee weapon, and not for a bow or a spell.
+    pub fn is_melee(&self) -> bool {
+        !self.name.ends_with("_FAR") && self.role != Magic
+    }
+
     /// The index of a situation that [`SITUATIONS`] has.
     pub fn row(name: &str) -> usize {
         SITUATIONS

@@ -24,6 +24,14 @@ fn run(command: &str, game: &str, arguments: &[&str]) -> Run {
     )
 }
 
+fn card(game: &str, name: &str) -> String {
+    let path = games().join(game);
+    Folder::new(&[])
+        .run(&["show", path.to_str().unwrap(), "--npc", name])
+        .exits(0)
+        .stdout
+}
+
 fn npc(game: &str, name: &str, arguments: &[&str]) -> Value {
     run("show", game, &[&["--npc", name], arguments].concat())
         .exits(0)
@@ -168,6 +176,27 @@ fn reach() {
     ] {
         assert_eq!(npc(game, name, &[])["reach"], reach, "{game}: {name}");
     }
+    assert_has(&card("gothic2", "Wolf"), &["walking range 300 cm"]);
+    assert_has(&card("gothic2", "Troll"), &["walking range 750 cm"]);
+    assert!(!card("gothic1", "Wolf").contains("\n  walking range"));
+}
+
+#[test]
+#[ignore = "needs the games"]
+fn a_card_tells_what_is_missing_or_unknown() {
+    assert_has(&card("gothic1", "Sleeper"), &["its model has no "]);
+    assert_has(
+        &card("gothic2", "Dragon_Fire"),
+        &["fire 159 and fly 1 (total unknown)"],
+    );
+    assert_has(
+        &card("gothic2", "Gobbo_Green"),
+        &["its damage doesn't count"],
+    );
+    assert_has(
+        &card("gothic2", "BDT_1000_Bandit_L"),
+        &["weapon unknown: it may have"],
+    );
 }
 
 #[test]

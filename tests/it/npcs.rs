@@ -165,6 +165,11 @@ fn what_cannot_be_decided_is_unknown_and_spoils_nothing_else() {
             ("level = 1; for (i : all) { };", Value::Null),
             ("level = 1; Forever ();", Value::Null),
             ("level = 1; Fork (40);", Value::Null),
+            (
+                &format!("level = 1; {}", "EquipItem (self, Ring);".repeat(5000)),
+                Value::Null,
+            ),
+            ("level = 1; var int huge[2000000000];", Value::Null),
         ],
     );
     check_bodies(

@@ -8,6 +8,8 @@ use super::{Externals, Machine, Object, Run, Stopped, TracedCall};
 use crate::daedalus::evaluate::evaluate;
 use crate::daedalus::{Assignment, Branch, Expr, Id, Name, Op, Statement, Value};
 
+use crate::limits::RUN_EFFECTS;
+
 /// Copying this many values costs about as much as one step.
 const VALUES_PER_STEP: usize = 16;
 
@@ -295,7 +297,11 @@ impl<'a, E: Externals<'a>> Machine<'a, E> {
             return Ok(Value::Unknown);
         }
         if let Some(value) = E::call(&name.key, arguments, &mut self.object.effects) {
-            return Ok(value);
+            return if self.object.effects.len() > RUN_EFFECTS {
+                Err(Stopped)
+            } else {
+                Ok(value)
+            };
         }
         match self.binding(routine, name)? {
             Binding::Function(id) => self.call(id, arguments),

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use rustc_hash::FxHashSet;
 
 use super::cursor::{Target, assignment_at, names, target_at};
-use crate::daedalus::{Name, Op};
+use crate::daedalus::{Name, Op, names_around};
 use crate::gothic::Project;
 use crate::gothic::engine::{Id, Instance};
 use crate::gothic::npcs::{Npc, Played};
@@ -13,7 +13,7 @@ use crate::gothic::schema::{Lookup, SITUATIONS};
 use crate::ide::words::count;
 use crate::ide::{Lens, Link, Reference};
 use crate::limits::PLACES_PER_LENS;
-use crate::text::{PathKey, Place, Source, Span};
+use crate::text::{PathKey, Place, Source, Span, content};
 
 pub fn definition(project: &Project, file: &Source, offset: usize) -> Vec<Place> {
     let Some((span, target)) = target_at(project, file, offset) else {
@@ -169,10 +169,13 @@ pub fn uses(project: &Project, id: Id) -> Vec<Reference> {
 }
 
 fn npc_uses(project: &Project, npc: &Npc) -> Vec<Reference> {
+    let wanted = npc.name.text().to_ascii_lowercase();
     let mut found = Vec::new();
     for (_, script) in project.content.scripts() {
         crate::cancel::stop_if_cancelled();
-        for name in names(script.file.text()).filter(|name| name.is(npc.name.text())) {
+        let (text, lower_case) = (script.file.text(), script.file.text().to_ascii_lowercase());
+        let offsets = memchr::memmem::find_iter(lower_case.as_bytes(), &wanted);
+        for name in names_around(text, content(text), offsets).filter(|name| name.is(&wanted)) {
             let place = script.file.place(name.span);
             found.push(Reference {
                 is_declaration: place.order() == npc.name.order(),

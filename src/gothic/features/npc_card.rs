@@ -41,6 +41,10 @@ pub fn short_card(project: &Project, npc: &Npc) -> Card {
 /// For the command line: every situation that the engine asks for, and the fight in both directions.
 pub fn full_card(project: &Project, npc: &Npc, opponent: Option<&Npc>) -> Card {
     let mut lines = values(project, npc);
+    lines.extend(
+        npc.walking_range
+            .map(|range| format!("  walking range {range} cm")),
+    );
     if let Some(opponent) = opponent {
         lines.push(format!("  {}", outcome(project, npc, opponent)));
         if opponent.id != npc.id {
@@ -104,7 +108,7 @@ fn values(project: &Project, npc: &Npc) -> Vec<String> {
         ),
         format!("  {}, reach {reach}", blow(project, npc)),
     ];
-    lines.extend(weapon(npc).map(|weapon| format!("  {weapon}")));
+    lines.extend(weapon(project, npc).map(|weapon| format!("  {weapon}")));
     lines.push(format!("  protection: {}", protection(npc)));
     lines
 }
@@ -125,7 +129,7 @@ fn blow(project: &Project, npc: &Npc) -> String {
     }
 }
 
-fn weapon(npc: &Npc) -> Option<String> {
+fn weapon(project: &Project, npc: &Npc) -> Option<String> {
     let item = match &npc.armament {
         Armament::Fists => return None,
         Armament::Weapon(weapon) => &weapon.item,
@@ -140,8 +144,13 @@ fn weapon(npc: &Npc) -> Option<String> {
             return Some(format!("weapon unknown: it may have {}", short_list(names)));
         }
     };
+    let remark = match project.counted_weapon(npc) {
+        Some(Some(_)) => "",
+        Some(None) => " (its damage doesn't count, because it isn't equipped)",
+        None => " (it isn't equipped, so its damage may not count)",
+    };
     Some(format!(
-        "weapon: {}, damage {}, range {}",
+        "weapon: {}, damage {}, range {}{remark}",
         visible(item.name.text(), NAME_WIDTH),
         or_unknown(item.damage),
         or_unknown(item.range.map(|range| format!("{range} cm")))
@@ -274,6 +283,7 @@ fn moves(project: &Project, lookup: Lookup, repertoire: Option<&Repertoire>) -> 
     let Some(draw) = project.find(lookup)?.draw() else {
         return Some("  moves unknown".into());
     };
+    let repertoire = repertoire.filter(|_| lookup.situation().is_melee());
     let rows = draw.odds().into_iter().map(|(value, share)| {
         let played = repertoire
             .and_then(|repertoire| repertoire.played(value, lookup.situation().is_running()));

@@ -139,7 +139,7 @@ impl Project {
     }
 
     /// The weapon that adds to an NPC's damage, if there is one. Nothing where that isn't known.
-    fn counted_weapon<'a>(&self, npc: &'a Npc) -> Option<Option<&'a Weapon>> {
+    pub fn counted_weapon<'a>(&self, npc: &'a Npc) -> Option<Option<&'a Weapon>> {
         let weapon = match &npc.armament {
             Armament::Fists => return Some(None),
             Armament::Weapon(weapon) => weapon,

@@ -121,6 +121,8 @@ impl Numbers {
 pub struct GuildRanges {
     base: Vec<Option<i32>>,
     fist: Vec<Option<i32>>,
+    /// Only Gothic 2 has it.
+    walking: Vec<Option<i32>>,
 }
 
 impl GuildRanges {
@@ -143,6 +145,7 @@ impl GuildRanges {
                 Self {
                     base: array("FIGHT_RANGE_BASE"),
                     fist: array("FIGHT_RANGE_FIST"),
+                    walking: array("FIGHT_RANGE_G"),
                 }
             },
         )
@@ -150,6 +153,10 @@ impl GuildRanges {
 
     pub(super) fn base(&self, numbers: &Numbers, guild: i32) -> Option<i32> {
         *self.base.get(numbers.row(guild)?)?
+    }
+
+    pub(super) fn walking(&self, numbers: &Numbers, guild: i32) -> Option<i32> {
+        *self.walking.get(numbers.row(guild)?)?
     }
 
     pub(super) fn fist(&self, numbers: &Numbers, guild: i32) -> Option<i32> {

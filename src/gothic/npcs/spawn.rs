@@ -33,6 +33,8 @@ pub struct Npc {
     pub possible_weapons: Vec<Arc<Item>>,
     /// In centimetres.
     pub reach: Option<i32>,
+    /// How near an enemy must be for the `MY_G_` situations. It isn't known for Gothic 1.
+    pub walking_range: Option<i32>,
     pub looks: Looks,
     /// Gothic 2's chance of a critical hit in percent, with a one-handed and a two-handed weapon.
     pub hit_chances: [Option<i32>; 2],
@@ -67,6 +69,7 @@ impl Npc {
         let equipment = Equipment::of(content, machine, object);
         let armament = equipment.armament(object, is_monster);
         let talents = [numbers.one_handed_talent, numbers.two_handed_talent];
+        let reach = guild.and_then(|guild| reach(&ranges, &numbers, guild, &armament));
         let flags = object.integer("FLAGS").zip(numbers.immortal_flag);
         Self {
             id,
@@ -79,7 +82,9 @@ impl Npc {
             strength: object.element("ATTRIBUTE", numbers.strength).integer(),
             is_immortal: flags.map(|(flags, immortal)| flags & immortal != 0),
             protection: equipment.protection(protection_of(object, &numbers), &armament),
-            reach: guild.and_then(|guild| reach(&ranges, &numbers, guild, &armament)),
+            reach,
+            walking_range: reach
+                .and_then(|reach| reach.checked_add(ranges.walking(&numbers, guild?)?)),
             armament,
             possible_weapons: equipment.possible_weapons(),
             looks: Looks::of(object, &numbers),

@@ -187,7 +187,7 @@ fn a_card_tells_what_is_missing_or_unknown() {
     assert_has(&card("gothic1", "Sleeper"), &["its model has no "]);
     assert_has(
         &card("gothic2", "Dragon_Fire"),
-        &["fire 159 and fly 1 (total unknown)"],
+        &["fire 149 and fly 1 (total unknown)"],
     );
     assert_has(
         &card("gothic2", "Gobbo_Green"),

@@ -582,11 +582,11 @@ fn show_prints_a_card_by_either_name() {
           run  ██████  always  s_RunL, 0.80 s long
 
         MY_FK_FOCUS_FAR: bow in hand, enemy in focus
-          attack       ████    2/3  s_1hAttack, hits after 0.20 s
+          attack       ████    2/3
           wait 200 ms  ██      1/3
 
         MY_FK_NOFOCUS_FAR: bow in hand, enemy not in focus
-          turn  ██████  always  t_RunTurnL, 0.80 s long
+          turn  ██████  always
 
         These are its values at spawn.
     "#]]

@@ -78,9 +78,9 @@ pub fn completions(project: &Project, file: &Arc<Source>, offset: usize) -> Vec<
             Vec::new()
         };
     };
-    let own = &project.symbols.scripts[script];
-    let enclosing = own.declaration_before(offset).filter(|&index| {
-        let body = own.declarations[index].body.as_ref();
+    let parsed = &project.symbols.scripts[script];
+    let enclosing = parsed.declaration_before(offset).filter(|&index| {
+        let body = parsed.declarations[index].body.as_ref();
         body.is_some_and(|body| {
             body.span.start < offset && (offset < body.span.end || !body.is_closed)
         })
@@ -188,7 +188,7 @@ fn parents(project: &Project, word: Span) -> Vec<Completion> {
 
 /// The missing situations of the tactic at the cursor, and a whole new tactic.
 fn declarations(project: &Project, script: usize, cursor: &Cursor) -> Vec<Completion> {
-    let own = &project.symbols.scripts[script];
+    let parsed = &project.symbols.scripts[script];
     let others = project
         .instances_in(script)
         .iter()
@@ -209,7 +209,7 @@ fn declarations(project: &Project, script: usize, cursor: &Cursor) -> Vec<Comple
         (0..SITUATIONS.len()).filter(|&row| SITUATIONS[row].exists(project.game, project.engine))
     };
     let has_keyword = cursor.follows(&["instance"]);
-    let snippet = |lookups: &[Lookup]| instances(project, own, lookups, has_keyword);
+    let snippet = |lookups: &[Lookup]| instances(project, parsed, lookups, has_keyword);
 
     let missing = nearest
         .into_iter()

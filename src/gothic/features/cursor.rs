@@ -99,19 +99,19 @@ fn tactic_at(project: &Project, position: usize, offset: usize) -> Option<(Span,
 }
 
 fn in_script(project: &Project, script: usize, offset: usize) -> Option<(Span, Target<'_>)> {
-    let own = &project.symbols.scripts[script];
-    let last = own.declaration_before(offset)?;
-    let around = own.declarations[last].span;
+    let parsed = &project.symbols.scripts[script];
+    let last = parsed.declaration_before(offset)?;
+    let around = parsed.declarations[last].span;
     // Only this declaration is read, so the cost doesn't grow with the file.
-    let token = names(&own.file[around])
+    let token = names(&parsed.file[around])
         .map(|token| shifted(token, around.start))
         .find(|token| token.span.touches(offset))?;
     let siblings = (0..=last)
         .rev()
-        .take_while(|&index| own.declarations[index].span == around);
+        .take_while(|&index| parsed.declarations[index].span == around);
     let declared = siblings
         .into_iter()
-        .find(|&index| own.declarations[index].name.span == token.span)
+        .find(|&index| parsed.declarations[index].name.span == token.span)
         .map(|index| Id { script, index });
     let key = Name::key(token.text);
     let target = match declared {
@@ -126,7 +126,7 @@ fn in_script(project: &Project, script: usize, offset: usize) -> Option<(Span, T
         {
             Target::SlotArray
         }
-        None if own.declarations[last].local(&key).is_some() => return None,
+        None if parsed.declarations[last].local(&key).is_some() => return None,
         None => Target::Symbol(project.symbols.get(&key)?),
     };
     Some((token.span, target))

@@ -35,7 +35,7 @@ impl Analysis for Project {
     }
 
     fn allows(&self) -> Vec<&Allow> {
-        let own = self
+        let in_scripts = self
             .symbols
             .judged_scripts()
             .flat_map(|(_, script)| &script.allows);
@@ -49,7 +49,8 @@ impl Analysis for Project {
             .chain(content_list)
             .flat_map(|list| &list.allows);
         let shared = lists.chain(self.content.allows());
-        own.chain(shared.filter(|_| self.scope != Scope::Stray))
+        in_scripts
+            .chain(shared.filter(|_| self.scope != Scope::Stray))
             .collect()
     }
 

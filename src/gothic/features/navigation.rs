@@ -282,12 +282,12 @@ fn instance_lenses(project: &Project, script: usize) -> Vec<Lens<'_>> {
 }
 
 fn constant_lenses(project: &Project, script: usize) -> Vec<Lens<'_>> {
-    let own = project
+    let declared = project
         .symbols
         .constants()
         .into_iter()
         .filter(|id| id.script == script);
-    let mut uses: BTreeMap<_, _> = own.map(|id| (id, (0, Vec::new()))).collect();
+    let mut uses: BTreeMap<_, _> = declared.map(|id| (id, (0, Vec::new()))).collect();
     let scripts = if uses.is_empty() {
         &[]
     } else {

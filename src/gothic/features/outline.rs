@@ -70,12 +70,12 @@ pub fn outline(project: &Project, script: usize) -> Vec<Symbol> {
 
 /// Each declaration, each block comment, and each run of instances of one tactic.
 pub fn folds(project: &Project, script: usize) -> Vec<Span> {
-    let own = &project.symbols.scripts[script];
-    let tactics = own
+    let parsed = &project.symbols.scripts[script];
+    let tactics = parsed
         .lookups
         .iter()
         .map(|lookup| lookup.map(|lookup| lookup.tactic));
-    let numbered: Vec<_> = own
+    let numbered: Vec<_> = parsed
         .declarations
         .iter()
         .map(|declaration| declaration.span)
@@ -86,7 +86,7 @@ pub fn folds(project: &Project, script: usize) -> Vec<Span> {
         .filter(|run| run.len() > 1);
     // Editors keep one fold a line, so a run folds from its first name and a body from its brace.
     let runs = runs.map(|run| run[0].0.cover(run[run.len() - 1].0));
-    let bodies = own
+    let bodies = parsed
         .declarations
         .iter()
         .map(|declaration| match &declaration.body {
@@ -95,6 +95,6 @@ pub fn folds(project: &Project, script: usize) -> Vec<Span> {
         });
     bodies
         .chain(runs)
-        .chain(own.comments.iter().copied())
+        .chain(parsed.comments.iter().copied())
         .collect()
 }

@@ -4,7 +4,7 @@ use crate::ide::{Kind, Token};
 use crate::text::Span;
 
 pub fn tokens(project: &Project, script: usize) -> Vec<Token> {
-    let (own, symbols) = (&project.symbols.scripts[script], &project.symbols);
+    let (parsed, symbols) = (&project.symbols.scripts[script], &project.symbols);
     let mut tokens = Vec::new();
     for instance in project
         .instances_in(script)
@@ -34,12 +34,12 @@ pub fn tokens(project: &Project, script: usize) -> Vec<Token> {
             });
         }
     }
-    let declared = own
+    let declared = parsed
         .declarations
         .iter()
         .flat_map(|declaration| declaration.parent.iter().chain([&declaration.name]));
     let array = symbols.slot_array().map(|(_, array)| &array.name.key);
-    for name in declared.chain(own.ops.iter().filter_map(Op::name)) {
+    for name in declared.chain(parsed.ops.iter().filter_map(Op::name)) {
         let kind = match symbols
             .get(&name.key)
             .map(|id| (id, symbols.declaration(id).kind))

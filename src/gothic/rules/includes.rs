@@ -13,13 +13,13 @@ pub fn check_lists(project: &Project, findings: &mut Findings) {
     for list in &project.lists {
         for entry in list.entries.iter().filter(|entry| entry.matches.is_empty()) {
             let place = list.file.place(entry.span);
-            let cure = if entry.meant.is_some() {
+            let advice = if entry.meant.is_some() {
                 did_you_mean(entry.meant.as_ref())
             } else {
                 " Correct the path, or remove the line.".into()
             };
             let message = format!(
-                "{} matches no file, so the compiler stops here.{cure}",
+                "{} matches no file, so the compiler stops here.{advice}",
                 quote(place.text())
             );
             findings.add(
@@ -66,13 +66,13 @@ pub fn check_stray(project: &Project, findings: &mut Findings) {
             .iter()
             .flat_map(|script| &script.declarations)
             .any(|other| names.contains(&other.name.key));
-    let cure = if is_copy {
+    let advice = if is_copy {
         "It repeats names that the project has already.".into()
     } else {
         format!("Add the line {} there.", quote(&entry))
     };
     let message = format!(
-        "{} doesn't list this file, so the game never sees its instances. {cure}",
+        "{} doesn't list this file, so the game never sees its instances. {advice}",
         file_name(&list.file.path)
     );
 

@@ -147,7 +147,7 @@ fn unknown(
         .clone()
         .find(|&name| name == word)
         .or_else(|| closest(word, names.clone()));
-    let row = situation.and_then(|name| names.clone().position(|own| own == name));
+    let row = situation.and_then(|name| names.clone().position(|known| known == name));
     let meant = row
         .zip(digits.parse().ok().or(main))
         .map(|(row, tactic)| Lookup { row, tactic });

@@ -65,17 +65,14 @@ pub struct Page<'a> {
 }
 
 impl<'a> Page<'a> {
-    /// `offset` gives where a finding lies in the model's text.
-    pub fn new(findings: &'a [Finding], offset: impl Fn(usize) -> Option<usize>) -> Self {
+    pub fn new(findings: &'a [Finding]) -> Self {
         let mut waiting = BTreeMap::<_, BTreeMap<_, Vec<_>>>::new();
         for finding in findings {
             let Place { file, span } = &finding.place;
             // An empty span at the start means the whole file.
-            if span.end > 0
-                && let Some(offset) = offset(span.start)
-            {
+            if span.end > 0 {
                 let of_file = waiting.entry(&file.key).or_default();
-                of_file.entry(offset).or_default().push(finding);
+                of_file.entry(span.start).or_default().push(finding);
             }
         }
         Self {

@@ -34,7 +34,7 @@ impl Writer<'_> {
 pub fn page(project: &Project, root: &Path, findings: &[Finding]) -> Report {
     let mut writer = Writer {
         project,
-        page: Page::new(findings, Some),
+        page: Page::new(findings),
     };
     let npcs = project.content.npcs().len();
     let body = html! {

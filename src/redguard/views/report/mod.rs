@@ -30,7 +30,7 @@ pub fn page(combat: &Combat, stack: Option<&Stack>, findings: &[Finding]) -> Rep
         combat,
         stack,
         owners: Owners::new(combat),
-        page: Page::new(&findings, Some),
+        page: Page::new(&findings),
     };
     writer.page.names_folders = stack.is_some_and(Stack::has_several_mods);
     let body = html! {

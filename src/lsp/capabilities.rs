@@ -63,12 +63,13 @@ impl Abilities {
         let diagnostics = document.publish_diagnostics.unwrap_or_default();
         let symbols = document.document_symbol.unwrap_or_default();
         let edits = workspace.workspace_edit.unwrap_or_default();
-        let versioned_edits = edits.document_changes == Some(true);
+        // Neovim announces only the first, though a new file can be sent in no other form.
+        let makes_files = lists(edits.resource_operations, ResourceOperationKind::Create);
+        let versioned_edits = makes_files || edits.document_changes == Some(true);
         let encodings = client.general.unwrap_or_default().position_encodings;
         Self {
             editor: Editor {
-                makes_files: versioned_edits
-                    && lists(edits.resource_operations, ResourceOperationKind::Create),
+                makes_files,
                 is_helix: editor_name.eq_ignore_ascii_case("helix"),
             },
             columns: if lists(encodings, PositionEncodingKind::UTF8) {

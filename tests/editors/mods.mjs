@@ -16,14 +16,18 @@ export function layerScenarios(start) {
   test("a mod of content scripts alone gives findings and hovers", async (t) => {
     const folder = fixture("installed");
     const editor = await start(t, folder);
-    const story = `${folder}/_work/Data/Scripts/Content/Story`;
+    const content = `${folder}/_work/Data/Scripts/Content`;
     await assertHover(
       editor,
-      place(`${story}/Monsters.d`, "instance $0Tusker"),
+      place(`${content}/Story/Monsters.d`, "instance $0Tusker"),
       /level 32/,
       /whirl attack/,
     );
-    await assertFinding(editor, place(`${story}/Constants.d`, "34"), "undefined-tactic");
+    await assertFinding(
+      editor,
+      place(`${content}/Constants.d`, "FAI_BOG_WRAITH"),
+      "undefined-tactic",
+    );
   });
 
   test("a Ninja patch gives findings and hovers", async (t) => {

@@ -74,8 +74,8 @@ export function readingScenarios(start, fixtures) {
     await assertFinding(editor, at(stalker, "move[3]"), "slot-gap");
     const bonewalker = "gothic1/AI/FAI/FAI_Bonewalker.d";
     await assertHover(editor, at(bonewalker, "FA_MY_W_FOCUS_17"), /1\/2/, /1\/3/, /1\/6/);
-    const declaration = at("gothic1/_Intern/FIGHT.D", "MOVE_STRAFE");
-    await assertJump(editor, at(bonewalker, "MOVE_STRAFE"), declaration);
+    const declaration = at("gothic1/_Intern/FIGHT.D", "class C_FightAI");
+    await assertJump(editor, at(bonewalker, "C_FightAI"), declaration);
   });
 
   test("INI Changes.txt is checked", async (t) => {

@@ -9,7 +9,7 @@ import * as rpc from "vscode-jsonrpc/node";
 import { documented } from "../support/docs.mjs";
 import { place, read, write } from "../support/files.mjs";
 import { eventually, patience } from "../support/poll.mjs";
-import { hostFolder, run, runBatch, serve, unpacked, windowsFolder } from "./wine.mjs";
+import { drop, hostFolder, run, runBatch, serve, unpacked, windowsFolder } from "./wine.mjs";
 
 function assertLine(output, start, rule) {
   const lines = output.split(/\r?\n/);
@@ -26,6 +26,13 @@ test("the zip holds every file that its first text names", () => {
   assert(names.includes("combat-ls.vsix") && names.includes("docs\\tutorial.md"), names.join());
   for (const name of names)
     assert(fs.existsSync(`${unpacked}/${name.replaceAll("\\", "/")}`), name);
+});
+
+test("dropping a folder on the program opens its report, or a page with the error", async () => {
+  const report = await drop(`${windowsFolder}\\redguard\\faulty`);
+  assert.match(report, /<h1>faulty: COMBAT\.INI<\/h1>.*?<h2>Findings<\/h2>.*scan-cutoff/s);
+  fs.mkdirSync(`${hostFolder}/Leer ä`);
+  assert.match(await drop(`${windowsFolder}\\Leer ä`), /There is no report.*Leer ä/s);
 });
 
 test("the documented .bat starts the game only if there is no error", async () => {

@@ -3,7 +3,8 @@ import { execFileSync, spawn, spawnSync } from "node:child_process";
 import * as fs from "node:fs";
 import { after } from "node:test";
 
-import { copyOf, temporaryFolder } from "../support/files.mjs";
+import { copyOf, temporaryFolder, write } from "../support/files.mjs";
+import { eventually } from "../support/poll.mjs";
 
 /** The folder that comes out of the Windows zip. */
 export const unpacked = process.env.COMBAT_LS_UNPACKED;
@@ -30,6 +31,19 @@ fs.cpSync(copyOf(`${unpacked}/fixtures`), hostFolder, { recursive: true });
 
 export function run(...args) {
   return spawnSync("wine", [program, ...args], { env, cwd: hostFolder, encoding: "utf8" });
+}
+
+/** Drops a path on the program, with a stand-in for the browser. Gives the page that it is sent. */
+export async function drop(path) {
+  const folder = temporaryFolder();
+  const browser = write(`${folder}/browser`, `#!/bin/sh\nprintf %s "$1" >"$0.address"\n`);
+  fs.chmodSync(browser, 0o755);
+  const key = String.raw`HKCU\Software\Wine\WineBrowser`;
+  execFileSync("wine", ["reg", "add", key, "/v", "Browsers", "/d", browser, "/f"], { env });
+  run(path);
+  return eventually(() =>
+    fs.readFileSync(new URL(fs.readFileSync(`${browser}.address`, "utf8")), "utf8"),
+  );
 }
 
 export function serve() {

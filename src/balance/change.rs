@@ -27,6 +27,8 @@ pub struct Change {
 pub struct ReleaseNote {
     pub heading: String,
     pub text: String,
+    /// Headings with a lower one come first. The others keep the order of the changes.
+    pub rank: usize,
 }
 
 #[derive(Clone, Copy, Serialize)]
@@ -63,6 +65,7 @@ impl Change {
         let note = ReleaseNote {
             heading: heading.into(),
             text: text.into(),
+            rank: 0,
         };
         Self {
             note: Some(note),

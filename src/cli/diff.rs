@@ -192,7 +192,9 @@ fn kind(model: &Model) -> &'static str {
 
 /// Headings and lines, with all lines of a heading where it first comes.
 fn release_notes(changes: &[Change]) -> Vec<(&str, &str)> {
-    let mut notes: Vec<_> = changes.iter().map(Change::for_players).collect();
+    let mut changes = Vec::from_iter(changes);
+    changes.sort_by_key(|change| change.note.as_ref().map_or(0, |note| note.rank));
+    let mut notes: Vec<_> = changes.into_iter().map(Change::for_players).collect();
     let mut first_places = FxHashMap::default();
     for (place, &(heading, _)) in notes.iter().enumerate() {
         first_places.entry(heading).or_insert(place);

@@ -93,6 +93,11 @@ fn markdown_reads_as_release_notes() {
 
         - Moorkönig: level 12, hit points 150, strength 45
     "#]].assert_eq(&diff(&rebalanced(), "markdown").exits(1).stdout);
+    let mixed = edited(&[
+        (MONSTERS, "level = 4;", "level = 5;"),
+        (MONSTERS, "STRENGTH] = 130;", "STRENGTH] = 1;"),
+    ]);
+    assert!(diff(&mixed, "markdown").stdout.starts_with("### Easier"));
     let hero = edited(&[("Story/NPC/Hero.d", "= 40;", "= 80;")]);
     assert_has(
         &diff(&hero, "markdown").stdout,
@@ -142,7 +147,7 @@ fn an_npc_with_its_own_copy_of_an_inherited_tactic() {
     );
     expect![[r#"
         Tactic 40
-          Young now loads, with moves for 9 situations
+          Young now loads, as a copy of tactic 12
 
         NPCs
           Junger Moorläufer (Moor_Stalker_Young): tactic (with the same moves) 12 → 40

@@ -101,7 +101,11 @@ pub fn instance_card(project: &Project, instance: &Instance) -> Card {
         .notes(replacement(project, instance.id))
         .notes(not_loaded(project, lookup.tactic))
         .note(when_empty(is_empty));
-    card.notes(situation_notes(lookup.situation()))
+    // The heading has said it already if the project's own engine never asks.
+    let engines = Engine::ALL
+        .into_iter()
+        .filter(|&engine| engine != project.engine || project.asks_for(lookup.situation()));
+    card.notes(engines.filter_map(|engine| situation_note(lookup.situation(), engine)))
         .notes(users(project, lookup.tactic))
 }
 
@@ -200,14 +204,20 @@ fn when_empty(is_empty: bool) -> String {
 }
 
 pub fn situation_notes(situation: &Situation) -> impl Iterator<Item = String> {
-    let unreached = (situation.role == Role::Unreached)
-        .then(|| "The original engine probably never gets here.".into());
-    unreached.into_iter().chain(
-        situation
-            .open_gothic
-            .difference()
-            .map(|difference| format!("OpenGothic {difference}.")),
-    )
+    Engine::ALL
+        .into_iter()
+        .filter_map(|engine| situation_note(situation, engine))
+}
+
+fn situation_note(situation: &Situation, engine: Engine) -> Option<String> {
+    match engine {
+        Engine::Original => (situation.role == Role::Unreached)
+            .then(|| "The original engine probably never gets here.".into()),
+        Engine::OpenGothic => Some(format!(
+            "OpenGothic {}.",
+            situation.open_gothic.difference()?
+        )),
+    }
 }
 
 pub fn not_loaded(project: &Project, tactic: i32) -> Option<String> {

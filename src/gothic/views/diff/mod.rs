@@ -24,6 +24,7 @@ const EASIER: &str = "Easier";
 const NEW: &str = "New";
 const OTHER: &str = "Other changes";
 const UNNOTICED: &str = "Changes that players won't notice";
+const HEADING_ORDER: [&str; 5] = [HARDER, EASIER, NEW, OTHER, UNNOTICED];
 
 pub fn changes(old: &Project, new: &Project) -> Vec<Change> {
     let both = [old, new];
@@ -35,6 +36,12 @@ pub fn changes(old: &Project, new: &Project) -> Vec<Change> {
     }
     if !old.content.is_empty() && !new.content.is_empty() {
         changes.extend(npcs::changes(both, &renumbering));
+    }
+    for note in changes.iter_mut().filter_map(|change| change.note.as_mut()) {
+        note.rank = HEADING_ORDER
+            .iter()
+            .take_while(|&&heading| heading != note.heading)
+            .count();
     }
     changes
 }

@@ -379,8 +379,9 @@ fn rule_changes(both: Versions) -> impl Iterator<Item = Change> {
         .filter_map(|((name, before), (new_name, after))| {
             let shift = Shift::new(name, "value", [before?, after?]);
             let text = format!("{name} {shift}, which changes the damage in every fight");
-            (name == new_name && shift.is_change())
-                .then(|| Change::of_values("Damage".into(), text, vec![shift]))
+            (name == new_name && shift.is_change()).then(|| {
+                Change::of_values("Damage".into(), text.clone(), vec![shift]).noted(OTHER, text)
+            })
         })
 }
 

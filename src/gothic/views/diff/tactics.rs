@@ -100,6 +100,10 @@ impl Renumbering {
 
 pub(super) fn changes(both @ [old, new]: Versions, renumbering: &Renumbering) -> Vec<Change> {
     let taken: BTreeSet<_> = renumbering.new_numbers.values().collect();
+    let originals = old
+        .loaded_tactics()
+        .filter_map(|tactic| Some((odds(old, tactic.number)?, tactic.number)));
+    let originals: BTreeMap<_, _> = originals.collect();
     let mut changes = Vec::new();
     for tactic in numbers(both) {
         if let Some(&to) = renumbering.new_numbers.get(&tactic) {
@@ -112,14 +116,7 @@ pub(super) fn changes(both @ [old, new]: Versions, renumbering: &Renumbering) ->
         match both.map(|project| situations_with_moves(project, tactic)) {
             [0, 0] => {}
             [_, 0] => changes.push(removed(both, tactic)),
-            [0, situations] => {
-                let what = format!(
-                    "now loads, with moves for {}",
-                    count(situations, "situation")
-                );
-                let note = format!("{}: a new way to fight", players_name(new, tactic));
-                changes.push(whole_tactic(new, tactic, ChangeKind::Added, &what).noted(NEW, note));
-            }
+            [0, _] => changes.push(added(new, tactic, &originals)),
             _ => changes.extend(lookups(tactic).filter_map(|lookup| odds_change(both, lookup))),
         }
     }
@@ -177,6 +174,27 @@ fn whole_tactic(project: &Project, tactic: i32, kind: ChangeKind, what: &str) ->
         vec![format!("tactic {tactic}")],
         text,
     )
+}
+
+/// `originals` are the old project's tactics.
+fn added(new: &Project, tactic: i32, originals: &BTreeMap<Odds, i32>) -> Change {
+    let name = players_name(new, tactic);
+    let (what, heading, note) = match odds(new, tactic).and_then(|odds| originals.get(&odds)) {
+        Some(original) => (
+            format!("now loads, as a copy of tactic {original}"),
+            UNNOTICED,
+            format!("{name}: a tactic of its own, with moves that the game had already"),
+        ),
+        None => {
+            let situations = count(situations_with_moves(new, tactic), "situation");
+            (
+                format!("now loads, with moves for {situations}"),
+                NEW,
+                format!("{name}: a new way to fight"),
+            )
+        }
+    };
+    whole_tactic(new, tactic, ChangeKind::Added, &what).noted(heading, note)
 }
 
 fn removed([old, new]: Versions, tactic: i32) -> Change {

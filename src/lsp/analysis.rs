@@ -1,9 +1,10 @@
-//! Keeps the findings up to date, off the loop. One thread does the open files. Another does the rest of the
-//! editor's folders, so that no search holds up a keystroke.
+//! Keeps the findings up to date. One thread does the open files. Another does the rest of the editor's folders,
+//! so that no search holds up a keystroke.
 
-use std::sync::atomic::{AtomicU64, Ordering};
-use std::sync::mpsc::{Receiver, Sender, SyncSender, channel, sync_channel};
-use std::sync::{Arc, Mutex, Weak};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
+use std::sync::mpsc::{Receiver, SyncSender, sync_channel};
+use std::sync::{Arc, Mutex};
+use std::time::{Duration, Instant};
 
 use tokio::sync::{Notify, watch};
 
@@ -12,46 +13,69 @@ use super::publish::Published;
 use super::{STACK_BYTES, Session};
 use crate::cancel::Cancel;
 use crate::lock;
-use crate::workspace::{Change, OpenUnits, Snapshot};
+use crate::workspace::{Change, ClosedUnits, OpenUnits, Snapshot};
+
+/// A round that is quicker than this costs little more than waking another thread twice.
+const QUICK_ROUND: Duration = Duration::from_millis(1);
 
 /// Each change that may affect a result asks for a round of analysis. Rounds that are waiting merge into one.
 pub struct Rounds {
     wanted: AtomicU64,
     is_wanted: Notify,
-    start: SyncSender<()>,
+    /// The last round was quick, and only a few characters were typed since.
+    is_quick: AtomicBool,
+    wake_open: SyncSender<()>,
+    /// Held while the open files are analysed.
+    open_turn: Mutex<()>,
+    wake_closed: SyncSender<()>,
+    closed: Mutex<Closed>,
     published: Mutex<Published>,
     /// The last round whose findings have gone out, for the open files and for all.
     pub open_done: watch::Sender<u64>,
     pub all_done: watch::Sender<u64>,
 }
 
+/// Where the thread for the folders stands.
+#[derive(Default)]
+struct Closed {
+    next: Option<Round>,
+    /// Nothing while it is at work.
+    last: Option<ClosedUnits>,
+}
+
 /// A round whose open files are done.
 struct Round {
     number: u64,
     snapshot: Snapshot,
-    open: Option<OpenUnits>,
+    open: OpenUnits,
 }
 
 impl Rounds {
-    pub fn new() -> (Self, Receiver<()>) {
-        let (start, starts) = sync_channel(1);
+    /// Also gives what wakes each of the two threads.
+    pub fn new() -> (Self, [Receiver<()>; 2]) {
+        let ((wake_open, open), (wake_closed, closed)) = (sync_channel(1), sync_channel(1));
         let rounds = Self {
             wanted: AtomicU64::new(0),
             is_wanted: Notify::new(),
-            start,
+            is_quick: AtomicBool::new(false),
+            wake_open,
+            open_turn: Mutex::default(),
+            wake_closed,
+            closed: Mutex::default(),
             published: Mutex::default(),
             open_done: watch::Sender::new(0),
             all_done: watch::Sender::new(0),
         };
-        (rounds, starts)
+        (rounds, [open, closed])
     }
 
-    pub fn want_another(&self) {
+    pub fn want_another(&self, is_keystroke: bool) {
+        self.is_quick.fetch_and(is_keystroke, Ordering::Relaxed);
         self.wanted.fetch_add(1, Ordering::Relaxed);
         self.is_wanted.notify_one();
     }
 
-    pub fn wanted(&self) -> u64 {
+    fn wanted(&self) -> u64 {
         self.wanted.load(Ordering::Relaxed)
     }
 
@@ -63,97 +87,136 @@ impl Rounds {
 }
 
 impl Session {
-    pub fn keep_analysing(self: &Arc<Self>, starts: Receiver<()>) {
+    pub fn keep_analysing(self: &Arc<Self>, [open, closed]: [Receiver<()>; 2]) {
         let session = self.clone();
         // This task gets its turn only when the loop has no message left, so a burst of edits is analysed once.
         tokio::spawn(async move {
+            let rounds = &session.rounds;
             loop {
-                session.rounds.is_wanted.notified().await;
-                _ = session.rounds.start.try_send(());
-            }
-        });
-        let (hand_over, rounds) = channel();
-        spawn("open files", Arc::downgrade(self), move |session| {
-            starts.recv().ok()?;
-            session.upgrade()?.analyse_open(&hand_over);
-            Some(())
-        });
-        spawn("folders", Arc::downgrade(self), move |session| {
-            let first = rounds.recv().ok()?;
-            let latest = rounds.try_iter().last().unwrap_or(first);
-            session.upgrade()?.analyse_closed(latest);
-            Some(())
-        });
-    }
-
-    fn analyse_open(&self, hand_over: &Sender<Round>) {
-        let (number, snapshot) = {
-            let mut workspace = lock(&self.workspace);
-            (self.rounds.wanted(), workspace.snapshot())
-        };
-        // A panic is logged, and leaves the findings as they were.
-        let open = Cancel::default().run(|| snapshot.open_units());
-        if !Arc::ptr_eq(snapshot.buffers(), self.snapshot().buffers()) {
-            // The text has changed meanwhile, and that has asked for another round.
-            return;
-        }
-        if let Some(open) = &open {
-            Cancel::default().run(|| lock(&self.rounds.published).show_open(self, &snapshot, open));
-            if open.is_stale() {
-                _ = self.rounds.start.try_send(());
-                return;
-            }
-        }
-        self.outbox.send(Outgoing::OpenDone(number));
-        _ = hand_over.send(Round {
-            number,
-            snapshot,
-            open,
-        });
-    }
-
-    fn analyse_closed(&self, round: Round) {
-        let Round {
-            number,
-            snapshot,
-            open,
-        } = round;
-        let closed = open.as_ref().and_then(|open| {
-            Cancel::default().run(|| {
-                let closed = snapshot.closed_units(open);
-                lock(&self.rounds.published).show_closed(self, &closed);
-                closed
-            })
-        });
-        if let (Some(open), Some(closed)) = (open, closed) {
-            let is_stale = || open.is_stale() || closed.is_stale();
-            if is_stale() {
-                _ = self.rounds.start.try_send(());
-                return;
-            }
-            let may_evict = lock(&self.workspace).may_hold_unused();
-            if may_evict {
-                let in_use = closed.in_use(&open);
-                let mut workspace = lock(&self.workspace);
-                if self.rounds.wanted() == number && !is_stale() {
-                    workspace.apply([Change::InUse(in_use)]);
+                rounds.is_wanted.notified().await;
+                match rounds.open_turn.try_lock() {
+                    Ok(_turn) if rounds.is_quick.load(Ordering::Relaxed) => session.analyse_open(),
+                    _ => _ = rounds.wake_open.try_send(()),
                 }
             }
+        });
+        self.spawn("open files", open, |session| {
+            let _turn = lock(&session.rounds.open_turn);
+            session.analyse_open();
+        });
+        self.spawn("folders", closed, Self::analyse_closed);
+    }
+
+    /// Does `work` on a thread of its own, each time that it is woken.
+    fn spawn(self: &Arc<Self>, name: &str, wakes: Receiver<()>, work: fn(&Self)) {
+        let session = Arc::downgrade(self);
+        let thread = std::thread::Builder::new()
+            .name(name.into())
+            .stack_size(STACK_BYTES);
+        let repeat = move || {
+            while wakes.recv().is_ok()
+                && let Some(session) = session.upgrade()
+            {
+                work(&session);
+            }
+        };
+        thread
+            .spawn(repeat)
+            .expect("the system has room for a thread");
+    }
+
+    fn analyse_open(&self) {
+        let (rounds, start) = (&self.rounds, Instant::now());
+        let (number, snapshot) = {
+            let mut workspace = lock(&self.workspace);
+            (rounds.wanted(), workspace.snapshot())
+        };
+        let show = || {
+            let open = snapshot.open_units();
+            // If the text has changed meanwhile, that has asked for another round.
+            let is_current = Arc::ptr_eq(snapshot.buffers(), self.snapshot().buffers());
+            is_current.then(|| {
+                lock(&rounds.published).show_open(self, &snapshot, &open);
+                open
+            })
+        };
+        let outcome = Cancel::default().run(show);
+        {
+            // Changes are applied under this lock, so none can come between the test and the store.
+            let _workspace = lock(&self.workspace);
+            rounds.is_quick.store(
+                start.elapsed() < QUICK_ROUND && rounds.wanted() == number,
+                Ordering::Relaxed,
+            );
+        }
+        match outcome {
+            Some(None) => {}
+            Some(Some(open)) if open.is_stale() => _ = rounds.wake_open.try_send(()),
+            Some(Some(open)) => {
+                self.outbox.send(Outgoing::OpenDone(number));
+                self.hand_over(Round {
+                    number,
+                    snapshot,
+                    open,
+                });
+            }
+            // A panic is logged, and leaves the findings as they were.
+            None => {
+                self.outbox.send(Outgoing::OpenDone(number));
+                self.outbox.send(Outgoing::AllDone(number));
+            }
+        }
+    }
+
+    fn hand_over(&self, round: Round) {
+        let may_evict = lock(&self.workspace).may_hold_unused();
+        let mut closed = lock(&self.rounds.closed);
+        if !may_evict
+            && closed.next.is_none()
+            && closed
+                .last
+                .as_ref()
+                .is_some_and(|last| last.still_go_with(&round.open))
+        {
+            return self.outbox.send(Outgoing::AllDone(round.number));
+        }
+        closed.next = Some(round);
+        _ = self.rounds.wake_closed.try_send(());
+    }
+
+    fn analyse_closed(&self) {
+        let Some(Round {
+            number,
+            snapshot,
+            open,
+        }) = std::mem::take(&mut *lock(&self.rounds.closed)).next
+        else {
+            return;
+        };
+        let show = || {
+            let closed = snapshot.closed_units(&open);
+            lock(&self.rounds.published).show_closed(self, &closed);
+            closed
+        };
+        if let Some(closed) = Cancel::default().run(show) {
+            if open.is_stale() || closed.is_stale() {
+                _ = self.rounds.wake_open.try_send(());
+                return;
+            }
+            self.evict(number, &open, &closed);
+            lock(&self.rounds.closed).last = Some(closed);
         }
         self.outbox.send(Outgoing::AllDone(number));
     }
-}
 
-/// Repeats `step` on a thread of its own, until it gives nothing.
-fn spawn(
-    name: &str,
-    session: Weak<Session>,
-    step: impl Fn(&Weak<Session>) -> Option<()> + Send + 'static,
-) {
-    let thread = std::thread::Builder::new()
-        .name(name.into())
-        .stack_size(STACK_BYTES);
-    thread
-        .spawn(move || while step(&session).is_some() {})
-        .expect("the system has room for a thread");
+    fn evict(&self, number: u64, open: &OpenUnits, closed: &ClosedUnits) {
+        if !lock(&self.workspace).may_hold_unused() {
+            return;
+        }
+        let in_use = closed.in_use(open);
+        let mut workspace = lock(&self.workspace);
+        if self.rounds.wanted() == number && !open.is_stale() && !closed.is_stale() {
+            workspace.apply([Change::InUse(in_use)]);
+        }
+    }
 }

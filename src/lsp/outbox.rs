@@ -84,7 +84,7 @@ impl Session {
                     Outgoing::OpenDone(round) => _ = rounds.open_done.send_replace(round),
                     Outgoing::AllDone(round) => {
                         reads.count.store(0, Ordering::Relaxed);
-                        rounds.all_done.send_replace(round);
+                        rounds.all_done.send_modify(|done| *done = round.max(*done));
                     }
                 }
             }

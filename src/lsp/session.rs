@@ -49,7 +49,7 @@ impl Drop for CancelOnDrop {
 impl Session {
     pub fn start(client: Client, files: Arc<dyn Files>, reads: Arc<ReadCount>) -> Arc<Self> {
         let (outbox, outgoing) = Outbox::new();
-        let (rounds, starts) = Rounds::new();
+        let (rounds, wakes) = Rounds::new();
         let session = Arc::new(Self {
             client,
             outbox,
@@ -60,7 +60,7 @@ impl Session {
             abilities: OnceLock::new(),
         });
         session.send_outgoing(outgoing, reads);
-        session.keep_analysing(starts);
+        session.keep_analysing(wakes);
         session
     }
 
@@ -71,8 +71,9 @@ impl Session {
 
     pub fn apply(&self, changes: impl IntoIterator<Item = Change>) {
         let mut workspace = lock(&self.workspace);
-        if workspace.apply(changes) == Affected::Results {
-            self.rounds.want_another();
+        match workspace.apply(changes) {
+            Affected::Nothing => {}
+            affected => self.rounds.want_another(affected == Affected::TypedText),
         }
     }
 

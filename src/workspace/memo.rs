@@ -11,7 +11,7 @@ use super::reads::{InUse, Reads, Touched, Verdicts};
 use crate::text::PathKey;
 
 /// A result that took longer than this many changes is not kept.
-const CHANGES_REMEMBERED: usize = 1024;
+const CHANGES_REMEMBERED: usize = 256;
 
 /// The result's type, and the paths that it is for.
 pub type Key = (TypeId, SmallVec<[PathKey; 1]>);

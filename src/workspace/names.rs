@@ -31,6 +31,14 @@ pub fn may_be_ours(path: &Path) -> bool {
     names.iter().any(|name| is_named(path, name)) || is_script_or_list(path)
 }
 
+/// Whether an edit to a file of this name can change which files are read.
+pub fn names_other_files(path: &Path) -> bool {
+    has_extension(path, "src")
+        || [SETTINGS_FILE, MOD_LIST_FILE, MANAGER_SETTINGS_FILE]
+            .iter()
+            .any(|name| is_named(path, name))
+}
+
 pub fn is_script_or_list(path: &Path) -> bool {
     has_extension(path, "d") || has_extension(path, "src")
 }

@@ -33,6 +33,8 @@ pub struct OpenUnits {
 pub struct ClosedUnits {
     pub checked: Checked,
     pub homes: Vec<Home>,
+    /// The roots of the units that were open.
+    open_roots: Vec<PathKey>,
     resident: Arc<Reads>,
     others: Arc<Reads>,
 }
@@ -51,6 +53,11 @@ impl OpenUnits {
 impl ClosedUnits {
     pub fn is_stale(&self) -> bool {
         self.resident.has_stale_part() || self.others.has_stale_part()
+    }
+
+    /// Whether they are still the right ones, after nothing but typing.
+    pub fn still_go_with(&self, open: &OpenUnits) -> bool {
+        !self.is_stale() && open.checked.keys().eq(&self.open_roots)
     }
 
     pub fn in_use(&self, open: &OpenUnits) -> InUse {
@@ -125,6 +132,7 @@ impl Snapshot {
         ClosedUnits {
             checked,
             homes,
+            open_roots: open.checked.keys().cloned().collect(),
             resident,
             others,
         }

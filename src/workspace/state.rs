@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::files::{Disk, Files, Revision, Signal};
-use super::names::{SETTINGS_FILE, is_written_by_modders, may_be_ours};
+use super::names::{SETTINGS_FILE, is_written_by_modders, may_be_ours, names_other_files};
 use super::reads::{InUse, Item, Touched};
 use super::settings::Options;
 use super::snapshot::{Buffer, Snapshot, State};
@@ -37,6 +37,21 @@ pub enum Change {
 }
 
 impl Change {
+    /// At the least. What a change on disk affects depends on who has read that file.
+    fn affects(&self) -> Affected {
+        let is_typed =
+            |edit: &TextEdit| edit.range.is_some() && edit.text.len() <= LONGEST_KEYSTROKE;
+        match self {
+            Self::Disk(_) | Self::InUse(_) => Affected::Nothing,
+            Self::Edit { path, edits, .. }
+                if !names_other_files(path) && edits.iter().all(is_typed) =>
+            {
+                Affected::TypedText
+            }
+            _ => Affected::Results,
+        }
+    }
+
     pub fn from_signal(signal: Signal) -> Vec<Self> {
         match signal {
             Signal::Changed(paths) => paths.into_iter().map(Self::Disk).collect(),
@@ -52,13 +67,18 @@ pub struct TextEdit {
     pub text: String,
 }
 
-/// What some changes have done.
-#[derive(Clone, Copy, PartialEq, Eq)]
+/// What some changes have done, from the least to the most.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Affected {
     Nothing,
-    /// Findings, or what is shown within the text, may be different now.
+    /// A few characters in a file that names no others. Its results take about as long as the last time.
+    TypedText,
+    /// Any findings, and what is shown within any text, may be different now.
     Results,
 }
+
+/// An edit with more bytes than this is a paste.
+const LONGEST_KEYSTROKE: usize = 64;
 
 pub struct Workspace {
     state: State,
@@ -124,10 +144,8 @@ impl Workspace {
         let mut touched = Touched::default();
         let mut affected = Affected::Nothing;
         for change in changes {
-            if !matches!(change, Change::Disk(_) | Change::InUse(_)) {
-                affected = Affected::Results;
-            }
-            if !matches!(change, Change::Disk(_) | Change::Edit { .. }) {
+            affected = affected.max(change.affects());
+            if change.affects() == Affected::Results {
                 self.may_hold_unused = true;
             }
             self.take_in(change, &mut touched);
@@ -137,9 +155,9 @@ impl Workspace {
         if is_on_disk {
             self.state.cache.retain(|item| !touched.includes(item));
         }
-        if lock(&self.state.memo).invalidate(touched) > 0 {
+        if lock(&self.state.memo).invalidate(touched) > 0 && is_on_disk {
             affected = Affected::Results;
-            self.may_hold_unused |= is_on_disk;
+            self.may_hold_unused = true;
         }
         affected
     }

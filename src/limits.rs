@@ -1,6 +1,6 @@
 //! Bounds on input, each far above real use. `docs/limits.md` lists them.
 
-/// Bytes in a text file. The shipped COMBAT.INI has 54 KB.
+/// Bytes in a text file. The original COMBAT.INI has 54 KB.
 pub const FILE_BYTES: usize = 4 << 20;
 
 /// Bytes in one LSP message.
@@ -36,6 +36,9 @@ pub const BLOWS_PER_ANIMATION: usize = 32;
 pub const SEARCHED_FOLDERS: usize = 5_000;
 pub const SEARCHED_ENTRIES: usize = 100_000;
 
+/// Bytes of all content scripts of a project together. Gothic 2's have 12 MB.
+pub const CONTENT_BYTES: usize = 256 << 20;
+
 /// Findings shown for one file.
 pub const FINDINGS_PER_FILE: usize = 1_000;
 
@@ -48,7 +51,7 @@ pub const FIX_PASSES: usize = 32;
 /// Places that one code lens leads to. Its title counts them all.
 pub const PLACES_PER_LENS: usize = 100;
 
-/// Actors' lists of taunts that a report draws. The shipped file has 32 blocks of them.
+/// Actors' lists of taunts that a report draws. The original file has 32 blocks of them.
 pub const REPORT_TAUNT_LISTS: usize = 500;
 
 /// Records in one table of a Redguard game file. ENGLISH.RTX has 4,866.

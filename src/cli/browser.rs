@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 
 use maud::{DOCTYPE, html};
 
+use super::one_unit::one_unit;
 use super::reading::Reading;
-use super::select::one_unit;
 use super::{Console, Outcome, Status};
 use crate::workspace::write_temporary_page;
 

@@ -45,9 +45,16 @@ pub struct Options {
 
 pub fn run(options: &Options, console: &mut Console) -> Outcome {
     if options.watch {
-        return watch::repeat(options.reading.options(console), |workspace, console| {
-            check(workspace, options, console)
-        });
+        let paths = options
+            .paths
+            .iter()
+            .map(|path| console.absolute(path))
+            .collect();
+        return watch::repeat(
+            paths,
+            options.reading.options(console),
+            |workspace, console| check(workspace, options, console),
+        );
     }
     check(&mut options.reading.workspace(console), options, console)
 }

@@ -4,8 +4,8 @@ use clap::{Args, ValueEnum};
 use rustc_hash::FxHashMap;
 use serde_json::json;
 
+use super::one_unit::one_unit;
 use super::reading::Reading;
-use super::select::one_unit;
 use super::{Console, Outcome, Status, since};
 use crate::balance::Change;
 use crate::ide::escape_markdown;

@@ -9,6 +9,8 @@ mod explain;
 mod fix;
 mod fmt;
 mod formats;
+mod locate;
+mod one_unit;
 mod reading;
 mod report;
 mod select;

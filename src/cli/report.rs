@@ -2,8 +2,8 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 
+use super::one_unit::one_unit;
 use super::reading::Reading;
-use super::select::one_unit;
 use super::{Console, Outcome, Status, browser};
 use crate::text::has_extension;
 

@@ -3,8 +3,8 @@ use std::sync::Arc;
 
 use clap::{Args, ValueEnum};
 
+use super::one_unit::one_unit;
 use super::reading::Reading;
-use super::select::one_unit;
 use super::{Console, Outcome, Status};
 use crate::ide::words::short_list;
 use crate::text::PathKey;

@@ -1,5 +1,6 @@
 //! `check --watch`.
 
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::mpsc::channel;
 use std::time::Duration;
@@ -16,6 +17,7 @@ const CLEAR_SCREEN: &str = "\x1b[2J\x1b[H";
 
 /// Runs `command`, and again whenever something that it read has changed. Only Ctrl+C ends it.
 pub fn repeat(
+    paths: Vec<PathBuf>,
     options: Options,
     mut command: impl FnMut(&mut Workspace, &mut Console) -> Outcome,
 ) -> Outcome {
@@ -26,6 +28,7 @@ pub fn repeat(
         }
     });
     let mut workspace = Workspace::new(Arc::new(files), options);
+    workspace.apply([Change::Folders(paths)]);
     loop {
         let mut console = Console::new();
         if console.is_terminal && console.wants_colour() {

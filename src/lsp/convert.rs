@@ -120,16 +120,16 @@ impl Session {
 
     pub fn diagnostic(&self, finding: &Finding) -> lsp::Diagnostic {
         let abilities = self.abilities();
-        let cause = finding
-            .cause
-            .as_ref()
-            .filter(|_| abilities.related_information);
-        let cause = cause.and_then(|(place, label)| {
-            Some(vec![lsp::DiagnosticRelatedInformation {
-                location: self.location(place)?,
+        let mut cause = None;
+        if let Some((place, label)) = &finding.cause
+            && abilities.related_information
+            && let Some(location) = self.location(place)
+        {
+            cause = Some(vec![lsp::DiagnosticRelatedInformation {
+                location,
                 message: label.clone(),
-            }])
-        });
+            }]);
+        }
         lsp::Diagnostic {
             range: self.range(&finding.place.file, finding.place.span),
             severity: Some(match finding.severity {

@@ -202,14 +202,8 @@ impl LanguageServer for Handlers {
     }
 
     async fn hover(&self, params: HoverParams) -> Result<Option<Hover>> {
-        let TextDocumentPositionParams {
-            text_document,
-            position,
-        } = params.text_document_position_params;
         self.0
-            .ask_quickly(&text_document.uri, move |session, _, subject| {
-                session.hover(subject, position)
-            })
+            .ask_quickly(params.text_document_position_params, Session::hover)
             .await
     }
 
@@ -217,27 +211,18 @@ impl LanguageServer for Handlers {
         &self,
         params: GotoDefinitionParams,
     ) -> Result<Option<GotoDefinitionResponse>> {
-        let TextDocumentPositionParams {
-            text_document,
-            position,
-        } = params.text_document_position_params;
         self.0
-            .ask_quickly(&text_document.uri, move |session, _, subject| {
-                session.definition(subject, position)
-            })
+            .ask_quickly(params.text_document_position_params, Session::definition)
             .await
     }
 
     async fn references(&self, params: ReferenceParams) -> Result<Option<Vec<Location>>> {
-        let TextDocumentPositionParams {
-            text_document,
-            position,
-        } = params.text_document_position;
         let with_declaration = params.context.include_declaration;
         self.0
-            .ask(&text_document.uri, move |session, _, subject| {
-                session.references(subject, position, with_declaration)
-            })
+            .ask_at(
+                params.text_document_position,
+                move |session, subject, at| session.references(subject, at, with_declaration),
+            )
             .await
     }
 
@@ -245,26 +230,14 @@ impl LanguageServer for Handlers {
         &self,
         params: DocumentHighlightParams,
     ) -> Result<Option<Vec<DocumentHighlight>>> {
-        let TextDocumentPositionParams {
-            text_document,
-            position,
-        } = params.text_document_position_params;
         self.0
-            .ask(&text_document.uri, move |session, _, subject| {
-                session.highlights(subject, position)
-            })
+            .ask_at(params.text_document_position_params, Session::highlights)
             .await
     }
 
     async fn completion(&self, params: CompletionParams) -> Result<Option<CompletionResponse>> {
-        let TextDocumentPositionParams {
-            text_document,
-            position,
-        } = params.text_document_position;
         self.0
-            .ask(&text_document.uri, move |session, _, subject| {
-                session.completions(subject, position)
-            })
+            .ask_at(params.text_document_position, Session::completions)
             .await
     }
 
@@ -366,12 +339,7 @@ impl LanguageServer for Handlers {
         &self,
         params: TextDocumentPositionParams,
     ) -> Result<Option<PrepareRenameResponse>> {
-        let position = params.position;
-        self.0
-            .ask(&params.text_document.uri, move |session, _, subject| {
-                session.rename_target(subject, position)
-            })
-            .await
+        self.0.ask_at(params, Session::rename_target).await
     }
 
     async fn rename(&self, params: RenameParams) -> Result<Option<WorkspaceEdit>> {

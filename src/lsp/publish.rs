@@ -52,13 +52,13 @@ impl Published {
                 buffer: Arc::downgrade(buffer),
                 unit: Arc::downgrade(&subject.unit),
             };
-            match before.get(key) {
-                // After an edit the client asks again by itself. After any other change it must be told.
-                Some(old) if old.buffer.ptr_eq(&document.buffer) => {
-                    needs_refresh |= !old.unit.ptr_eq(&document.unit)
-                }
-                _ if subject.is_read() => edited.push(key),
-                _ => {}
+            // After an edit the client asks again by itself. After any other change it must be told.
+            if let Some(old) = before.get(key)
+                && old.buffer.ptr_eq(&document.buffer)
+            {
+                needs_refresh |= !old.unit.ptr_eq(&document.unit);
+            } else if subject.is_read() {
+                edited.push(key);
             }
             self.documents.insert(key.clone(), document);
         }

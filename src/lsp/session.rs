@@ -7,7 +7,7 @@ use dashmap::DashMap;
 use rustc_hash::FxBuildHasher;
 use tower_lsp::Client;
 use tower_lsp::jsonrpc::{Error, Result};
-use tower_lsp::lsp_types::{MessageType, Url};
+use tower_lsp::lsp_types::{MessageType, Position, TextDocumentPositionParams, Url};
 
 use super::analysis::Rounds;
 use super::capabilities::Abilities;
@@ -119,20 +119,30 @@ impl Session {
         .await
     }
 
+    pub async fn ask_at<T: Send + 'static>(
+        self: &Arc<Self>,
+        at: TextDocumentPositionParams,
+        answer: impl FnOnce(&Session, &Subject, Position) -> Option<T> + Send + 'static,
+    ) -> Result<Option<T>> {
+        let position = at.position;
+        self.ask(&at.text_document.uri, move |session, _, subject| {
+            answer(session, subject, position)
+        })
+        .await
+    }
+
     /// For an answer that is quicker than a hand-over to another thread. It stays on the loop if the model is ready.
     pub async fn ask_quickly<T: Send + 'static>(
         self: &Arc<Self>,
-        uri: &Url,
-        answer: impl FnOnce(&Session, &Snapshot, &Subject) -> Option<T> + Send + 'static,
+        at: TextDocumentPositionParams,
+        answer: fn(&Session, &Subject, Position) -> Option<T>,
     ) -> Result<Option<T>> {
-        let snapshot = self.snapshot();
-        match path_of(uri)
-            .and_then(|path| snapshot.ready_subject(&path))
-            .as_deref()
-        {
-            Some(Some(subject)) => Ok(answer(self, &snapshot, subject)),
+        let ready =
+            path_of(&at.text_document.uri).and_then(|path| self.snapshot().ready_subject(&path));
+        match ready.as_deref() {
+            Some(Some(subject)) => Ok(answer(self, subject, at.position)),
             Some(None) => Ok(None),
-            None => self.ask(uri, answer).await,
+            None => self.ask_at(at, answer).await,
         }
     }
 }

@@ -3,6 +3,7 @@
 //! A [`Workspace`] takes each [`Change`] and gives out [`Snapshot`]s. A snapshot makes [`Unit`]s, and keeps them until
 //! something that they read changes.
 
+mod build;
 mod cache;
 mod catalog;
 mod files;

@@ -214,6 +214,7 @@ impl Reader<'_> {
         let options = &self.snapshot.state().options;
         match self.find(folder, SETTINGS_FILE) {
             Some(path) => {
+                log::info!("Reading settings from {}", path.display());
                 let saved = || self.decoded(&path, encoding_rs::UTF_8);
                 let text = self.buffer(&path).unwrap_or_else(saved);
                 Arc::new(options.with_file(&path, text))

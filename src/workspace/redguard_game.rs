@@ -13,12 +13,19 @@ use crate::redguard::game::{Damage, GameData, read_actors, read_lines, read_soun
 use crate::redguard::patch::game_path;
 use crate::text::{PathKey, has_extension, is_named, normalize};
 
+struct ManagersGame(Option<PathBuf>);
+
 impl Reader<'_> {
     /// The one that `game-dir` names, or else the mod manager's `Settings.txt` above `path`.
     pub(super) fn game_folder(&self, path: &Path, settings: &Settings) -> Option<PathBuf> {
         if settings.game_dir.is_some() {
             return settings.game_dir.clone();
         }
+        let found = self.derive(&[path], |reader| ManagersGame(reader.managers_game(path)));
+        found.0.clone()
+    }
+
+    fn managers_game(&self, path: &Path) -> Option<PathBuf> {
         path.ancestors().skip(1).find_map(|folder| {
             let file = self.text(&self.find(folder, MANAGER_SETTINGS_FILE)?).ok()?;
             let written = game_path(file.text())?.replace('\\', "/");

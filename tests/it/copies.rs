@@ -149,6 +149,20 @@ fn either_of_two_files_with_one_tactic_can_be_renumbered() {
 }
 
 #[test]
+fn an_unlisted_copy_is_renumbered_and_then_listed() {
+    let folder = Folder::fixture("gothic2");
+    folder.write("FAI/Boss.d", folder.bytes("FAI/FAI_Tusker.d"));
+    take(
+        &folder,
+        "FAI/Boss.d",
+        "instance",
+        "Renumber this file's tactic 33 to 34",
+    );
+    take(&folder, "FAI/Boss.d", "instance", "Add this file");
+    assert_eq!(items(&folder.show(".")["tactics"]).len(), 6);
+}
+
+#[test]
 fn a_new_file_gets_completion_before_it_has_an_instance() {
     let folder = Folder::new(&[
         ("Fight.src", "Fight.d\nFAI\\FAI_*.d"),

@@ -108,7 +108,10 @@ impl<'a> Decompiler<'a> {
                 ..
             }
         ) && symbol.parent == Some(self.class);
-        usable(symbol.name.get(CLASS.len() + 1..).filter(|_| is_field)?)
+        if !is_field {
+            return None;
+        }
+        usable(symbol.name.get(CLASS.len() + 1..)?)
     }
 
     fn instance(&mut self, symbol: &Symbol<'a>) {
@@ -182,9 +185,9 @@ impl<'a> Decompiler<'a> {
             return Some(Operand::Field(self.field_name(symbol)?, index));
         };
         let value = element(values, index)?;
-        let name = usable(symbol.name).filter(|_| values.len() == 4);
-        Some(Operand::Value(
-            name.map_or_else(|| value.to_string(), Into::into),
-        ))
+        Some(Operand::Value(match usable(symbol.name) {
+            Some(name) if values.len() == 4 => name.into(),
+            _ => value.to_string(),
+        }))
     }
 }

@@ -63,8 +63,10 @@ fn renumber_copy(project: &Project, script: usize, tactic: i32) -> Option<Fix> {
         .duplicates
         .iter()
         .any(|(later, _)| later.script == script);
-    let number = project.free_number([]).filter(|_| !is_reported)?;
-    project.renumbering(script, tactic, number)
+    if is_reported {
+        return None;
+    }
+    project.renumbering(script, tactic, project.free_number([])?)
 }
 
 fn copy_tactic(project: &Project, number: i32) -> Option<Fix> {

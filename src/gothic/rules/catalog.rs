@@ -57,7 +57,9 @@ pub static DUPLICATE_NAME: Rule = Rule {
     summary: "A name is declared twice in the project.",
     why: "The compiler stops. Letter case makes no difference. \
           The usual cause is a copied tactic file that still has the old number.",
-    fix: Some("Give a stray instance the number of the rest of its file (unsafe)."),
+    fix: Some(
+        "Give a single instance the number of the rest of its file (unsafe), or give a copied tactic a free number (editor only).",
+    ),
     example: &[(
         SCRIPT,
         "instance FA_MY_W_FOCUS_22 (C_FightAI) {};\ninstance fa_my_w_focus_22 (C_FightAI) {};\n",
@@ -167,7 +169,9 @@ pub static FILE_NOT_INCLUDED: Rule = Rule {
     severity: Warning,
     summary: "A file has Fight-AI instances, but the Fight.src above it doesn't reach it.",
     why: "It is never compiled, so its tactic doesn't exist in the game.",
-    fix: Some("Add the file to Fight.src (unsafe)."),
+    fix: Some(
+        "Add the file to Fight.src (unsafe). If it is a copy of a listed one, give its tactic a free number first (editor only).",
+    ),
     example: &[
         ("Fight.src", "// FAI_Wolf.d\n"),
         (SCRIPT, "instance FA_MY_W_FOCUS_22 (C_FightAI) {};\n"),

@@ -77,8 +77,12 @@ pub fn check_stray(project: &Project, findings: &mut Findings) {
     );
 
     let title = format!("Add this file to {}", file_name(&list.file.path));
-    let fix = (!is_copy && entry.is_ascii())
+    let fix = entry
+        .is_ascii()
         .then(|| Fix::new(Safety::Unsafe, title, [edit]).bringing(names));
+    let renumbering =
+        || project.renumbering(others.len(), first.lookup?.tactic, project.free_number([])?);
+    let fix = if is_copy { renumbering() } else { fix };
     let last_entry = list.entries.last().map_or(Span::at(0), |entry| entry.span);
     findings.add(
         FILE_NOT_INCLUDED

@@ -275,8 +275,8 @@ pub fn check_duplicates(project: &Project, slips: &Slips, findings: &mut Finding
     let free_number = OnceCell::new();
     for &(later, first) in &project.symbols.duplicates {
         let lookup = project.symbols.scripts[later.script].lookups[later.index];
-        let copied =
-            lookup.filter(|_| later.script != first.script && slips.correction(later).is_none());
+        let is_copy = later.script != first.script && slips.correction(later).is_none();
+        let copied = if is_copy { lookup } else { None };
 
         let renumbering = copied.and_then(|Lookup { tactic, .. }| {
             let to = (*free_number.get_or_init(|| project.free_number([])))?;

@@ -62,7 +62,11 @@ pub fn check(project: &Project, findings: &mut Findings) -> Slips {
         }
         // A patch picks what it replaces from any tactic, and a compiled file holds them all.
         let is_one_tactic = !project.is_patch && !project.symbols.scripts[script].file.is_compiled;
-        let main = main_tactic(&counts).filter(|_| is_one_tactic);
+        let main = if is_one_tactic {
+            main_tactic(&counts)
+        } else {
+            None
+        };
         for instance in instances() {
             match (project.lookup(instance), main) {
                 (None, _) if project.declaration(instance).is_broken => {}

@@ -27,35 +27,41 @@ impl Reader<'_> {
 
     /// The `FIGHT.DAT` that a mod runs on. One of another game than a patch is for is passed over.
     pub(super) fn base_file(&self, lists: &Lists, settings: &Settings) -> Option<PathBuf> {
+        let mut files = Vec::new();
         let above = lists.root.parent()?.parent();
-        // A patch is installed as Ninja/NAME in the game's folder.
-        let installed = above.and_then(Path::parent).filter(|_| lists.is_patch);
-        let beside = above.and_then(|folder| self.compiled_below(folder, &COMPILED_FOLDER[3..]));
-        // `game-dir` may also name any folder on the way down.
-        let below = |folder| {
-            (0..=COMPILED_FOLDER.len())
-                .find_map(|skipped| self.compiled_below(folder, &COMPILED_FOLDER[skipped..]))
-        };
-        let mut files = beside.into_iter().chain(
+        files.extend(above.and_then(|folder| self.compiled_below(folder, &COMPILED_FOLDER[3..])));
+        files.extend(
             settings
                 .game_dir
                 .as_deref()
-                .into_iter()
-                .chain(installed)
-                .filter_map(below),
+                .and_then(|game| self.compiled_in_game(game)),
         );
-        files.find(|path| match (lists.game, self.compiled(path)) {
-            (Some(game), Ok(script)) => {
-                let is_declared = |name: &str| {
-                    script
-                        .declarations
-                        .iter()
-                        .any(|declaration| declaration.name.key == name)
-                };
-                guess_game(is_declared).is_none_or(|guess| guess == game)
-            }
-            _ => true,
-        })
+        // A patch is installed as Ninja/NAME in the game's folder.
+        if lists.is_patch
+            && let Some(game) = above.and_then(Path::parent)
+        {
+            files.extend(self.compiled_in_game(game));
+        }
+        files
+            .into_iter()
+            .find(|path| match (lists.game, self.compiled(path)) {
+                (Some(game), Ok(script)) => {
+                    let is_declared = |name: &str| {
+                        script
+                            .declarations
+                            .iter()
+                            .any(|declaration| declaration.name.key == name)
+                    };
+                    guess_game(is_declared).is_none_or(|guess| guess == game)
+                }
+                _ => true,
+            })
+    }
+
+    /// `game` may also be any folder on the way down.
+    fn compiled_in_game(&self, game: &Path) -> Option<PathBuf> {
+        (0..=COMPILED_FOLDER.len())
+            .find_map(|skipped| self.compiled_below(game, &COMPILED_FOLDER[skipped..]))
     }
 
     fn compiled_below(&self, folder: &Path, steps: &[&str]) -> Option<PathBuf> {

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use super::lists::Lists;
 use crate::gothic::content::{Content, ContentScript, SavedContent};
+use crate::limits::CONTENT_BYTES;
 use crate::text::{PathKey, Place, Source};
 use crate::workspace::files::Unreadable;
 use crate::workspace::gathered::Gathered;
@@ -40,7 +41,8 @@ impl Reader<'_> {
             gathered.unreadable.clone_from(&layout.unreadable);
             gathered.problems.extend(layout.refusal.clone());
             let mut scripts = Vec::with_capacity(base.scripts.len() + layout.scripts.len());
-            for path in &base.scripts {
+            let mut bytes = 0;
+for path in &base.scripts {
                 scripts.extend(
                     reader
                         .saved_text(path)
@@ -53,9 +55,14 @@ impl Reader<'_> {
                 .iter()
                 .filter(|path| !fight.keys.contains(&PathKey::new(path)))
             {
-                gathered.add_settings(&reader.settings(path));
-                match reader.saved_text(path) {
-                    Ok(file) => scripts.push(reader.content_script(&file)),
+                if bytes > CONTENT_BYTES {
+    let limit = CONTENT_BYTES >> 20;
+    let reason = format!("and the later ones aren't read: the content scripts exceed the limit of {limit} MiB");
+    gathered.unreadable.push((path.clone(), Unreadable::Damaged(reason)));
+    break;
+}
+gathered.add_settings(&reader.settings(path));
+match reader.saved_text(path) { Ok(file) => { bytes += file.text().len(); scripts.push(reader.content_script(&file)); }
                     // An open file that was never saved.
                     Err(Unreadable::Absent) => {
                         scripts.push(Arc::new(ContentScript::new(Source::new(path, ""))))

@@ -140,8 +140,10 @@ impl Reader<'_> {
         }
         let Some(path) = self.base_file(lists, settings) else {
             // A patch is whole without the game. A mod of content alone is told what it misses.
-            let list = self.layout(&lists.root).lists.first().cloned();
-            return Base::Unknown(list.filter(|_| !lists.is_patch));
+            if lists.is_patch {
+                return Base::Unknown(None);
+            }
+            return Base::Unknown(self.layout(&lists.root).lists.first().cloned());
         };
         self.compiled(&path)
             .map(Base::Compiled)

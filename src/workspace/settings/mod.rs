@@ -1,19 +1,18 @@
 //! `combat-ls.toml`, and the same keys from the editor.
 
+mod file;
+mod options;
+
 use std::path::{Path, PathBuf};
 
 use encoding_rs::Encoding;
 use ignore::gitignore::{Gitignore, GitignoreBuilder};
-use toml::Spanned;
-use toml::de::{DeTable, DeValue};
 
-use super::catalog::rules;
-use super::files::{Text, Unreadable};
+pub use self::options::{Options, Overrides};
 use crate::gothic::schema::{Engine, Game};
-use crate::ide::rules::INVALID_SETTING;
 use crate::ide::words::{closest, did_you_mean, quote};
 use crate::ide::{Finding, Levels, Severity};
-use crate::text::{PathKey, Source, Span, normalize};
+use crate::text::{PathKey, normalize};
 
 const KEYS: [&str; 7] = [
     "game-dir", "game", "engine", "encoding", "against", "exclude", "rules",
@@ -57,50 +56,6 @@ impl Default for Settings {
     }
 }
 
-/// What the editor or the command line asks for, whichever `combat-ls.toml` counts.
-#[derive(Clone, Default)]
-pub struct Options {
-    /// A `combat-ls.toml` wins over these.
-    pub editor: Settings,
-    pub overrides: Overrides,
-    /// Findings kept for a file, in place of the usual limit.
-    pub findings_limit: Option<usize>,
-}
-
-/// These win over a `combat-ls.toml`.
-#[derive(Clone, Default)]
-pub struct Overrides {
-    pub game_dir: Option<PathBuf>,
-    pub game: Option<Game>,
-    pub engine: Option<Engine>,
-}
-
-impl Options {
-    pub(super) fn with_file(&self, path: &Path, text: Text) -> Settings {
-        self.overridden(self.editor.clone().overlaid_with(path, text))
-    }
-
-    pub(super) fn without_file(&self) -> Settings {
-        self.overridden(self.editor.clone())
-    }
-
-    fn overridden(&self, settings: Settings) -> Settings {
-        let Overrides {
-            game_dir,
-            game,
-            engine,
-        } = self.overrides.clone();
-        Settings {
-            game_dir: game_dir.or(settings.game_dir),
-            game: game.or(settings.game),
-            engine: engine.unwrap_or(settings.engine),
-            ..settings
-        }
-    }
-}
-
-type Problem = (Span, String);
-
 impl Settings {
     /// Also gives a message for each wrong value. Null and "" leave a setting unset.
     pub fn from_editor(
@@ -125,110 +80,6 @@ impl Settings {
             }
         }
         (settings, problems)
-    }
-
-    fn overlaid_with(mut self, path: &Path, text: Text) -> Self {
-        self.file = Some(path.into());
-        self.folder = path.parent().unwrap_or(path).into();
-        let file = match text {
-            Ok(file) => file,
-            Err(Unreadable::Utf16) => {
-                return Self {
-                    problems: vec![INVALID_SETTING.at(
-                        Source::new(path, "").place(Span::at(0)),
-                        "This file is saved as UTF-16. Save it as UTF-8.",
-                    )],
-                    ..self
-                };
-            }
-            Err(reason) => {
-                return Self {
-                    problems: vec![reason.finding(path)],
-                    ..self
-                };
-            }
-        };
-        let problems = match DeTable::parse(file.text()) {
-            Ok(table) => table
-                .get_ref()
-                .iter()
-                .flat_map(|(key, value)| self.apply(key.get_ref(), key.span().into(), value))
-                .collect(),
-            Err(error) => {
-                let span = error.span().map_or(Span::at(0), Span::from);
-                let is_path = file[file.line(span.start)].contains('\\');
-                let tip = if is_path {
-                    " Put a Windows path in single quotes: 'C:\\Games\\Redguard'."
-                } else {
-                    ""
-                };
-                vec![(
-                    span,
-                    format!(
-                        "This isn't valid TOML: {}.{tip}",
-                        error.message().trim_end()
-                    ),
-                )]
-            }
-        };
-        let whole_chars = |span: Span| {
-            if file.text().get(span.range()).is_some() {
-                span
-            } else {
-                file.line(span.start)
-            }
-        };
-        self.problems = problems
-            .into_iter()
-            .map(|(span, message)| INVALID_SETTING.at(file.place(whole_chars(span)), message))
-            .collect();
-        self
-    }
-
-    fn apply(&mut self, key: &str, key_span: Span, value: &Spanned<DeValue>) -> Vec<Problem> {
-        let mut with_text =
-            |value: &Spanned<DeValue>, set: &dyn Fn(&mut Self, &str) -> Result<(), String>| {
-                text_of(value.get_ref())
-                    .and_then(|text| set(self, text))
-                    .err()
-                    .map(|message| (value.span().into(), message))
-            };
-        match (key, value.get_ref()) {
-            ("exclude", DeValue::Array(patterns)) => patterns
-                .iter()
-                .filter_map(|pattern| with_text(pattern, &Self::add_exclude))
-                .collect(),
-            ("exclude", _) => {
-                vec![(
-                    value.span().into(),
-                    "`exclude` takes a list, like [\"backup\", \"old/*.d\"].".into(),
-                )]
-            }
-            ("rules", DeValue::Table(levels)) => {
-                let names: Vec<_> = rules().map(|rule| rule.name).collect();
-                let problems = levels.iter().filter_map(|(name, level)| {
-                    match names.iter().find(|&&own| own == name.get_ref()) {
-                        Some(rule) => {
-                            with_text(level, &|settings, level| settings.set_level(rule, level))
-                        }
-                        None if KEYS.contains(&&**name.get_ref()) => Some((
-                            name.span().into(),
-                            format!("`{}` belongs above [rules].", name.get_ref()),
-                        )),
-                        None => Some((name.span().into(), unknown("rule", name.get_ref(), &names))),
-                    }
-                });
-                problems.collect()
-            }
-            ("rules", _) => vec![(
-                value.span().into(),
-                "`rules` is a table: write [rules], then lines like `slot-gap = \"error\"`.".into(),
-            )],
-            _ if KEYS.contains(&key) => with_text(value, &|settings, text| settings.set(key, text))
-                .into_iter()
-                .collect(),
-            _ => vec![(key_span, unknown("setting", key, &KEYS))],
-        }
     }
 
     fn set(&mut self, key: &str, value: &str) -> Result<(), String> {
@@ -319,18 +170,6 @@ impl Settings {
     }
 }
 
-fn text_of<'a>(value: &'a DeValue) -> Result<&'a str, String> {
-    let text = value.as_str().ok_or("This must be a text in quotes.")?;
-    if text.contains(char::REPLACEMENT_CHARACTER) {
-        return Err(
-            "The letters here can't be read, because this file isn't saved as UTF-8. \
-            Save it again: in Notepad, under File, Save As, Encoding, UTF-8."
-                .into(),
-        );
-    }
-    Ok(text)
-}
-
 fn choose<T, const N: usize>(
     what: &str,
     value: &str,
@@ -346,10 +185,10 @@ fn choose<T, const N: usize>(
 }
 
 fn unknown(what: &str, word: &str, known: &[&str]) -> String {
-    let cure = match closest(word, known.iter().copied()) {
+    let advice = match closest(word, known.iter().copied()) {
         None if known.len() > KEYS.len() => " `combat-ls explain` lists them.".into(),
         None => format!(" Use one of: {}.", known.join(", ")),
         meant => did_you_mean(meant),
     };
-    format!("There is no {what} {}.{cure}", quote(word))
+    format!("There is no {what} {}.{advice}", quote(word))
 }

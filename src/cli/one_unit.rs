@@ -1,0 +1,135 @@
+//! From one path to one model, for `show`, `diff` and `report`.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use super::Console;
+use super::locate::{KINDS, check_settings, locate};
+use crate::gothic::HOW_TO_GET_THE_MOVES;
+use crate::gothic::schema::Game;
+use crate::ide::Severity;
+use crate::ide::words::{count, short_list};
+use crate::redguard::patch::Stack;
+use crate::workspace::{Home, Model, Snapshot, Unit};
+
+/// The one COMBAT.INI, patch or Fight project that a path means, for the commands that view a whole model.
+pub fn one_unit(
+    snapshot: &Snapshot,
+    path: &Path,
+    console: &mut Console,
+) -> Result<Arc<Unit>, String> {
+    let path = console.absolute(path);
+    let (home, unit) = match locate(snapshot, &path, console)? {
+        Some(home) => (home.clone(), snapshot.unit_for(&home, &path)),
+        None => {
+            let home = only_home_in(snapshot, &path, console)?;
+            (home.clone(), snapshot.unit(&home))
+        }
+    };
+    check_settings(snapshot, &home, console)?;
+    if let Some((path, reason)) = unit.unreadable.first() {
+        return Err(format!("{} {reason}", console.name(path)));
+    }
+    match &unit.model {
+        Model::None => return Err(format!("{} is not {KINDS}", console.name(&path))),
+        model if model.stack().is_some_and(|stack| !stack.has_original()) => {
+            return Err(format!(
+                "the COMBAT.INI that {} changes wasn't found. {}",
+                console.name(&path),
+                Stack::WHERE_THE_ORIGINAL_GOES
+            ));
+        }
+        Model::Mods(mods) if mods.list.has_lost_lines() => console.note(format_args!(
+            "note: some lines of {} name no mod that is there, and are left out; `combat-ls check` shows them.",
+            console.name(home.root())
+        )),
+        Model::Fight(project) if !project.knows_all_tactics() => {
+            console.note(format_args!(
+                "note: the game's own moves are unknown. {HOW_TO_GET_THE_MOVES}"
+            ));
+        }
+        Model::Patch(patch) => {
+            let earlier = short_list(patch.earlier_mods());
+            if !earlier.is_empty() {
+                console.note(format_args!(
+                    "note: {} is laid over {earlier}, which Mod List.txt turns on before it.",
+                    console.name(home.root())
+                ));
+            }
+        }
+        _ => {}
+    }
+    let errors = unit
+        .findings_of_model()
+        .filter(|finding| finding.severity == Severity::Error)
+        .count();
+    if errors > 0 {
+        console.note(format_args!(
+            "note: {} has {}; `combat-ls check` shows them.",
+            console.name(home.root()),
+            count(errors, "error")
+        ));
+    }
+    Ok(unit)
+}
+
+/// A mod's own sources come before content alone, that before a patch, and that before a single script.
+/// Of one kind, the shallowest is taken, if no other is as shallow.
+fn only_home_in(snapshot: &Snapshot, folder: &Path, console: &mut Console) -> Result<Home, String> {
+    let found = snapshot.search(folder);
+    let mut homes: Vec<_> = found
+        .files_or_compiled()
+        .iter()
+        .map(|(_, home)| home)
+        .collect();
+    homes.retain(|home| !matches!(home, Home::Settings(_)));
+    homes.dedup();
+    let order = |home: &Home| (home.rank(), home.root().components().count());
+    homes.sort_by_key(|&home| (order(home), home));
+    homes.dedup();
+    let Some(&first) = homes.first() else {
+        return Err(format!(
+            "there is nothing to read in {}: expected {KINDS}",
+            console.name(folder)
+        ));
+    };
+    let best: Vec<_> = homes
+        .iter()
+        .copied()
+        .filter(|home| order(home) == order(first))
+        .collect();
+    if best.len() == 1 {
+        return Ok(first.clone());
+    }
+    let names = short_list(best.iter().map(|home| console.name(home.root())));
+    let is_one_patch = best
+        .iter()
+        .all(|home| matches!(home, Home::Fight(root) if root.parent() == first.root().parent()));
+    let game = snapshot
+        .settings(first.root())
+        .game
+        .unwrap_or(Game::Gothic2);
+    let is_for_game = |home: &&Home| {
+        snapshot
+            .unit(home)
+            .model
+            .project()
+            .is_some_and(|project| project.game == game)
+    };
+    // The list of a game's usual version has the shortest name.
+    let versions = best.into_iter().filter(is_for_game);
+    let (true, Some(chosen)) = (
+        is_one_patch,
+        versions.min_by_key(|home| home.root().as_os_str().len()),
+    ) else {
+        return Err(format!(
+            "{} holds several: {names}. Name one",
+            console.name(folder)
+        ));
+    };
+    console.note(format_args!(
+        "note: of {names}, this is {}. Name another, or use --game.",
+        console.name(chosen.root())
+    ));
+    Ok(chosen.clone())
+}

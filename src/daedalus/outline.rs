@@ -60,16 +60,19 @@ impl Outline {
     /// A head's declaration, parsed: the tree, and the index in it.
     pub fn parse(&self, index: usize) -> Option<(Arc<Script>, usize)> {
         let (head, first) = (&self.heads[index], self.first_sibling(index));
-        let parse = || Arc::new(Script::parse_part(self.file.clone(), head.span));
+        let parse = || Script::parse_part(self.file.clone(), head.span);
         let is_alone = self
             .heads
             .get(first + 1)
             .is_none_or(|next| next.span != head.span);
         // Instances are many and each runs once, so keeping their trees would only fill memory.
         let tree = if head.kind == Instance && is_alone {
-            parse()
+            Arc::new(parse())
         } else {
-            self.heads[first].tree.get_or_init(parse).clone()
+            self.heads[first]
+                .tree
+                .get_or_init(|| Arc::new(compact(parse())))
+                .clone()
         };
         let position = tree
             .declarations
@@ -77,6 +80,22 @@ impl Outline {
             .ok()?;
         Some((tree, position))
     }
+}
+
+/// Thousands of trees are kept, most of one constant, and their spare room would be more than they hold.
+fn compact(mut tree: Script) -> Script {
+    tree.declarations.shrink_to_fit();
+    tree.ops.shrink_to_fit();
+    tree.used_names.shrink_to_fit();
+    tree.comments = Vec::new();
+    for declaration in &mut tree.declarations {
+        declaration.values.shrink_to_fit();
+        if let Some(body) = declaration.body.as_mut().and_then(Arc::get_mut) {
+            body.statements.shrink_to_fit();
+            body.locals.shrink_to_fit();
+        }
+    }
+    tree
 }
 
 struct Reader<'a> {

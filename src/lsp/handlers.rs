@@ -66,7 +66,11 @@ impl Handlers {
             .ask(&params.text_document.uri, |session, _, subject| {
                 Some(subject.unit.report().map(|report| {
                     let files: Vec<_> = report.files.iter().map(|file| session.uri(file)).collect();
-                    json!({"html": report.html, "files": files})
+                    // `json!` would copy the page, which may be large.
+                    Value::from_iter([
+                        ("html", Value::String(report.html)),
+                        ("files", json!(files)),
+                    ])
                 }))
             });
         report

@@ -80,7 +80,7 @@ pub struct TracedCall<'a, E> {
     pub after: Object<'a, E>,
 }
 
-/// What it learns of functions and constants serves all its later runs.
+/// What it learns of functions, prototypes and constants serves all its later runs, which must be of the same class.
 pub struct Machine<'a, E> {
     program: &'a dyn Program,
     routines: FxHashMap<Id, Rc<Routine<'a>>>,

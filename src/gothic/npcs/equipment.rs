@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use rustc_hash::FxHashMap;
+
 use super::damage::DamageTypes;
 use super::externals::Deed;
 use super::numbers::{ByKind, Numbers};
@@ -124,21 +126,42 @@ enum Given {
     Unknown,
 }
 
-impl Given {
-    fn of(content: &Content, machine: &mut Machine, value: Value) -> Self {
-        match value {
-            Value::Integer(..=0) => Self::Nothing,
-            Value::Symbol(id) if content.head(id).parent.is_some() => {
-                let run = |machine: &mut _| Item::run(content, machine, id);
-                Self::Item(content.remembered(|memos| &memos.items, Some(id), machine, run))
-            }
-            _ => Self::Unknown,
-        }
+/// Where the NPCs that are spawned get their items from.
+pub(super) enum Items<'a> {
+    /// Each is run apart and remembered, so that an edit to one costs the others nothing.
+    Remembered,
+    /// For all NPCs at once, one machine for all items is quicker.
+    Together(Box<Machine<'a>>, FxHashMap<Id, Arc<Item>>),
+}
+
+impl<'a> Items<'a> {
+    pub fn together(content: &'a Content) -> Self {
+        Self::Together(Box::new(Machine::new(content)), FxHashMap::default())
+    }
+
+    fn given(&mut self, content: &Content, asker: &mut Machine, value: Value) -> Given {
+        let id = match value {
+            Value::Integer(..=0) => return Given::Nothing,
+            Value::Symbol(id) if content.head(id).parent.is_some() => id,
+            _ => return Given::Unknown,
+        };
+        Given::Item(match self {
+            Self::Remembered => content.remembered(
+                |memos| &memos.items,
+                Some(id),
+                asker,
+                |machine| Item::run(content, machine, id),
+            ),
+            Self::Together(machine, items) => items
+                .entry(id)
+                .or_insert_with(|| Arc::new(Item::run(content, machine, id)))
+                .clone(),
+        })
     }
 }
 
 impl Equipment {
-    pub fn of(content: &Content, machine: &mut Machine, npc: &Object) -> Self {
+    pub fn of(content: &Content, machine: &mut Machine, items: &mut Items, npc: &Object) -> Self {
         let mut equipment = Self {
             armour: Some(Vec::new()),
             other_equipped: Some(Vec::new()),
@@ -149,7 +172,7 @@ impl Equipment {
             carries_unknown: false,
         };
         for effect in &npc.effects {
-            let mut given = |value| Given::of(content, machine, value);
+            let mut given = |value| items.given(content, machine, value);
             match effect.what {
                 Deed::Wear(item) => equipment.wear(given(item), effect.is_certain),
                 Deed::Equip(item) => equipment.equip(given(item), effect.is_certain),

@@ -13,6 +13,7 @@ use std::sync::Arc;
 
 pub use self::animation::{ANIMATED_MOVES, Played, Repertoire};
 pub use self::damage::{Blow, Damage, Hits};
+use self::equipment::Items;
 pub use self::equipment::{Armament, Item};
 pub use self::numbers::{DamageKind, GuildRanges, Numbers};
 pub use self::spawn::{CallEffect, Npc};
@@ -39,7 +40,7 @@ impl Content {
         if !self.is_of_npc_class(id) {
             return None;
         }
-        let spawn = |machine: &mut _| spawn::spawn(self, machine, id);
+        let spawn = |machine: &mut _| spawn::spawn(self, machine, &mut Items::Remembered, id);
         Some(self.remembered(
             |memos| &memos.npcs,
             Some(id),
@@ -51,9 +52,9 @@ impl Content {
     /// All of them, in compile order. The first call runs each.
     pub fn npcs(&self) -> &[Arc<Npc>] {
         self.memos_of_all().all_npcs.get_or_init(|| {
-            let mut machine = Machine::new(self);
+            let (mut machine, mut items) = (Machine::new(self), Items::together(self));
             self.npc_ids()
-                .map(|id| Arc::new(spawn::spawn(self, &mut machine, id)))
+                .map(|id| Arc::new(spawn::spawn(self, &mut machine, &mut items, id)))
                 .collect()
         })
     }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::animation::Looks;
 use super::damage::DamageTypes;
-use super::equipment::{Armament, Equipment, Item, protection_of, text_of};
+use super::equipment::{Armament, Equipment, Item, Items, protection_of, text_of};
 use super::externals::{Talent, talent};
 use super::numbers::{ByKind, GuildRanges, Numbers};
 use super::{Machine, NPC_CLASS, Object};
@@ -52,21 +52,27 @@ pub struct CallEffect {
     pub after: Npc,
 }
 
-pub(super) fn spawn(content: &Content, machine: &mut Machine, id: Id) -> Npc {
+pub(super) fn spawn(content: &Content, machine: &mut Machine, items: &mut Items, id: Id) -> Npc {
     crate::cancel::stop_if_cancelled();
     let object = machine.run(id, NPC_CLASS);
-    Npc::read(content, machine, id, &object)
+    Npc::read(content, machine, items, id, &object)
 }
 
 impl Npc {
-    fn read(content: &Content, machine: &mut Machine, id: Id, object: &Object) -> Self {
+    fn read(
+        content: &Content,
+        machine: &mut Machine,
+        items: &mut Items,
+        id: Id,
+        object: &Object,
+    ) -> Self {
         let (numbers, ranges) = (
             Numbers::of(content, machine),
             GuildRanges::of(content, machine),
         );
         let guild = object.integer("GUILD");
         let is_monster = guild.and_then(|guild| numbers.is_monster(guild));
-        let equipment = Equipment::of(content, machine, object);
+        let equipment = Equipment::of(content, machine, items, object);
         let armament = equipment.armament(object, is_monster);
         let talents = [numbers.one_handed_talent, numbers.two_handed_talent];
         let reach = guild.and_then(|guild| reach(&ranges, &numbers, guild, &armament));
@@ -127,8 +133,9 @@ impl Content {
             }
             crate::cancel::stop_if_cancelled();
             for call in machine.trace(id, NPC_CLASS) {
-                let [before, after] = [call.before, call.after]
-                    .map(|object| Npc::read(self, &mut machine, id, &object));
+                let [before, after] = [call.before, call.after].map(|object| {
+                    Npc::read(self, &mut machine, &mut Items::Remembered, id, &object)
+                });
                 effects.push(CallEffect {
                     span: call.span,
                     before,

@@ -134,7 +134,11 @@ pub fn differences(sides: [(&Project, &Npc); 2]) -> Vec<Difference> {
     all.add("hitpoints", "hit points", Harder, |_, npc| npc.hitpoints);
     all.add("strength", "strength", Harder, |_, npc| npc.strength);
     all.add("immortal", "immortal", Harder, |_, npc| npc.is_immortal);
-    for kind in DamageKind::ALL {
+    let [old, new] = sides.map(|(_, npc)| npc.protection);
+    for kind in DamageKind::ALL
+        .into_iter()
+        .filter(|&kind| old[kind as usize] != new[kind as usize])
+    {
         let (field, label) = (
             format!("protection.{}", kind.name()),
             format!("{} protection", kind.name()),

@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { existsSync, readFileSync } from "node:fs";
 import { after, test } from "node:test";
 
-import { place, read, write } from "../support/files.mjs";
+import { place, read, temporaryFolder, write } from "../support/files.mjs";
 import { eventually, shows } from "../support/poll.mjs";
 import { run } from "./drivers/environment.mjs";
 import { buildVsix, startVsCode } from "./drivers/vscode.mjs";
@@ -127,6 +127,23 @@ test("the user's own files.encoding wins, and the server follows it", async (t) 
   await shows(screen, /Źle Ťava łódź/);
   assert.doesNotMatch(await notifications(), question);
   assert(!existsSync(`${folder}/.vscode`));
+});
+
+test("the user's own encoding for the language wins too, in a lone file", async (t) => {
+  code.configureUser({ "[daedalus]": { "files.encoding": "windows1250" } });
+  t.after(() => code.configureUser({}));
+  await code.openAlone(modWith(polish).constants);
+  await shows(screen, /Źle Ťava łódź/);
+});
+
+test("a mod that is put into an open folder is protected once a script is opened", async () => {
+  const folder = temporaryFolder();
+  write(`${folder}/notes.txt`, "Nothing yet.\n");
+  await code.openFolder(folder);
+  await code.open({ file: `${folder}/notes.txt` });
+  await code.command("combat-ls: Show Log");
+  await code.open({ file: modWith(polish, `${folder}/Mod`).tusker });
+  await eventually(() => assert.equal(folderEncoding(folder), "iso88591"));
 });
 
 test("an edit that the user's own files.encoding would damage is refused", async () => {

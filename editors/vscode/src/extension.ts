@@ -21,25 +21,32 @@ export function activate(context: vscode.ExtensionContext): void {
     void vscode.window.showErrorMessage(`combat-ls: ${error.message}`);
   };
 
-  // Any plain text activates the extension, so the server waits for a file of its own.
-  const opened = (document: vscode.TextDocument): void => {
-    if (isServed(document)) server.startOnce();
-    else adoptGothicScript(document).catch(showError);
+  const fitVisible = (): void => void letters.documents.fitVisible().catch(showError);
+
+  const foldersWithMods = new Set<string>();
+  const searchFolder = async (folder: vscode.WorkspaceFolder): Promise<void> => {
+    const files = await new ModFinder().filesIn(folder);
+    if (files.length === 0) return;
+    foldersWithMods.add(folder.uri.toString());
+    server.startOnce();
+    await letters.protectFolder(folder, files);
+    await letters.documents.fitAll();
+    await server.sendSettings();
   };
-
-  const fitVisible = (): void => void letters.fitVisible().catch(showError);
-
   const searchFolders = (): void => {
     for (const folder of vscode.workspace.workspaceFolders ?? []) {
-      const search = async (): Promise<void> => {
-        const files = await new ModFinder().filesIn(folder);
-        if (files.length === 0) return;
-        server.startOnce();
-        await letters.protectFolder(folder, files);
-        await server.sendSettings();
-      };
-      search().catch(showError).finally(fitVisible);
+      searchFolder(folder).catch(showError);
     }
+  };
+
+  // Any plain text activates the extension, so the server waits for a file of its own.
+  const opened = (document: vscode.TextDocument): void => {
+    if (!isServed(document)) return void adoptGothicScript(document).catch(showError);
+    server.startOnce();
+    // The mod may have been put into the folder since the last search.
+    const folder = vscode.workspace.getWorkspaceFolder(document.uri);
+    if (folder && !foldersWithMods.has(folder.uri.toString()))
+      searchFolder(folder).catch(showError);
   };
 
   const settingsFiles = vscode.workspace.createFileSystemWatcher(`**/${settingsFile}`);

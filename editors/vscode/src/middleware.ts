@@ -21,7 +21,7 @@ export function keepingLetters(letters: Letters): Middleware {
   ): Promise<T> {
     if (!(action instanceof vscode.CodeAction) || !action.edit) return action;
     try {
-      await letters.prepare(action.edit);
+      await letters.documents.prepare(action.edit);
     } catch (error) {
       // Choosing the action then gives the reason. VS Code would hide a disabled one.
       const reason = error instanceof Error ? error.message : String(error);
@@ -34,7 +34,7 @@ export function keepingLetters(letters: Letters): Middleware {
   return {
     async provideRenameEdits(document, position, newName, token, next) {
       const edit = await next(document, position, newName, token);
-      if (edit) await letters.prepare(edit);
+      if (edit) await letters.documents.prepare(edit);
       return edit;
     },
     async provideCodeActions(document, range, context, token, next) {

@@ -192,7 +192,6 @@ function drive(page, address) {
     async undo(files) {
       await this.open({ file: files.find((file) => !/FAI_/i.test(path.basename(file))) });
       await press("Control+z");
-      if (files.length > 1) await page.getByRole("button", { name: /^Undo in \d+ Files/ }).click();
     },
     async problems() {
       if (!(await page.locator(".markers-panel:visible").count())) await press("Control+Shift+m");

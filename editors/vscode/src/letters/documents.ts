@@ -1,0 +1,122 @@
+// The encoding of each open document.
+
+import { isAscii, isUtf8 } from "node:buffer";
+import { readFile } from "node:fs/promises";
+import * as path from "node:path";
+import * as vscode from "vscode";
+
+import { ModFinder } from "../files";
+import { adoptGothicScript } from "../languages";
+import { declaredEncoding, settingsFor } from "./declared";
+import { byteKeeping, hasByteOrderMark, keepsEveryByte, lostLetter, utf8 } from "./encodings";
+import type { FolderEncodings } from "./folder";
+import { Queue } from "./queue";
+import { reopen } from "./reopen";
+
+export class DocumentEncodings {
+  /** The encoding that we last chose for a document. If it has another, the user picked that. */
+  private readonly fitted = new WeakMap<vscode.TextDocument, string>();
+  private readonly warnedOf = new WeakSet<vscode.TextDocument>();
+  private readonly queue = new Queue();
+
+  /** `onUnreadable` hears of a file whose letters need its mod's language. */
+  constructor(
+    private readonly folders: FolderEncodings,
+    private readonly onUnreadable: (file: string) => void,
+  ) {}
+
+  /** Also those in the background, which Replace in Files would save as they are. */
+  async fitAll(): Promise<void> {
+    await Promise.all(vscode.workspace.textDocuments.map((document) => this.fit(document)));
+  }
+
+  async fitVisible(): Promise<void> {
+    await Promise.all(vscode.window.visibleTextEditors.map(({ document }) => this.fit(document)));
+  }
+
+  /** Gives a document the encoding that shows its letters best, of those that keep its bytes. */
+  private fit(document: vscode.TextDocument): Promise<void> {
+    return this.queue.run(() => this.fitNow(document));
+  }
+
+  /** Makes an edit's closed files safe to change, or throws and names the one that is not. */
+  async prepare(edit: vscode.WorkspaceEdit): Promise<void> {
+    for (const [uri] of edit.entries()) {
+      // A file that the edit creates is not there yet.
+      const bytes = await readFile(uri.fsPath).catch(() => undefined);
+      if (!bytes || (await this.opensSafely(uri, bytes))) continue;
+      const document = await vscode.workspace.openTextDocument(uri);
+      if (!document.getText().includes(lostLetter) || bytes.includes(lostLetter)) continue;
+      await this.fit(document);
+      if (document.getText().includes(lostLetter)) {
+        throw new Error(`This change ${misfit(document)}`);
+      }
+    }
+  }
+
+  private async opensSafely(uri: vscode.Uri, bytes: Buffer): Promise<boolean> {
+    if (isAscii(bytes)) return true;
+    if (vscode.workspace.textDocuments.some(({ fileName }) => fileName === uri.fsPath))
+      return false;
+    const encoding = this.folders.written(uri);
+    if (!encoding || this.folders.usersOwn(uri, "daedalus")) return false;
+    return keepsEveryByte(bytes, encoding);
+  }
+
+  private async fitNow(document: vscode.TextDocument): Promise<void> {
+    const { uri } = document;
+    if (uri.scheme !== "file" || document.isClosed) return;
+    // The user's own setting may be for the language that the file is about to get.
+    await adoptGothicScript(document);
+    const usersOwn = this.folders.usersOwn(uri, document.languageId);
+    if (usersOwn) return this.followUser(document, usersOwn);
+    const usual = [utf8, byteKeeping, this.folders.written(uri), this.fitted.get(document)];
+    if (!usual.includes(document.encoding) && !document.getText().includes(lostLetter)) return;
+
+    const finder = new ModFinder();
+    const isModFile = await finder.isModFile(uri.fsPath);
+    if (!isModFile && document.encoding !== this.folders.written(uri)) return;
+    const bytes = await readFile(uri.fsPath).catch(() => undefined);
+    if (!bytes || hasByteOrderMark(bytes)) return;
+
+    let encoding = isUtf8(bytes) ? utf8 : document.encoding;
+    if (isModFile) encoding = await this.encodingOfModFile(document, bytes, finder);
+    if (encoding !== document.encoding) await reopen(document, bytes, encoding);
+    this.fitted.set(document, encoding);
+  }
+
+  /** Warns if the user's own encoding loses letters. */
+  private async followUser(document: vscode.TextDocument, encoding: string): Promise<void> {
+    if (!document.getText().includes(lostLetter)) return;
+    if (!(await new ModFinder().isModFile(document.fileName))) return;
+    const bytes = await readFile(document.fileName);
+    if (hasByteOrderMark(bytes) || bytes.includes(lostLetter)) return;
+    if (document.encoding !== encoding) await reopen(document, bytes, encoding);
+    const isVisible = vscode.window.visibleTextEditors.some((shown) => shown.document === document);
+    if (!isVisible || this.warnedOf.has(document) || !document.getText().includes(lostLetter))
+      return;
+    this.warnedOf.add(document);
+    void vscode.window.showWarningMessage(`Saving ${misfit(document)}`);
+  }
+
+  private async encodingOfModFile(
+    document: vscode.TextDocument,
+    bytes: Buffer,
+    finder: ModFinder,
+  ): Promise<string> {
+    const file = document.uri.fsPath;
+    const declared = await declaredEncoding(await settingsFor(file, finder));
+    if (declared && (await keepsEveryByte(bytes, declared))) return declared;
+    if (isAscii(bytes)) return document.encoding;
+    if (isUtf8(bytes)) return utf8;
+    if (!declared) this.onUnreadable(file);
+    return byteKeeping;
+  }
+}
+
+function misfit({ fileName, encoding }: vscode.TextDocument): string {
+  return (
+    `would damage ${path.basename(fileName)}, whose letters do not fit the encoding ${encoding}. ` +
+    `Run the command "Choose the Mod's Language", or correct your setting files.encoding.`
+  );
+}

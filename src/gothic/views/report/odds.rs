@@ -73,7 +73,7 @@ pub fn legend(project: &Project) -> Markup {
         span { span.odds { i.(class(Inert)) {} } "no effect" }
         span { span.odds.idle { "idle" } (project.engine.when_empty()) }
         span { span.odds { b.dead { "✕1" } } "moves after a gap, which are never picked" }
-        span { "Faded: this engine never uses the situation" }
+        span { "Faded: this engine probably never gets there" }
     } }
 }
 

@@ -149,7 +149,11 @@ fn between_versions(
             "note: only one of the two has content scripts, so NPCs are not compared."
         ));
     }
-    Ok(gothic::views::diff::changes(old, new))
+    let changes = gothic::views::diff::changes(old, new);
+    if changes.is_empty() && !old.content.is_empty() && !new.content.is_empty() {
+        console.note("note: of the content scripts, only the NPCs' values for a melee fight at spawn are compared.");
+    }
+    Ok(changes)
 }
 
 fn write(

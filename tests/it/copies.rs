@@ -113,6 +113,21 @@ fn the_copy_is_listed_and_loads_and_inherits_no_finding() {
 }
 
 #[test]
+fn npcs_that_share_a_body_get_no_copy_of_their_own() {
+    let folder = Folder::fixture("gothic2");
+    folder.replace(MONSTERS, "instance Tusker", "instance Tusker, Twin");
+    let mut client = Client::start(&folder);
+    assert_eq!(
+        client.ask("codeAction", MONSTERS, "instance Tusker"),
+        json!([])
+    );
+    assert_eq!(
+        items(&client.ask("codeAction", MONSTERS, "instance Moss_Toad")).len(),
+        1
+    );
+}
+
+#[test]
 fn no_file_is_written_over() {
     let folder = Folder::fixture("gothic2");
     folder.write("Fight.src", "_intern\\Fight.d\nFAI\\FAI_Tusker.d");

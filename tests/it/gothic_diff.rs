@@ -236,3 +236,27 @@ fn engines_lists_what_opengothic_plays_otherwise() {
         .run(&["diff", "--engines"])
         .exits(2);
 }
+
+#[test]
+fn starting_hit_points_count_and_an_overruled_tactic_does_not() {
+    let [old, new] = [(); 2].map(|()| Folder::fixture("gothic2"));
+    let (monsters, line) = ("Story/NPC/Monsters.d", "fight_tactic = FAI_TUSKER;");
+    for (folder, tactic) in [(&old, "FAI_TUSKER"), (&new, "FAI_MOSS_TOAD")] {
+        folder.write(
+            "Story/NPC/A.d",
+            "func void Tame () { self.fight_tactic = FAI_DUELIST; };",
+        );
+        folder.replace(
+            monsters,
+            line,
+            &format!("fight_tactic = {tactic}; Tame ();"),
+        );
+    }
+    let diff = || old.run(&["diff", ".", new.path("").to_str().unwrap()]);
+    assert_has(&diff().exits(0).stderr, &["only the NPCs' values"]);
+    new.replace(monsters, "[ATR_HITPOINTS] = 400", "[ATR_HITPOINTS] = 40");
+    assert_has(
+        &diff().exits(1).stdout,
+        &["hit points at the start 400 → 40"],
+    );
+}

@@ -217,6 +217,7 @@ fn a_patch_renumbers_only_what_it_adds() {
 #[test]
 fn a_patch_has_an_outline_a_copy_action_and_indented_completions() {
     let folder = stack();
+    folder.write(LIST, "");
     let mut client = Client::start(&folder);
     client.open(HARDER);
     assert_eq!(
@@ -227,7 +228,6 @@ fn a_patch_has_an_outline_a_copy_action_and_indented_completions() {
     let actions = client.ask("codeAction", HARDER, "[attack02");
     let copied = client.applied(&actions[0]["edit"]).remove(HARDER).unwrap();
     assert_has(&copied, &["damage = 12\r\n  [attack05]\r\n  type = 0\r\n"]);
-    folder.write(LIST, "");
     folder.write(HARDER, copied);
     assert_eq!(damages(&folder, HARDER), json!([4, 9, 12, 21, 6, 12]));
     assert!(rules_of(&folder, HARDER).is_empty());
@@ -344,4 +344,18 @@ fn names_with_accents_are_found_in_ansi_and_in_utf8() {
         );
         assert_eq!(damages(&folder, LIST), json!([2]));
     }
+}
+
+#[test]
+fn no_edit_takes_a_number_that_a_later_mod_has() {
+    let folder = stack();
+    let mut client = Client::start(&folder);
+    assert_eq!(client.ask("codeAction", KICK, "[attack05"), json!([]));
+    assert_has(
+        &client.rename(KICK, "[attack0$05", "6").unwrap_err(),
+        &["Kick Combo"],
+    );
+    folder.replace(LIST, "true\tKick Combo", "false\tKick Combo");
+    let actions = Client::start(&folder).ask("codeAction", KICK, "[attack05");
+    assert_has(&texts(&actions, "/title")[0], &["to attack06"]);
 }

@@ -65,6 +65,7 @@ fn every_way_to_name_the_number_follows() {
         "const int BASE = 21 + 1; const int FAI_WOLF = «BASE»; instance A (C_Npc) { fight_tactic = FAI_WOLF; };",
         "const int FAI_WOLF = «22», FAI_DOG = FAI_WOLF; const int OTHER = 22;",
         "const int FAI_WARG = 23; const int FAI_WOLF = «FAI_WARG - 1»;",
+        "func int F () { self.fight_tactic = («22»); return (self.fight_tactic != («22»)); };",
         "func void F () { if (self.fight_tactic == «22» || «22» != other.fight_tactic) { self.level = 22; }; };",
     ];
     for case in cases {
@@ -90,16 +91,41 @@ fn what_would_change_an_npcs_moves_is_refused() {
         ),
         (
             "func void Set (var int n) { self.fight_tactic = n; }; instance Pup (C_Npc) { Set (22); };",
+            "gives 22 to `Set`",
+        ),
+        (
+            "func void Set (var int n) { self.fight_tactic = n; }; instance Pup (C_Npc) { Set (20 + 2); };",
             "`Pup`",
+        ),
+        (
+            "func int IsBig (var C_Npc npc) { return npc.fight_tactic >= 20; };",
+            "how high",
         ),
         (
             "const int BASE = 22; func void Later () { self.fight_tactic = BASE; };",
             "as `BASE`",
         ),
+        (
+            "const int FAI_WOLF = 22; instance Toad (C_Npc) { fight_tactic = 30; };",
+            "`Toad` has the number 30",
+        ),
+        (
+            "const int FAI_WOLF = 22; func void Later () { self.fight_tactic = 30; };",
+            "uses the number 30",
+        ),
     ];
     for (content, reason) in cases {
         assert_has(&renumber(content).unwrap_err(), &[reason]);
     }
+}
+
+#[test]
+fn no_tactic_takes_the_number_of_npcs_without_one() {
+    let folder = game("instance Nobody (C_Npc) { level = 1; };");
+    assert_has(
+        &rename(&folder, WOLF, "FA_MY_W_FOCUS", "0").unwrap_err(),
+        &["`Nobody` has the number 0"],
+    );
 }
 
 #[test]

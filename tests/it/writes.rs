@@ -183,9 +183,20 @@ fn all_unlisted_files_are_added_but_no_copy_of_one() {
         ("Fight.d", FIGHT_D),
         ("Z.d", &tactic(40, 1)),
     ]);
-    (1..=40).for_each(|number| folder.write(&format!("{number}.d"), tactic(number, 1)));
-    assert_has(&folder.run(UNSAFE).stderr, &["Fixed 40 findings"]);
+    (40..=99).for_each(|number| folder.write(&format!("{number}.d"), tactic(number, 1)));
+    assert_has(&folder.run(UNSAFE).stderr, &["Fixed 61 findings"]);
     assert_eq!(folder.rules(), ["file-not-included"]);
+}
+
+#[test]
+fn missing_keys_go_above_a_header_that_is_commented_out() {
+    let folder = Folder::new(&[(INI, "[attack00]\ndamage=1\n;[attack01]\nforce=5\n")]);
+    folder.run(&["check", "--fix"]);
+    let text = folder.read(INI);
+    assert!(
+        text.contains("arc=0") && text.ends_with("\n;[attack01]\nforce=5\n"),
+        "{text}"
+    );
 }
 
 #[test]

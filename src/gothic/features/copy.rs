@@ -175,7 +175,12 @@ fn ways_to_point(content: &Content, npc: &Npc, tactic: &str) -> Vec<Vec<Edit>> {
         return Vec::new();
     };
     let (file, declaration) = (&tree.file, &tree.declarations[index]);
-    let Some(body) = declaration.body.as_ref().filter(|body| body.is_closed) else {
+    // Instances that are declared together share their body, and all would change.
+    let Some(body) = declaration
+        .body
+        .as_ref()
+        .filter(|body| body.is_closed && tree.declarations.len() == 1)
+    else {
         return Vec::new();
     };
     let own = declaration

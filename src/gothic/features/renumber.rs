@@ -1,7 +1,10 @@
 //! Gives a tactic another number, in the Fight AI and in the content scripts. Every NPC keeps its moves, or it is refused.
 
+use rustc_hash::FxHashSet;
+use smol_str::SmolStr;
+
 use super::cursor::names;
-use crate::daedalus::{Name, Program, TokenKind, code_tokens};
+use crate::daedalus::{Name, Program, code_tokens, is_name};
 use crate::gothic::content::{Content, ContentScript};
 use crate::gothic::npcs::Machine;
 use crate::gothic::schema::{Lookup, TACTIC_FIELD, TACTIC_LIMIT};
@@ -9,6 +12,9 @@ use crate::gothic::{Project, Scope};
 use crate::ide::Refusal;
 use crate::ide::words::quote;
 use crate::text::{Edit, Place, Span, content, file_name};
+
+/// Beside `fight_tactic`, these treat it as more than a name for a tactic.
+const BY_SIZE: [&str; 8] = ["<", ">", "<=", ">=", "+", "-", "+=", "-="];
 
 /// `new_name` is a number, or the instance's name with another one.
 pub fn new_number(lookup: Lookup, new_name: &str) -> Result<i32, Refusal> {
@@ -90,27 +96,53 @@ fn in_content(content: &Content, from: i32, to: i32) -> Result<Vec<Edit>, Refusa
         }
     }
     let mut machine = Machine::new(content);
-    for (_, script) in content.scripts() {
+    let mut setters = FxHashSet::default();
+    for (position, script) in content.scripts() {
         crate::cancel::stop_if_cancelled();
-        for place in values_for_the_field(script) {
+        for place in values_for_the_field(script)? {
             let key = Name::key(place.text());
             if key.parse() == Ok(from) {
                 places.push(place);
-            } else if !content.is_tactic_constant(&key)
-                && content.find(&key).and_then(|id| machine.constant_at(id)) == Some(from)
-            {
-                return Err(format!(
-                    "{} gives this tactic as {}, which may mean more than the tactic. Use its `FAI_` constant there first.",
-                    file_name(&place.file.path),
-                    quote(place.text())
-                ));
+            } else if is_name(&key) && !content.is_tactic_constant(&key) {
+                if content.find(&key).and_then(|id| machine.constant_at(id)) == Some(from) {
+                    return Err(format!(
+                        "{} gives this tactic as {}, which may mean more than the tactic. Use its `FAI_` constant there first.",
+                        file_name(&place.file.path),
+                        quote(place.text())
+                    ));
+                }
+                let outline = content.outline(position);
+                setters.extend(
+                    outline
+                        .head_before(place.span.start)
+                        .map(|head| outline.heads[head].key.clone()),
+                );
             }
         }
     }
-    if !places.is_empty()
-        && let Some(other) = content.names(to).next()
-    {
-        return Err(format!("{} has the number {to} already.", quote(other)));
+    check_calls(content, &setters, from)?;
+    // A tactic that nothing names may take the number that its constant or its NPCs have by mistake.
+    // But 0 is what every NPC has that was given no tactic.
+    if !places.is_empty() || to == 0 {
+        let npc = || {
+            content
+                .npcs_with_tactic(to)
+                .next()
+                .map(|npc| npc.name.text())
+        };
+        if let Some(other) = content.names(to).next().or_else(npc) {
+            return Err(format!("{} has the number {to} already.", quote(other)));
+        }
+        if let Some(literal) = content
+            .tactics
+            .get(&to)
+            .and_then(|naming| naming.literals.first())
+        {
+            return Err(format!(
+                "{} uses the number {to} already.",
+                file_name(&literal.file.path)
+            ));
+        }
     }
     Ok(places
         .into_iter()
@@ -119,34 +151,80 @@ fn in_content(content: &Content, from: i32, to: i32) -> Result<Vec<Edit>, Refusa
 }
 
 /// Each lone name or number that `fight_tactic` is set to, or compared with.
-fn values_for_the_field(script: &ContentScript) -> Vec<Place> {
+fn values_for_the_field(script: &ContentScript) -> Result<Vec<Place>, Refusal> {
     let text = script.file.text();
     if !script.names_tactic_field() {
-        return Vec::new();
+        return Ok(Vec::new());
     }
-    let code: Vec<_> = code_tokens(text, content(text)).collect();
+    // Brackets around a lone value make no difference.
+    let code: Vec<_> = code_tokens(text, content(text))
+        .filter(|token| !token.is_any(&["(", ")"]))
+        .collect();
     let mut values = Vec::new();
     for (index, _) in code
         .iter()
         .enumerate()
         .filter(|(_, token)| token.is(TACTIC_FIELD))
     {
-        if let [operator, value, end, ..] = &code[index + 1..]
+        let before = match &code[..index] {
+            [before @ .., _, dot] if dot.is(".") => before,
+            before => before,
+        };
+        let after = &code[index + 1..];
+        if before
+            .last()
+            .into_iter()
+            .chain(after.first())
+            .any(|token| token.is_any(&BY_SIZE))
+        {
+            return Err(format!(
+                "Line {} of {} depends on how high a tactic's number is, so another number may change what it does.",
+                script.file.line_number(code[index].span.start) + 1,
+                file_name(&script.file.path)
+            ));
+        }
+        if let [operator, value, end, ..] = after
             && operator.is_any(&["=", "==", "!="])
-            && end.is_any(&[";", ")", "}", "{", "&&", "||"])
+            && end.is_any(&[";", "}", "{", ",", "&&", "||"])
         {
             values.push(script.file.place(value.span));
         }
-        if let [.., start, value, operator, _, dot] = &code[..index]
-            && dot.is(".")
+        if let [.., start, value, operator] = before
             && operator.is_any(&["==", "!="])
-            && value.kind == TokenKind::Integer
-            && start.is_any(&["(", "if", "&&", "||"])
+            && start.is_any(&["if", "return", "=", ",", "&&", "||"])
         {
             values.push(script.file.place(value.span));
         }
     }
-    values
+    Ok(values)
+}
+
+/// `setters` are the functions that take a tactic from a variable. A bare number in a call to one may be the tactic.
+fn check_calls(scripts: &Content, setters: &FxHashSet<SmolStr>, from: i32) -> Result<(), Refusal> {
+    if setters.is_empty() {
+        return Ok(());
+    }
+    for (_, script) in scripts.scripts() {
+        crate::cancel::stop_if_cancelled();
+        let mut call = None;
+        for token in code_tokens(script.file.text(), content(script.file.text())) {
+            if token.is_any(&[";", "{"]) {
+                call = None;
+            } else if token.is_name() && setters.contains(&Name::key(token.text)) {
+                call = Some(token.text);
+            } else if let Some(function) = call
+                && token.text.parse() == Ok(from)
+            {
+                return Err(format!(
+                    "Line {} of {} gives {from} to {}, which may take it as a tactic. Use the tactic's `FAI_` constant there first.",
+                    script.file.line_number(token.span.start) + 1,
+                    file_name(&script.file.path),
+                    quote(function)
+                ));
+            }
+        }
+    }
+    Ok(())
 }
 
 /// Runs the scripts as they would be afterwards.

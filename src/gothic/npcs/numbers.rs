@@ -49,6 +49,7 @@ pub type ByKind = [Option<i32>; DamageKind::ALL.len()];
 pub struct Numbers {
     /// Indices into `attribute`.
     pub(super) hitpoints: Option<i32>,
+    pub(super) starting_hitpoints: Option<i32>,
     pub(super) strength: Option<i32>,
     /// Indices into `protection` and `damage`. The second are also the bits of `damagetype`.
     pub(super) protection: ByKind,
@@ -83,6 +84,7 @@ impl Numbers {
             .zip(machine.constant("ITEM_2HD_AXE"));
         Self {
             hitpoints: machine.constant("ATR_HITPOINTS_MAX"),
+            starting_hitpoints: machine.constant("ATR_HITPOINTS"),
             strength: machine.constant("ATR_STRENGTH"),
             protection,
             damage,

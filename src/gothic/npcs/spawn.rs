@@ -24,6 +24,7 @@ pub struct Npc {
     pub level: Option<i32>,
     /// The most that it can have.
     pub hitpoints: Option<i32>,
+    pub starting_hitpoints: Option<i32>,
     pub strength: Option<i32>,
     pub is_immortal: Option<bool>,
     /// With that of its armour.
@@ -85,6 +86,9 @@ impl Npc {
             guild,
             level: object.integer("LEVEL"),
             hitpoints: object.element("ATTRIBUTE", numbers.hitpoints).integer(),
+            starting_hitpoints: object
+                .element("ATTRIBUTE", numbers.starting_hitpoints)
+                .integer(),
             strength: object.element("ATTRIBUTE", numbers.strength).integer(),
             is_immortal: flags.map(|(flags, immortal)| flags & immortal != 0),
             protection: equipment.protection(protection_of(object, &numbers), &armament),

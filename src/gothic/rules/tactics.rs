@@ -57,7 +57,13 @@ fn out_of_range(project: &Project, tactic: &Tactic, limit: Option<i32>, findings
         "Tactic {number} never loads: only numbers below `{TACTIC_LIMIT}`, {limit}, do. Raise that, or renumber the tactic."
     );
     let constant = project.symbols.name(id);
-    let fix = project.raise_limit(number).map(|edit| {
+    // One fix for all that are past the limit.
+    let highest = project
+        .tactics
+        .range(number..i32::MAX)
+        .next_back()
+        .map_or(number, |(&highest, _)| highest);
+    let fix = project.raise_limit(highest).map(|edit| {
         Fix::new(
             Safety::Unsafe,
             format!("Raise `{TACTIC_LIMIT}` to {}", edit.text),

@@ -9,7 +9,7 @@ use crate::ide::words::visible;
 use crate::ide::*;
 use crate::redguard::Combat;
 use crate::redguard::features::{describe, renumber};
-use crate::redguard::schema::ValueKind;
+use crate::redguard::schema::{Table, ValueKind};
 use crate::redguard::syntax::{Code, parse_line};
 use crate::text::{Edit, Place, Source, Span};
 
@@ -206,6 +206,21 @@ impl Analysis for Patch {
             {
                 return Err(reason);
             }
+            if let Some(table) = combat
+                .ini
+                .section_at(offset)
+                .and_then(|section| section.table())
+                && let Ok(number) = edit
+                    .text
+                    .trim_start_matches(|c: char| !c.is_ascii_digit())
+                    .parse()
+                && let Some(other) = self.stack.later_mod_with(table.id(number))
+            {
+                return Err(format!(
+                    "{other}, which is applied after this mod, has [{}] too.",
+                    table.id(number)
+                ));
+            }
             let moved = editor.on_own_line(&self.stack, &edit);
             edits.push(moved.ok_or(
                 "A line outside this patch names that number too, and a rename can't change it.",
@@ -291,6 +306,10 @@ impl Analysis for Patch {
     fn actions(&self, _: &Arc<Source>, cursor: usize) -> Vec<Fix> {
         let (combat, merged) = self.merged();
         let editor = Editor::new(self.text());
+        let free = Table::Attack.id(combat.end(Table::Attack));
+        if self.stack.later_mod_with(free).is_some() {
+            return Vec::new();
+        }
         let actions = self
             .to_merged(cursor)
             .map(|offset| combat.actions(merged, offset));

@@ -82,6 +82,16 @@ impl Stack {
             .collect()
     }
 
+    /// An enabled mod that is applied later and has this section. Its keys would be mixed with ours.
+    pub(super) fn later_mod_with(&self, id: SectionId) -> Option<String> {
+        let changes = self.history.changes.get(&id.to_string())?;
+        let mut layers = changes
+            .iter()
+            .filter_map(|place| self.layer_of(&place.file));
+        let later = layers.find(|&layer| layer >= self.own.end && self.layers[layer].is_enabled)?;
+        Some(self.mod_name(later))
+    }
+
     /// The name under which the manager knows a section of the merged text.
     pub(super) fn manager_name(&self, section: &Section) -> &str {
         self.combat()

@@ -93,7 +93,18 @@ pub fn set(
         }
     }
     if !lines.is_empty() {
-        edits.push(combat.file().insert_below(section.span.end, &lines));
+        // Below a header that is commented out, they would leave this section as soon as that is put back.
+        let end = match combat.ini.first_commented_header(section.span) {
+            Some(lost) => {
+                let above = section
+                    .entries()
+                    .map(|entry| entry.value.end)
+                    .filter(|&end| end <= lost.span.start);
+                above.max().unwrap_or(section.header.span.end)
+            }
+            None => section.span.end,
+        };
+        edits.push(combat.file().insert_below(end, &lines));
     }
     edits
 }

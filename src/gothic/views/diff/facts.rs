@@ -132,6 +132,20 @@ pub fn differences(sides: [(&Project, &Npc); 2]) -> Vec<Difference> {
     all.add("guild", "guild", Neither, |_, npc| npc.guild);
     all.add("level", "level", Neither, |_, npc| npc.level);
     all.add("hitpoints", "hit points", Harder, |_, npc| npc.hitpoints);
+    if sides
+        .iter()
+        .all(|(_, npc)| npc.starting_hitpoints != Some(0))
+        && sides
+            .iter()
+            .any(|(_, npc)| npc.starting_hitpoints != npc.hitpoints)
+    {
+        all.add(
+            "starting_hitpoints",
+            "hit points at the start",
+            Harder,
+            |_, npc| npc.starting_hitpoints,
+        );
+    }
     all.add("strength", "strength", Harder, |_, npc| npc.strength);
     all.add("immortal", "immortal", Harder, |_, npc| npc.is_immortal);
     let [old, new] = sides.map(|(_, npc)| npc.protection);

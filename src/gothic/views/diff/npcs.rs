@@ -404,6 +404,17 @@ fn reassignments(both @ [_, new]: Versions, renumbering: &Renumbering) -> Vec<Ch
         let Some((_, before)) = old_users.get(key) else {
             continue;
         };
+        // A later call may overrule the line, and then only the tactic at spawn counts.
+        let is_overruled = |(project, tactics): (&Project, &BTreeSet<i32>)| {
+            project
+                .content
+                .npc(name)
+                .and_then(|npc| npc.tactic)
+                .is_some_and(|tactic| !tactics.contains(&tactic))
+        };
+        if both.into_iter().zip([before, after]).any(is_overruled) {
+            continue;
+        }
         let followed: BTreeSet<_> = before
             .iter()
             .map(|&number| renumbering.follow(number))

@@ -1,5 +1,6 @@
 // What the server sends, adapted to VS Code.
 
+import { existsSync } from "node:fs";
 import * as vscode from "vscode";
 import type { Middleware } from "vscode-languageclient/node";
 
@@ -14,6 +15,15 @@ export function listedInProblems(finding: vscode.Diagnostic): vscode.Diagnostic 
   return finding;
 }
 
+/** An edit that leaves the active file alone can be undone only while its new file is open. */
+function openNewFileAfter(action: vscode.CodeAction, edit: vscode.WorkspaceEdit): void {
+  const active = vscode.window.activeTextEditor?.document.uri;
+  const [created] = edit.entries().find(([uri]) => !existsSync(uri.fsPath)) ?? [];
+  if (!created || (active && edit.has(active))) return;
+  const options = { preview: false };
+  action.command ??= { title: "Open", command: "vscode.open", arguments: [created, options] };
+}
+
 /** Every edit passes here, since VS Code may read a closed file in a damaging way. */
 export function keepingLetters(letters: Letters): Middleware {
   async function prepareAction<T extends vscode.Command | vscode.CodeAction>(
@@ -22,6 +32,7 @@ export function keepingLetters(letters: Letters): Middleware {
     if (!(action instanceof vscode.CodeAction) || !action.edit) return action;
     try {
       await letters.documents.prepare(action.edit);
+      openNewFileAfter(action, action.edit);
     } catch (error) {
       // Choosing the action then gives the reason. VS Code would hide a disabled one.
       const reason = error instanceof Error ? error.message : String(error);

@@ -108,8 +108,7 @@ async function actAndUndo(editor, folder, at, title, check) {
 const shown = (...args) => JSON.parse(run("show", ...args, "--format=json").stdout);
 const findings = (folder) => run("check", folder, "--format=concise").stdout;
 
-/** `knownFaults` gives, by an action's title, why its test may fail. The test still runs and says so. */
-export function copyScenarios(start, knownFaults = {}) {
+export function copyScenarios(start) {
   test("an attack is copied to the next free number, and that is undone", async (t) => {
     const folder = fixture("redguard/clean");
     const at = place(`${folder}/COMBAT.INI`, "[attack04]");
@@ -125,29 +124,25 @@ export function copyScenarios(start, knownFaults = {}) {
     ["Copy to a new tactic", "FAI/FAI_Wolf.d", "FA_ENEMY_PREHIT_22", []],
     ["Give it its own copy", "Story/NPC/Monster/MST_Wolf.d", "INSTANCE $0Wolf", ["Wolf"]],
   ]) {
-    test(
-      `"${title}" works on the whole of Gothic 2, and is undone`,
-      { todo: knownFaults[title] },
-      async (t) => {
-        const folder = copyOf(`${games}/gothic2`);
-        const before = { ...shown(folder), findings: findings(folder) };
-        const numbers = before.tactics.map(({ index }) => index);
-        const wolf = before.tactics.find(({ index }) => index === 22);
-        const at = place(`${folder}/Scripts/Content/${file}`, marked);
-        await actAndUndo(await start(t, folder), folder, at, title, () => {
-          const { tactics, npcs } = shown(folder);
-          const copy = tactics.find(({ index }) => !numbers.includes(index));
-          assert.deepEqual(copy.situations, wolf.situations);
-          assert.equal(copy.names.length, 1);
-          const moved = npcs.filter((npc, index) => npc.tactic !== before.npcs[index].tactic);
-          assert.deepEqual(
-            moved.map(({ name, tactic }) => [name, tactic]),
-            users.map((name) => [name, copy.index]),
-          );
-          assert.equal(findings(folder), before.findings);
-        });
+    test(`"${title}" works on the whole of Gothic 2, and is undone`, async (t) => {
+      const folder = copyOf(`${games}/gothic2`);
+      const before = { ...shown(folder), findings: findings(folder) };
+      const numbers = before.tactics.map(({ index }) => index);
+      const wolf = before.tactics.find(({ index }) => index === 22);
+      const at = place(`${folder}/Scripts/Content/${file}`, marked);
+      await actAndUndo(await start(t, folder), folder, at, title, () => {
+        const { tactics, npcs } = shown(folder);
+        const copy = tactics.find(({ index }) => !numbers.includes(index));
+        assert.deepEqual(copy.situations, wolf.situations);
+        assert.equal(copy.names.length, 1);
+        const moved = npcs.filter((npc, index) => npc.tactic !== before.npcs[index].tactic);
+        assert.deepEqual(
+          moved.map(({ name, tactic }) => [name, tactic]),
+          users.map((name) => [name, copy.index]),
+        );
         assert.equal(findings(folder), before.findings);
-      },
-    );
+      });
+      assert.equal(findings(folder), before.findings);
+    });
   }
 }

@@ -24,6 +24,4 @@ test("opening only the games' folder finds their three mistakes", async () => {
 
 layerScenarios(code.startIn);
 cardScenarios(code.startIn);
-copyScenarios(code.startIn, {
-  "Give it its own copy": "an undo from the constants' file does not always remove the new file",
-});
+copyScenarios(code.startIn);

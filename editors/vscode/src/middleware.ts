@@ -15,11 +15,10 @@ export function listedInProblems(finding: vscode.Diagnostic): vscode.Diagnostic 
   return finding;
 }
 
-/** An edit that leaves the active file alone can be undone only while its new file is open. */
+/** The new file is what the user edits next, and VS Code can undo its making only while it is open. */
 function openNewFileAfter(action: vscode.CodeAction, edit: vscode.WorkspaceEdit): void {
-  const active = vscode.window.activeTextEditor?.document.uri;
   const [created] = edit.entries().find(([uri]) => !existsSync(uri.fsPath)) ?? [];
-  if (!created || (active && edit.has(active))) return;
+  if (!created) return;
   const options = { preview: false };
   action.command ??= { title: "Open", command: "vscode.open", arguments: [created, options] };
 }

@@ -73,7 +73,7 @@ impl Reader<'_> {
     /// The nearest `combat-ls.toml` counts for each file, so a project is judged once under each that it has.
     fn add_variants(&self, unit: &mut Unit, home: &Home, main: &Settings) {
         let others = unit.settings.iter().filter(|other| other.file != main.file);
-        let mut variants: Vec<_> = others
+        let variants: Vec<_> = others
             .map(|other| (other, self.build(home, other)))
             .collect();
         if variants.is_empty() {
@@ -102,7 +102,7 @@ impl Reader<'_> {
         }
         findings.sort_by(|a, b| a.place.order().cmp(&b.place.order()));
         unit.findings = findings.into();
-        for (settings, mut variant) in variants.drain(..) {
+        for (settings, mut variant) in variants {
             variant.findings = unit.findings.clone();
             unit.variants
                 .push((settings.file.clone(), Arc::new(variant)));

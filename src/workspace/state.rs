@@ -144,8 +144,9 @@ impl Workspace {
         let mut touched = Touched::default();
         let mut affected = Affected::Nothing;
         for change in changes {
-            affected = affected.max(change.affects());
-            if change.affects() == Affected::Results {
+            let of_change = change.affects();
+            affected = affected.max(of_change);
+            if of_change == Affected::Results {
                 self.may_hold_unused = true;
             }
             self.take_in(change, &mut touched);

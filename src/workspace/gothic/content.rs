@@ -1,6 +1,6 @@
 //! Gathers a project's content scripts.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::lists::Lists;
@@ -42,7 +42,7 @@ impl Reader<'_> {
             gathered.problems.extend(layout.refusal.clone());
             let mut scripts = Vec::with_capacity(base.scripts.len() + layout.scripts.len());
             let mut bytes = 0;
-for path in &base.scripts {
+            for path in &base.scripts {
                 scripts.extend(
                     reader
                         .saved_text(path)
@@ -56,13 +56,15 @@ for path in &base.scripts {
                 .filter(|path| !fight.keys.contains(&PathKey::new(path)))
             {
                 if bytes > CONTENT_BYTES {
-    let limit = CONTENT_BYTES >> 20;
-    let reason = format!("and the later ones aren't read: the content scripts exceed the limit of {limit} MiB");
-    gathered.unreadable.push((path.clone(), Unreadable::Damaged(reason)));
-    break;
-}
-gathered.add_settings(&reader.settings(path));
-match reader.saved_text(path) { Ok(file) => { bytes += file.text().len(); scripts.push(reader.content_script(&file)); }
+                    gathered.unreadable.push((path.clone(), past_the_limit()));
+                    break;
+                }
+                gathered.add_settings(&reader.settings(path));
+                match reader.saved_text(path) {
+                    Ok(file) => {
+                        bytes += file.text().len();
+                        scripts.push(reader.content_script(&file));
+                    }
                     // An open file that was never saved.
                     Err(Unreadable::Absent) => {
                         scripts.push(Arc::new(ContentScript::new(Source::new(path, ""))))
@@ -84,7 +86,7 @@ match reader.saved_text(path) { Ok(file) => { bytes += file.text().len(); script
         })
     }
 
-    fn base_content_of(&self, lists: &Lists) -> Option<std::path::PathBuf> {
+    fn base_content_of(&self, lists: &Lists) -> Option<PathBuf> {
         if !lists.is_patch {
             return None;
         }
@@ -110,6 +112,13 @@ match reader.saved_text(path) { Ok(file) => { bytes += file.text().len(); script
     fn content_script(&self, file: &Arc<Source>) -> Arc<ContentScript> {
         self.parsed(file, |_| Arc::new(ContentScript::new(file.clone())))
     }
+}
+
+fn past_the_limit() -> Unreadable {
+    let limit = CONTENT_BYTES >> 20;
+    Unreadable::Damaged(format!(
+        "and the later ones aren't read: the content scripts exceed the limit of {limit} MiB"
+    ))
 }
 
 /// The first entry that stands for scripts which aren't there. A wildcard over a folder that is there stands for none.

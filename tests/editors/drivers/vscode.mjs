@@ -113,6 +113,15 @@ function drive(page, address) {
     return shown;
   }
 
+  async function listActions(title) {
+    const action = page.locator(".action-widget .action", { hasText: title });
+    await eventually(async () => {
+      await press("Escape");
+      await press("Control+.");
+      await action.waitFor({ timeout: 5000 });
+    });
+  }
+
   return {
     page,
     text,
@@ -166,13 +175,9 @@ function drive(page, address) {
     screen: () => text(".editor-group-container.active .view-line"),
     messages: () => text(".notification-list-item, .monaco-editor-overlaymessage"),
     type: (typed) => page.keyboard.type(typed),
+    listActions,
     async act(title) {
-      const action = page.locator(".action-widget .action", { hasText: title });
-      await eventually(async () => {
-        await press("Escape");
-        await press("Control+.");
-        await action.waitFor({ timeout: 5000 });
-      });
+      await listActions(title);
       await eventually(async () => {
         if ((await text(".action-widget .action.focused")).includes(title)) return;
         await press("ArrowDown");

@@ -227,9 +227,28 @@ impl Script {
             .partition_point(|declaration| declaration.span.start <= offset)
             .checked_sub(1)
     }
+
+    /// Whether both have the same kinds of declaration, with the same spelling and parents, in the same order.
+    pub fn declares_the_same_as(&self, other: &Self) -> bool {
+        self.heads().eq(other.heads())
+    }
+
+    fn heads(&self) -> impl Iterator<Item = (DeclarationKind, &str, Option<&SmolStr>)> {
+        self.declarations.iter().map(|declaration| {
+            let parent = declaration.parent.as_ref().map(|parent| &parent.key);
+            (declaration.kind, &self.file[declaration.name.span], parent)
+        })
+    }
 }
 
 impl Declaration {
+    pub fn shares_body_with(&self, other: &Self) -> bool {
+        match (&self.body, &other.body) {
+            (Some(body), Some(other)) => Arc::ptr_eq(body, other),
+            _ => false,
+        }
+    }
+
     pub fn statements(&self) -> &[Statement] {
         self.body.as_ref().map_or(&[], |body| &body.statements)
     }
@@ -261,6 +280,10 @@ impl Statement {
 }
 
 impl DeclarationKind {
+    pub fn has_parent(self) -> bool {
+        matches!(self, Self::Instance | Self::Prototype)
+    }
+
     pub fn keyword(self) -> &'static str {
         match self {
             Self::Constant => "const",

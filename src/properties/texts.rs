@@ -74,7 +74,8 @@ pub fn patch() -> impl Strategy<Value = String> {
     }))
 }
 
-pub fn script() -> impl Strategy<Value = String> {
+/// The body of an instance.
+pub fn assignments() -> impl Strategy<Value = String> {
     let values = one_of("MOVE_RUN|MOVE_ATTACK|move_wait|MOVE_WAIT|MOVE_ATACK|0|15|1+ -2*(3)");
     let assignment = (
         one_of("\n\t|\n  | "),
@@ -86,6 +87,10 @@ pub fn script() -> impl Strategy<Value = String> {
         .prop_map(|(space, slot, equals, value, end)| {
             format!("{space}move[{slot}]{equals}{value}{end}")
         });
+    prop::collection::vec(assignment, 0..4).prop_map(|assignments| assignments.concat())
+}
+
+pub fn script() -> impl Strategy<Value = String> {
     let names = one_of(
         "FA_MY_W_FOCUS|FA_MY_G_FOCUS|fa_my_w_runto|FA_ENEMY_PREHIT|FA_MY_FK_FOCUS|FA_MY_W_NOFOCUS|FA_MY_W_FOKUS",
     );
@@ -93,14 +98,11 @@ pub fn script() -> impl Strategy<Value = String> {
         names,
         one_of("1|1|1|1|1|2|01|60"),
         one_of("C_FightAI|C_FightAI|Base"),
-        prop::collection::vec(assignment, 0..4),
+        assignments(),
         one_of(";|;|;|;|;|;|;\n\n\n\n|"),
     )
         .prop_map(|(name, number, parent, body, end)| {
-            format!(
-                "instance {name}_{number} ({parent})\n{{{}\n}}{end}",
-                body.concat()
-            )
+            format!("instance {name}_{number} ({parent})\n{{{body}\n}}{end}")
         });
     joined(
         prop::collection::vec(instance, 0..6).prop_map(|mut instances| {

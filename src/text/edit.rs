@@ -48,7 +48,7 @@ pub fn apply_edits<'a>(text: &str, edits: impl IntoIterator<Item = &'a Edit>) ->
 
 /// Lengths in bytes of a start and an end that both texts have. They don't overlap, and may fall a little short.
 pub fn common_ends(old: &str, new: &str) -> (usize, usize) {
-    const STEP: usize = 16;
+    const STEP: usize = 64;
     let (old, new) = (old.as_bytes(), new.as_bytes());
     let is_same = |(a, b): &(&[u8], &[u8])| a == b;
     let start = old

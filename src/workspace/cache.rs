@@ -60,16 +60,18 @@ impl FileCache {
         T: Any + Clone + Send + Sync,
     {
         let key = (TypeId::of::<(Arc<Source>, T)>(), file.key.clone());
-        let slot = self.0.get(&key).map(|slot| slot.clone());
-        let last = slot
-            .as_ref()
-            .and_then(|slot| slot.value.get()?.downcast_ref::<(Arc<Source>, T)>());
-        if let Some((source, value)) = last
+        let last = self.0.get(&key).and_then(|slot| {
+            let pair = slot.value.get()?.downcast_ref::<(Arc<Source>, T)>();
+            pair.cloned()
+        });
+        if let Some((source, value)) = &last
             && Arc::ptr_eq(source, file)
         {
             return value.clone();
         }
-        let value = parse(last.map(|(_, value)| value.clone()));
+        // So that `parse` can change the last value without a copy.
+        self.0.remove(&key);
+        let value = parse(last.map(|(_, value)| value));
         let pair: Box<dyn Any + Send + Sync> = Box::new((file.clone(), value.clone()));
         self.0
             .insert(key, Slot::new(Item::path(&file.path), "", pair.into()));

@@ -122,6 +122,12 @@ impl Reader<'_> {
         self.buffer(path).unwrap_or_else(|| self.saved_text(path))
     }
 
+    /// Typing in the file leaves the result as it is.
+    pub fn is_open(&self, path: &Path) -> bool {
+        self.reads.borrow_mut().add(Item::path(path));
+        self.snapshot.buffers().contains_key(&PathKey::new(path))
+    }
+
     /// Nothing if the file isn't open.
     pub fn buffer(&self, path: &Path) -> Option<Text> {
         let buffers = self.snapshot.buffers();

@@ -221,7 +221,7 @@ impl Reader<'_> {
 
     fn ini(&self, file: &Arc<Source>) -> Arc<Ini> {
         self.parsed(file, |last: Option<Arc<Ini>>| match last {
-            Some(last) => Arc::new(last.reparse(file.clone())),
+            Some(last) => Arc::new(Arc::unwrap_or_clone(last).reparse(file.clone())),
             None => Arc::new(Ini::parse(file.clone())),
         })
     }

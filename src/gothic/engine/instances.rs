@@ -1,7 +1,6 @@
 //! Runs the bodies of prototypes and instances, to get their slots.
 
 use std::ops::Range;
-use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
@@ -10,6 +9,7 @@ use crate::daedalus::{Assignment, Body, Declaration, DeclarationKind, Expr, eval
 use crate::gothic::schema::{Lookup, SLOTS};
 use crate::text::Place;
 
+#[derive(Clone)]
 pub struct Instance {
     pub id: Id,
     /// How an engine that has this situation finds it.
@@ -49,6 +49,30 @@ impl Instance {
     pub fn free_slots(&self) -> impl Iterator<Item = usize> {
         (0..SLOTS).filter(|&slot| self.origins[slot].is_none())
     }
+
+    fn starting_as(self, other: &Self) -> Self {
+        Self {
+            is_known: other.is_known,
+            slots: other.slots,
+            origins: other.origins,
+            ..self
+        }
+    }
+
+    /// Follows a move of all writes from the index `from` on, to the index `to`.
+    fn move_writes(&mut self, from: usize, to: usize) {
+        let moved = |index: usize| {
+            if index < from {
+                index
+            } else {
+                index - from + to
+            }
+        };
+        self.writes = moved(self.writes.start)..moved(self.writes.end);
+        for origin in self.origins.iter_mut().flatten() {
+            *origin = moved(*origin as usize) as u32;
+        }
+    }
 }
 
 impl Project {
@@ -59,12 +83,12 @@ impl Project {
     ) -> impl Iterator<Item = (&'a Assignment, &'a Write)> {
         self.declaration(instance)
             .assignments()
-            .zip(&self.writes[instance.writes.clone()])
+            .zip(&self.bodies.writes[instance.writes.clone()])
     }
 
     /// The assignment that decides a slot, which may be a prototype's.
     pub fn origin(&self, instance: &Instance, slot: usize) -> Option<(Id, &Assignment)> {
-        let write = self.writes[(*instance.origins.get(slot)?)? as usize];
+        let write = self.bodies.writes[(*instance.origins.get(slot)?)? as usize];
         let statement = &self.symbols.declaration(write.owner).statements()[write.position];
         Some((write.owner, statement.plain_assignment()?))
     }
@@ -100,70 +124,90 @@ impl Symbols {
     }
 }
 
-pub fn run_bodies(symbols: &Symbols) -> (Vec<Instance>, Vec<Write>) {
-    let (class, array) = (
-        symbols.class(),
-        symbols.slot_array().map(|(_, array)| array),
-    );
-    let size = symbols.slot_array_size().unwrap_or(i32::MAX);
-    let total = symbols
-        .scripts
-        .iter()
-        .map(|script| script.declarations.len())
-        .sum();
-    let (mut instances, mut writes) = (
-        Vec::<Instance>::with_capacity(total),
-        Vec::with_capacity(total * 2),
-    );
-    for (id, declaration) in symbols.declarations() {
-        if !matches!(
-            declaration.kind,
-            DeclarationKind::Instance | DeclarationKind::Prototype
-        ) {
-            continue;
-        }
-        let shares_body = |last: &&Instance| {
-            declaration
-                .body
-                .as_ref()
-                .zip(symbols.declaration(last.id).body.as_ref())
-                .is_some_and(|(a, b)| Arc::ptr_eq(a, b))
+/// The instances and prototypes of the Fight-AI class in compile order, and what their assignments do.
+#[derive(Clone, Default)]
+pub struct Bodies {
+    pub instances: Vec<Instance>,
+    writes: Vec<Write>,
+}
+
+/// What every body needs to know of the Fight-AI class.
+struct Class<'a> {
+    id: Option<Id>,
+    array: Option<&'a Declaration>,
+    /// The slots that the array has and the engine reads.
+    slots: Range<i32>,
+}
+
+impl Bodies {
+    /// Of a run of scripts that inherit from no others.
+    pub fn of(symbols: &Symbols, scripts: Range<usize>) -> Self {
+        let size = symbols.slot_array_size().unwrap_or(i32::MAX);
+        let class = Class {
+            id: symbols.class(),
+            array: symbols.slot_array().map(|(_, array)| array),
+            slots: 0..size.min(SLOTS as i32),
         };
-        let (lookup, is_prototype) = (
-            symbols.scripts[id.script].lookups[id.index],
-            declaration.kind == DeclarationKind::Prototype,
-        );
-        let like = |other: &Instance| Instance {
-            id,
-            lookup,
-            is_prototype,
-            writes: 0..0,
-            ..*other
-        };
-        if let Some(sibling) = instances.last().filter(shares_body) {
-            instances.push(like(sibling));
-            continue;
+        let mut bodies = Self::default();
+        for (id, declaration) in symbols.declarations_in(scripts) {
+            if declaration.kind.has_parent() {
+                bodies.add(symbols, &class, id, declaration);
+            }
         }
+        bodies
+    }
+
+    pub fn range_of(&self, script: usize) -> Range<usize> {
+        let start = |script| {
+            self.instances
+                .partition_point(|instance| instance.id.script < script)
+        };
+        start(script)..start(script + 1)
+    }
+
+    /// Puts `new` in the place of a script's own, from which nothing else inherits.
+    pub fn replace(&mut self, script: usize, mut new: Self) {
+        let start = |script| {
+            self.writes
+                .partition_point(|write| write.owner.script < script)
+        };
+        let (instances, writes) = (self.range_of(script), start(script)..start(script + 1));
+        for instance in &mut new.instances {
+            instance.move_writes(0, writes.start);
+        }
+        if new.writes.len() != writes.len() {
+            for later in &mut self.instances[instances.end..] {
+                later.move_writes(writes.end, writes.start + new.writes.len());
+            }
+        }
+        self.instances.splice(instances, new.instances);
+        self.writes.splice(writes, new.writes);
+    }
+
+    fn add(&mut self, symbols: &Symbols, class: &Class, id: Id, declaration: &Declaration) {
         let blank = Instance {
             id,
-            lookup,
-            is_prototype,
+            lookup: symbols.scripts[id.script].lookups[id.index],
+            is_prototype: declaration.kind == DeclarationKind::Prototype,
             is_known: true,
             slots: [0; SLOTS],
             origins: [None; SLOTS],
             writes: 0..0,
         };
-        let mut instance = match declaration
-            .parent
-            .as_ref()
-            .and_then(|parent| symbols.target(id.script, parent))
+        if let Some(last) = self.instances.last()
+            && declaration.shares_body_with(symbols.declaration(last.id))
         {
-            parent if parent == class => blank,
+            return self.instances.push(blank.starting_as(last));
+        }
+        let parent = declaration.parent.as_ref();
+        let mut instance = match parent.and_then(|parent| symbols.target(id.script, parent)) {
+            parent if parent == class.id => blank,
             Some(parent) if parent < id => {
-                match instances.binary_search_by_key(&parent, |other| other.id) {
-                    Ok(index) => like(&instances[index]),
+                let earlier = &self.instances;
+                match earlier.binary_search_by_key(&parent, |other| other.id) {
+                    Ok(index) => blank.starting_as(&earlier[index]),
                     // Of some other class.
-                    Err(_) => continue,
+                    Err(_) => return,
                 }
             }
             // Its parent is misspelt or comes later, which has its own finding.
@@ -174,43 +218,38 @@ pub fn run_bodies(symbols: &Symbols) -> (Vec<Instance>, Vec<Write>) {
         };
         instance.is_known &= !declaration.is_broken;
         if let Some(body) = &declaration.body {
-            let run = Run::new(symbols, id, body);
-            instance.is_known &= !body.is_opaque;
-            let first_write = writes.len();
-            for (position, statement) in body.statements.iter().enumerate() {
-                let Some(assignment) = statement.plain_assignment() else {
-                    continue;
-                };
-                let is_slot = array.is_some_and(|array| array.name.key == assignment.target.key);
-                let is_other_field = || {
-                    class
-                        .and_then(|class| symbols.declaration(class).local(&assignment.target.key))
-                        .is_some()
-                };
-                let write = if is_slot {
-                    run.write(position, assignment, &instance)
-                } else {
-                    run.other(position)
-                };
-                instance.is_known &= if is_slot {
-                    write.slot.is_some() && write.value.is_some()
-                } else {
-                    is_other_field()
-                };
-                if let Some(slot) = write
-                    .slot
-                    .filter(|&slot| (0..size.min(SLOTS as i32)).contains(&slot))
-                {
-                    instance.slots[slot as usize] = write.value.unwrap_or(0);
-                    instance.origins[slot as usize] = Some(writes.len() as u32);
-                }
-                writes.push(write);
-            }
-            instance.writes = first_write..writes.len();
+            self.run(symbols, class, body, &mut instance);
         }
-        instances.push(instance);
+        self.instances.push(instance);
     }
-    (instances, writes)
+
+    fn run(&mut self, symbols: &Symbols, class: &Class, body: &Body, instance: &mut Instance) {
+        let run = Run::new(symbols, instance.id, body);
+        instance.is_known &= !body.is_opaque;
+        let first_write = self.writes.len();
+        for (position, statement) in body.statements.iter().enumerate() {
+            let Some(assignment) = statement.plain_assignment() else {
+                continue;
+            };
+            let field = &assignment.target.key;
+            if class.array.is_none_or(|array| array.name.key != *field) {
+                let has_field = |class| symbols.declaration(class).local(field).is_some();
+                instance.is_known &= class.id.is_some_and(has_field);
+                self.writes.push(run.other(position));
+                continue;
+            }
+            let write = run.write(position, assignment, instance);
+            instance.is_known &= write.slot.is_some() && write.value.is_some();
+            if let Some(slot) = write.slot
+                && class.slots.contains(&slot)
+            {
+                instance.slots[slot as usize] = write.value.unwrap_or(0);
+                instance.origins[slot as usize] = Some(self.writes.len() as u32);
+            }
+            self.writes.push(write);
+        }
+        instance.writes = first_write..self.writes.len();
+    }
 }
 
 /// One body's view of the constants: its own first.

@@ -14,6 +14,7 @@ use std::sync::Arc;
 pub use crate::daedalus::Id;
 pub use compilation::{Compilation, LastCompilation};
 pub use draw::{Draw, Share};
+use instances::Bodies;
 pub use instances::{Instance, Write};
 pub use layers::Base;
 pub use symbols::{Symbols, guess_game};
@@ -65,7 +66,6 @@ pub struct Inputs {
 pub struct Project {
     pub scope: Scope,
     pub base: Base,
-
     pub is_patch: bool,
     listed_numbers: Arc<BTreeSet<i32>>,
     pub missing_content: Option<Place>,
@@ -86,9 +86,10 @@ impl Deref for Project {
     }
 }
 
+#[derive(Clone)]
 pub struct Tactic {
     pub number: i32,
-    /// Indices into [`Project::instances`], by row of [`SITUATIONS`].
+    /// Indices into [`Compilation::instances`], by row of [`SITUATIONS`].
     rows: [Option<usize>; SITUATIONS.len()],
     first: usize,
 }
@@ -99,7 +100,6 @@ impl Project {
             compilation: Compilation::of(&inputs),
             scope: inputs.scope,
             base: inputs.base,
-
             is_patch: inputs.is_patch,
             listed_numbers: inputs.listed_numbers,
             missing_content: inputs.missing_content,
@@ -153,18 +153,10 @@ impl Project {
     }
 
     pub fn instance(&self, id: Id) -> Option<&Instance> {
-        self.instances
+        self.instances()
             .binary_search_by_key(&id, |instance| instance.id)
             .ok()
-            .map(|index| &self.instances[index])
-    }
-
-    pub fn instances_in(&self, script: usize) -> &[Instance] {
-        let start = |script| {
-            self.instances
-                .partition_point(|instance| instance.id.script < script)
-        };
-        &self.instances[start(script)..start(script + 1)]
+            .map(|index| &self.instances()[index])
     }
 
     /// The instance that the engine finds.
@@ -173,7 +165,7 @@ impl Project {
     }
 
     pub fn member(&self, tactic: &Tactic, row: usize) -> Option<&Instance> {
-        Some(&self.instances[tactic.rows[row]?])
+        Some(&self.instances()[tactic.rows[row]?])
     }
 
     /// A tactic's instances, in priority order.
@@ -188,14 +180,14 @@ impl Project {
                     row,
                     tactic: tactic.number,
                 },
-                &self.instances[(*index)?],
+                &self.instances()[(*index)?],
             ))
         })
     }
 
     /// The one that is compiled first, of the project's own if it has any.
     pub fn first_member(&self, tactic: &Tactic) -> &Instance {
-        &self.instances[tactic.first]
+        &self.instances()[tactic.first]
     }
 
     /// `MAX_FIGHTAI`, where it is known. A whole project without it loads nothing.

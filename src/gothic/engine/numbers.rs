@@ -10,7 +10,10 @@ use crate::text::Edit;
 impl Project {
     /// Whether any instance that the game compiles has this number.
     pub fn has_number(&self, number: i32) -> bool {
-        let mut lookups = self.instances.iter().filter_map(|instance| instance.lookup);
+        let mut lookups = self
+            .instances()
+            .iter()
+            .filter_map(|instance| instance.lookup);
         self.listed_numbers.contains(&number) || lookups.any(|lookup| lookup.tactic == number)
     }
 
@@ -19,7 +22,7 @@ impl Project {
     pub fn free_number(&self, others: impl IntoIterator<Item = i32>) -> Option<i32> {
         let mut taken: FxHashSet<_> = others.into_iter().collect();
         taken.extend(
-            self.instances
+            self.instances()
                 .iter()
                 .filter_map(|instance| Some(instance.lookup?.tactic)),
         );
@@ -89,7 +92,7 @@ impl Project {
     /// Whether another script declares one of this script's instances of a tactic too.
     pub fn is_declared_twice(&self, script: usize, tactic: i32) -> bool {
         let instances = self
-            .instances
+            .instances()
             .iter()
             .filter_map(|instance| Some((instance.id.script, instance.lookup?)));
         let (here, elsewhere): (Vec<_>, Vec<_>) = instances

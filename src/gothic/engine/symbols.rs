@@ -1,5 +1,6 @@
 //! The project's names, and the values of its constants.
 
+use std::ops::Range;
 use std::sync::{Arc, LazyLock};
 
 use rustc_hash::FxHashMap;
@@ -11,6 +12,7 @@ use crate::gothic::FightScript;
 use crate::gothic::schema::{CLASS, Game, MOVES, Move, SLOT_ARRAY, SLOTS};
 use crate::text::{Place, Source};
 
+#[derive(Clone)]
 pub struct Symbols {
     /// Neither a setting nor the moves told which game it is.
     pub(super) has_game_from_content: bool,
@@ -87,9 +89,7 @@ impl Symbols {
             .sum();
         let mut names = FxHashMap::with_capacity_and_hasher(total, Default::default());
         let (mut duplicates, mut replaced) = (Vec::new(), FxHashMap::default());
-        for (id, declaration) in
-            declarations(&scripts, first_counted).filter(|(id, _)| !id.is_built_in())
-        {
+        for (id, declaration) in declarations(&scripts, 1..scripts.len(), first_counted) {
             let known = names.entry(declaration.name.key.clone()).or_insert(id);
             if *known != id && inputs.is_patch {
                 replaced.insert(id, std::mem::replace(known, id));
@@ -114,14 +114,10 @@ impl Symbols {
                     .or_insert(Id { script: 0, index });
             }
         }
-        let resolve = |script: &Arc<FightScript>| {
-            script
-                .used_names
-                .iter()
-                .map(|key| names.get(key).copied())
-                .collect()
-        };
-        let targets = scripts.iter().map(resolve).collect();
+        let targets = scripts
+            .iter()
+            .map(|script| resolve(&names, script))
+            .collect();
         let values = vec![Vec::new(); scripts.len()];
         let mut symbols = Self {
             has_game_from_content,
@@ -135,8 +131,9 @@ impl Symbols {
             values,
         };
         // In order, and only from earlier values, so that no constant can depend on itself.
-        for (id, constant) in declarations(&symbols.scripts, first_counted)
-            .filter(|(_, declaration)| declaration.kind == DeclarationKind::Constant)
+        for (id, constant) in
+            declarations(&symbols.scripts, 0..symbols.scripts.len(), first_counted)
+                .filter(|(_, declaration)| declaration.kind == DeclarationKind::Constant)
         {
             let values = constant.values.iter().map(|value| {
                 symbols
@@ -150,16 +147,64 @@ impl Symbols {
         (symbols, game)
     }
 
+    /// Whether a new version of a script leaves all other scripts with the names, values and findings that they have.
+    pub(super) fn can_take(&self, index: usize, new: &FightScript) -> bool {
+        let old = &self.scripts[index];
+        let is_used_elsewhere = |(other, targets): (usize, &Vec<Option<Id>>)| {
+            other != index && targets.iter().flatten().any(|id| id.script == index)
+        };
+        // What is said of the built-in class depends on the syntax errors of all scripts.
+        let has_class_elsewhere = self
+            .class()
+            .is_some_and(|class| !class.is_built_in() && class.script != index);
+        has_class_elsewhere
+            && index >= self.first_judged
+            && old.file.key == new.file.key
+            && old.file.is_compiled == new.file.is_compiled
+            && old.declares_the_same_as(new)
+            && self.has_only_own_instances(index)
+            && !self.targets.iter().enumerate().any(is_used_elsewhere)
+    }
+
+    /// Whether a script declares only instances and prototypes, none of which inherits from another script's.
+    fn has_only_own_instances(&self, script: usize) -> bool {
+        let class = self.class();
+        self.scripts[script].declarations.iter().all(|declaration| {
+            let parent = declaration.parent.as_ref();
+            let parent = parent.and_then(|parent| self.target(script, parent));
+            declaration.kind.has_parent()
+                && (parent == class || parent.is_none_or(|parent| parent.script == script))
+        })
+    }
+
+    /// Only if [`Self::can_take`] allows it.
+    pub(super) fn take(&mut self, index: usize, script: Arc<FightScript>) {
+        self.targets[index] = resolve(&self.names, &script);
+        self.scripts[index] = script;
+    }
+
     /// In compile order.
     pub fn declarations(&self) -> impl Iterator<Item = (Id, &Declaration)> {
-        declarations(&self.scripts, self.first_counted)
+        self.declarations_in(0..self.scripts.len())
+    }
+
+    pub(super) fn declarations_in(
+        &self,
+        scripts: Range<usize>,
+    ) -> impl Iterator<Item = (Id, &Declaration)> {
+        declarations(&self.scripts, scripts, self.first_counted)
     }
 
     pub fn replaced(&self, id: Id) -> Option<Id> {
         self.replaced.get(&id).copied()
     }
 
-    /// The scripts that findings are for, with their indices.
+    /// The indices of the scripts that findings are for.
+    pub fn judged(&self) -> Range<usize> {
+        self.first_judged..self.scripts.len()
+    }
+
+    /// Those scripts, with their indices.
     pub fn judged_scripts(&self) -> impl Iterator<Item = (usize, &Arc<FightScript>)> {
         self.scripts.iter().enumerate().skip(self.first_judged)
     }
@@ -238,12 +283,19 @@ impl Symbols {
     }
 }
 
+fn resolve(names: &FxHashMap<SmolStr, Id>, script: &FightScript) -> Vec<Option<Id>> {
+    let used = script.used_names.iter();
+    used.map(|key| names.get(key).copied()).collect()
+}
+
 fn declarations(
     scripts: &[Arc<FightScript>],
+    range: Range<usize>,
     first_counted: usize,
 ) -> impl Iterator<Item = (Id, &Declaration)> {
-    let all = scripts.iter().enumerate().flat_map(|(script, text)| {
-        text.declarations
+    let all = range.flat_map(|script| {
+        scripts[script]
+            .declarations
             .iter()
             .enumerate()
             .map(move |(index, declaration)| (Id { script, index }, declaration))

@@ -170,7 +170,7 @@ fn moves(project: &Project, word: Span) -> Vec<Completion> {
 
 fn parents(project: &Project, word: Span) -> Vec<Completion> {
     let prototypes = project
-        .instances
+        .instances()
         .iter()
         .filter(|instance| project.is_prototype(instance))
         .map(|prototype| prototype.id);

@@ -1,7 +1,7 @@
 //! Names that the compiler doesn't know, doesn't know yet, or knows already.
 
 use std::cell::OnceCell;
-use std::sync::Arc;
+use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 
@@ -31,7 +31,7 @@ struct Checker<'a, 'f> {
     class_reported_in: usize,
 }
 
-pub fn check(project: &Project, findings: &mut Findings) {
+pub fn check(project: &Project, scripts: Range<usize>, findings: &mut Findings) {
     let (constants, parents, suggestions) = Default::default();
     let mut checker = Checker {
         project,
@@ -42,22 +42,17 @@ pub fn check(project: &Project, findings: &mut Findings) {
         class_reported_in: 0,
     };
     let class = project.symbols.class();
-    for (index, script) in project.symbols.judged_scripts() {
-        let has_plain_names = has_plain_names(&project.symbols, index);
-        let mut last_body = None;
-        for (position, declaration) in script.declarations.iter().enumerate() {
-            let (id, body) = (
-                Id {
-                    script: index,
-                    index: position,
-                },
-                declaration.body.as_ref().map(Arc::as_ptr),
-            );
-            if body.is_none() || std::mem::replace(&mut last_body, body) != body {
-                checker.head(id, declaration, class);
-                if !has_plain_names {
-                    checker.body(id, declaration, class);
-                }
+    for script in scripts {
+        let has_plain_names = has_plain_names(&project.symbols, script);
+        let declarations = &project.symbols.scripts[script].declarations;
+        for (index, declaration) in declarations.iter().enumerate() {
+            if index > 0 && declaration.shares_body_with(&declarations[index - 1]) {
+                continue;
+            }
+            let id = Id { script, index };
+            checker.head(id, declaration, class);
+            if !has_plain_names {
+                checker.body(id, declaration, class);
             }
         }
     }
@@ -139,11 +134,7 @@ impl<'a> Checker<'a, '_> {
         }
     }
 
-    fn names(
-        &self,
-        id: Id,
-        ops: std::ops::Range<usize>,
-    ) -> impl Iterator<Item = &'a Name> + use<'a> {
+    fn names(&self, id: Id, ops: Range<usize>) -> impl Iterator<Item = &'a Name> + use<'a> {
         self.symbols().scripts[id.script].ops[ops]
             .iter()
             .filter_map(Op::name)

@@ -1,6 +1,7 @@
 //! Instances whose name is a slip: one that the engine never asks for, or another tactic's number.
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -34,6 +35,10 @@ impl Slips {
         self.corrections.contains_key(&id)
     }
 
+    pub fn has_any_in(&self, script: usize) -> bool {
+        self.corrections.keys().any(|id| id.script == script)
+    }
+
     pub fn correction(&self, id: Id) -> Option<Lookup> {
         *self.corrections.get(&id)?
     }
@@ -47,9 +52,9 @@ impl Slips {
     }
 }
 
-pub fn check(project: &Project, findings: &mut Findings) -> Slips {
+pub fn check(project: &Project, scripts: Range<usize>, findings: &mut Findings) -> Slips {
     let mut slips = Slips::default();
-    for (script, _) in project.symbols.judged_scripts() {
+    for script in scripts {
         let instances = || {
             project
                 .instances_in(script)

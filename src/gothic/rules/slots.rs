@@ -1,5 +1,7 @@
 //! Assignments whose move is never picked, or does nothing.
 
+use std::ops::Range;
+
 use rustc_hash::FxHashSet;
 
 use super::{INERT_MOVE, SLOT_GAP, SLOT_OUT_OF_RANGE, SLOT_OVERWRITTEN};
@@ -11,15 +13,11 @@ use crate::ide::words::{list, quote};
 use crate::ide::{Finding, Findings, Fix, Safety, Severity};
 use crate::text::Edit;
 
-pub fn check(project: &Project, findings: &mut Findings) {
+pub fn check(project: &Project, scripts: Range<usize>, findings: &mut Findings) {
     let size = project.symbols.slot_array_size();
     // A prototype's gap shows in each of its instances.
     let mut reported_gaps = FxHashSet::default();
-    for instance in project
-        .instances
-        .iter()
-        .filter(|instance| project.symbols.is_judged(instance.id))
-    {
+    for instance in scripts.flat_map(|script| project.instances_in(script)) {
         if project
             .declaration(instance)
             .body

@@ -22,7 +22,7 @@ pub fn check(project: &Project, slips: &Slips, findings: &mut Findings) {
             "The project declares no `{TACTIC_LIMIT}`, so no tactic loads. Declare it, above the highest number."
         );
         let first = project
-            .instances
+            .instances()
             .iter()
             .find(|instance| project.lookup(instance).is_some());
         if let Some(first) = first {

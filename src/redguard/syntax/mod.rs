@@ -10,7 +10,7 @@ use super::schema::{Field, Key, SWITCH_WORDS, SectionId, Table, ValueKind};
 use crate::ide::words::closest;
 use crate::text::{Source, Span, content, lines_within};
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Ini {
     pub file: Arc<Source>,
     /// In file order.

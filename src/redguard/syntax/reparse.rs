@@ -7,56 +7,53 @@ use crate::text::{Source, Span, common_ends, content};
 
 impl Ini {
     /// Gives what [`Ini::parse`] gives.
-    pub fn reparse(&self, file: Arc<Source>) -> Self {
+    pub fn reparse(mut self, file: Arc<Source>) -> Self {
         let (old, new) = (self.file.text(), file.text());
         let (prefix, suffix) = common_ends(old, new);
-        // One more section on either side, since the edit may have made or unmade a header.
         let starting_before = |offset| {
             self.sections
                 .partition_point(|section| section.span.start < offset)
         };
-        let head = &self.sections[..starting_before(prefix).saturating_sub(2)];
-        let tail = self
-            .sections
-            .get(starting_before(old.len() - suffix) + 1..)
-            .unwrap_or_default();
+        // One more section on either side, since the edit may have made or unmade a header.
+        let first = starting_before(prefix).saturating_sub(2);
+        let after = (starting_before(old.len() - suffix) + 1).min(self.sections.len());
         let shift = new.len().wrapping_sub(old.len());
-        let start = if head.is_empty() {
-            content(new).start
-        } else {
-            self.sections[head.len()].span.start
+        let start = match first {
+            0 => content(new).start,
+            _ => self.sections[first].span.start,
         };
-        let old_end = tail.first().map_or(old.len(), |first| first.span.start);
-        let end = if tail.is_empty() {
-            content(new).end
-        } else {
-            old_end.wrapping_add(shift)
+        let (old_end, end) = match self.sections.get(after) {
+            Some(kept) => (kept.span.start, kept.span.start.wrapping_add(shift)),
+            None => (old.len(), content(new).end),
         };
+        let comments_before = |offset| {
+            self.comments
+                .partition_point(|comment| comment.start < offset)
+        };
+        let first_comment = if first == 0 {
+            0
+        } else {
+            comments_before(start)
+        };
+        let comments = first_comment..comments_before(old_end);
 
-        let mut ini = Self::empty(file);
-        ini.sections.reserve(self.sections.len() + 1);
-        if !head.is_empty() {
-            ini.orphans.clone_from(&self.orphans);
-            ini.sections.extend_from_slice(head);
-            ini.comments.extend(
-                self.comments
-                    .iter()
-                    .take_while(|comment| comment.start < start),
-            );
+        let mut part = Self::empty(file);
+        part.add_lines(Span::new(start, end));
+        for section in &mut self.sections[after..] {
+            section.shift(shift);
         }
-        ini.add_lines(Span::new(start, end));
-        let parsed = ini.sections.len();
-        ini.sections.extend_from_slice(tail);
-        ini.sections[parsed..]
-            .iter_mut()
-            .for_each(|section| section.shift(shift));
-        let later_comments = self
-            .comments
-            .iter()
-            .filter(|comment| comment.start >= old_end);
-        ini.comments
-            .extend(later_comments.map(|&comment| shifted(comment, shift)));
-        ini
+        for comment in &mut self.comments[comments.end..] {
+            *comment = shifted(*comment, shift);
+        }
+        self.sections.splice(first..after, part.sections);
+        self.comments.splice(comments, part.comments);
+        if first == 0 {
+            self.orphans = part.orphans;
+        }
+        Self {
+            file: part.file,
+            ..self
+        }
     }
 }
 
@@ -116,7 +113,7 @@ mod tests {
         #![proptest_config(crate::properties::seeded(3000))]
 
         #[test]
-        fn it_equals_a_fresh_parse(head in text(0..30), old in text(0..4), new in text(0..4), tail in text(0..30)) {
+        fn it_equals_a_fresh_parse(head in text(0..80), old in text(0..4), new in text(0..4), tail in text(0..80)) {
             let [old, new] = [old, new].map(|middle| Source::new("", format!("{head}{middle}{tail}")));
             prop_assert_eq!(format!("{:?}", Ini::parse(old).reparse(new.clone())), format!("{:?}", Ini::parse(new)));
         }

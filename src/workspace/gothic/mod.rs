@@ -3,31 +3,20 @@
 mod base;
 mod content;
 mod lenders;
+mod listed;
 mod lists;
 
-use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::path::Path;
 
 use self::lenders::Lenders;
 pub use self::lists::Lists;
 use super::gathered::Gathered;
 use super::reader::Reader;
 use super::settings::Settings;
-use super::src_walk::Layout;
 use crate::gothic::engine::LastCompilation;
-use crate::gothic::{Base, FightScript, Inputs, Project, Scope};
+use crate::gothic::{Base, Inputs, Project, Scope};
 use crate::ide::Severity;
-use crate::ide::rules::UNREADABLE_FILE;
-use crate::limits::PROJECT_BYTES;
-use crate::text::{Source, Span};
-
-/// What a list of Fight-AI scripts reaches.
-#[derive(Default)]
-struct Listed {
-    layout: Arc<Layout>,
-    gathered: Gathered,
-    scripts: Vec<Arc<FightScript>>,
-}
+use crate::text::Source;
 
 impl Reader<'_> {
     pub fn listed_project(
@@ -153,52 +142,6 @@ impl Reader<'_> {
                     .push(reason.finding(&path).severity(Severity::Warning));
                 Base::Unknown(None)
             })
-    }
-
-    fn script(&self, file: &Arc<Source>) -> Arc<FightScript> {
-        self.parsed(file, |_| Arc::new(FightScript::parse(file.clone())))
-    }
-
-    fn listed(&self, list: &Path) -> Arc<Listed> {
-        self.derive(&[list], |reader| {
-            let layout = reader.layout(list);
-            let mut gathered = Gathered::default();
-            for list in &layout.lists {
-                gathered.add_settings(&reader.settings(&list.file.path));
-                gathered.files.push(list.file.clone());
-            }
-            gathered.unreadable.clone_from(&layout.unreadable);
-            gathered.problems.extend(layout.refusal.clone());
-            let scripts = reader.scripts(&layout.scripts, &mut gathered);
-            Listed {
-                layout,
-                gathered,
-                scripts,
-            }
-        })
-    }
-
-    fn scripts(&self, paths: &[PathBuf], gathered: &mut Gathered) -> Vec<Arc<FightScript>> {
-        let mut scripts = Vec::with_capacity(paths.len());
-        let mut bytes = 0;
-        for path in paths {
-            let Some(file) = gathered.read(self, path) else {
-                continue;
-            };
-            bytes += file.text().len();
-            if bytes > PROJECT_BYTES {
-                let message = format!(
-                    "The project's scripts exceed the limit of {} MiB, so from here on they aren't checked.",
-                    PROJECT_BYTES >> 20
-                );
-                gathered
-                    .problems
-                    .push(UNREADABLE_FILE.at(file.place(Span::at(0)), message));
-                break;
-            }
-            scripts.push(self.script(&file));
-        }
-        scripts
     }
 }
 

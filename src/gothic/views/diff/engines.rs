@@ -17,7 +17,7 @@ type Members<'a> = BTreeMap<usize, &'a Instance>;
 pub fn engine_changes(project: &Project) -> Vec<Change> {
     // Not the project's own tactics, which are only what its chosen engine finds.
     let mut tactics = BTreeMap::<i32, Members>::new();
-    for instance in &project.instances {
+    for instance in project.instances() {
         if let Some(lookup) = instance.lookup
             && project
                 .tactic_limit()

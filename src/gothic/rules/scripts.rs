@@ -1,0 +1,77 @@
+//! What is found in the Fight-AI scripts without a look at anything else. It is kept with their compilation.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use super::situations::{self, Slips};
+use super::{names, slots};
+use crate::gothic::Project;
+use crate::ide::rules::TOO_MANY_FINDINGS;
+use crate::ide::{Finding, Findings};
+
+#[derive(Clone)]
+pub struct ScriptFindings {
+    /// Those of each file that has any. Nothing if they are too many to keep.
+    by_file: Option<Vec<Arc<[Finding]>>>,
+    pub(super) slips: Arc<Slips>,
+}
+
+impl ScriptFindings {
+    pub(super) fn of(project: &Project) -> Self {
+        let before_edit = project.before_edit.as_ref();
+        before_edit
+            .and_then(|(script, before)| before.after_edit(project, *script))
+            .unwrap_or_else(|| Self::in_scripts(project, project.symbols.judged()))
+    }
+
+    pub(super) fn add_to(&self, project: &Project, findings: &mut Findings) {
+        let Some(by_file) = &self.by_file else {
+            check(project, project.symbols.judged(), findings);
+            return;
+        };
+        for finding in by_file.iter().flat_map(|in_file| in_file.iter()) {
+            findings.add(finding.clone());
+        }
+    }
+
+    fn in_scripts(project: &Project, scripts: Range<usize>) -> Self {
+        let mut findings = Findings::default();
+        let slips = check(project, scripts, &mut findings);
+        let findings = findings.finish();
+        let is_complete = findings
+            .iter()
+            .all(|finding| *finding.rule != TOO_MANY_FINDINGS);
+        let by_file = findings.chunk_by(|a, b| a.place.file.key == b.place.file.key);
+        Self {
+            by_file: is_complete.then(|| by_file.map(Arc::from).collect()),
+            slips: Arc::new(slips),
+        }
+    }
+
+    /// Nothing if the script has or had a slip, since two slips may be meant as one name.
+    fn after_edit(&self, project: &Project, script: usize) -> Option<Self> {
+        let edited = Self::in_scripts(project, script..script + 1);
+        if self.slips.has_any_in(script) || edited.slips.has_any_in(script) {
+            return None;
+        }
+        let key = &project.symbols.scripts[script].file.key;
+        let mut by_file = self.by_file.clone()?;
+        by_file.retain(|in_file| in_file[0].place.file.key != *key);
+        by_file.extend(edited.by_file?);
+        Some(Self {
+            by_file: Some(by_file),
+            slips: self.slips.clone(),
+        })
+    }
+}
+
+fn check(project: &Project, scripts: Range<usize>, findings: &mut Findings) -> Slips {
+    for script in &project.symbols.scripts[scripts.clone()] {
+        for error in &script.errors {
+            findings.add(error.clone());
+        }
+    }
+    names::check(project, scripts.clone(), findings);
+    slots::check(project, scripts.clone(), findings);
+    situations::check(project, scripts, findings)
+}

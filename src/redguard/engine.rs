@@ -24,6 +24,8 @@ pub struct Combat {
     pub(super) inherited: Vec<Span>,
     /// Indices into `ini.sections`: the first with each name.
     first: FxHashMap<SectionId, usize>,
+    /// Where each later one with the same name starts, in order.
+    repeats: Vec<usize>,
     /// The first whose header is a slip for each name.
     near_misses: FxHashMap<SectionId, usize>,
     /// The first line that is meant as each header, but is no header at all.
@@ -64,11 +66,14 @@ impl Combat {
 
     pub fn of(ini: Arc<Ini>, game: Arc<GameData>) -> Self {
         let mut first = FxHashMap::with_capacity_and_hasher(ini.sections.len(), Default::default());
+        let mut repeats = Vec::new();
         let mut near_misses = FxHashMap::default();
         let mut mistyped_headers = FxHashMap::default();
         for (index, section) in ini.sections.iter().enumerate() {
             if let Some(id) = section.id() {
-                first.entry(id).or_insert(index);
+                if *first.entry(id).or_insert(index) != index {
+                    repeats.push(section.span.start);
+                }
             } else if let Some(id) = section.meant {
                 near_misses.entry(id).or_insert(index);
             }
@@ -91,6 +96,7 @@ impl Combat {
             is_fragment: false,
             inherited: Vec::new(),
             first,
+            repeats,
             near_misses,
             mistyped_headers,
             ends: [0; 3],
@@ -117,18 +123,17 @@ impl Combat {
         self.ends[Table::Taunt as usize] = self
             .section(SectionId::Misc)
             .map_or(0, |misc| misc.number(MAX_TAUNTS));
+        let mut combos = FxHashMap::<i32, Vec<i32>>::default();
         for number in 0..self.end(Table::Attack) {
-            let steps = self
-                .section(Table::Attack.id(number))
-                .into_iter()
-                .flat_map(Section::steps);
-            for step in steps.collect::<Vec<_>>() {
-                let combos = self.combos.entry(step).or_default();
-                if combos.last() != Some(&number) {
-                    combos.push(number);
+            let attack = self.section(Table::Attack.id(number));
+            for step in attack.into_iter().flat_map(Section::steps) {
+                let playing = combos.entry(step).or_default();
+                if playing.last() != Some(&number) {
+                    playing.push(number);
                 }
             }
         }
+        self.combos = combos;
     }
 
     pub fn file(&self) -> &Arc<Source> {
@@ -243,10 +248,7 @@ impl Combat {
         let Some(id) = section.id() else {
             return Standing::NeverFound;
         };
-        let is_first = self
-            .section(id)
-            .is_some_and(|first| std::ptr::eq(first, section));
-        if !is_first {
+        if self.repeats.binary_search(&section.span.start).is_ok() {
             return Standing::Repeat;
         }
         if self.is_fragment {

@@ -8,13 +8,17 @@ use crate::redguard::schema::*;
 use crate::redguard::syntax::Section;
 
 pub fn check(combat: &Combat, section: &Section, findings: &mut Findings) {
+    let is_needed = |field: &Field| field.need > Need::Optional;
+    if section.is_complete() || !section.unfilled_fields().any(is_needed) {
+        return;
+    }
     // What it lacks can't be told while another section's lines are mixed in.
     if combat.ini.first_mistyped_header(section).is_some() {
         return;
     }
     let is_combo = section.is_combo();
     let lacks = |field: &&Field| {
-        field.need > Need::Optional
+        is_needed(field)
             && is_wanted(combat, section, is_combo, field)
             && keys::attempt(combat, section, field.key).is_none()
     };

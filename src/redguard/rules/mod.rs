@@ -25,7 +25,9 @@ pub fn check(combat: &Combat, findings: &mut Findings) {
         if standing == Standing::Repeat {
             continue;
         }
-        keys::check(combat, section, findings);
+        if !section.strays.is_empty() {
+            keys::check(combat, section, findings);
+        }
         values::check(combat, section, findings);
         let is_attack = section.table() == Some(Table::Attack);
         if is_attack && (standing == Standing::Loads || standing == Standing::Unknown) {

@@ -138,6 +138,10 @@ fn check_taunt_limit(combat: &Combat, findings: &mut Findings) {
         return;
     };
     let needed = combat.next_free(Table::Taunt);
+    // The next free number stops at the largest one, which a taunt may have itself.
+    if needed <= limit.number && needed < i32::MAX {
+        return;
+    }
     for (number, section) in combat.in_file_order(Table::Taunt) {
         if number < limit.number || combat.standing(section) != Standing::PastTauntLimit {
             continue;

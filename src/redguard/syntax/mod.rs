@@ -172,6 +172,10 @@ impl Section {
         self.meant.map_or(&[], SectionId::fields)
     }
 
+    pub fn is_complete(&self) -> bool {
+        self.filled_rows.count_ones() as usize == self.known_fields().len()
+    }
+
     /// The known fields that are omitted or empty.
     pub fn unfilled_fields(&self) -> impl Iterator<Item = &'static Field> {
         let rows = self.known_fields().iter().enumerate();

@@ -93,6 +93,23 @@ impl Finding {
         }
     }
 
+    /// Whether an editor shows both the same. It asks for their fixes later.
+    pub fn looks_like(&self, other: &Self) -> bool {
+        let has_same_cause = match (&self.cause, &other.cause) {
+            (Some((place, label)), Some((other_place, other_label))) => {
+                place.is(other_place) && label == other_label
+            }
+            (None, None) => true,
+            _ => false,
+        };
+        self.place.is(&other.place)
+            && self.rule == other.rule
+            && self.severity == other.severity
+            && self.faded == other.faded
+            && self.message == other.message
+            && has_same_cause
+    }
+
     /// Offers to write `replacement` in place of the text that the finding points at.
     pub fn respell(self, safety: Safety, replacement: Option<impl Into<String>>) -> Self {
         // Only ASCII means the same in every encoding that the file may have.

@@ -125,7 +125,9 @@ impl<'a> Findings<'a> {
     /// The findings by file and place.
     pub fn finish(mut self) -> Vec<Finding> {
         let (mut all, limit) = (Vec::new(), self.limit.unwrap_or(FINDINGS_PER_FILE));
-        for file in std::mem::take(&mut self.files).into_values() {
+        let files = BTreeMap::from_iter(std::mem::take(&mut self.files));
+        for file in files.into_values() {
+            let first = all.len();
             all.extend(file.by_severity.into_iter().rev().flatten().take(limit));
             if let Some(last) = all.last().filter(|_| file.total > limit) {
                 let hidden = count(file.total - limit, "more finding");
@@ -135,8 +137,8 @@ impl<'a> Findings<'a> {
                     self.leveled(TOO_MANY_FINDINGS.at(last.place.file.place(Span::at(0)), message)),
                 );
             }
+            all[first..].sort_by_key(|finding| finding.place.span.start);
         }
-        all.sort_by(|a, b| a.place.order().cmp(&b.place.order()));
         all
     }
 }

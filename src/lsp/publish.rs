@@ -112,18 +112,20 @@ impl Published {
             Some(new) => self.units.insert(root.clone(), new.clone()),
             None => self.units.remove(root),
         };
-        for file in files_of(old.as_deref().unwrap_or_default()) {
-            self.roots_by_file
-                .entry(file.clone())
-                .or_default()
-                .remove(root);
+        let old = by_file(old.as_deref().unwrap_or_default());
+        let new = by_file(findings.map_or(&[], |findings| findings));
+        for &file in old.keys().filter(|file| !new.contains_key(*file)) {
+            if let Some(roots) = self.roots_by_file.get_mut(file) {
+                roots.remove(root);
+            }
             self.changed.insert(file.clone());
         }
-        for file in findings.into_iter().flat_map(|findings| files_of(findings)) {
-            self.roots_by_file
-                .entry(file.clone())
-                .or_default()
-                .insert(root.clone());
+        for (&file, now) in &new {
+            if old.get(file).is_some_and(|before| look_alike(before, now)) {
+                continue;
+            }
+            let roots = self.roots_by_file.entry(file.clone()).or_default();
+            roots.insert(root.clone());
             self.changed.insert(file.clone());
         }
     }
@@ -174,7 +176,13 @@ impl Published {
     }
 }
 
-fn files_of(findings: &[Finding]) -> impl Iterator<Item = &PathKey> {
-    let by_file = findings.chunk_by(|a, b| a.place.file.key == b.place.file.key);
-    by_file.map(|findings| &findings[0].place.file.key)
+fn by_file(findings: &[Finding]) -> BTreeMap<&PathKey, &[Finding]> {
+    let files = findings.chunk_by(|a, b| a.place.file.key == b.place.file.key);
+    files
+        .map(|findings| (&findings[0].place.file.key, findings))
+        .collect()
+}
+
+fn look_alike(old: &[Finding], new: &[Finding]) -> bool {
+    old.len() == new.len() && old.iter().zip(new).all(|(old, new)| old.looks_like(new))
 }

@@ -259,6 +259,11 @@ impl Place {
         (&self.file.key, self.span.start)
     }
 
+    /// The same span, in the same version of the file.
+    pub fn is(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.file, &other.file) && self.span == other.span
+    }
+
     pub fn text(&self) -> &str {
         &self.file[self.span]
     }

@@ -4,7 +4,8 @@ mod edits;
 mod exercise;
 mod state;
 mod texts;
-mod typing;
+mod typing_fight;
+mod typing_ini;
 
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;

@@ -20,13 +20,8 @@ impl Cutoff {
     /// Nothing if the scan leaves no section behind.
     pub(super) fn find(combat: &Combat, table: Table) -> Option<Self> {
         let (end, id) = (combat.end(table), table.id(combat.end(table)));
-        let mut lost: Vec<_> = combat
-            .in_file_order(table)
-            .map(|(number, _)| number)
-            .filter(|&number| number >= end)
-            .collect();
-        lost.sort_unstable();
-        lost.dedup();
+        let numbers = combat.index.table(table).iter().map(|&(number, _)| number);
+        let lost: Vec<_> = numbers.filter(|&number| number >= end).collect();
         let first_lost = combat.section(table.id(*lost.first()?))?;
         let (reason, advice) = match (combat.section(id), table) {
             (None, _) if combat.is_attempted(id) => {

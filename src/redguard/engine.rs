@@ -6,6 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::cutoff::Cutoff;
 use super::game::{GameData, Lines, Placed};
+use super::index::Index;
 use super::lost_header::LostHeader;
 use super::schema::*;
 use super::syntax::{Ini, Section};
@@ -22,11 +23,8 @@ pub struct Combat {
     pub(super) is_fragment: bool,
     /// In a patched file, the lines that come from the original rather than from the patch.
     pub(super) inherited: Vec<Span>,
-    /// Indices into `ini.sections`: the first with each name.
-    first: FxHashMap<SectionId, usize>,
-    /// Where each later one with the same name starts, in order.
-    repeats: Vec<usize>,
-    /// The first whose header is a slip for each name.
+    pub(super) index: Index,
+    /// The position of the first section whose header is a slip for each name.
     near_misses: FxHashMap<SectionId, usize>,
     /// The first line that is meant as each header, but is no header at all.
     mistyped_headers: FxHashMap<SectionId, LostHeader>,
@@ -65,17 +63,12 @@ impl Combat {
     }
 
     pub fn of(ini: Arc<Ini>, game: Arc<GameData>) -> Self {
-        let mut first = FxHashMap::with_capacity_and_hasher(ini.sections.len(), Default::default());
-        let mut repeats = Vec::new();
+        let index = Index::of(&ini.sections);
         let mut near_misses = FxHashMap::default();
         let mut mistyped_headers = FxHashMap::default();
-        for (index, section) in ini.sections.iter().enumerate() {
-            if let Some(id) = section.id() {
-                if *first.entry(id).or_insert(index) != index {
-                    repeats.push(section.span.start);
-                }
-            } else if let Some(id) = section.meant {
-                near_misses.entry(id).or_insert(index);
+        for (position, section) in ini.sections.iter().enumerate() {
+            if let (None, Some(meant)) = (section.id(), section.meant) {
+                near_misses.entry(meant).or_insert(position);
             }
             for entry in &section.strays {
                 if let Some(header) = ini.mistyped_header(section, entry) {
@@ -95,8 +88,7 @@ impl Combat {
             allows,
             is_fragment: false,
             inherited: Vec::new(),
-            first,
-            repeats,
+            index,
             near_misses,
             mistyped_headers,
             ends: [0; 3],
@@ -160,7 +152,7 @@ impl Combat {
 
     /// The section that the engine finds under a name, whether or not it loads.
     pub fn section(&self, id: SectionId) -> Option<&Section> {
-        self.first.get(&id).map(|&index| &self.ini.sections[index])
+        Some(&self.ini.sections[self.index.position(id)?])
     }
 
     /// A section that would have this absent name, but for a slip in its header.
@@ -204,10 +196,10 @@ impl Combat {
 
     /// All that the engine could find in a table, by number.
     pub fn numbered(&self, table: Table) -> Vec<(i32, &Section)> {
-        let mut numbered: Vec<_> = self.in_file_order(table).collect();
-        numbered.sort_by_key(|&(number, _)| number);
-        numbered.dedup_by_key(|&mut (number, _)| number);
-        numbered
+        let positions = self.index.table(table).iter();
+        positions
+            .map(|&(number, position)| (number, &self.ini.sections[position]))
+            .collect()
     }
 
     /// Repeats included.
@@ -229,10 +221,10 @@ impl Combat {
         match table {
             // Gaps among the taunts lie within other actors' lists.
             Table::Taunt => self
-                .in_file_order(table)
-                .map(|(number, _)| number.saturating_add(1))
-                .max()
-                .unwrap_or(0),
+                .index
+                .table(table)
+                .last()
+                .map_or(0, |(number, _)| number.saturating_add(1)),
             _ => (0..)
                 .take_while(|&number| self.section(table.id(number)).is_some())
                 .count() as i32,
@@ -248,7 +240,7 @@ impl Combat {
         let Some(id) = section.id() else {
             return Standing::NeverFound;
         };
-        if self.repeats.binary_search(&section.span.start).is_ok() {
+        if self.index.is_repeat(section) {
             return Standing::Repeat;
         }
         if self.is_fragment {

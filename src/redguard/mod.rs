@@ -5,6 +5,7 @@ mod cutoff;
 mod engine;
 mod features;
 pub mod game;
+mod index;
 mod lost_header;
 mod moves;
 pub mod patch;

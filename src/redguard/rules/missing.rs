@@ -8,21 +8,21 @@ use crate::redguard::schema::*;
 use crate::redguard::syntax::Section;
 
 pub fn check(combat: &Combat, section: &Section, findings: &mut Findings) {
-    let is_needed = |field: &Field| field.need > Need::Optional;
-    if section.is_complete() || !section.unfilled_fields().any(is_needed) {
-        return;
-    }
     // What it lacks can't be told while another section's lines are mixed in.
     if combat.ini.first_mistyped_header(section).is_some() {
         return;
     }
     let is_combo = section.is_combo();
-    let lacks = |field: &&Field| {
-        is_needed(field)
-            && is_wanted(combat, section, is_combo, field)
+    let mut missing = Vec::new();
+    for field in section.unfilled_fields() {
+        if field.need > Need::Optional
+            && field.fits(is_combo)
+            && is_wanted(combat, section, field)
             && keys::attempt(combat, section, field.key).is_none()
-    };
-    let missing: Vec<_> = section.unfilled_fields().filter(lacks).collect();
+        {
+            missing.push(field);
+        }
+    }
     let (Some(need), Some(id)) = (missing.iter().map(|field| field.need).max(), section.id())
     else {
         return;
@@ -98,16 +98,16 @@ pub fn is_would_be_combo(section: &Section) -> bool {
     section.valid(TYPE).is_none() && section.entry(STEP_COUNT).is_some()
 }
 
-fn is_wanted(combat: &Combat, section: &Section, is_combo: bool, field: &Field) -> bool {
+fn is_wanted(combat: &Combat, section: &Section, field: &Field) -> bool {
     if field.key == TYPE {
         return true;
     }
-    if !field.fits(is_combo) || is_would_be_combo(section) {
+    if is_would_be_combo(section) {
         return false;
     }
     match field.key {
         ARC => section.number(SPHERE_SIZE) == 0,
-        MAX_TAUNTS => combat.in_file_order(Table::Taunt).next().is_some(),
+        MAX_TAUNTS => !combat.index.table(Table::Taunt).is_empty(),
         key if field.value == ValueKind::Step => {
             section.number(STEP_COUNT) <= STEPS.len() as i32
                 && section.counted_steps().contains(&key)

@@ -13,6 +13,7 @@ mod values;
 pub use catalog::*;
 
 use super::schema::Table;
+use super::syntax::Section;
 use super::{Combat, Standing};
 use crate::ide::Findings;
 
@@ -21,27 +22,11 @@ pub fn check(combat: &Combat, findings: &mut Findings) {
     for section in &combat.ini.sections {
         crate::cancel::stop_if_cancelled();
         let standing = combat.standing(section);
-        sections::check(combat, section, standing, findings);
-        if standing == Standing::Repeat {
-            continue;
-        }
-        if !section.strays.is_empty() {
-            keys::check(combat, section, findings);
-        }
-        values::check(combat, section, findings);
-        let is_attack = section.table() == Some(Table::Attack);
-        if is_attack && (standing == Standing::Loads || standing == Standing::Unknown) {
-            combos::check_count(combat, section, findings);
-        }
-        if is_attack && standing == Standing::Loads {
-            combos::check_steps(combat, section, findings);
-        }
-        // The section that ends a scan has its finding already.
-        if standing.is_read() && section.passes_scan() {
-            missing::check(combat, section, findings);
-            if is_attack {
-                combos::check_ignored_keys(combat, section, findings);
-                values::check_hits(combat, section, findings);
+        if standing != Standing::Loads || section.found_sound.get().is_none() {
+            let before = findings.offered();
+            check_section(combat, section, standing, findings);
+            if findings.offered() == before && is_judged_alone(section, standing) {
+                section.found_sound.get_or_init(|| ());
             }
         }
         if standing.is_read() || standing == Standing::Unknown {
@@ -53,5 +38,37 @@ pub fn check(combat: &Combat, findings: &mut Findings) {
         scan::check(combat, findings);
         missing::check_misc(combat, findings);
         game::check_actors(combat, findings);
+    }
+}
+
+/// Whether nothing outside a section can change what [`check_section`] finds in it, as long as it loads.
+fn is_judged_alone(section: &Section, standing: Standing) -> bool {
+    standing == Standing::Loads
+        && section.table().is_some()
+        && section.strays.is_empty()
+        && !section.is_combo()
+}
+
+fn check_section(combat: &Combat, section: &Section, standing: Standing, findings: &mut Findings) {
+    sections::check(combat, section, standing, findings);
+    if standing == Standing::Repeat {
+        return;
+    }
+    keys::check(combat, section, findings);
+    values::check(combat, section, findings);
+    let is_attack = section.table() == Some(Table::Attack);
+    if is_attack && (standing == Standing::Loads || standing == Standing::Unknown) {
+        combos::check_count(combat, section, findings);
+    }
+    if is_attack && standing == Standing::Loads {
+        combos::check_steps(combat, section, findings);
+    }
+    // The section that ends a scan has its finding already.
+    if standing.is_read() && section.passes_scan() {
+        missing::check(combat, section, findings);
+        if is_attack {
+            combos::check_ignored_keys(combat, section, findings);
+            values::check_hits(combat, section, findings);
+        }
     }
 }

@@ -2,7 +2,7 @@
 
 mod reparse;
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use smallvec::SmallVec;
 
@@ -33,6 +33,8 @@ pub struct Section {
     pub fields: SmallVec<[Entry; 3]>,
     /// Repeats, unknown keys and lines without `=`.
     pub strays: Vec<Entry>,
+    /// Set once the rules have found no fault in its own text. It lasts until that text is parsed again.
+    pub(super) found_sound: OnceLock<()>,
     /// A bit for each row of the known fields: whether it has an entry, and whether that has a value.
     seen_rows: u64,
     filled_rows: u64,
@@ -131,6 +133,7 @@ impl Section {
             spelling,
             fields,
             strays: Vec::new(),
+            found_sound: OnceLock::new(),
             seen_rows: 0,
             filled_rows: 0,
         }
@@ -170,10 +173,6 @@ impl Section {
 
     pub fn known_fields(&self) -> &'static [Field] {
         self.meant.map_or(&[], SectionId::fields)
-    }
-
-    pub fn is_complete(&self) -> bool {
-        self.filled_rows.count_ones() as usize == self.known_fields().len()
     }
 
     /// The known fields that are omitted or empty.

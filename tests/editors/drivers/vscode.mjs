@@ -98,17 +98,15 @@ function drive(page, address) {
     const name = encodeURIComponent(path.basename(file));
     return page.locator(`.monaco-editor.focused[data-uri$="/${name}"]`).waitFor();
   }
-  async function hover() {
-    if (!(await page.locator(".monaco-hover:visible").count())) {
+  /** The popup is asked for afresh, since one that is open never learns of a later answer. */
+  async function freshHover() {
+    // On an open popup these keys give it the focus, so that Escape is sure to close it.
+    if (!(await text(".monaco-hover:visible")).includes("Loading")) {
       await press("Control+k");
       await press("Control+i");
     }
     await page.waitForTimeout(500);
-    return text(".monaco-hover:visible");
-  }
-  /** The popup is asked for afresh, since one that is open never learns of a later answer. */
-  async function freshHover() {
-    const shown = await hover();
+    const shown = await text(".monaco-hover:visible");
     if (shown && !shown.includes("Loading")) await press("Escape");
     return shown;
   }

@@ -60,6 +60,27 @@ pub fn times() {
     }
 }
 
+/// The same keystroke elsewhere in a Fight script. There it makes a mistake, which the floor never has to send.
+pub fn mistakes() {
+    println!(
+        "| A typed mistake (µs) | Median | p99 | Floor's median | Floor's p99 | Ratio | Target |\n|---|--:|--:|--:|--:|--:|--:|"
+    );
+    for mut input in [Input::fight(1, false)]
+        .into_iter()
+        .chain(Input::whole_game())
+    {
+        for (work, spot) in [
+            ("In a move", input.link.clone()),
+            ("In an instance's name", input.block.clone()),
+        ] {
+            input.typing = spot;
+            let mut peers = [false, true].map(|is_floor| Peer::start(&input, is_floor).0);
+            let timings = interleave(3000, &mut peers, |peer| peer.keystroke());
+            row(work, &input, timings, 3.0);
+        }
+    }
+}
+
 pub fn memory() {
     let input = Input::combat(1, false);
     let mut peers = [false, true].map(|is_floor| Peer::start(&input, is_floor).0);

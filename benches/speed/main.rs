@@ -28,8 +28,9 @@ fn main() {
         .skip(1)
         .filter(|argument| !argument.starts_with('-'))
         .collect();
-    let parts: [(&str, fn()); 6] = [
+    let parts: [(&str, fn()); 7] = [
         ("latency", latency::times),
+        ("mistakes", latency::mistakes),
         ("memory", latency::memory),
         ("load", load::all),
         ("content", scaling::content),

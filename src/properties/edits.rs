@@ -86,7 +86,13 @@ fn check_fixes(text: &str, read: fn(&str) -> Read) -> Result<(), TestCaseError> 
                 .filter(|other| other.message == finding.message)
                 .count()
         };
-        let is_gone = of_rule(&new) < of_rule(&old) || alike(&new) < alike(&old);
+        // A fix can bring to light a finding of the same words on another line.
+        let start = moved(finding.place.span.start, &fix.edits);
+        let line = after.file.line(start.min(fixed.len()));
+        let is_still_there = new
+            .iter()
+            .any(|other| other.rule == finding.rule && line.touches(other.place.span.start));
+        let is_gone = !is_still_there || of_rule(&new) < of_rule(&old) || alike(&new) < alike(&old);
         prop_assert!(is_gone, "the finding stays after {}", context);
 
         let is_inserted = |error: &Finding| {

@@ -200,6 +200,19 @@ instance FA_MY_W_FOCUS_1 (C_FightAI) {
 }
 
 #[test]
+fn a_lost_sum_is_not_called_by_its_last_part() {
+    check(
+        "
+instance FA_MY_W_FOCUS_1 (C_FightAI) {
+    move[0] = MOVE_RUN;
+    move[0] += 1;
+    move[0] = MOVE_ATTACK;
+    ^^^^^^^^^^^^^^^^^^^^^^ warning slot-overwritten: the result of `move[0] += 1;` is lost
+};",
+    );
+}
+
+#[test]
 fn names_that_the_engine_never_asks_for() {
     check(
         "

@@ -67,10 +67,14 @@ fn check_writes(
             .replace(assignment)
             .filter(|_| assignment.compound.is_none());
         if let Some(lost) = lost {
-            let (old, new) = (
-                quote(&file[lost.value.span]),
-                quote(&file[assignment.value.span]),
-            );
+            // After `+=` and the like, the lost move is the work of several lines.
+            let is_one_line = lost.compound.is_none();
+            let old = if is_one_line {
+                quote(&file[lost.value.span])
+            } else {
+                format!("the result of {}", quote(&file[lost.span]))
+            };
+            let new = quote(&file[assignment.value.span]);
             let message = format!(
                 "Slot {slot} is set twice and the last one wins, so {old} is lost to {new}. Give each a slot of its own."
             );
@@ -84,7 +88,7 @@ fn check_writes(
                 finding
                     .because(file.place(lost.span), "this move is lost")
                     .fix(relocate(assignment))
-                    .fix(removal),
+                    .fix(is_one_line.then_some(removal)),
             );
         }
         if let Some(message) = write.value.and_then(|value| inert(project, value)) {

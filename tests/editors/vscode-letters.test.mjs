@@ -129,6 +129,21 @@ test("a lone file keeps its bytes, even if typing begins before the extension do
   await assertSaved(code, constants, `/${before}`);
 });
 
+test("typing that goes on while the letters are read again damages none of them", async () => {
+  const { constants } = modWith(samples["Windows-1250"]);
+  const before = read(constants);
+  await code.openAlone(constants);
+  await eventually(async () => {
+    await code.page.keyboard.type("~".repeat(20), { delay: 20 });
+    assert.match(await code.status("encoding"), /8859-1/);
+  });
+  await eventually(async () => {
+    await code.save();
+    assert.match(read(constants), /~/);
+  });
+  assert.equal(read(constants).replaceAll("~", ""), before);
+});
+
 test("the user's own files.encoding wins, and the server follows it", async (t) => {
   code.configureUser({ "files.encoding": "windows1250" });
   t.after(() => code.configureUser({}));

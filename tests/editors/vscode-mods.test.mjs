@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { after, test } from "node:test";
 
-import { copyOf } from "../support/files.mjs";
+import { copyOf, read } from "../support/files.mjs";
 import { games } from "../support/games.mjs";
 import { shows } from "../support/poll.mjs";
 import { buildVsix, startVsCode } from "./drivers/vscode.mjs";
@@ -23,5 +23,10 @@ test("opening only the games' folder finds their three mistakes", async () => {
 });
 
 layerScenarios(code.startIn);
-cardScenarios(code.startIn);
+cardScenarios(async (t, folder) => {
+  const editor = await code.startIn(t, folder);
+  // A file that is opened before this is decoded again, which moves the cursor for a moment.
+  await shows(() => read(`${folder}/.vscode/settings.json`), /files\.encoding/);
+  return editor;
+});
 copyScenarios(code.startIn);

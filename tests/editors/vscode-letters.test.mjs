@@ -6,7 +6,7 @@ import { after, test } from "node:test";
 import { place, read, temporaryFolder, write } from "../support/files.mjs";
 import { eventually, shows } from "../support/poll.mjs";
 import { run } from "./drivers/environment.mjs";
-import { buildVsix, startVsCode } from "./drivers/vscode.mjs";
+import { buildVsix, folderEncoding, startVsCode } from "./drivers/vscode.mjs";
 import { assertBytes, letterScenarios, modWith, samples } from "./letters.mjs";
 import { assertFinding, assertHover, assertSaved } from "./scenarios.mjs";
 
@@ -16,8 +16,6 @@ after(code.stop);
 const polish = "\x8fle \x8dava \xb3\xf3d\x9f";
 const question = /Which language is this mod in/;
 const { messages: notifications, screen } = code;
-const folderEncoding = (folder) =>
-  JSON.parse(read(`${folder}/.vscode/settings.json`))["files.encoding"];
 
 async function answer(language) {
   await code.command("Notifications: Show Notifications");

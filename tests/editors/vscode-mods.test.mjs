@@ -1,10 +1,10 @@
 import assert from "node:assert/strict";
 import { after, test } from "node:test";
 
-import { copyOf, read } from "../support/files.mjs";
+import { copyOf } from "../support/files.mjs";
 import { games } from "../support/games.mjs";
-import { shows } from "../support/poll.mjs";
-import { buildVsix, startVsCode } from "./drivers/vscode.mjs";
+import { eventually, shows } from "../support/poll.mjs";
+import { buildVsix, folderEncoding, startVsCode } from "./drivers/vscode.mjs";
 import { cardScenarios, copyScenarios, layerScenarios } from "./mods.mjs";
 
 const code = await startVsCode({ vsixes: [buildVsix()] });
@@ -26,7 +26,7 @@ layerScenarios(code.startIn);
 cardScenarios(async (t, folder) => {
   const editor = await code.startIn(t, folder);
   // A file that is opened before this is decoded again, which moves the cursor for a moment.
-  await shows(() => read(`${folder}/.vscode/settings.json`), /files\.encoding/);
+  await eventually(() => assert(folderEncoding(folder)));
   return editor;
 });
 copyScenarios(code.startIn);

@@ -3,7 +3,7 @@ import { execFileSync, spawn } from "node:child_process";
 import * as path from "node:path";
 
 import { launchChromium } from "../../support/chromium.mjs";
-import { repository, temporaryFolder, write } from "../../support/files.mjs";
+import { read, repository, temporaryFolder, write } from "../../support/files.mjs";
 import { eventually, patience, shows } from "../../support/poll.mjs";
 import { editors, server } from "./environment.mjs";
 
@@ -21,6 +21,10 @@ export function buildVsix() {
   const script = `${repository}/editors/vscode/scripts/package.mjs`;
   execFileSync(process.execPath, [script, "--server", server, "--out", vsix]);
   return vsix;
+}
+
+export function folderEncoding(folder) {
+  return JSON.parse(read(`${folder}/.vscode/settings.json`))["files.encoding"];
 }
 
 /** Installs the .vsix files into a new VS Code, opens `folder` in Chromium, and drives it. */

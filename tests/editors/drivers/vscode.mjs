@@ -102,6 +102,11 @@ function drive(page, address) {
     const name = encodeURIComponent(path.basename(file));
     return page.locator(`.monaco-editor.focused[data-uri$="/${name}"]`).waitFor();
   }
+  async function focusedFile() {
+    const editor = page.locator(".editor-instance .monaco-editor.focused[data-uri]");
+    const uri = await editor.getAttribute("data-uri", { timeout: 1000 });
+    return decodeURIComponent(new URL(uri).pathname);
+  }
   /** The popup is asked for afresh, since one that is open never learns of a later answer. */
   async function freshHover() {
     // On an open popup these keys give it the focus, so that Escape is sure to close it.
@@ -144,9 +149,14 @@ function drive(page, address) {
     command: (title) => pick(`>${title}`, title),
     async open({ file, line = 1, column = 1 }) {
       const name = path.basename(file);
-      await pick(`${file}:${line}:${column}`, name);
-      await eventually(async () => assert.equal(await cursor(), `${name}:${line}`));
-      await focusOn(file);
+      // For a moment the list still has its earlier rows, and one of them may have this name too.
+      await eventually(async () => {
+        await pick(`${file}:${line}:${column}`, name);
+        await eventually(async () => {
+          assert.equal(await cursor(), `${name}:${line}`);
+          assert.equal(await focusedFile(), file);
+        }, 10_000);
+      });
     },
     colourOf: (word) =>
       page

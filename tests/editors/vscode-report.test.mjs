@@ -19,7 +19,10 @@ code.page.on("console", (message) => {
   if (/Content.Security.Policy.*nonce-/.test(message.text())) violations.push(message.text());
 });
 
-const report = code.page.frameLocator("iframe.webview").frameLocator("#active-frame");
+// VS Code's own page, which holds the report in a frame.
+const holder = code.page.frameLocator("iframe.webview");
+const report = holder.frameLocator("#active-frame");
+const stalkersCell = report.locator("tbody", { hasText: "Moor Stalker" }).locator(".cell.melee");
 const ini = `${fixtures}/redguard/clean/COMBAT.INI`;
 const scrolled = () => report.locator("html").evaluate((root) => root.scrollTop);
 
@@ -37,7 +40,6 @@ test("the report follows an unsaved edit, and keeps its filter and scroll", asyn
     () => report.locator("body").evaluate((body) => getComputedStyle(body).colorScheme),
     /^dark$/,
   );
-  await report.locator("[data-at][tabindex]").first().waitFor();
 
   await report.getByRole("searchbox").fill("melee");
   await report.locator("html").evaluate((root) => (root.scrollTop = 900));
@@ -59,12 +61,57 @@ test("a click on an attack goes to its line", async () => {
   await assertCursorAt(place(ini, "[attack15]"));
 });
 
-test("a click on a cell opens its script", async () => {
+test("links work from the moment a page shows, and it is not drawn twice", async () => {
+  const first = await holder.locator("body").evaluateHandle((body) => {
+    const seen = {};
+    new MutationObserver(([{ target }], observer) => {
+      observer.disconnect();
+      seen.link = target.contentDocument.querySelector("[data-at][tabindex]");
+      target.contentWindow.addEventListener("message", () => (seen.hasHeard = true));
+    }).observe(body, { subtree: true, attributeFilter: ["id"] });
+    return seen;
+  });
   await code.open({ file: `${fixtures}/gothic2/Fight.src` });
   await code.command("combat-ls: Show Combat Report");
-  await report.locator("tbody", { hasText: "Moor Stalker" }).locator(".cell.melee").click();
+  await eventually(async () => assert(await first.evaluate((seen) => seen.hasHeard)));
+
+  assert.equal(await first.evaluate((seen) => seen.link?.isConnected), true);
+  assert.equal(await report.locator("script[src], link").count(), 0);
+});
+
+test("a click on a cell opens its script", async () => {
+  await stalkersCell.click();
   await assertCursorAt(place(`${fixtures}/${stalker}`, "FA_MY_W_FOCUS_"));
   assert.deepEqual(violations, []);
+});
+
+test("the script is the active tab, even if VS Code learns late of the click", async () => {
+  const news = await holder.locator("body").evaluateHandle(() => {
+    const { postMessage } = MessagePort.prototype;
+    const state = { isHeld: false, isSent: false };
+    MessagePort.prototype.postMessage = function (message, ...rest) {
+      if (message.channel !== "did-focus") return postMessage.call(this, message, ...rest);
+      MessagePort.prototype.postMessage = postMessage;
+      state.isHeld = true;
+      const send = () => {
+        postMessage.call(this, message, ...rest);
+        state.isSent = true;
+      };
+      window.top.addEventListener("focusin", send, { once: true });
+    };
+    return state;
+  });
+  // The focus is polled, so it must stay away for a while before its return is news.
+  await eventually(async () => {
+    await code.open({ file: ini });
+    await code.page.waitForTimeout(500);
+    await report.locator("h1").click();
+    await eventually(async () => assert((await news.jsonValue()).isHeld), 2000);
+  });
+
+  await stalkersCell.click();
+  await eventually(async () => assert((await news.jsonValue()).isSent));
+  await assertCursorAt(place(`${fixtures}/${stalker}`, "FA_MY_W_FOCUS_"));
 });
 
 test("the panel names the mod and the file, and survives a reload", async () => {
@@ -73,7 +120,6 @@ test("the panel names the mod and the file, and survives a reload", async () => 
   await Promise.all([code.page.waitForEvent("load"), code.command("Developer: Reload Window")]);
   await shows(() => report.locator("h1").innerText(), /^gothic2: Fight\.src$/);
   await shows(tabs, /Report of gothic2: Fight\.src/);
-  await report.locator("[data-at][tabindex]").first().waitFor();
   await report.locator(".listed", { hasText: "slot-gap" }).getByText("warning").click();
   await assertCursorAt(place(`${fixtures}/${stalker}`, "move[3]"));
 });

@@ -1,4 +1,5 @@
 import { randomUUID } from "node:crypto";
+import { readFileSync } from "node:fs";
 
 import * as vscode from "vscode";
 import type { TextDocumentIdentifier } from "vscode-languageclient/node";
@@ -23,14 +24,24 @@ interface State {
   uri?: string;
 }
 
+interface Shown {
+  panel: vscode.WebviewPanel;
+  uri: vscode.Uri;
+  /** What the page starts with, each time that it is loaded. */
+  firstReport: Report;
+  report: Report;
+}
+
 const viewType = "combat-ls.report";
+
+const webviewOptions: vscode.WebviewOptions = { enableScripts: true, localResourceRoots: [] };
 
 /** The page is made anew once typing pauses for this long. */
 const pauseMilliseconds = 200;
 
 /** The one "Combat Report" panel. */
 export class ReportPanel implements vscode.Disposable {
-  private shown: { panel: vscode.WebviewPanel; uri: vscode.Uri; report: Report } | undefined;
+  private shown: Shown | undefined;
   private timer: NodeJS.Timeout | undefined;
   private readonly assets: vscode.Uri;
   private readonly listeners = vscode.Disposable.from(
@@ -96,31 +107,24 @@ export class ReportPanel implements vscode.Disposable {
   }
 
   private fill(panel: vscode.WebviewPanel, uri: vscode.Uri, report: Report): void {
-    this.shown = { panel, uri, report };
+    this.shown = { panel, uri, firstReport: report, report };
     panel.title = titleOf(report);
-    panel.webview.html = this.hosted(report.html, panel.webview);
+    panel.webview.html = this.hosted(report.html);
   }
 
   private createPanel(): vscode.WebviewPanel {
     const where = { viewColumn: vscode.ViewColumn.Beside, preserveFocus: true };
-    const options = { ...this.webviewOptions(), retainContextWhenHidden: true };
+    const options = { ...webviewOptions, retainContextWhenHidden: true };
     return this.connect(
       vscode.window.createWebviewPanel(viewType, "Combat Report", where, options),
     );
   }
 
-  private webviewOptions(): vscode.WebviewOptions {
-    return { enableScripts: true, localResourceRoots: [this.assets] };
-  }
-
   private connect(panel: vscode.WebviewPanel): vscode.WebviewPanel {
-    // A restored panel still names the folder of the extension's last version.
-    panel.webview.options = this.webviewOptions();
     panel.onDidDispose(() => (this.shown = undefined));
     panel.onDidChangeViewState(() => this.refresh());
     panel.webview.onDidReceiveMessage(async ({ at, isReady }: Message) => {
-      // A page that was moved to another window starts again from its first content.
-      if (isReady && this.shown) await this.send(this.shown.report);
+      if (isReady && this.shown) await this.greet(this.shown);
       if (at) await this.goTo(at);
     });
     return panel;
@@ -136,26 +140,35 @@ export class ReportPanel implements vscode.Disposable {
     }));
     if (this.shown !== shown || report.html === shown.report.html) return;
     shown.report = report;
-    await this.send(report);
+    await this.send(mainOf(report));
   }
 
-  private async send({ html }: Report): Promise<void> {
-    const main = html.slice(html.indexOf("<main>") + "<main>".length, html.lastIndexOf("</main>"));
+  /**
+   * A page that was moved to another window starts again from its first content.
+   * Any other is left as it is, since drawing it again would swallow a click.
+   */
+  private async greet({ firstReport, report }: Shown): Promise<void> {
+    await this.send(report === firstReport ? undefined : mainOf(report));
+  }
+
+  private async send(main: string | undefined): Promise<void> {
     // oxlint-disable-next-line unicorn/require-post-message-target-origin -- A webview is no window.
     await this.shown?.panel.webview.postMessage({ main, uri: this.shown.uri.toString() });
   }
 
   /** Only the page's own style and script, and ours, may run. The server escapes every other `<`. */
-  private hosted(html: string, webview: vscode.Webview): string {
+  private hosted(html: string): string {
     const nonce = randomUUID();
-    const asset = (name: string) => webview.asWebviewUri(vscode.Uri.joinPath(this.assets, name));
+    // Ours go into the page, since VS Code shows it without waiting for linked files.
+    const asset = (name: string) =>
+      readFileSync(vscode.Uri.joinPath(this.assets, name).fsPath, "utf8");
     const policy = `default-src 'none'; style-src 'nonce-${nonce}'; script-src 'nonce-${nonce}'`;
     return html
       .replace(/(?<=Content-Security-Policy" content=")[^"]*/, policy)
       .replace(/<link rel="icon"[^>]*>/, "")
-      .replace("</head>", () => `<link rel="stylesheet" href="${asset("report.css")}"></head>`)
-      .replace("</body>", () => `<script src="${asset("report.js")}"></script></body>`)
-      .replace(/<(style|script|link)\b/g, `<$1 nonce="${nonce}"`);
+      .replace("</head>", () => `<style>${asset("report.css")}</style></head>`)
+      .replace("</body>", () => `<script>${asset("report.js")}</script></body>`)
+      .replace(/<(style|script)\b/g, `<$1 nonce="${nonce}"`);
   }
 
   private async goTo(at: string): Promise<void> {
@@ -166,11 +179,17 @@ export class ReportPanel implements vscode.Disposable {
     await adoptGothicScript(document);
     const editors = vscode.window.visibleTextEditors;
     const beside = editors.find((editor) => editor.document === document) ?? editors[0];
-    await vscode.window.showTextDocument(document, {
+    const { viewColumn } = await vscode.window.showTextDocument(document, {
       viewColumn: beside?.viewColumn ?? vscode.ViewColumn.Beside,
       selection: new vscode.Range(line - 1, 0, line - 1, 0),
     });
+    // VS Code may learn of the click only now, and make the report the active tab again.
+    await vscode.window.showTextDocument(document, viewColumn);
   }
+}
+
+function mainOf({ html }: Report): string {
+  return html.slice(html.indexOf("<main>") + "<main>".length, html.lastIndexOf("</main>"));
 }
 
 /** The page's heading names the mod and the file. */

@@ -19,8 +19,9 @@ function goToLine(event) {
 
 window.addEventListener(
   "message",
-  (/** @type {MessageEvent<{ main: string, uri: string }>} */ { data }) => {
+  (/** @type {MessageEvent<{ main?: string, uri: string }>} */ { data }) => {
     editor.setState({ uri: data.uri });
+    if (data.main === undefined) return;
     document.dispatchEvent(new CustomEvent("newreport", { detail: data.main }));
     makeLinksFocusable();
   },

@@ -66,21 +66,52 @@ fn tactic(number: usize, bodies: &[String; 3]) -> Arc<FightScript> {
     script(number, text)
 }
 
+/// Free names, taken ones, slips, one that a body uses, and those that mean something to the engine.
+const NEW_NAMES: [&str; 11] = [
+    "FA_MY_W_FOCUS_1",
+    "fa_my_g_focus_1",
+    "FA_MY_W_FOCUS_5",
+    "FA_MY_W_STRAFE_1",
+    "FA_MY_W_FOCUS_8",
+    "FA_MY_W_FOCUS_11",
+    "FA_MY_W_FOKUS_1",
+    "FA_USED",
+    "Own",
+    "MOVE_WAIT_LONGER",
+    "MAX_FIGHTAI",
+];
+
+/// The script with one declaration renamed. Any `place` will do.
+fn renamed(old: &FightScript, place: usize, name: &str) -> Arc<FightScript> {
+    let mut text = old.file.text().to_string();
+    if let Some(index) = place.checked_rem(old.declarations.len()) {
+        let span = old.declarations[index].name.span;
+        text.replace_range(span.start..span.end, name);
+    }
+    let file = Source::new(old.file.path.clone(), text);
+    Arc::new(FightScript::parse(file))
+}
+
 fn bodies() -> impl Strategy<Value = [String; 3]> {
     let body = prop_oneof![
         8 => texts::assignments(),
         1 => texts::mangled(texts::assignments()),
         1 => Just("move[0] = Own;".to_owned()),
+        1 => Just("move[0] = FA_USED;".to_owned()),
     ];
     prop::array::uniform3(body)
 }
 
-fn project(scripts: &[Arc<FightScript>], last_compilation: Arc<LastCompilation>) -> Project {
-    Project::new(Inputs {
+fn inputs(scripts: &[Arc<FightScript>], last_compilation: Arc<LastCompilation>) -> Inputs {
+    Inputs {
         scripts: scripts.to_vec(),
         last_compilation,
         ..Inputs::default()
-    })
+    }
+}
+
+fn project(scripts: &[Arc<FightScript>], last_compilation: Arc<LastCompilation>) -> Project {
+    Project::new(inputs(scripts, last_compilation))
 }
 
 /// All that a user can see of it, and where each slot's move comes from.
@@ -130,6 +161,27 @@ proptest! {
             earlier = typed;
         }
     }
+
+    #[test]
+    fn a_project_whose_names_are_typed_in_equals_a_fresh_one(
+        start in prop::collection::vec(bodies(), 1..=HEADS.len()),
+        edits in prop::collection::vec(
+            (any::<prop::sample::Index>(), 0..12_usize, prop::sample::select(&NEW_NAMES[..])),
+            1..20,
+        ),
+        is_patch in any::<bool>(),
+    ) {
+        let mut scripts = class_and_tactics(&start);
+        let last = Arc::<LastCompilation>::default();
+        for (which, place, name) in edits {
+            let edited = which.index(start.len()) + 1;
+            scripts[edited] = renamed(&scripts[edited], place, name);
+            let [typed, fresh] = [last.clone(), Arc::default()].map(|last_compilation| {
+                Project::new(Inputs { is_patch, ..inputs(&scripts, last_compilation) })
+            });
+            prop_assert_eq!(shown(&typed), shown(&fresh));
+        }
+    }
 }
 
 #[test]
@@ -140,6 +192,18 @@ fn typing_in_a_body_compiles_only_its_script_unless_another_inherits_from_it() {
         let last = Arc::<LastCompilation>::default();
         exercise::findings(&project(&scripts, last.clone()));
         scripts[number + 1] = tactic(number, &bodies("move[1] = MOVE_RUN;"));
-        assert_eq!(project(&scripts, last).before_edit.is_some(), is_alone);
+        assert_eq!(project(&scripts, last).last_edit.is_some(), is_alone);
+    }
+}
+
+#[test]
+fn typing_in_a_name_compiles_only_its_script_unless_the_name_is_taken() {
+    let bodies = ["move[0] = MOVE_RUN;"; 3].map(String::from);
+    for (name, is_alone) in [("FA_MY_W_FOCUS_11", true), ("FA_MY_W_FOCUS_2", false)] {
+        let mut scripts = class_and_tactics(&[bodies.clone(), bodies.clone()]);
+        let last = Arc::<LastCompilation>::default();
+        exercise::findings(&project(&scripts, last.clone()));
+        scripts[1] = renamed(&scripts[1], 0, name);
+        assert_eq!(project(&scripts, last).last_edit.is_some(), is_alone);
     }
 }

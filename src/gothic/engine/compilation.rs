@@ -1,5 +1,5 @@
 //! All that the Fight-AI scripts alone decide. It outlives a project, so typing in a content script doesn't redo it,
-//! and typing in a tactic's bodies redoes only that script.
+//! and typing in a tactic's instances redoes only that script.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::{Arc, Mutex, OnceLock};
@@ -19,9 +19,16 @@ pub struct Compilation {
     pub tactics: BTreeMap<i32, Tactic>,
     pub(super) base_numbers: BTreeSet<i32>,
     pub findings: OnceLock<ScriptFindings>,
-    /// If only one script was compiled again: its index, and the findings from before. Those of the others hold.
-    pub before_edit: Option<(usize, ScriptFindings)>,
+    pub last_edit: Option<ScriptEdit>,
     made_under: Conditions,
+}
+
+/// An edit after which only one script was compiled again.
+#[derive(Clone)]
+pub struct ScriptEdit {
+    pub script: usize,
+    pub has_renamed: bool,
+    pub findings_before: ScriptFindings,
 }
 
 /// All of the inputs that a compilation depends on, but for the scripts.
@@ -64,17 +71,23 @@ impl Compilation {
             tactics: BTreeMap::new(),
             base_numbers: BTreeSet::new(),
             findings: OnceLock::new(),
-            before_edit: None,
+            last_edit: None,
             made_under: conditions(inputs),
         };
-        for index in 0..compilation.instances().len() {
-            if let Some(lookup) = compilation.instances()[index].lookup
-                && lookup.situation().exists(game, inputs.engine)
+        compilation.gather_tactics(inputs);
+        compilation
+    }
+
+    fn gather_tactics(&mut self, inputs: &Inputs) {
+        self.tactics.clear();
+        self.base_numbers.clear();
+        for index in 0..self.instances().len() {
+            if let Some(lookup) = self.instances()[index].lookup
+                && lookup.situation().exists(self.game, inputs.engine)
             {
-                compilation.add_to_tactic(index, lookup, inputs.is_patch);
+                self.add_to_tactic(index, lookup, inputs.is_patch);
             }
         }
-        compilation
     }
 
     fn add_to_tactic(&mut self, index: usize, lookup: Lookup, is_patch: bool) {
@@ -99,7 +112,7 @@ impl Compilation {
         match self.changed_scripts(inputs)?[..] {
             [] => {}
             [(index, script)] if self.symbols.can_take(index, script) => {
-                Arc::make_mut(&mut self).recompile(index, script.clone())?;
+                Arc::make_mut(&mut self).recompile(index, script.clone(), inputs)?;
             }
             _ => return None,
         }
@@ -131,7 +144,8 @@ impl Compilation {
     }
 
     /// Gives nothing, and is of no more use, if the script no longer has the same instances of the class.
-    fn recompile(&mut self, index: usize, script: Arc<FightScript>) -> Option<()> {
+    fn recompile(&mut self, index: usize, script: Arc<FightScript>, inputs: &Inputs) -> Option<()> {
+        let has_renamed = !self.symbols.scripts[index].respelt_in(&script).is_empty();
         self.symbols.take(index, script);
         let bodies = Bodies::of(&self.symbols, index..index + 1);
         let id = |instance: &Instance| instance.id;
@@ -140,7 +154,14 @@ impl Compilation {
             return None;
         }
         self.bodies.replace(index, bodies);
-        self.before_edit = self.findings.take().map(|findings| (index, findings));
+        if has_renamed {
+            self.gather_tactics(inputs);
+        }
+        self.last_edit = self.findings.take().map(|findings_before| ScriptEdit {
+            script: index,
+            has_renamed,
+            findings_before,
+        });
         Some(())
     }
 }

@@ -12,7 +12,7 @@ use std::ops::Deref;
 use std::sync::Arc;
 
 pub use crate::daedalus::Id;
-pub use compilation::{Compilation, LastCompilation};
+pub use compilation::{Compilation, LastCompilation, ScriptEdit};
 pub use draw::{Draw, Share};
 use instances::Bodies;
 pub use instances::{Instance, Write};

@@ -9,7 +9,7 @@ use smol_str::SmolStr;
 use super::{Base, Inputs, Scope};
 use crate::daedalus::{Declaration, DeclarationKind, Expr, Id, Name, evaluate_constant};
 use crate::gothic::FightScript;
-use crate::gothic::schema::{CLASS, Game, MOVES, Move, SLOT_ARRAY, SLOTS};
+use crate::gothic::schema::{CLASS, Game, INSTANCE_PREFIX, MOVES, Move, SLOT_ARRAY, SLOTS};
 use crate::text::{Place, Source};
 
 #[derive(Clone)]
@@ -161,9 +161,36 @@ impl Symbols {
             && index >= self.first_judged
             && old.file.key == new.file.key
             && old.file.is_compiled == new.file.is_compiled
-            && old.declares_the_same_as(new)
+            && old.has_the_shape_of(new)
             && self.has_only_own_instances(index)
             && !self.targets.iter().enumerate().any(is_used_elsewhere)
+            && self.can_take_names(index, new)
+    }
+
+    /// Whether the names stay, but for one instance's, which neither was nor is anything else's concern.
+    fn can_take_names(&self, script: usize, new: &FightScript) -> bool {
+        let index = match self.scripts[script].respelt_in(new)[..] {
+            [] => return true,
+            [index] => index,
+            _ => return false,
+        };
+        let id = Id { script, index };
+        let old = self.declaration(id);
+        let new_key = &new.declarations[index].name.key;
+        let uses_new_name = |other: &Arc<FightScript>| other.used_names.contains(new_key);
+        // With the prefix, it is none of the names that tell the game, the class or the limit.
+        old.kind == DeclarationKind::Instance
+            && old.name.key.starts_with(INSTANCE_PREFIX)
+            && new_key.starts_with(INSTANCE_PREFIX)
+            && self.is_alone_with_its_name(id)
+            && self.get(new_key).is_none()
+            && !self.scripts.iter().any(uses_new_name)
+    }
+
+    fn is_alone_with_its_name(&self, id: Id) -> bool {
+        self.get(&self.declaration(id).name.key) == Some(id)
+            && self.replaced(id).is_none()
+            && self.duplicates.iter().all(|&(_, first)| first != id)
     }
 
     /// Whether a script declares only instances and prototypes, none of which inherits from another script's.
@@ -178,9 +205,15 @@ impl Symbols {
     }
 
     /// Only if [`Self::can_take`] allows it.
-    pub(super) fn take(&mut self, index: usize, script: Arc<FightScript>) {
-        self.targets[index] = resolve(&self.names, &script);
-        self.scripts[index] = script;
+    pub(super) fn take(&mut self, script: usize, new: Arc<FightScript>) {
+        let old = &self.scripts[script];
+        for index in old.respelt_in(&new) {
+            self.names.remove(&old.declarations[index].name.key);
+            let key = new.declarations[index].name.key.clone();
+            self.names.insert(key, Id { script, index });
+        }
+        self.targets[script] = resolve(&self.names, &new);
+        self.scripts[script] = new;
     }
 
     /// In compile order.

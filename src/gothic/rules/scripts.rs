@@ -6,6 +6,7 @@ use std::sync::Arc;
 use super::situations::{self, Slips};
 use super::{names, slots};
 use crate::gothic::Project;
+use crate::gothic::engine::ScriptEdit;
 use crate::ide::rules::TOO_MANY_FINDINGS;
 use crate::ide::{Finding, Findings};
 
@@ -18,9 +19,9 @@ pub struct ScriptFindings {
 
 impl ScriptFindings {
     pub(super) fn of(project: &Project) -> Self {
-        let before_edit = project.before_edit.as_ref();
-        before_edit
-            .and_then(|(script, before)| before.after_edit(project, *script))
+        let last_edit = project.last_edit.as_ref();
+        last_edit
+            .and_then(|edit| Self::after(edit, project))
             .unwrap_or_else(|| Self::in_scripts(project, project.symbols.judged()))
     }
 
@@ -48,19 +49,25 @@ impl ScriptFindings {
         }
     }
 
-    /// Nothing if the script has or had a slip, since two slips may be meant as one name.
-    fn after_edit(&self, project: &Project, script: usize) -> Option<Self> {
+    /// Nothing if the edit may bear on another script's slip, whose fix depends on which names are free.
+    fn after(edit: &ScriptEdit, project: &Project) -> Option<Self> {
+        let (script, before) = (edit.script, &edit.findings_before);
         let edited = Self::in_scripts(project, script..script + 1);
-        if self.slips.has_any_in(script) || edited.slips.has_any_in(script) {
+        let has_own_slips = before.slips.has_any_in(script) || edited.slips.has_any_in(script);
+        let slips = if !before.slips.has_any_outside(script) {
+            edited.slips
+        } else if edit.has_renamed || has_own_slips {
             return None;
-        }
+        } else {
+            before.slips.clone()
+        };
         let key = &project.symbols.scripts[script].file.key;
-        let mut by_file = self.by_file.clone()?;
+        let mut by_file = before.by_file.clone()?;
         by_file.retain(|in_file| in_file[0].place.file.key != *key);
         by_file.extend(edited.by_file?);
         Some(Self {
             by_file: Some(by_file),
-            slips: self.slips.clone(),
+            slips,
         })
     }
 }

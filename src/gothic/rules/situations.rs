@@ -39,6 +39,10 @@ impl Slips {
         self.corrections.keys().any(|id| id.script == script)
     }
 
+    pub fn has_any_outside(&self, script: usize) -> bool {
+        self.corrections.keys().any(|id| id.script != script)
+    }
+
     pub fn correction(&self, id: Id) -> Option<Lookup> {
         *self.corrections.get(&id)?
     }

@@ -34,8 +34,6 @@ interface Shown {
 
 const viewType = "combat-ls.report";
 
-const webviewOptions: vscode.WebviewOptions = { enableScripts: true, localResourceRoots: [] };
-
 /** The page is made anew once typing pauses for this long. */
 const pauseMilliseconds = 200;
 
@@ -114,7 +112,7 @@ export class ReportPanel implements vscode.Disposable {
 
   private createPanel(): vscode.WebviewPanel {
     const where = { viewColumn: vscode.ViewColumn.Beside, preserveFocus: true };
-    const options = { ...webviewOptions, retainContextWhenHidden: true };
+    const options = { enableScripts: true, localResourceRoots: [], retainContextWhenHidden: true };
     return this.connect(
       vscode.window.createWebviewPanel(viewType, "Combat Report", where, options),
     );

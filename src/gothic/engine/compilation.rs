@@ -145,8 +145,7 @@ impl Compilation {
 
     /// Gives nothing, and is of no more use, if the script no longer has the same instances of the class.
     fn recompile(&mut self, index: usize, script: Arc<FightScript>, inputs: &Inputs) -> Option<()> {
-        let has_renamed = !self.symbols.scripts[index].respelt_in(&script).is_empty();
-        self.symbols.take(index, script);
+        let has_renamed = self.symbols.take(index, script);
         let bodies = Bodies::of(&self.symbols, index..index + 1);
         let id = |instance: &Instance| instance.id;
         let old_ids = self.instances_in(index).iter().map(id);

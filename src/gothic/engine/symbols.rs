@@ -204,16 +204,18 @@ impl Symbols {
         })
     }
 
-    /// Only if [`Self::can_take`] allows it.
-    pub(super) fn take(&mut self, script: usize, new: Arc<FightScript>) {
+    /// Only if [`Self::can_take`] allows it. Tells whether a name has changed.
+    pub(super) fn take(&mut self, script: usize, new: Arc<FightScript>) -> bool {
         let old = &self.scripts[script];
-        for index in old.respelt_in(&new) {
+        let renamed = old.respelt_in(&new);
+        for &index in &renamed {
             self.names.remove(&old.declarations[index].name.key);
             let key = new.declarations[index].name.key.clone();
             self.names.insert(key, Id { script, index });
         }
         self.targets[script] = resolve(&self.names, &new);
         self.scripts[script] = new;
+        !renamed.is_empty()
     }
 
     /// In compile order.

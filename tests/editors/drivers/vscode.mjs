@@ -98,14 +98,10 @@ function drive(page, address) {
     return `${await text(".editor-group-container.active .tab.active .label-name")}:${line}`;
   }
   /** A file shows before its editor has the focus, and keys sent in between are lost. */
-  function focusOn(file) {
-    const name = encodeURIComponent(path.basename(file));
-    return page.locator(`.monaco-editor.focused[data-uri$="/${name}"]`).waitFor();
-  }
-  async function focusedFile() {
-    const editor = page.locator(".editor-instance .monaco-editor.focused[data-uri]");
-    const uri = await editor.getAttribute("data-uri", { timeout: 1000 });
-    return decodeURIComponent(new URL(uri).pathname);
+  function focusOn(file, timeout = patience) {
+    const uriPath = file.split("/").map(encodeURIComponent).join("/");
+    const editor = `.editor-instance .monaco-editor.focused[data-uri$="${uriPath}"]`;
+    return page.locator(editor).waitFor({ timeout });
   }
   /** The popup is asked for afresh, since one that is open never learns of a later answer. */
   async function freshHover() {
@@ -154,7 +150,7 @@ function drive(page, address) {
         await pick(`${file}:${line}:${column}`, name);
         await eventually(async () => {
           assert.equal(await cursor(), `${name}:${line}`);
-          assert.equal(await focusedFile(), file);
+          await focusOn(file, 1000);
         }, 10_000);
       });
     },

@@ -31,13 +31,13 @@ pub struct Head {
 
 impl Outline {
     pub fn new(file: Arc<Source>) -> Self {
-        let mut reader = Reader {
+        let mut finder = HeadFinder {
             lexer: Lexer::new(file.text(), content(file.text())),
             heads: Vec::new(),
             has_unclosed_block: false,
         };
-        reader.read();
-        let mut heads = reader.heads;
+        finder.read();
+        let mut heads = finder.heads;
         heads.shrink_to_fit();
         Self { file, heads }
     }
@@ -98,7 +98,7 @@ fn compact(mut tree: Script) -> Script {
     tree
 }
 
-struct Reader<'a> {
+struct HeadFinder<'a> {
     lexer: Lexer<'a>,
     heads: Vec<Head>,
     /// From then on braces can't be trusted to end a body.
@@ -116,7 +116,7 @@ fn next_code<'a>(lexer: &mut Lexer<'a>) -> Token<'a> {
         .unwrap_or(end)
 }
 
-impl<'a> Reader<'a> {
+impl<'a> HeadFinder<'a> {
     fn take_if(&mut self, is_wanted: impl FnOnce(&Token) -> bool) -> Option<Token<'a>> {
         let before = self.lexer.position;
         let token = next_code(&mut self.lexer);

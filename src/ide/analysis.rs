@@ -1,10 +1,7 @@
 use std::sync::Arc;
 
-use super::{Allow, Completion, Findings, Fix, Hint, Hover, Lens, Link, Reference, Symbol, Token};
+use super::{Action, Allow, Completion, Findings, Hint, Hover, Lens, Link, Reference, Refusal, Symbol, Token};
 use crate::text::{Edit, Place, Source, Span};
-
-/// Why a rename or a formatting can't be done, for the user to read.
-pub type Refusal = String;
 
 /// What a game's model answers about its files. A feature that it lacks answers with nothing.
 pub trait Analysis: Send + Sync {
@@ -71,7 +68,7 @@ pub trait Analysis: Send + Sync {
     }
 
     /// Changes that are offered at a place without a finding, such as making a copy.
-    fn actions(&self, _file: &Arc<Source>, _offset: usize) -> Vec<Fix> {
+    fn actions(&self, _file: &Arc<Source>, _offset: usize) -> Vec<Action<'_>> {
         Vec::new()
     }
 

@@ -40,13 +40,12 @@ impl Card {
             .max()
             .unwrap_or(0);
         let fence = "`".repeat(longest_run.max(2) + 1);
-        let answer =
-            (!self.answer.is_empty()).then(|| format!("{fence}text\n{}\n{fence}", self.answer));
-        answer
-            .into_iter()
-            .chain(self.notes.iter().map(|note| escape_markdown(note)))
-            .collect::<Vec<_>>()
-            .join("\n\n")
+        let mut parts = Vec::new();
+        if !self.answer.is_empty() {
+            parts.push(format!("{fence}text\n{}\n{fence}", self.answer));
+        }
+        parts.extend(self.notes.iter().map(|note| escape_markdown(note)));
+        parts.join("\n\n")
     }
 }
 

@@ -71,13 +71,12 @@ impl<'a> Findings<'a> {
         }
     }
 
-    fn level(&self, rule: &Rule) -> Option<Option<Severity>> {
-        self.levels?.get(rule.name).copied()
-    }
-
+    /// With the user's severity. Nothing if its rule is turned off.
     fn leveled(&self, finding: Finding) -> Option<Finding> {
-        let severity = self.level(finding.rule).unwrap_or(Some(finding.severity))?;
-        Some(finding.severity(severity))
+        match self.levels.and_then(|levels| levels.get(finding.rule.name)) {
+            Some(&level) => Some(finding.severity(level?)),
+            None => Some(finding),
+        }
     }
 
     fn is_allowed(&mut self, finding: &Finding) -> bool {

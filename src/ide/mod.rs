@@ -1,5 +1,6 @@
 //! The plain types that both games answer in. Nothing here knows a game or LSP.
 
+mod action;
 mod allow;
 mod analysis;
 mod answers;
@@ -10,7 +11,8 @@ pub mod rules;
 pub mod words;
 
 pub use allow::{Allow, allow_comment, find_allows};
-pub use analysis::{Analysis, Refusal};
+pub use action::{Action, Refusal};
+pub use analysis::Analysis;
 pub use answers::*;
 pub use card::{Card, escape_markdown};
 pub use finding::{Finding, Fix, Safety};

@@ -26,11 +26,10 @@ pub fn short_list(items: impl IntoIterator<Item = impl Display>) -> String {
         .take(6)
         .map(|item| item.to_string())
         .collect();
-    shown.extend(
-        Some(items.count())
-            .filter(|&rest| rest > 0)
-            .map(|rest| format!("{rest} more")),
-    );
+    let rest = items.count();
+    if rest > 0 {
+        shown.push(format!("{rest} more"));
+    }
     list(shown)
 }
 
@@ -61,10 +60,10 @@ pub fn quote(text: &str) -> String {
     format!("`{}`", visible(text, 60))
 }
 
-/// The one candidate that `word` is likely a slip for, in any letter case.
+/// The one candidate that `word` is likely a typo for, in any letter case.
 pub fn closest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
-    const MOST_SLIPS: usize = 3;
-    let allowed = (word.len() / 3).clamp(1, MOST_SLIPS);
+    const MOST_TYPOS: usize = 3;
+    let allowed = (word.len() / 3).clamp(1, MOST_TYPOS);
     let mut candidates = candidates
         .into_iter()
         .filter(|other| other.len().abs_diff(word.len()) <= allowed)

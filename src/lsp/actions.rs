@@ -32,41 +32,44 @@ impl Session {
             None => true,
         };
         let span = self.span(&subject.file, params.range);
-        let mut offers = Vec::new();
+        let mut actions = Vec::new();
         if is_wanted(CodeActionKind::QUICKFIX) {
-            offers = quick_fixes(subject, span);
+            for (finding, fix) in quick_fixes(subject, span) {
+                let edit = self.workspace_edit(snapshot, subject, &fix.edits);
+                actions.push(self.code_action(&fix.title, finding, fix.safety, edit));
+            }
         }
         if let Some(analysis) = subject.unit.model.analysis()
             && is_wanted(CodeActionKind::REFACTOR)
         {
-            let actions = analysis.actions(&subject.file, span.start);
-            offers.extend(actions.into_iter().map(|fix| (None, fix)));
+            for action in analysis.actions(&subject.file, span.start) {
+                let edit = action
+                    .edits()
+                    .and_then(|edits| self.workspace_edit(snapshot, subject, &edits));
+                actions.push(self.code_action(&action.title, None, Safety::Manual, edit));
+            }
         }
-        let actions = offers
-            .into_iter()
-            .map(|offer| self.code_action(snapshot, subject, offer));
-        actions.collect()
+        actions
     }
 
     fn code_action(
         &self,
-        snapshot: &Snapshot,
-        subject: &Subject,
-        (finding, fix): Offer,
+        title: &str,
+        finding: Option<&Finding>,
+        safety: Safety,
+        edit: Result<WorkspaceEdit, Refusal>,
     ) -> CodeActionOrCommand {
-        let command = |name: &str, argument| {
-            Command::new(fix.title.clone(), name.into(), Some(vec![argument]))
-        };
-        let edit = self.workspace_edit(snapshot, subject, &fix.edits);
+        let command =
+            |name: &str, argument| Command::new(title.into(), name.into(), Some(vec![argument]));
         if !self.abilities().action_literals {
             return CodeActionOrCommand::Command(match edit {
                 Ok(edit) => command(APPLY_EDIT, json!(edit)),
                 Err(reason) => command(SHOW_REFUSAL, json!(reason)),
             });
         }
-        let is_preferred = finding.is_some() && edit.is_ok() && fix.safety != Safety::Manual;
+        let is_preferred = finding.is_some() && edit.is_ok() && safety != Safety::Manual;
         CodeActionOrCommand::CodeAction(CodeAction {
-            title: fix.title.clone(),
+            title: title.into(),
             kind: Some(finding.map_or(CodeActionKind::REFACTOR, |_| CodeActionKind::QUICKFIX)),
             diagnostics: finding.map(|finding| vec![self.diagnostic(finding)]),
             is_preferred: is_preferred.then_some(true),

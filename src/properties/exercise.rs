@@ -192,7 +192,7 @@ fn everything(analysis: &dyn Analysis, file: &Arc<Source>, stride: usize) {
             );
         }
         for action in analysis.actions(file, offset) {
-            assert_sound(&action.edits);
+            assert_sound(&action.edits().unwrap_or_default());
         }
         let places = analysis
             .references(file, offset)

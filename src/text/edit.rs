@@ -1,6 +1,7 @@
 use std::ops::Range;
+use std::sync::Arc;
 
-use super::Place;
+use super::{Place, Source, Span};
 
 #[derive(Clone, Debug)]
 pub struct Edit {
@@ -31,6 +32,55 @@ impl Edit {
                 .place(span)
                 .replace(&new[head..new.len() - tail]),
         )
+    }
+}
+
+impl Place {
+    pub fn replace(self, text: impl Into<String>) -> Edit {
+        Edit {
+            place: self,
+            text: text.into(),
+        }
+    }
+
+    /// Takes the whole line along if nothing else is on it, so a comment stays.
+    pub fn remove(self) -> Edit {
+        let (file, span) = (&self.file, self.span);
+        let (first, last) = (file.line(span.start), file.line(span.end));
+        let rest = Span::new(span.end, last.end.max(span.end)).trim(file.text());
+        let is_alone = rest.is_empty() && first.trim(file.text()).start == span.start;
+        let full = file.full_line(span.end);
+        let line_end = if file[full].ends_with(['\r', '\n']) {
+            full.end
+        } else {
+            last.end
+        };
+        let span = if is_alone {
+            Span::new(first.start, line_end)
+        } else {
+            Span::new(span.start, rest.start)
+        };
+        file.place(span).replace("")
+    }
+}
+
+impl Source {
+    /// Adds `lines` after the line around `offset`, with the file's line ends.
+    pub fn insert_below(self: &Arc<Self>, offset: usize, lines: &[String]) -> Edit {
+        let text: String = lines
+            .iter()
+            .flat_map(|line| [self.line_end(), line])
+            .collect();
+        self.place(Span::at(self.line(offset).end)).replace(text)
+    }
+
+    /// Adds `lines` before the line around `offset`, with the file's line ends.
+    pub fn insert_above(self: &Arc<Self>, offset: usize, lines: &[String]) -> Edit {
+        let text: String = lines
+            .iter()
+            .flat_map(|line| [line, self.line_end()])
+            .collect();
+        self.place(Span::at(self.line(offset).start)).replace(text)
     }
 }
 

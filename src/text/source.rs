@@ -3,7 +3,7 @@ use std::ops::Index;
 use std::path::PathBuf;
 use std::sync::{Arc, OnceLock};
 
-use super::{BLANKS, Edit, PathKey, Span};
+use super::{BLANKS, DOS_END_MARK, PathKey, Span};
 
 /// What a column counts.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -184,7 +184,7 @@ impl Source {
             start,
             start
                 + text
-                    .trim_end_matches(['\r', '\n', super::DOS_END_MARK])
+                    .trim_end_matches(['\r', '\n', DOS_END_MARK])
                     .len(),
         )
     }
@@ -211,24 +211,6 @@ impl Source {
         self.line_end_at(offset)
             .unwrap_or_else(|| self.line_end())
             .repeat(count)
-    }
-
-    /// Adds `lines` after the line around `offset`, with the file's line ends.
-    pub fn insert_below(self: &Arc<Self>, offset: usize, lines: &[String]) -> Edit {
-        let text: String = lines
-            .iter()
-            .flat_map(|line| [self.line_end(), line])
-            .collect();
-        self.place(Span::at(self.line(offset).end)).replace(text)
-    }
-
-    /// Adds `lines` before the line around `offset`, with the file's line ends.
-    pub fn insert_above(self: &Arc<Self>, offset: usize, lines: &[String]) -> Edit {
-        let text: String = lines
-            .iter()
-            .flat_map(|line| [line, self.line_end()])
-            .collect();
-        self.place(Span::at(self.line(offset).start)).replace(text)
     }
 }
 
@@ -266,32 +248,5 @@ impl Place {
 
     pub fn text(&self) -> &str {
         &self.file[self.span]
-    }
-
-    pub fn replace(self, text: impl Into<String>) -> Edit {
-        Edit {
-            place: self,
-            text: text.into(),
-        }
-    }
-
-    /// Takes the whole line along if nothing else is on it, so a comment stays.
-    pub fn remove(self) -> Edit {
-        let (file, span) = (&self.file, self.span);
-        let (first, last) = (file.line(span.start), file.line(span.end));
-        let rest = Span::new(span.end, last.end.max(span.end)).trim(file.text());
-        let is_alone = rest.is_empty() && first.trim(file.text()).start == span.start;
-        let full = file.full_line(span.end);
-        let line_end = if file[full].ends_with(['\r', '\n']) {
-            full.end
-        } else {
-            last.end
-        };
-        let span = if is_alone {
-            Span::new(first.start, line_end)
-        } else {
-            Span::new(span.start, rest.start)
-        };
-        file.place(span).replace("")
     }
 }

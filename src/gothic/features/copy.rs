@@ -4,14 +4,16 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::cursor::{Target, target_at};
+use super::tactic_tests::{lines_in_words, tests_of_tactic};
 use super::tactic_text::tactic_text;
 use crate::daedalus::{Id, Name, Program, Statement};
 use crate::gothic::content::Content;
 use crate::gothic::engine::Tactic;
 use crate::gothic::npcs::Npc;
-use crate::gothic::schema::{TACTIC_FIELD, TACTIC_PREFIX};
+use crate::gothic::schema::{TACTIC_FIELD, TACTIC_LIMIT, TACTIC_PREFIX};
 use crate::gothic::{Project, Scope};
-use crate::ide::{Fix, Safety};
+use crate::ide::words::quote;
+use crate::ide::{Action, Fix, Refusal};
 use crate::text::{Edit, Source, Span, file_name};
 
 struct Copy {
@@ -22,7 +24,7 @@ struct Copy {
 }
 
 /// They are offered on the first line of a declaration, and on a tactic's constant.
-pub fn actions(project: &Project, file: &Arc<Source>, offset: usize) -> Vec<Fix> {
+pub fn actions<'a>(project: &'a Project, file: &Arc<Source>, offset: usize) -> Vec<Action<'a>> {
     if project.scope != Scope::Whole || project.lists.is_empty() || project.is_patch {
         return Vec::new();
     }
@@ -34,7 +36,7 @@ pub fn actions(project: &Project, file: &Arc<Source>, offset: usize) -> Vec<Fix>
             instances.find(|instance| is_on_line(project.declaration(instance).name.span));
         if let Some(lookup) = instance.and_then(|instance| instance.lookup) {
             if project.is_declared_twice(script, lookup.tactic) {
-                actions.extend(renumber_copy(project, script, lookup.tactic));
+                actions.extend(renumber_copy(project, script, lookup.tactic).map(Action::from));
             } else {
                 actions.extend(copy_tactic(project, lookup.tactic));
             }
@@ -48,7 +50,7 @@ pub fn actions(project: &Project, file: &Arc<Source>, offset: usize) -> Vec<Fix>
                 || given.iter().any(|given| is_on_line(given.value)))
             && let Some(npc) = project.content.npc_at(Id { script, index })
         {
-            actions.extend(own_copy(project, &npc));
+            actions.extend(own_copy(project, npc));
         } else if let Some((_, Target::Tactic(number))) = target_at(project, file, offset) {
             actions.extend(copy_tactic(project, number));
         }
@@ -69,59 +71,72 @@ fn renumber_copy(project: &Project, script: usize, tactic: i32) -> Option<Fix> {
     project.renumbering(script, tactic, project.free_number([])?)
 }
 
-fn copy_tactic(project: &Project, number: i32) -> Option<Fix> {
+fn copy_tactic(project: &Project, number: i32) -> Option<Action<'_>> {
     let tactic = project.tactics.get(&number)?;
-    let stem = project
-        .file(project.first_member(tactic))
-        .path
-        .file_stem()?
-        .to_string_lossy();
-    let name = project.content.names(number).next().unwrap_or(&stem);
-    let copy = copy(project, tactic, &format!("{name}_Copy"))?;
-    Some(Fix::new(
-        Safety::Manual,
-        format!("Copy to a new tactic ({})", copy.number),
-        copy.edits,
+    Some(Action::new("Copy to a new tactic", move || {
+        let path = &project.file(project.first_member(tactic)).path;
+        let stem = path.file_stem().unwrap_or_default().to_string_lossy();
+        let name = project.content.names(number).next().unwrap_or(&stem);
+        Ok(copy(project, tactic, &format!("{name}_Copy"))?.edits)
+    }))
+}
+
+fn own_copy(project: &Project, npc: Arc<Npc>) -> Option<Action<'_>> {
+    let tactic = project.tactics.get(&npc.tactic?)?;
+    let has_own_body = !ways_to_point(&project.content, &npc, "").is_empty();
+    if !project.loads(tactic.number) || !has_own_body {
+        return None;
+    }
+    let edits = move || own_copy_edits(project, &npc, tactic);
+    Some(Action::new("Give it its own copy of its tactic", edits))
+}
+
+fn own_copy_edits(project: &Project, npc: &Npc, tactic: &Tactic) -> Result<Vec<Edit>, Refusal> {
+    let (content, name) = (&project.content, npc.name.text());
+    let tests = tests_of_tactic(content, tactic.number);
+    if let Some(first) = tests.first() {
+        return Err(format!(
+            "No copy is made, since {} would behave otherwise: the scripts ask who has tactic {}, with {} on {}. \
+             Use \"Copy to a new tactic\" on the tactic, add the new constant to each such test, then give it to the NPC.",
+            quote(name),
+            tactic.number,
+            quote(first.text()),
+            lines_in_words(&tests)
+        ));
+    }
+    let copy = copy(project, tactic, name)?;
+    for pointing in ways_to_point(content, npc, &copy.name) {
+        let edits = [copy.edits.clone(), pointing].concat();
+        let after = content.with_edits(&edits).npc(name);
+        if after.is_some_and(|after| after.tactic == Some(copy.number)) {
+            return Ok(edits);
+        }
+    }
+    Err(format!(
+        "No copy is made, since a new `{TACTIC_FIELD}` line in the body of {} wouldn't decide its tactic.",
+        quote(name)
     ))
 }
 
-fn own_copy(project: &Project, npc: &Npc) -> Option<Fix> {
-    let tactic = project
-        .tactics
-        .get(&npc.tactic?)
-        .filter(|tactic| project.loads(tactic.number))?;
-    let Copy {
-        number,
-        name,
-        edits,
-    } = copy(project, tactic, npc.name.text())?;
-    let edits = ways_to_point(&project.content, npc, &name)
-        .into_iter()
-        .find_map(|pointing| {
-            let edits = [edits.clone(), pointing].concat();
-            let after = project.content.with_edits(&edits).npc(npc.name.text())?;
-            (after.tactic == Some(number)).then_some(edits)
-        })?;
-    Some(Fix::new(
-        Safety::Manual,
-        format!("Give it its own copy of its tactic ({number})"),
-        edits,
-    ))
-}
-
-fn copy(project: &Project, tactic: &Tactic, wanted_name: &str) -> Option<Copy> {
-    let number = project.free_number(project.content.npcs().iter().filter_map(|npc| npc.tactic))?;
-    let folder = project.file(project.first_member(tactic)).path.parent()?;
+fn copy(project: &Project, tactic: &Tactic, wanted_name: &str) -> Result<Copy, Refusal> {
+    let no_number = || {
+        format!("No copy is made, since no number below `{TACTIC_LIMIT}` is free. Raise that first.")
+    };
+    let in_use = project.content.npcs().iter().filter_map(|npc| npc.tactic);
+    let number = project.free_number(in_use).ok_or_else(no_number)?;
+    let text = tactic_text(project, tactic, number).ok_or_else(|| {
+        format!(
+            "No copy is made, since some moves of tactic {} are unknown. Fix its findings, and use only plain `move[0] = ...;` lines.",
+            tactic.number
+        )
+    })?;
     let name = free_name(project, wanted_name, number);
-    let path = folder.join(format!("{name}.d"));
-    let mut edits = vec![
-        Source::new(&path, "")
-            .place(Span::at(0))
-            .replace(tactic_text(project, tactic, number)?),
-    ];
+    let original = &project.file(project.first_member(tactic)).path;
+    let path = original.with_file_name(format!("{name}.d"));
+    let mut edits = vec![Source::new(&path, "").place(Span::at(0)).replace(text)];
     edits.extend(listing(project, path));
     if !project.loads(number) {
-        edits.push(project.raise_limit(number)?);
+        edits.push(project.raise_limit(number).ok_or_else(no_number)?);
     }
     let constant = name.to_ascii_uppercase();
     let declaration = project.content.declare_tactic(&constant, number);
@@ -131,7 +146,7 @@ fn copy(project: &Project, tactic: &Tactic, wanted_name: &str) -> Option<Copy> {
         number.to_string()
     };
     edits.extend(declaration);
-    Some(Copy {
+    Ok(Copy {
         number,
         name,
         edits,

@@ -1,6 +1,7 @@
 //! Instances, moves and tactics in words, for hover, completion, the outline and the views.
 
 use crate::gothic::engine::{Draw, Id, Instance, Share};
+pub use crate::gothic::rules::HOW_TO_GET_THE_MOVES;
 use crate::gothic::schema::{
     Engine, Lookup, Move, Role, SLOTS, Situation, TACTIC_LIMIT, TACTIC_PREFIX, move_label,
 };
@@ -8,9 +9,6 @@ use crate::gothic::{Project, Scope};
 use crate::ide::Card;
 use crate::ide::words::{count, list, short_list, table, visible};
 use crate::text::file_name;
-
-pub const HOW_TO_GET_THE_MOVES: &str = "Put the game's FIGHT.DAT in a folder `_compiled` beside the folder of the scripts, \
-     or set `game-dir` in combat-ls.toml to the folder of the game.";
 
 pub fn summary(project: &Project, instance: &Instance) -> String {
     instance
@@ -173,21 +171,20 @@ fn draw_notes(project: &Project, draw: &Draw) -> Vec<String> {
             move_label(draw.slots[slot], project.engine)
         )
     }));
-    let dead = (!dead.is_empty()).then(|| {
-        format!(
-            "Never picked, because slot {} is empty: {dead}.",
-            draw.live().len()
-        )
-    });
-    let differences = draw.odds().into_iter().filter_map(|(value, _)| {
-        let known = Move::of(value)?;
-        Some(format!(
-            "\"{}\": {}",
-            known.label_in(project.engine),
-            known.open_gothic_note()?
-        ))
-    });
-    dead.into_iter().chain(differences).collect()
+    let mut notes = Vec::new();
+    if !dead.is_empty() {
+        let gap = draw.live().len();
+        notes.push(format!("Never picked, because slot {gap} is empty: {dead}."));
+    }
+    for (value, _) in draw.odds() {
+        if let Some(known) = Move::of(value)
+            && let Some(difference) = known.open_gothic_note()
+        {
+            let label = known.label_in(project.engine);
+            notes.push(format!("\"{label}\": {difference}"));
+        }
+    }
+    notes
 }
 
 fn when_empty(is_empty: bool) -> String {
@@ -211,8 +208,10 @@ pub fn situation_notes(situation: &Situation) -> impl Iterator<Item = String> {
 
 fn situation_note(situation: &Situation, engine: Engine) -> Option<String> {
     match engine {
-        Engine::Original => (situation.role == Role::Unreached)
-            .then(|| "The original engine probably never gets here.".into()),
+        Engine::Original if situation.role == Role::Unreached => {
+            Some("The original engine probably never gets here.".into())
+        }
+        Engine::Original => None,
         Engine::OpenGothic => Some(format!(
             "OpenGothic {}.",
             situation.open_gothic.difference()?

@@ -13,6 +13,7 @@ mod npc_hints;
 mod outline;
 mod rename;
 mod renumber;
+pub(super) mod tactic_tests;
 mod tactic_text;
 mod tokens;
 
@@ -74,7 +75,7 @@ impl Analysis for Project {
         completion::completions(self, file, offset)
     }
 
-    fn actions(&self, file: &Arc<Source>, offset: usize) -> Vec<Fix> {
+    fn actions(&self, file: &Arc<Source>, offset: usize) -> Vec<Action<'_>> {
         copy::actions(self, file, offset)
     }
 

@@ -21,19 +21,20 @@ pub fn definition(project: &Project, file: &Source, offset: usize) -> Vec<Place>
     };
     match target {
         Target::Symbol(id) => {
-            let declared = (!id.is_built_in()).then(|| project.symbols.name(id));
-            declared
-                .into_iter()
-                .chain(animations(project, file, offset).unwrap_or_default())
-                .collect()
+            let mut places = Vec::new();
+            if !id.is_built_in() {
+                places.push(project.symbols.name(id));
+            }
+            places.extend(animations(project, file, offset).unwrap_or_default());
+            places
         }
         Target::Npc(npc) => {
-            let is_declared_here = npc.name.file.key == file.key && npc.name.span == span;
-            let declared = (!is_declared_here).then(|| npc.name.clone());
-            declared
-                .into_iter()
-                .chain(npc.tactic.and_then(|number| first_member(project, number)))
-                .collect()
+            let mut places = Vec::new();
+            if npc.name.file.key != file.key || npc.name.span != span {
+                places.push(npc.name.clone());
+            }
+            places.extend(npc.tactic.and_then(|number| first_member(project, number)));
+            places
         }
         Target::Instance(instance) => vec![project.name(instance)],
         Target::SlotArray => {
@@ -301,8 +302,9 @@ fn constant_lenses(project: &Project, script: usize) -> Vec<Lens<'_>> {
                 .and_then(|id| uses.get_mut(&id))
             {
                 *total += 1;
-                places
-                    .extend((places.len() < PLACES_PER_LENS).then(|| other.file.place(name.span)));
+                if places.len() < PLACES_PER_LENS {
+                    places.push(other.file.place(name.span));
+                }
             }
         }
     }

@@ -243,6 +243,9 @@ pub static TACTIC_OVERWRITTEN: Rule = Rule {
     ],
 };
 
+pub const HOW_TO_GET_THE_MOVES: &str = "Put the game's FIGHT.DAT in a folder `_compiled` beside the folder of the scripts, \
+     or set `game-dir` in combat-ls.toml to the folder of the game.";
+
 pub static UNKNOWN_MOVES: Rule = Rule {
     name: "unknown-moves",
     severity: Hint,

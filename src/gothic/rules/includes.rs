@@ -2,8 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
-use super::{FILE_NOT_INCLUDED, MISSING_INCLUDE, UNKNOWN_MOVES};
-use crate::gothic::features::describe::HOW_TO_GET_THE_MOVES;
+use super::{FILE_NOT_INCLUDED, HOW_TO_GET_THE_MOVES, MISSING_INCLUDE, UNKNOWN_MOVES};
 use crate::gothic::{Base, Project};
 use crate::ide::words::{did_you_mean, quote};
 use crate::ide::{Findings, Fix, Safety};
@@ -76,13 +75,15 @@ pub fn check_stray(project: &Project, findings: &mut Findings) {
         file_name(&list.file.path)
     );
 
-    let title = format!("Add this file to {}", file_name(&list.file.path));
-    let fix = entry
-        .is_ascii()
-        .then(|| Fix::new(Safety::Unsafe, title, [edit]).bringing(names));
-    let renumbering =
-        || project.renumbering(others.len(), first.lookup?.tactic, project.free_number([])?);
-    let fix = if is_copy { renumbering() } else { fix };
+    let fix = if is_copy {
+        let numbers = first.lookup.zip(project.free_number([]));
+        numbers.and_then(|(lookup, free)| project.renumbering(others.len(), lookup.tactic, free))
+    } else if entry.is_ascii() {
+        let title = format!("Add this file to {}", file_name(&list.file.path));
+        Some(Fix::new(Safety::Unsafe, title, [edit]).bringing(names))
+    } else {
+        None
+    };
     let last_entry = list.entries.last().map_or(Span::at(0), |entry| entry.span);
     findings.add(
         FILE_NOT_INCLUDED

@@ -273,9 +273,10 @@ pub fn check_duplicates(project: &Project, slips: &Slips, findings: &mut Finding
             let to = (*free_number.get_or_init(|| project.free_number([])))?;
             let has_room = renumberings.len() < MOST_RENUMBERINGS;
             let make = || {
-                has_room
-                    .then(|| project.renumbering(later.script, tactic, to))
-                    .flatten()
+                if !has_room {
+                    return None;
+                }
+                project.renumbering(later.script, tactic, to)
             };
             renumberings
                 .entry((later.script, tactic))

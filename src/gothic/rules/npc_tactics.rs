@@ -10,7 +10,7 @@ use crate::gothic::schema::{TACTIC_FIELD, TACTIC_PREFIX};
 use crate::ide::words::{closest, did_you_mean, quote};
 use crate::ide::{Findings, Fix, Safety};
 
-/// Far more than a mod declares; it keeps a file of nothing but slips from taking long.
+/// Far more than a mod declares; it keeps a file of nothing but typos from taking long.
 const MOST_CANDIDATES: usize = 500;
 
 pub fn check(project: &Project, findings: &mut Findings) {

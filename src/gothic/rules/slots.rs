@@ -119,10 +119,14 @@ fn out_of_range(
         );
         return Some(SLOT_OUT_OF_RANGE.at(place(), message));
     }
-    (slot as usize >= SLOTS).then(|| {
-        let message = format!("The engine reads only slots 0 to {}, whatever the array's size, so this move is never picked. Use one of those.", SLOTS - 1);
-        SLOT_OUT_OF_RANGE.at(place(), message).severity(Severity::Warning)
-    })
+    if (slot as usize) < SLOTS {
+        return None;
+    }
+    let message = format!(
+        "The engine reads only slots 0 to {}, whatever the array's size, so this move is never picked. Use one of those.",
+        SLOTS - 1
+    );
+    Some(SLOT_OUT_OF_RANGE.at(place(), message).severity(Severity::Warning))
 }
 
 fn inert(project: &Project, value: i32) -> Option<String> {

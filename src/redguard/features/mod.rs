@@ -1,7 +1,7 @@
 //! The editor features for COMBAT.INI, a file each.
 
 mod completion;
-mod copy;
+pub(super) mod copy;
 pub(super) mod describe;
 mod format;
 mod hints;
@@ -90,8 +90,8 @@ impl Analysis for Combat {
         navigation::lenses(self)
     }
 
-    fn actions(&self, _: &Arc<Source>, offset: usize) -> Vec<Fix> {
-        copy::copy_attack(self, offset).into_iter().collect()
+    fn actions(&self, _: &Arc<Source>, offset: usize) -> Vec<Action<'_>> {
+        Vec::from_iter(copy::copy_attack(self, offset).map(Action::from))
     }
 
     fn tokens(&self, _: &Arc<Source>) -> Vec<Token> {

@@ -8,7 +8,7 @@ use super::{Base, Layer, Stack, checks, format};
 use crate::ide::words::visible;
 use crate::ide::*;
 use crate::redguard::Combat;
-use crate::redguard::features::{describe, renumber};
+use crate::redguard::features::{copy, describe, renumber};
 use crate::redguard::schema::{Table, ValueKind};
 use crate::redguard::syntax::{Code, parse_line};
 use crate::text::{Edit, Place, Source, Span};
@@ -303,20 +303,18 @@ impl Analysis for Patch {
         lenses
     }
 
-    fn actions(&self, _: &Arc<Source>, cursor: usize) -> Vec<Fix> {
-        let (combat, merged) = self.merged();
+    fn actions(&self, _: &Arc<Source>, cursor: usize) -> Vec<Action<'_>> {
+        let combat = self.stack.combat();
         let editor = Editor::new(self.text());
         let free = Table::Attack.id(combat.end(Table::Attack));
         if self.stack.later_mod_with(free).is_some() {
             return Vec::new();
         }
-        let actions = self
+        let copy = self
             .to_merged(cursor)
-            .map(|offset| combat.actions(merged, offset));
-        let actions = actions.into_iter().flatten();
-        actions
-            .filter_map(|action| editor.translate(&self.stack, action))
-            .collect()
+            .and_then(|offset| copy::copy_attack(combat, offset))
+            .and_then(|copy| editor.translate(&self.stack, copy));
+        Vec::from_iter(copy.map(Action::from))
     }
 
     fn tokens(&self, _: &Arc<Source>) -> Vec<Token> {

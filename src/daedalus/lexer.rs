@@ -9,6 +9,8 @@ pub enum TokenKind {
     String,
     Symbol,
     Comment,
+    /// As pasted from a forum. It is a token, so that a syntax error can name it.
+    NoBreakSpace,
     /// A string or a comment that runs to the end of the file.
     Unclosed,
     End,
@@ -35,6 +37,10 @@ impl Token<'_> {
     pub fn is_name(&self) -> bool {
         self.kind == TokenKind::Name
     }
+
+    pub fn is_code(&self) -> bool {
+        !matches!(self.kind, TokenKind::Comment | TokenKind::NoBreakSpace)
+    }
 }
 
 /// Every byte outside ASCII counts as a letter, as the compiler reads bytes in no particular encoding.
@@ -52,6 +58,18 @@ fn is_name_byte(byte: u8) -> bool {
     TABLE[usize::from(byte)]
 }
 
+const NO_BREAK_SPACE: char = '\u{a0}';
+
+#[inline]
+fn name_length(text: &str) -> usize {
+    let length = text.bytes().take_while(|&byte| is_name_byte(byte)).count();
+    let word = &text[..length];
+    if word.is_ascii() {
+        return length;
+    }
+    word.find(NO_BREAK_SPACE).unwrap_or(length)
+}
+
 pub fn is_name(text: &str) -> bool {
     tokens(text)
         .next()
@@ -64,7 +82,7 @@ pub fn tokens(text: &str) -> impl Iterator<Item = Token<'_>> {
 
 /// The tokens of a part of `text`, without comments.
 pub fn code_tokens(text: &str, part: Span) -> impl Iterator<Item = Token<'_>> + Clone {
-    Lexer::new(text, part).filter(|token| token.kind != TokenKind::Comment)
+    Lexer::new(text, part).filter(Token::is_code)
 }
 
 /// The names that cover one of `offsets`, which are in rising order. Those in comments and strings are none.
@@ -159,7 +177,9 @@ impl<'a> Lexer<'a> {
         }
         let before = bytes[self.position..offset].iter().rev();
         self.position = offset - before.take_while(|&&byte| is_name_byte(byte)).count();
-        self.next().filter(|token| token.is_name())
+        // No-break spaces may part that run of bytes into several names.
+        self.find(|token| token.span.end > offset)
+            .filter(Token::is_name)
     }
 }
 
@@ -186,10 +206,9 @@ fn next_token(text: &str) -> Option<(TokenKind, usize)> {
             TokenKind::String,
             memchr::memchr(b'"', rest).map(|at| at + 2),
         ),
-        // A no-break space, as pasted from a forum: alone, the error can name it.
-        [0xc2, 0xa0, ..] => (TokenKind::Symbol, 2),
+        [0xc2, 0xa0, ..] => (TokenKind::NoBreakSpace, NO_BREAK_SPACE.len_utf8()),
         [first, ..] if is_name_byte(*first) => {
-            let (length, digits) = (run(0, is_name_byte), run(0, |byte| byte.is_ascii_digit()));
+            let (length, digits) = (name_length(text), run(0, |byte| byte.is_ascii_digit()));
             match bytes[length..] {
                 _ if digits < length => (TokenKind::Name, length),
                 [b'.', ..] => (

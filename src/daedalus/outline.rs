@@ -112,7 +112,7 @@ fn next_code<'a>(lexer: &mut Lexer<'a>) -> Token<'a> {
         text: "",
     };
     lexer
-        .find(|token| token.kind != TokenKind::Comment)
+        .find(Token::is_code)
         .unwrap_or(end)
 }
 

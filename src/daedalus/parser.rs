@@ -36,7 +36,7 @@ pub struct Parser<'a> {
 impl Script {
     pub fn parse(file: Arc<Source>) -> Self {
         let whole = content(file.text());
-        let mut script = Self::parse_part(file, whole);
+        let mut script = Self::parse_tokens(file, whole, |_| true);
         script.allows = find_allows(&script.file, &script.comments, |offset| {
             let declarations = &script.declarations;
             let index = declarations
@@ -47,13 +47,18 @@ impl Script {
         script
     }
 
-    /// The declarations within `part`, without their `allow` comments.
+    /// The declarations within `part`, without their `allow` comments. Nobody judges their syntax,
+    /// so a no-break space counts as a space.
     pub(super) fn parse_part(file: Arc<Source>, part: Span) -> Self {
+        Self::parse_tokens(file, part, |token| token.is_code())
+    }
+
+    fn parse_tokens(file: Arc<Source>, part: Span, is_kept: impl Fn(&Token) -> bool) -> Self {
         let (mut code, mut comments) = (Vec::with_capacity(part.len() / 8), Vec::new());
         for token in Lexer::new(file.text(), part) {
             if token.kind == TokenKind::Comment {
                 comments.push(token.span);
-            } else {
+            } else if is_kept(&token) {
                 code.push(token);
             }
         }

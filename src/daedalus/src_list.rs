@@ -22,10 +22,16 @@ pub struct SrcEntry {
     pub meant: Option<String>,
 }
 
+/// Some tools fill the end of a file with NUL bytes.
+fn is_padding(c: char) -> bool {
+    c == '\0' || c.is_ascii_whitespace()
+}
+
 impl SrcList {
     pub fn parse(file: Arc<Source>) -> Self {
         let (mut entries, mut comments) = (Vec::new(), Vec::new());
-        for line in lines(file.text()) {
+        for mut line in lines(file.text()) {
+            line.end = line.start + file[line].trim_end_matches(is_padding).len();
             let comment = file[line]
                 .find("//")
                 .map(|at| Span::new(line.start + at, line.end));
@@ -68,8 +74,11 @@ impl SrcList {
         let below = path.strip_prefix(shared).unwrap_or(path);
         let entry = "..\\".repeat(steps_up) + &below.to_string_lossy().replace('/', "\\");
         let text = self.file.text();
-        let end = text[..content(text).end].trim_ascii_end().len();
-        let edit = self.file.insert_below(end, std::slice::from_ref(&entry));
+        let end = text[..content(text).end].trim_end_matches(is_padding).len();
+        let line_end = self.file.line(end).end.max(end);
+        let before_nuls = text[end..line_end].find('\0').map_or(line_end, |at| end + at);
+        let new_line = format!("{}{entry}", self.file.line_end());
+        let edit = self.file.place(Span::at(before_nuls)).replace(new_line);
         (entry, edit)
     }
 

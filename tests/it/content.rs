@@ -215,3 +215,18 @@ fn a_large_tree_is_read_in_the_background_with_progress() {
         client.receive();
     }
 }
+
+#[test]
+fn a_no_break_space_hides_no_npc() {
+    let folder = game();
+    let text = "instance\u{a0}Pup\u{a0}(C_Npc)\u{a0}{ level\u{a0}=\u{a0}3;\u{a0}fight_tactic =\u{a0}FAI_WOLF; };";
+    folder.write(NPCS, encoding_rs::WINDOWS_1252.encode(text).0);
+    let npc = &folder.show(".")["npcs"][0];
+    assert_eq!(
+        json!([npc["name"], npc["level"], npc["tactic"]]),
+        json!(["Pup", 3, 27])
+    );
+    let mut client = Client::start(&folder);
+    assert_has(&client.hover(NPCS, "P$0up"), &["level 3"]);
+    assert_has(&client.hover(NPCS, "FAI_$0WOLF"), &["Tactic 27"]);
+}

@@ -199,3 +199,47 @@ fn a_new_file_gets_completion_before_it_has_an_instance() {
         assert!(labels.contains(&label.into()), "{text}: {labels:?}");
     }
 }
+
+#[test]
+fn no_npc_gets_a_copy_of_a_tactic_that_the_scripts_test_for() {
+    for (test, is_refused) in [
+        ("self.fight_tactic == FAI_TUSKER", true),
+        ("(33) != (self.FIGHT_TACTIC)", true),
+        ("self.fight_tactic == BOAR", true),
+        ("self.fight_tactic > 20", true),
+        ("remembered == FAI_TUSKER", true),
+        ("self.fight_tactic == FAI_DUELIST", false),
+        ("self.level == 33 /* self.fight_tactic == 33 */", false),
+    ] {
+        let folder = Folder::fixture("gothic2");
+        let function = format!("const int BOAR = 33;\nfunc void Pick () {{ if ({test}) {{}}; }};");
+        folder.write("Story/NPC/Pick.d", function);
+        let mut client = Client::start(&folder);
+        let action = client.ask("codeAction", MONSTERS, "instance Tusker")[0].clone();
+        assert_eq!(action["title"], OWN_COPY);
+        assert_eq!(action["edit"].is_null(), is_refused, "{test}");
+        if is_refused {
+            let reason = action["command"]["arguments"][0].as_str().unwrap();
+            assert_has(reason, &["`Tusker` would behave", "line 2 of Pick.d"]);
+        }
+    }
+}
+
+#[test]
+fn nul_bytes_at_the_end_of_a_list_stop_neither_a_copy_nor_a_rename() {
+    for end in ["\0\0\0", " \0", "\r\n\0\0", "\0\r\n"] {
+        let folder = Folder::new(&[
+            ("Fight.src", &format!("Fight.d\r\nFAI_A.d{end}")),
+            ("Fight.d", FIGHT_D),
+            ("FAI_A.d", &tactic(7, 1)),
+            ("Gothic.src", &format!("Names.d{end}")),
+            ("Names.d", "const int FAI_A = 7;"),
+        ]);
+        let findings = folder.rules();
+        assert!(!findings.contains(&"missing-include".into()));
+        take(&folder, "FAI_A.d", "FA_MY_W_FOCUS", COPY);
+        assert_eq!(items(&folder.show(".")["tactics"]).len(), 2);
+        let renamed = Client::start(&folder).rename("Names.d", "FAI_A", "FAI_B");
+        assert_has(&renamed.unwrap()["Names.d"], &["FAI_B = 7"]);
+    }
+}

@@ -111,9 +111,7 @@ fn next_code<'a>(lexer: &mut Lexer<'a>) -> Token<'a> {
         span: Span::at(lexer.position),
         text: "",
     };
-    lexer
-        .find(Token::is_code)
-        .unwrap_or(end)
+    lexer.find(Token::is_code).unwrap_or(end)
 }
 
 impl<'a> HeadFinder<'a> {

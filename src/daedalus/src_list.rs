@@ -76,7 +76,9 @@ impl SrcList {
         let text = self.file.text();
         let end = text[..content(text).end].trim_end_matches(is_padding).len();
         let line_end = self.file.line(end).end.max(end);
-        let before_nuls = text[end..line_end].find('\0').map_or(line_end, |at| end + at);
+        let before_nuls = text[end..line_end]
+            .find('\0')
+            .map_or(line_end, |at| end + at);
         let new_line = format!("{}{entry}", self.file.line_end());
         let edit = self.file.place(Span::at(before_nuls)).replace(new_line);
         (entry, edit)

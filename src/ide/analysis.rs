@@ -1,6 +1,8 @@
 use std::sync::Arc;
 
-use super::{Action, Allow, Completion, Findings, Hint, Hover, Lens, Link, Reference, Refusal, Symbol, Token};
+use super::{
+    Action, Allow, Completion, Findings, Hint, Hover, Lens, Link, Reference, Refusal, Symbol, Token,
+};
 use crate::text::{Edit, Place, Source, Span};
 
 /// What a game's model answers about its files. A feature that it lacks answers with nothing.

@@ -10,8 +10,8 @@ mod findings;
 pub mod rules;
 pub mod words;
 
-pub use allow::{Allow, allow_comment, find_allows};
 pub use action::{Action, Refusal};
+pub use allow::{Allow, allow_comment, find_allows};
 pub use analysis::Analysis;
 pub use answers::*;
 pub use card::{Card, escape_markdown};

@@ -13,4 +13,3 @@ pub use lines::{BLANKS, DOS_END_MARK, content, lines, lines_within};
 pub use path::{PathKey, file_name, has_extension, is_named, normalize};
 pub use source::{Columns, Place, Position, Source};
 pub use span::Span;
-

@@ -182,10 +182,7 @@ impl Source {
         let start = full.end - text.len();
         Span::new(
             start,
-            start
-                + text
-                    .trim_end_matches(['\r', '\n', DOS_END_MARK])
-                    .len(),
+            start + text.trim_end_matches(['\r', '\n', DOS_END_MARK]).len(),
         )
     }
 

@@ -120,7 +120,9 @@ fn own_copy_edits(project: &Project, npc: &Npc, tactic: &Tactic) -> Result<Vec<E
 
 fn copy(project: &Project, tactic: &Tactic, wanted_name: &str) -> Result<Copy, Refusal> {
     let no_number = || {
-        format!("No copy is made, since no number below `{TACTIC_LIMIT}` is free. Raise that first.")
+        format!(
+            "No copy is made, since no number below `{TACTIC_LIMIT}` is free. Raise that first."
+        )
     };
     let in_use = project.content.npcs().iter().filter_map(|npc| npc.tactic);
     let number = project.free_number(in_use).ok_or_else(no_number)?;

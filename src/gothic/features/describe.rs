@@ -174,7 +174,9 @@ fn draw_notes(project: &Project, draw: &Draw) -> Vec<String> {
     let mut notes = Vec::new();
     if !dead.is_empty() {
         let gap = draw.live().len();
-        notes.push(format!("Never picked, because slot {gap} is empty: {dead}."));
+        notes.push(format!(
+            "Never picked, because slot {gap} is empty: {dead}."
+        ));
     }
     for (value, _) in draw.odds() {
         if let Some(known) = Move::of(value)

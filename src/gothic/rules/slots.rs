@@ -126,7 +126,11 @@ fn out_of_range(
         "The engine reads only slots 0 to {}, whatever the array's size, so this move is never picked. Use one of those.",
         SLOTS - 1
     );
-    Some(SLOT_OUT_OF_RANGE.at(place(), message).severity(Severity::Warning))
+    Some(
+        SLOT_OUT_OF_RANGE
+            .at(place(), message)
+            .severity(Severity::Warning),
+    )
 }
 
 fn inert(project: &Project, value: i32) -> Option<String> {

@@ -16,7 +16,7 @@ mod tree;
 
 pub use evaluate::{Value, evaluate_constant};
 pub use lexer::{Token, TokenKind, code_tokens, is_name, names_around, tokens};
-pub use machine::{Effect, Externals, Machine, Object, Program};
+pub use machine::{Constants, Effect, Externals, Machine, Object, Program};
 pub use outline::{Head, Outline};
 pub use src_list::{SrcEntry, SrcList, Wildcard};
 pub use syntax_error::SYNTAX_ERROR;

@@ -2,7 +2,9 @@
 //!
 //! Global variables are unknown. An `if` on something unknown runs both ways, and what they agree on is kept.
 
+mod constants;
 mod names;
+mod program;
 mod run;
 mod state;
 
@@ -11,43 +13,15 @@ use std::rc::Rc;
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
+pub use self::constants::Constants;
 use self::names::Routine;
+pub use self::program::Program;
 use self::run::Frame;
 use self::state::Layout;
 pub use self::state::{Effect, Object};
-use super::{DeclarationKind, Head, Id, Outline, Value};
+use super::{Id, Value};
 use crate::limits::{RUN_DEPTH, RUN_STEPS};
 use crate::text::Span;
-
-/// Scripts that are compiled together.
-pub trait Program {
-    /// `key` is a name in upper case.
-    fn find(&self, key: &str) -> Option<Id>;
-
-    fn outline(&self, script: usize) -> &Outline;
-
-    fn head(&self, id: Id) -> &Head {
-        &self.outline(id.script).heads[id.index]
-    }
-
-    /// An instance's prototypes, the nearest first, and then its class. It ends early at one that isn't declared.
-    fn ancestors(&self, id: Id) -> SmallVec<[Id; 4]> {
-        let mut ancestors = SmallVec::new();
-        let mut child = id;
-        while let Some(key) = &self.head(child).parent
-            && let Some(parent) = self.find(key)
-            && matches!(
-                self.head(parent).kind,
-                DeclarationKind::Prototype | DeclarationKind::Class
-            )
-            && ancestors.len() < RUN_DEPTH
-        {
-            ancestors.push(parent);
-            child = parent;
-        }
-        ancestors
-    }
-}
 
 /// What the engine adds to the language. A value of this type is one thing that a call of it did.
 pub trait Externals<'a>: Copy + PartialEq {

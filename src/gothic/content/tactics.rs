@@ -5,8 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use rustc_hash::FxHashMap;
 
 use super::{Content, ContentScript};
-use crate::daedalus::{Id, Name};
-use crate::gothic::npcs::Machine;
+use crate::daedalus::{Constants, Id, Name};
 use crate::ide::Allow;
 use crate::text::{Place, Source, Span};
 
@@ -23,12 +22,12 @@ impl Content {
     pub(super) fn read_tactics(&mut self) {
         let mut values = FxHashMap::default();
         let mut tactics = BTreeMap::<i32, Naming>::new();
-        let mut machine = Machine::new(self);
+        let mut constants = Constants::new(self);
         for (position, script) in self.notable_scripts() {
             let words = script.tactic_words();
             for &index in &words.constants {
                 let outline = script.outline();
-                let number = machine.constant_at(Id {
+                let number = constants.number_at(Id {
                     script: position,
                     index,
                 });
@@ -54,7 +53,7 @@ impl Content {
                 }
             }
         }
-        drop(machine);
+        drop(constants);
         (self.tactic_constants, self.tactics) = (values, tactics);
     }
 

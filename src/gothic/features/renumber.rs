@@ -4,9 +4,8 @@ use rustc_hash::FxHashSet;
 use smol_str::SmolStr;
 
 use super::cursor::names;
-use crate::daedalus::{Name, Program, code_tokens, is_name};
+use crate::daedalus::{Constants, Name, Program, code_tokens, is_name};
 use crate::gothic::content::{Content, ContentScript};
-use crate::gothic::npcs::Machine;
 use crate::gothic::schema::{Lookup, TACTIC_FIELD, TACTIC_LIMIT};
 use crate::gothic::{Project, Scope};
 use crate::ide::Refusal;
@@ -95,7 +94,7 @@ fn in_content(content: &Content, from: i32, to: i32) -> Result<Vec<Edit>, Refusa
             places.push(name.file.place(*value));
         }
     }
-    let mut machine = Machine::new(content);
+    let mut constants = Constants::new(content);
     let mut setters = FxHashSet::default();
     for (position, script) in content.scripts() {
         crate::cancel::stop_if_cancelled();
@@ -104,7 +103,7 @@ fn in_content(content: &Content, from: i32, to: i32) -> Result<Vec<Edit>, Refusa
             if key.parse() == Ok(from) {
                 places.push(place);
             } else if is_name(&key) && !content.is_tactic_constant(&key) {
-                if content.find(&key).and_then(|id| machine.constant_at(id)) == Some(from) {
+                if content.find(&key).and_then(|id| constants.number_at(id)) == Some(from) {
                     return Err(format!(
                         "{} gives this tactic as {}, which may mean more than the tactic. Use its `FAI_` constant there first.",
                         file_name(&place.file.path),

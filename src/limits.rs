@@ -32,6 +32,16 @@ pub const HIT_POINTS_FOR_MEAN: usize = 100_000;
 
 /// Blows in one animation of a model script. The games have up to four.
 pub const BLOWS_PER_ANIMATION: usize = 32;
+
+/// Bytes of the model scripts that are read for a project. The largest, HUMANS.MDS, has about 200 KB.
+pub const MODEL_BYTES: usize = 32 << 20;
+
+/// Bytes in a `GOTHIC.DAT`. Gothic 1's has 3.6 MB.
+pub const COMPILED_BYTES: usize = 64 << 20;
+
+/// Files and folders in one archive.
+pub const ARCHIVE_ENTRIES: usize = 500_000;
+
 /// Folders, and entries in them, that the server searches below a folder that is open in the editor.
 pub const SEARCHED_FOLDERS: usize = 5_000;
 pub const SEARCHED_ENTRIES: usize = 100_000;

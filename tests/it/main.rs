@@ -19,6 +19,7 @@ mod limits;
 mod lost_headers;
 mod manager;
 mod mod_list;
+mod model_scripts;
 mod npcs;
 mod patch;
 mod protocol;

@@ -1,0 +1,34 @@
+//! Reading `.mds` files.
+
+use serde_json::{Value, json};
+
+use crate::support::*;
+
+const TUSKER: &str = "Anims/Tusker.mds";
+
+/// Its length, and when it hits.
+fn attack(folder: &Folder) -> Value {
+    let run = folder.run(&["show", "--npc", "Tusker", "--format", "json"]);
+    let attack = &run.exits(0).json()["npcs"][0]["animations"]["MOVE_ATTACK"];
+    json!([attack["seconds"], attack["hits"]])
+}
+
+#[test]
+fn spacing_and_comments_change_nothing() {
+    let head = r#"ani ("s_FistAttack" 1 "" 0 0 M. "a.asc""#;
+    let tag = r#"*eventTag (0 "DEF_OPT_FRAME" "5")"#;
+    let other = r#"ani ("s_FistAttack" 1 "" 0 0 M. "a.asc" F 1 99)"#;
+    let folder = Folder::fixture("gothic2");
+    for script in [
+        format!("{head} F 1 20 FPS: 50) {tag}"),
+        format!("{head} F 1 20 fps : 50 CVS: 0.2)\n{tag}"),
+        format!("{head}\r\n\tF 1 // from\r\n 20\r\n FPS:50)\r\n{tag}"),
+        format!("{head} F 1 /* 30 */ 20 FPS:50)\n*eventTag (0\n\"DEF_OPT_FRAME\"\n\"5\")"),
+        format!("{head} F 1 20 FPS:50)\n/*\n{other}\n{tag}\n*/\n{tag}"),
+        format!("/**/{head} F 1 20 FPS:50)\n/{tag}\n{tag}"),
+        format!("// /*\n{head} F 1 20 FPS:50)\n{tag} // */"),
+    ] {
+        folder.write(TUSKER, &script);
+        assert_eq!(attack(&folder), json!([0.4, [0.1]]), "{script}");
+    }
+}

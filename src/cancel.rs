@@ -14,6 +14,11 @@ thread_local! {
 pub struct Cancel(Arc<AtomicBool>);
 
 impl Cancel {
+    /// That of the work on this thread.
+    pub fn current() -> Self {
+        CURRENT.with_borrow(Clone::clone).unwrap_or_default()
+    }
+
     pub fn cancel(&self) {
         self.0.store(true, Ordering::Relaxed);
     }

@@ -7,15 +7,19 @@ mod balance;
 mod cancel;
 mod cli;
 mod daedalus;
+mod db;
+mod edit;
 mod gothic;
 mod ide;
 mod limits;
 mod lsp;
+mod parallel;
+mod project;
 #[cfg(test)]
 mod properties;
 mod redguard;
 mod text;
-mod workspace;
+mod vfs;
 
 /// A panic is answered and the server goes on, so a lock that was held in one must still open.
 fn lock<T>(mutex: &std::sync::Mutex<T>) -> std::sync::MutexGuard<'_, T> {

@@ -8,7 +8,7 @@ use maud::{DOCTYPE, html};
 use super::one_unit::one_unit;
 use super::reading::Reading;
 use super::{Console, Outcome, Status};
-use crate::workspace::write_temporary_page;
+use crate::edit::write_temporary_page;
 
 pub fn open(page: &Path, console: &mut Console) -> Result<(), String> {
     let name = console.name(page);

@@ -8,8 +8,9 @@ use encoding_rs::mem::{decode_latin1, encode_latin1_lossy};
 use similar::{Algorithm, TextDiff};
 
 use super::Console;
+use crate::db::Snapshot;
+use crate::edit::{self, FileChange};
 use crate::text::{PathKey, Source, apply_edits};
-use crate::workspace::{FileChange, Snapshot};
 
 /// Each changed file: as it is on disk, and as it should be.
 #[derive(Default)]
@@ -40,7 +41,7 @@ impl Changes {
     pub fn write(&self, snapshot: &Snapshot, console: &mut Console) -> Vec<PathBuf> {
         let mut failed = Vec::new();
         for (old, new) in self.0.values() {
-            if let Err(reason) = snapshot.rewrite(old, new) {
+            if let Err(reason) = edit::rewrite(snapshot, old, new) {
                 console.error(format_args!("{} {reason}", console.name(&old.path)));
                 failed.push(old.path.clone());
             }
@@ -55,7 +56,7 @@ impl Changes {
                 .name(&old.path)
                 .replace(std::path::MAIN_SEPARATOR, "/");
             let header = format!("--- {name}\n+++ {name}");
-            match snapshot.encoded(old, new) {
+            match edit::encoded(snapshot, old, new) {
                 Err(reason) => console.error(format_args!("{name} {reason}")),
                 Ok(_) if console.is_terminal => {
                     console.print(format_args!("{header}\n{}", hunks(old.text(), new)))

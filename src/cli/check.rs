@@ -7,9 +7,11 @@ use super::formats::{self, Format};
 use super::reading::{Reading, one_of};
 use super::select::Selection;
 use super::{Console, Outcome, Status, since, watch};
+use crate::db::{Change, Snapshot, Workspace};
+use crate::edit;
 use crate::ide::words::{count, list};
 use crate::ide::{Finding, Safety, Severity};
-use crate::workspace::{Change, Model, Snapshot, Workspace};
+use crate::project::{self, Model};
 
 #[derive(Args)]
 #[command(group = ArgGroup::new("fixing").multiple(true))]
@@ -106,7 +108,7 @@ fn check(workspace: &mut Workspace, options: &Options, console: &mut Console) ->
         let folders = [console.folder.clone(), console.absolute(&options.paths[0])];
         console.root = folders
             .iter()
-            .find_map(|folder| snapshot.repository_of(folder))
+            .find_map(|folder| project::repository_of(&snapshot, folder))
             .unwrap_or(console.folder.clone());
     }
     formats::print(options.format, &findings, console);
@@ -164,9 +166,7 @@ fn fix_advice(snapshot: &Snapshot, selection: &Selection, findings: &[Finding]) 
             continue;
         };
         if fix.safety == Safety::Manual
-            || snapshot
-                .admit(&fix.edits, |key| selection.names(key))
-                .is_err()
+            || edit::admit(snapshot, &fix.edits, |key| selection.names(key)).is_err()
         {
             continue;
         }

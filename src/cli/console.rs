@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use super::{Outcome, Status};
 use crate::text::normalize;
-use crate::workspace::resolve;
+use crate::vfs::resolve;
 
 pub struct Console {
     pub folder: PathBuf,

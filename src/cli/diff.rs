@@ -8,10 +8,12 @@ use super::one_unit::one_unit;
 use super::reading::Reading;
 use super::{Console, Outcome, Status, since};
 use crate::balance::Change;
+use crate::db::Snapshot;
+use crate::edit;
 use crate::ide::escape_markdown;
 use crate::ide::words::{short_list, visible};
+use crate::project::{Model, may_hold_a_diff};
 use crate::redguard::patch::PatchFile;
-use crate::workspace::{Model, Snapshot, may_hold_a_diff};
 use crate::{gothic, redguard};
 
 const NO_CHANGE: &str = "The game loads the same from both.";
@@ -165,7 +167,8 @@ fn write(
 ) -> Result<(), String> {
     let (name, is_patch) = (console.name(path), options.format == Format::IniChanges);
     // From a snapshot of its own, or it would count as one of the inputs.
-    if is_patch && let Ok(old) = options.reading.workspace(console).snapshot().text(path) {
+    let apart = options.reading.workspace(console).snapshot();
+    if is_patch && let Ok(old) = crate::project::read_text(&apart, path) {
         let others = short_list(PatchFile::parse(old, false).other_targets());
         if !others.is_empty() {
             return Err(format!(
@@ -177,11 +180,10 @@ fn write(
     if !text.is_empty() && !text.ends_with('\n') {
         text.push('\n');
     }
-    snapshot
-        .write_output(path, text.as_bytes(), |path| {
-            may_hold_a_diff(path, is_patch)
-        })
-        .map_err(|reason| format!("{name} {reason}"))?;
+    edit::write_output(snapshot, path, text.as_bytes(), |path| {
+        may_hold_a_diff(path, is_patch)
+    })
+    .map_err(|reason| format!("{name} {reason}"))?;
     console.note(format_args!("Wrote {name}."));
     Ok(())
 }

@@ -7,7 +7,7 @@ use clap::Args;
 use super::{Console, Outcome, Status};
 use crate::ide::Rule;
 use crate::ide::words::{closest, did_you_mean, quote, table};
-use crate::workspace::{RULE_GROUPS, rules};
+use crate::project::{RULE_GROUPS, rules};
 
 #[derive(Args)]
 pub struct Options {

@@ -1,16 +1,19 @@
 //! Applies fixes in memory, until nothing is left to fix.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 
 use super::Console;
 use super::changes::Changes;
 use super::select::Selection;
+use crate::db::{Change, Snapshot, Workspace};
+use crate::edit::{self, FileChange};
 use crate::ide::{Finding, Fix, Refusal, Safety};
 use crate::limits::{FIX_PASSES, FIXES_PER_FILE};
+use crate::project::Options;
 use crate::text::{Edit, PathKey, Span};
-use crate::workspace::{Change, FileChange, Options, Snapshot, Workspace};
 
 /// The fixed texts stay as buffers of `workspace`. Also gives the number of fixes.
 pub fn fix_in_memory(
@@ -19,9 +22,9 @@ pub fn fix_in_memory(
     boldest: Safety,
     console: &mut Console,
 ) -> (Changes, usize) {
-    let usual = workspace.options().clone();
+    let usual = workspace.snapshot().options::<Options>().clone();
     let findings_limit = Some(FIXES_PER_FILE);
-    workspace.apply([Change::Options(Box::new(Options {
+    workspace.apply([Change::Options(Arc::new(Options {
         findings_limit,
         ..usual.clone()
     }))]);
@@ -48,7 +51,7 @@ pub fn fix_in_memory(
     for refusal in refusals {
         console.note(format_args!("warning: not fixed: {refusal}"));
     }
-    workspace.apply([Change::Options(Box::new(usual))]);
+    workspace.apply([Change::Options(Arc::new(usual))]);
     (changes, total)
 }
 
@@ -71,7 +74,7 @@ fn one_pass(
         let (mut files, mut refused) = (Vec::new(), FxHashSet::default());
         for (&key, edits) in &pass.edits {
             let edits: Vec<_> = edits.values().flatten().map(|&edit| edit.clone()).collect();
-            match snapshot.admit(&edits, |key| selection.names(key)) {
+            match edit::admit(snapshot, &edits, |key| selection.names(key)) {
                 Ok(changes) => files.extend(changes),
                 Err(refusal) => {
                     refusals.insert(refusal);

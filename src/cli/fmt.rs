@@ -6,6 +6,7 @@ use super::changes::Changes;
 use super::reading::Reading;
 use super::select::Selection;
 use super::{Console, Outcome, Status};
+use crate::edit;
 use crate::ide::words::count;
 
 #[derive(Args)]
@@ -36,7 +37,7 @@ pub fn run(options: &Options, console: &mut Console) -> Outcome {
     let (mut changes, mut tidy, mut skipped) = (Changes::default(), 0, 0);
     for (unit, file) in &files {
         let name = console.name(&file.path);
-        if let Some(reason) = snapshot.protection(&file.path)
+        if let Some(reason) = edit::protection_of(&snapshot, &file.path)
             && !selection.names(&file.key)
         {
             console.note(format_args!("note: {name} {reason}."));
@@ -47,7 +48,7 @@ pub fn run(options: &Options, console: &mut Console) -> Outcome {
             .analysis()
             .map_or(Ok(Vec::new()), |analysis| analysis.format(file, "\t"));
         let edits = edits.map_err(|reason| format!("{name} is left alone, because {reason}."));
-        match edits.and_then(|edits| snapshot.admit(&edits, |key| selection.names(key))) {
+        match edits.and_then(|edits| edit::admit(&snapshot, &edits, |key| selection.names(key))) {
             Ok(admitted) if admitted.is_empty() => tidy += 1,
             Ok(admitted) => admitted.iter().for_each(|change| _ = changes.add(change)),
             Err(refusal) => {

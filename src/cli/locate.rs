@@ -3,32 +3,40 @@
 use std::path::Path;
 
 use super::Console;
+use crate::db::Snapshot;
 use crate::ide::Finding;
+use crate::project::{self, UnitId};
 use crate::text::has_extension;
-use crate::workspace::{Home, Snapshot, Unreadable};
+use crate::vfs::Unreadable;
 
 pub const KINDS: &str = "a COMBAT.INI, an INI Changes.txt, a Mod List.txt, a Fight.src, a Gothic.src, a FIGHT.DAT or a Fight-AI script";
 
-/// The home of a file that is named on the command line, and nothing for a folder.
-pub fn locate(snapshot: &Snapshot, path: &Path, console: &Console) -> Result<Option<Home>, String> {
+/// The unit of a file that is named on the command line, and nothing for a folder.
+pub fn locate(
+    snapshot: &Snapshot,
+    path: &Path,
+    console: &Console,
+) -> Result<Option<UnitId>, String> {
     if snapshot.is_folder(path) {
         return Ok(None);
     }
-    if let Err(reason @ (Unreadable::Absent | Unreadable::Io(_))) = snapshot.text(path) {
+    if let Err(reason @ (Unreadable::Absent | Unreadable::Io(_))) =
+        project::read_text(snapshot, path)
+    {
         return Err(format!("{} {reason}", console.name(path)));
     }
-    match snapshot.home(path) {
-        Some(home) => Ok(Some(home)),
-        None if has_extension(path, "ini") => Ok(Some(Home::Combat(path.into()))),
-        None if has_extension(path, "dat") => Ok(Some(Home::Compiled(path.into()))),
+    match project::unit_id_of(snapshot, path) {
+        Some(id) => Ok(Some(id)),
+        None if has_extension(path, "ini") => Ok(Some(UnitId::Combat(path.into()))),
+        None if has_extension(path, "dat") => Ok(Some(UnitId::Compiled(path.into()))),
         None => Err(format!("{} is not {KINDS}", console.name(path))),
     }
 }
 
 /// Results under settings that are only half understood would mislead.
-pub fn check_settings(snapshot: &Snapshot, home: &Home, console: &Console) -> Result<(), String> {
-    let main = snapshot.settings(home.root());
-    let unit = snapshot.unit(home);
+pub fn check_settings(snapshot: &Snapshot, id: &UnitId, console: &Console) -> Result<(), String> {
+    let main = project::settings_for(snapshot, id.root());
+    let unit = project::unit_of(snapshot, id);
     let others = unit.settings.iter().filter(|other| other.file != main.file);
     let mut lines = Vec::new();
     for settings in std::iter::once(&main).chain(others) {

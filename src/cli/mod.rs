@@ -28,7 +28,8 @@ pub use select::Selection;
 
 use self::reading::Reading;
 use crate::ide::words::{closest, did_you_mean, quote};
-use crate::workspace::Unreadable;
+use crate::project;
+use crate::vfs::Unreadable;
 
 /// What a command ends with. The numbers are promised to scripts.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -91,7 +92,7 @@ enum Command {
 fn mistyped_command(path: &std::path::Path, console: &Console) -> Option<String> {
     let snapshot = Reading::default().workspace(console).snapshot();
     if path.is_absolute()
-        || snapshot.text(&console.absolute(path)).err() != Some(Unreadable::Absent)
+        || project::read_text(&snapshot, &console.absolute(path)).err() != Some(Unreadable::Absent)
     {
         return None;
     }

@@ -5,12 +5,13 @@ use std::sync::Arc;
 
 use super::Console;
 use super::locate::{KINDS, check_settings, locate};
+use crate::db::Snapshot;
 use crate::gothic::HOW_TO_GET_THE_MOVES;
 use crate::gothic::schema::Game;
 use crate::ide::Severity;
 use crate::ide::words::{count, short_list};
+use crate::project::{self, Model, Unit, UnitId};
 use crate::redguard::patch::Stack;
-use crate::workspace::{Home, Model, Snapshot, Unit};
 
 /// The one COMBAT.INI, patch or Fight project that a path means, for the commands that view a whole model.
 pub fn one_unit(
@@ -19,14 +20,14 @@ pub fn one_unit(
     console: &mut Console,
 ) -> Result<Arc<Unit>, String> {
     let path = console.absolute(path);
-    let (home, unit) = match locate(snapshot, &path, console)? {
-        Some(home) => (home.clone(), snapshot.unit_for(&home, &path)),
+    let (id, unit) = match locate(snapshot, &path, console)? {
+        Some(id) => (id.clone(), project::unit_for(snapshot, &id, &path)),
         None => {
-            let home = only_home_in(snapshot, &path, console)?;
-            (home.clone(), snapshot.unit(&home))
+            let id = only_unit_in(snapshot, &path, console)?;
+            (id.clone(), project::unit_of(snapshot, &id))
         }
     };
-    check_settings(snapshot, &home, console)?;
+    check_settings(snapshot, &id, console)?;
     if let Some((path, reason)) = unit.unreadable.first() {
         return Err(format!("{} {reason}", console.name(path)));
     }
@@ -41,7 +42,7 @@ pub fn one_unit(
         }
         Model::Mods(mods) if mods.list.has_lost_lines() => console.note(format_args!(
             "note: some lines of {} name no mod that is there, and are left out; `combat-ls check` shows them.",
-            console.name(home.root())
+            console.name(id.root())
         )),
         Model::Fight(project) if !project.knows_all_tactics() => {
             console.note(format_args!(
@@ -53,7 +54,7 @@ pub fn one_unit(
             if !earlier.is_empty() {
                 console.note(format_args!(
                     "note: {} is laid over {earlier}, which Mod List.txt turns on before it.",
-                    console.name(home.root())
+                    console.name(id.root())
                 ));
             }
         }
@@ -66,7 +67,7 @@ pub fn one_unit(
     if errors > 0 {
         console.note(format_args!(
             "note: {} has {}; `combat-ls check` shows them.",
-            console.name(home.root()),
+            console.name(id.root()),
             count(errors, "error")
         ));
     }
@@ -75,43 +76,41 @@ pub fn one_unit(
 
 /// A mod's own sources come before content alone, that before a patch, and that before a single script.
 /// Of one kind, the shallowest is taken, if no other is as shallow.
-fn only_home_in(snapshot: &Snapshot, folder: &Path, console: &mut Console) -> Result<Home, String> {
-    let found = snapshot.search(folder);
-    let mut homes: Vec<_> = found
-        .files_or_compiled()
-        .iter()
-        .map(|(_, home)| home)
-        .collect();
-    homes.retain(|home| !matches!(home, Home::Settings(_)));
-    homes.dedup();
-    let order = |home: &Home| (home.rank(), home.root().components().count());
-    homes.sort_by_key(|&home| (order(home), home));
-    homes.dedup();
-    let Some(&first) = homes.first() else {
+fn only_unit_in(
+    snapshot: &Snapshot,
+    folder: &Path,
+    console: &mut Console,
+) -> Result<UnitId, String> {
+    let found = project::search_whole(snapshot, folder);
+    let mut ids: Vec<_> = found.files_or_compiled().iter().map(|(_, id)| id).collect();
+    ids.retain(|id| !matches!(id, UnitId::Settings(_)));
+    ids.dedup();
+    let order = |id: &UnitId| (id.rank(), id.root().components().count());
+    ids.sort_by_key(|&id| (order(id), id));
+    ids.dedup();
+    let Some(&first) = ids.first() else {
         return Err(format!(
             "there is nothing to read in {}: expected {KINDS}",
             console.name(folder)
         ));
     };
-    let best: Vec<_> = homes
+    let best: Vec<_> = ids
         .iter()
         .copied()
-        .filter(|home| order(home) == order(first))
+        .filter(|id| order(id) == order(first))
         .collect();
     if best.len() == 1 {
         return Ok(first.clone());
     }
-    let names = short_list(best.iter().map(|home| console.name(home.root())));
+    let names = short_list(best.iter().map(|id| console.name(id.root())));
     let is_one_patch = best
         .iter()
-        .all(|home| matches!(home, Home::Fight(root) if root.parent() == first.root().parent()));
-    let game = snapshot
-        .settings(first.root())
+        .all(|id| matches!(id, UnitId::Fight(root) if root.parent() == first.root().parent()));
+    let game = project::settings_for(snapshot, first.root())
         .game
         .unwrap_or(Game::Gothic2);
-    let is_for_game = |home: &&Home| {
-        snapshot
-            .unit(home)
+    let is_for_game = |id: &&UnitId| {
+        project::unit_of(snapshot, id)
             .model
             .project()
             .is_some_and(|project| project.game == game)
@@ -120,7 +119,7 @@ fn only_home_in(snapshot: &Snapshot, folder: &Path, console: &mut Console) -> Re
     let versions = best.into_iter().filter(is_for_game);
     let (true, Some(chosen)) = (
         is_one_patch,
-        versions.min_by_key(|home| home.root().as_os_str().len()),
+        versions.min_by_key(|id| id.root().as_os_str().len()),
     ) else {
         return Err(format!(
             "{} holds several: {names}. Name one",

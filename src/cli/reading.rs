@@ -6,8 +6,9 @@ use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
 use super::Console;
+use crate::db::Workspace;
 use crate::gothic::schema::{Engine, Game};
-use crate::workspace::{Options, Overrides, Workspace};
+use crate::project::{Options, Overrides};
 
 #[derive(Args, Default)]
 #[command(next_help_heading = "In place of the settings in combat-ls.toml")]
@@ -41,7 +42,7 @@ impl Reading {
     }
 
     pub fn workspace(&self, console: &Console) -> Workspace {
-        Workspace::on_disk(self.options(console))
+        crate::project::workspace_on_disk(self.options(console))
     }
 }
 

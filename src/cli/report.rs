@@ -5,6 +5,7 @@ use clap::Args;
 use super::one_unit::one_unit;
 use super::reading::Reading;
 use super::{Console, Outcome, Status, browser};
+use crate::edit;
 use crate::text::has_extension;
 
 #[derive(Args)]
@@ -35,8 +36,7 @@ pub fn run(options: &Options, console: &mut Console) -> Outcome {
     };
     let name = console.name(&output);
     let is_page = |path: &Path| has_extension(path, "html") || has_extension(path, "htm");
-    snapshot
-        .write_output(&output, html.as_bytes(), is_page)
+    edit::write_output(&snapshot, &output, html.as_bytes(), is_page)
         .map_err(|reason| format!("{name} {reason}"))?;
     console.note(format_args!("Wrote {name}."));
     if options.open {

@@ -8,15 +8,17 @@ use rustc_hash::FxHashSet;
 
 use super::Console;
 use super::locate::{KINDS, check_settings, locate};
+use crate::db::Snapshot;
 use crate::ide::Finding;
 use crate::ide::words::short_list;
+use crate::project::{self, Model, Unit, UnitId, combined};
 use crate::text::{PathKey, Source};
-use crate::workspace::{Home, Model, Snapshot, Unit, Unreadable, combined};
+use crate::vfs::Unreadable;
 
 /// The chosen files of each unit.
 #[derive(Default)]
 pub struct Selection {
-    homes: BTreeMap<Home, FxHashSet<PathKey>>,
+    ids: BTreeMap<UnitId, FxHashSet<PathKey>>,
     /// The files that were named, rather than found in a folder.
     named: FxHashSet<PathKey>,
     has_exclusions: bool,
@@ -35,16 +37,16 @@ impl Selection {
             match locate(snapshot, &path, console) {
                 Err(message) => console.error(message),
                 Ok(None) => selection.add_folder(snapshot, &path, |_| true, console),
-                Ok(Some(home)) => selection.add_file(snapshot, home, &path, console),
+                Ok(Some(id)) => selection.add_file(snapshot, id, &path, console),
             }
         }
-        for home in selection.homes.keys() {
-            check_settings(snapshot, home, console)?;
+        for id in selection.ids.keys() {
+            check_settings(snapshot, id, console)?;
         }
         selection
-            .homes
-            .retain(|home, _| !matches!(home, Home::Settings(_)));
-        if selection.homes.is_empty() && !selection.has_exclusions && !console.has_failed() {
+            .ids
+            .retain(|id, _| !matches!(id, UnitId::Settings(_)));
+        if selection.ids.is_empty() && !selection.has_exclusions && !console.has_failed() {
             let places = short_list(paths.iter().map(|path| path.display()));
             return Err(format!(
                 "there is nothing to check in {places}: expected {KINDS}"
@@ -53,78 +55,75 @@ impl Selection {
         Ok(selection)
     }
 
-    fn add_file(&mut self, snapshot: &Snapshot, home: Home, path: &Path, console: &mut Console) {
+    fn add_file(&mut self, snapshot: &Snapshot, id: UnitId, path: &Path, console: &mut Console) {
         // A project includes the scripts that its list should have reached.
-        if let (Home::Fight(list), Some(folder)) = (&home, path.parent())
+        if let (UnitId::Fight(list), Some(folder)) = (&id, path.parent())
             && list == path
         {
-            let is_stray = |home: &Home| matches!(home, Home::Stray { list, .. } if list == path);
+            let is_stray = |id: &UnitId| matches!(id, UnitId::Stray { list, .. } if list == path);
             self.add_folder(snapshot, folder, is_stray, console);
         }
-        if snapshot.settings(path).excludes(path) {
+        if project::settings_for(snapshot, path).excludes(path) {
             self.has_exclusions = true;
             return;
         }
-        if matches!(home, Home::Mods(_))
-            && let Model::Mods(mods) = &snapshot.unit(&home).model
+        if matches!(id, UnitId::Mods(_))
+            && let Model::Mods(mods) = &project::unit_of(snapshot, &id).model
         {
             for patch in mods.patches() {
                 self.add_file(
                     snapshot,
-                    Home::Patch(patch.path.clone()),
+                    UnitId::Patch(patch.path.clone()),
                     &patch.path,
                     console,
                 );
             }
         }
         self.named.insert(PathKey::new(path));
-        self.homes
-            .entry(home)
-            .or_default()
-            .insert(PathKey::new(path));
+        self.ids.entry(id).or_default().insert(PathKey::new(path));
     }
 
     fn add_folder(
         &mut self,
         snapshot: &Snapshot,
         folder: &Path,
-        is_wanted: impl Fn(&Home) -> bool,
+        is_wanted: impl Fn(&UnitId) -> bool,
         console: &mut Console,
     ) {
-        let found = snapshot.search(folder);
+        let found = project::search_whole(snapshot, folder);
         self.has_exclusions |= found.has_exclusions;
         for (path, reason) in &found.unreadable {
             console.error(format_args!("{} {reason}", console.name(path)));
         }
-        for (path, home) in found.files_or_compiled() {
-            if is_wanted(home) {
-                self.homes
-                    .entry(home.clone())
+        for (path, id) in found.files_or_compiled() {
+            if is_wanted(id) {
+                self.ids
+                    .entry(id.clone())
                     .or_default()
                     .insert(PathKey::new(path));
             }
         }
     }
 
-    /// After a fix, a script that no list had reached may have another home.
+    /// After a fix, a script that no list had reached may have another unit.
     pub fn update(&mut self, snapshot: &Snapshot) {
         let strays: Vec<_> = self
-            .homes
+            .ids
             .keys()
-            .filter(|home| matches!(home, Home::Stray { .. }))
+            .filter(|id| matches!(id, UnitId::Stray { .. }))
             .cloned()
             .collect();
         for old in strays {
-            if let Some(new) = snapshot.home(old.root())
-                && let Some(chosen) = self.homes.remove(&old)
+            if let Some(new) = project::unit_id_of(snapshot, old.root())
+                && let Some(chosen) = self.ids.remove(&old)
             {
-                self.homes.entry(new).or_default().extend(chosen);
+                self.ids.entry(new).or_default().extend(chosen);
             }
         }
     }
 
     pub fn is_empty(&self) -> bool {
-        self.homes.is_empty()
+        self.ids.is_empty()
     }
 
     pub fn names(&self, file: &PathKey) -> bool {
@@ -136,9 +135,9 @@ impl Selection {
         &self,
         snapshot: &Snapshot,
     ) -> impl Iterator<Item = (Arc<Unit>, impl Fn(&PathKey) -> bool)> {
-        self.homes.iter().map(|(home, chosen)| {
-            let is_whole = chosen.contains(&PathKey::new(home.root()));
-            (snapshot.unit(home), move |file: &PathKey| {
+        self.ids.iter().map(|(id, chosen)| {
+            let is_whole = chosen.contains(&PathKey::new(id.root()));
+            (project::unit_of(snapshot, id), move |file: &PathKey| {
                 is_whole || chosen.contains(file)
             })
         })
@@ -148,7 +147,9 @@ impl Selection {
         let mut files = BTreeMap::new();
         for (unit, is_chosen) in self.units(snapshot) {
             for file in &unit.files {
-                if is_chosen(&file.key) && !snapshot.settings(&file.path).excludes(&file.path) {
+                if is_chosen(&file.key)
+                    && !project::settings_for(snapshot, &file.path).excludes(&file.path)
+                {
                     files.insert(file.key.clone(), (unit.clone(), file.clone()));
                 }
             }
@@ -194,7 +195,7 @@ impl Selection {
     pub fn findings(&self, snapshot: &Snapshot) -> Vec<Finding> {
         let units: Vec<_> = self.units(snapshot).collect();
         let chosen = units.iter().flat_map(|(unit, is_chosen)| {
-            unit.findings
+            unit.findings()
                 .iter()
                 .filter(|finding| is_chosen(&finding.place.file.key))
         });

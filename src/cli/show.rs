@@ -84,7 +84,7 @@ fn show_gothic(
     if options.format == Format::Json {
         return Ok(show::json(
             project,
-            npcs.as_deref().unwrap_or_else(|| project.content.npcs()),
+            &npcs.unwrap_or_else(|| project.content.npcs()),
             opponent,
         ));
     }

@@ -7,9 +7,10 @@ use rustc_hash::FxHashMap;
 use super::Console;
 use super::reading::Reading;
 use super::select::Selection;
+use crate::db::Snapshot;
 use crate::ide::{Finding, Symbol};
+use crate::project;
 use crate::text::PathKey;
-use crate::workspace::{Snapshot, Workspace};
 
 /// `paths` are as the user gave them.
 pub fn snapshot_at(
@@ -19,7 +20,7 @@ pub fn snapshot_at(
     console: &Console,
 ) -> Result<Snapshot, String> {
     let paths: Vec<_> = paths.iter().map(|path| console.absolute(path)).collect();
-    Ok(Workspace::at_revision(revision, &paths, reading.options(console))?.snapshot())
+    Ok(project::workspace_at_revision(revision, &paths, reading.options(console))?.snapshot())
 }
 
 /// What tells one mistake from another, wherever its line has moved to.
@@ -80,7 +81,7 @@ pub fn new_findings(
 fn identities(snapshot: &Snapshot, findings: &[Finding]) -> Vec<Identity> {
     let mut identities = Vec::new();
     for in_file in findings.chunk_by(|a, b| a.place.file.key == b.place.file.key) {
-        let subject = snapshot.subject(&in_file[0].place.file.path);
+        let subject = project::subject_of(snapshot, &in_file[0].place.file.path);
         let analysis = Option::as_ref(&subject).and_then(|subject| subject.analysis());
         let outline = analysis
             .map(|(analysis, file)| analysis.outline(file))

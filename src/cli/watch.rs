@@ -6,7 +6,9 @@ use std::sync::mpsc::channel;
 use std::time::Duration;
 
 use super::{Console, Outcome};
-use crate::workspace::{Affected, Change, Options, Signal, Watched, Workspace};
+use crate::db::{Affected, Change, Workspace};
+use crate::project::Options;
+use crate::vfs::{Signal, Watched};
 
 /// Saving a file takes several steps, and the disk is read once they have stopped for this long.
 const QUIET: Duration = Duration::from_millis(50);
@@ -27,7 +29,7 @@ pub fn repeat(
             _ = sender.send(signal);
         }
     });
-    let mut workspace = Workspace::new(Arc::new(files), options);
+    let mut workspace = crate::project::workspace_over(Arc::new(files), options);
     workspace.apply([Change::Folders(paths)]);
     loop {
         let mut console = Console::new();

@@ -227,34 +227,6 @@ impl Script {
             .partition_point(|declaration| declaration.span.start <= offset)
             .checked_sub(1)
     }
-
-    /// Whether both have the same kinds of declaration, with the same parents, in the same order.
-    pub fn has_the_shape_of(&self, other: &Self) -> bool {
-        self.shape().eq(other.shape())
-    }
-
-    /// The indices of the declarations that a script of the same shape spells otherwise.
-    pub fn respelt_in(&self, other: &Self) -> Vec<usize> {
-        let mut indices = Vec::new();
-        for (index, (old, new)) in self
-            .declarations
-            .iter()
-            .zip(&other.declarations)
-            .enumerate()
-        {
-            if self.file[old.name.span] != other.file[new.name.span] {
-                indices.push(index);
-            }
-        }
-        indices
-    }
-
-    fn shape(&self) -> impl Iterator<Item = (DeclarationKind, Option<&SmolStr>)> {
-        self.declarations.iter().map(|declaration| {
-            let parent = declaration.parent.as_ref().map(|parent| &parent.key);
-            (declaration.kind, parent)
-        })
-    }
 }
 
 impl Declaration {

@@ -11,6 +11,6 @@ pub mod rules;
 pub mod schema;
 pub mod views;
 
-pub use engine::{Base, Inputs, Project, Scope};
+pub use engine::{Base, Project, Scope, Sources};
 pub use features::describe::HOW_TO_GET_THE_MOVES;
 pub use fight_script::FightScript;

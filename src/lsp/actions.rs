@@ -6,10 +6,12 @@ use serde_json::{Value, json};
 use tower_lsp::lsp_types::*;
 
 use super::Session;
+use crate::db::Snapshot;
+use crate::edit::{self, FileChange};
 use crate::ide::rules::RULES as FILE_RULES;
 use crate::ide::{Finding, Fix, Refusal, Safety, Severity, allow_comment};
+use crate::project::Subject;
 use crate::text::{Edit, Span};
-use crate::workspace::{FileChange, Snapshot, Subject};
 
 /// For a client that takes only commands as code actions. Its argument is the workspace edit.
 const APPLY_EDIT: &str = "combat-ls.applyEdit";
@@ -119,7 +121,7 @@ impl Session {
         subject: &Subject,
         edits: &[Edit],
     ) -> Result<Vec<FileChange>, Refusal> {
-        snapshot.admit_for(self.abilities().editor, &subject.file.key, edits)
+        edit::admit_for(snapshot, self.abilities().editor, &subject.file.key, edits)
     }
 
     fn workspace_edit(

@@ -1,46 +1,33 @@
 //! Keeps the findings up to date. One thread does the open files. Another does the rest of the editor's folders,
 //! so that no search holds up a keystroke.
 
-use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
+use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::mpsc::{Receiver, SyncSender, sync_channel};
 use std::sync::{Arc, Mutex};
-use std::time::{Duration, Instant};
 
 use tokio::sync::{Notify, watch};
 
+use super::Session;
 use super::outbox::Outgoing;
 use super::publish::Published;
-use super::{STACK_BYTES, Session};
 use crate::cancel::Cancel;
+use crate::db::{Change, Snapshot};
 use crate::lock;
-use crate::workspace::{Change, ClosedUnits, OpenUnits, Snapshot};
-
-/// A round that is quicker than this costs little more than waking another thread twice.
-const QUICK_ROUND: Duration = Duration::from_millis(1);
+use crate::parallel::STACK_BYTES;
+use crate::project::{self, ClosedUnits, OpenUnits};
 
 /// Each change that may affect a result asks for a round of analysis. Rounds that are waiting merge into one.
 pub struct Rounds {
     wanted: AtomicU64,
     is_wanted: Notify,
-    /// The last round was quick, and only a few characters were typed since.
-    is_quick: AtomicBool,
     wake_open: SyncSender<()>,
-    /// Held while the open files are analysed.
-    open_turn: Mutex<()>,
     wake_closed: SyncSender<()>,
-    closed: Mutex<Closed>,
+    /// For the thread that does the folders.
+    next_closed: Mutex<Option<Round>>,
     published: Mutex<Published>,
     /// The last round whose findings have gone out, for the open files and for all.
     pub open_done: watch::Sender<u64>,
     pub all_done: watch::Sender<u64>,
-}
-
-/// Where the thread for the folders stands.
-#[derive(Default)]
-struct Closed {
-    next: Option<Round>,
-    /// Nothing while it is at work.
-    last: Option<ClosedUnits>,
 }
 
 /// A round whose open files are done.
@@ -57,11 +44,9 @@ impl Rounds {
         let rounds = Self {
             wanted: AtomicU64::new(0),
             is_wanted: Notify::new(),
-            is_quick: AtomicBool::new(false),
             wake_open,
-            open_turn: Mutex::default(),
             wake_closed,
-            closed: Mutex::default(),
+            next_closed: Mutex::default(),
             published: Mutex::default(),
             open_done: watch::Sender::new(0),
             all_done: watch::Sender::new(0),
@@ -69,8 +54,7 @@ impl Rounds {
         (rounds, [open, closed])
     }
 
-    pub fn want_another(&self, is_keystroke: bool) {
-        self.is_quick.fetch_and(is_keystroke, Ordering::Relaxed);
+    pub fn want_another(&self) {
         self.wanted.fetch_add(1, Ordering::Relaxed);
         self.is_wanted.notify_one();
     }
@@ -94,16 +78,10 @@ impl Session {
             let rounds = &session.rounds;
             loop {
                 rounds.is_wanted.notified().await;
-                match rounds.open_turn.try_lock() {
-                    Ok(_turn) if rounds.is_quick.load(Ordering::Relaxed) => session.analyse_open(),
-                    _ => _ = rounds.wake_open.try_send(()),
-                }
+                _ = rounds.wake_open.try_send(());
             }
         });
-        self.spawn("open files", open, |session| {
-            let _turn = lock(&session.rounds.open_turn);
-            session.analyse_open();
-        });
+        self.spawn("open files", open, Self::analyse_open);
         self.spawn("folders", closed, Self::analyse_closed);
     }
 
@@ -126,13 +104,13 @@ impl Session {
     }
 
     fn analyse_open(&self) {
-        let (rounds, start) = (&self.rounds, Instant::now());
+        let rounds = &self.rounds;
         let (number, snapshot) = {
             let mut workspace = lock(&self.workspace);
             (rounds.wanted(), workspace.snapshot())
         };
         let show = || {
-            let open = snapshot.open_units();
+            let open = project::open_units(&snapshot);
             // If the text has changed meanwhile, that has asked for another round.
             let is_current = Arc::ptr_eq(snapshot.buffers(), self.snapshot().buffers());
             is_current.then(|| {
@@ -140,16 +118,7 @@ impl Session {
                 open
             })
         };
-        let outcome = Cancel::default().run(show);
-        {
-            // Changes are applied under this lock, so none can come between the test and the store.
-            let _workspace = lock(&self.workspace);
-            rounds.is_quick.store(
-                start.elapsed() < QUICK_ROUND && rounds.wanted() == number,
-                Ordering::Relaxed,
-            );
-        }
-        match outcome {
+        match Cancel::default().run(show) {
             Some(None) => {}
             Some(Some(open)) if open.is_stale() => _ = rounds.wake_open.try_send(()),
             Some(Some(open)) => {
@@ -169,18 +138,7 @@ impl Session {
     }
 
     fn hand_over(&self, round: Round) {
-        let may_evict = lock(&self.workspace).may_hold_unused();
-        let mut closed = lock(&self.rounds.closed);
-        if !may_evict
-            && closed.next.is_none()
-            && closed
-                .last
-                .as_ref()
-                .is_some_and(|last| last.still_go_with(&round.open))
-        {
-            return self.outbox.send(Outgoing::AllDone(round.number));
-        }
-        closed.next = Some(round);
+        *lock(&self.rounds.next_closed) = Some(round);
         _ = self.rounds.wake_closed.try_send(());
     }
 
@@ -189,12 +147,12 @@ impl Session {
             number,
             snapshot,
             open,
-        }) = std::mem::take(&mut *lock(&self.rounds.closed)).next
+        }) = lock(&self.rounds.next_closed).take()
         else {
             return;
         };
         let show = || {
-            let closed = snapshot.closed_units(&open);
+            let closed = project::closed_units(&snapshot, &open);
             lock(&self.rounds.published).show_closed(self, &closed);
             closed
         };
@@ -204,7 +162,6 @@ impl Session {
                 return;
             }
             self.evict(number, &open, &closed);
-            lock(&self.rounds.closed).last = Some(closed);
         }
         self.outbox.send(Outgoing::AllDone(number));
     }

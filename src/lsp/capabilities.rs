@@ -4,8 +4,8 @@ use tower_lsp::lsp_types::*;
 
 use super::actions::COMMANDS;
 use super::convert::{TOKEN_MODIFIERS, TOKEN_TYPES};
+use crate::edit::Editor;
 use crate::text::Columns;
-use crate::workspace::Editor;
 
 #[derive(Default)]
 pub struct Abilities {

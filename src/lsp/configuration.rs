@@ -6,9 +6,10 @@ use serde_json::{Map, Value};
 use tower_lsp::lsp_types::ConfigurationItem;
 
 use super::{Session, logger};
+use crate::db::Change;
 use crate::ide::words::quote;
 use crate::lock;
-use crate::workspace::{Change, EDITOR_KEYS, Options, Settings};
+use crate::project::{EDITOR_KEYS, Options, Settings};
 
 const SECTION: &str = "combat-ls";
 const LOG_LEVEL: &str = "log-level";
@@ -41,7 +42,7 @@ impl Session {
         for problem in problems.into_iter().chain(level_problem) {
             self.warn(format!("In the editor's settings for combat-ls: {problem}"));
         }
-        self.apply([Change::Options(Box::new(Options {
+        self.apply([Change::Options(Arc::new(Options {
             editor,
             ..Options::default()
         }))]);

@@ -14,10 +14,11 @@ use super::configuration::our_part;
 use super::requests::LensData;
 use super::session::path_of;
 use super::{Session, convert};
+use crate::db::{self, Change};
 use crate::ide::Refusal;
 use crate::lock;
+use crate::project::{self, Unit};
 use crate::text::{PathKey, Source, file_name};
-use crate::workspace::{self, Change, Unit};
 
 /// LSP's code for a request that is understood but can't be done.
 const REQUEST_FAILED: ErrorCode = ErrorCode::ServerError(-32803);
@@ -135,8 +136,9 @@ impl LanguageServer for Handlers {
         let Some(path) = path_of(&uri) else { return };
         if text.contains(char::REPLACEMENT_CHARACTER)
             && !self.0.abilities().rereads_files
-            && self.0.snapshot().home(&path).is_some()
-            && let Some(reason) = self.0.snapshot().misreading(&Source::new(&path, &text))
+            && project::unit_id_of(&self.0.snapshot(), &path).is_some()
+            && let Some(reason) =
+                crate::edit::misreading(&self.0.snapshot(), &Source::new(&path, &text))
         {
             self.0.warn(format!("{} {reason}.", file_name(&path)));
         }
@@ -155,7 +157,7 @@ impl LanguageServer for Handlers {
         let edits = params
             .content_changes
             .into_iter()
-            .map(|change| workspace::TextEdit {
+            .map(|change| db::TextEdit {
                 range: change
                     .range
                     .map(|range| (convert::position(range.start), convert::position(range.end))),
@@ -207,7 +209,7 @@ impl LanguageServer for Handlers {
 
     async fn hover(&self, params: HoverParams) -> Result<Option<Hover>> {
         self.0
-            .ask_quickly(params.text_document_position_params, Session::hover)
+            .ask_at(params.text_document_position_params, Session::hover)
             .await
     }
 
@@ -216,7 +218,7 @@ impl LanguageServer for Handlers {
         params: GotoDefinitionParams,
     ) -> Result<Option<GotoDefinitionResponse>> {
         self.0
-            .ask_quickly(params.text_document_position_params, Session::definition)
+            .ask_at(params.text_document_position_params, Session::definition)
             .await
     }
 
@@ -353,8 +355,8 @@ impl LanguageServer for Handlers {
         let edit = self.0.work(move |session, snapshot| {
             // It must reach every use, so it doesn't rely on having been told of each change on disk.
             let snapshot = snapshot.scratch();
-            let subject = snapshot.subject(&path);
-            Some(session.rename(&snapshot, Option::as_ref(&subject)?, &params))
+            let subject = project::subject_of(&snapshot, &path);
+            Some(session.rename(&snapshot, &subject?, &params))
         });
         edit.await?.transpose().map_err(refused)
     }

@@ -27,10 +27,9 @@ use session::Session;
 use tokio::sync::mpsc::{UnboundedReceiver, UnboundedSender, unbounded_channel};
 use tower_lsp::{ClientSocket, LspService, Server};
 
-use crate::workspace::{Files, Signal, Watched};
+use crate::parallel::STACK_BYTES;
+use crate::vfs::{Files, Signal, Watched};
 
-/// As much as the main thread has, on which the command line does the same work.
-const STACK_BYTES: usize = 8 << 20;
 /// Slow requests that are worked on at once.
 const MOST_WORKERS: usize = 4;
 
@@ -98,10 +97,6 @@ fn service(
 async fn follow_disk(session: Arc<Session>, mut signals: UnboundedReceiver<Signal>) {
     let mut batch = Vec::new();
     while signals.recv_many(&mut batch, usize::MAX).await > 0 {
-        session.apply(
-            batch
-                .drain(..)
-                .flat_map(crate::workspace::Change::from_signal),
-        );
+        session.apply(batch.drain(..).flat_map(crate::db::Change::from_signal));
     }
 }

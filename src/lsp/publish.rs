@@ -7,11 +7,12 @@ use tower_lsp::lsp_types::{Diagnostic, PublishDiagnosticsParams, Url};
 
 use super::Session;
 use super::outbox::Outgoing;
+use crate::db::{Buffer, Snapshot};
 use crate::ide::Finding;
-use crate::text::PathKey;
-use crate::workspace::{
-    Buffer, Checked, ClosedUnits, Home, OpenUnits, Snapshot, Unit, combined, findings_in,
+use crate::project::{
+    Checked, ClosedUnits, OpenUnits, UnitFindings, UnitId, combined, findings_in,
 };
+use crate::text::PathKey;
 
 #[derive(Default)]
 pub struct Published {
@@ -31,33 +32,32 @@ pub struct Published {
 struct Document {
     version: i32,
     buffer: Weak<Buffer>,
-    unit: Weak<Unit>,
+    findings: Weak<UnitFindings>,
 }
 
 impl Published {
     /// An edited file is published whether or not it changed, and last, so that a client that waits for it has all.
     pub fn show_open(&mut self, session: &Session, snapshot: &Snapshot, open: &OpenUnits) {
-        self.log_new(&open.homes);
+        self.log_new(&open.ids);
         self.open_roots = open.checked.keys().cloned().collect();
         for (root, findings) in &open.checked {
             self.set_unit(root, Some(findings));
         }
         let before = std::mem::take(&mut self.documents);
         let (mut edited, mut needs_refresh) = (Vec::new(), false);
-        for (key, subject) in &open.subjects {
-            let Some(subject) = &**subject else { continue };
+        for (key, file) in &open.files {
             let buffer = &snapshot.buffers()[key];
             let document = Document {
                 version: buffer.version,
                 buffer: Arc::downgrade(buffer),
-                unit: Arc::downgrade(&subject.unit),
+                findings: Arc::downgrade(&file.findings),
             };
             // After an edit the client asks again by itself. After any other change it must be told.
             if let Some(old) = before.get(key)
                 && old.buffer.ptr_eq(&document.buffer)
             {
-                needs_refresh |= !old.unit.ptr_eq(&document.unit);
-            } else if subject.is_read() {
+                needs_refresh |= !old.findings.ptr_eq(&document.findings);
+            } else if file.is_read {
                 edited.push(key);
             }
             self.documents.insert(key.clone(), document);
@@ -76,7 +76,7 @@ impl Published {
 
     /// Also clears the findings of units that are gone, or were closed outside the editor's folders.
     pub fn show_closed(&mut self, session: &Session, closed: &ClosedUnits) {
-        self.log_new(&closed.homes);
+        self.log_new(&closed.ids);
         let is_gone =
             |root: &&PathKey| !self.open_roots.contains(root) && !closed.checked.contains_key(root);
         let gone: Vec<_> = self.units.keys().filter(is_gone).cloned().collect();
@@ -91,10 +91,10 @@ impl Published {
         self.send_changed(session);
     }
 
-    fn log_new(&self, homes: &[Home]) {
-        for home in homes {
-            if !self.units.contains_key(&PathKey::new(home.root())) {
-                log::info!("Found {}", home.root().display());
+    fn log_new(&self, ids: &[UnitId]) {
+        for id in ids {
+            if !self.units.contains_key(&PathKey::new(id.root())) {
+                log::info!("Found {}", id.root().display());
             }
         }
     }

@@ -6,8 +6,9 @@ use tower_lsp::lsp_types::*;
 
 use super::{Session, convert};
 use crate::cancel::stop_if_cancelled;
+use crate::db::Snapshot;
 use crate::ide::Kind;
-use crate::workspace::{Snapshot, Subject};
+use crate::project::{self, Subject};
 
 /// The editor plugins carry this out, with a URI, a position and the locations to list.
 const SHOW_REFERENCES: &str = "combat-ls.showReferences";
@@ -252,7 +253,7 @@ impl Session {
                 .all(|wanted| letters.any(|letter| letter == wanted))
         };
         let mut symbols = Vec::new();
-        snapshot.visit_units(|unit| {
+        project::visit_units(snapshot, |unit| {
             let Some(analysis) = unit.model.analysis() else {
                 return;
             };

@@ -13,9 +13,11 @@ use super::analysis::Rounds;
 use super::capabilities::Abilities;
 use super::outbox::{Outbox, Outgoing, ReadCount};
 use crate::cancel::Cancel;
+use crate::db::{Affected, Change, Snapshot, Workspace};
 use crate::lock;
+use crate::project::{self, Options, Subject};
 use crate::text::{PathKey, normalize};
-use crate::workspace::{Affected, Change, Files, Options, Snapshot, Subject, Workspace};
+use crate::vfs::Files;
 
 pub struct Session {
     pub client: Client,
@@ -53,7 +55,7 @@ impl Session {
         let session = Arc::new(Self {
             client,
             outbox,
-            workspace: Mutex::new(Workspace::new(files, Options::default())),
+            workspace: Mutex::new(project::workspace_over(files, Options::default())),
             rounds,
             uris: DashMap::with_hasher_and_shard_amount(FxBuildHasher, 2),
             editor_settings: Mutex::default(),
@@ -73,7 +75,7 @@ impl Session {
         let mut workspace = lock(&self.workspace);
         match workspace.apply(changes) {
             Affected::Nothing => {}
-            affected => self.rounds.want_another(affected == Affected::TypedText),
+            Affected::Results => self.rounds.want_another(),
         }
     }
 
@@ -114,7 +116,7 @@ impl Session {
             return Ok(None);
         };
         self.work(move |session, snapshot| {
-            answer(session, snapshot, Option::as_ref(&snapshot.subject(&path))?)
+            answer(session, snapshot, &project::subject_of(snapshot, &path)?)
         })
         .await
     }
@@ -129,20 +131,5 @@ impl Session {
             answer(session, subject, position)
         })
         .await
-    }
-
-    /// For an answer that is quicker than a hand-over to another thread. It stays on the loop if the model is ready.
-    pub async fn ask_quickly<T: Send + 'static>(
-        self: &Arc<Self>,
-        at: TextDocumentPositionParams,
-        answer: fn(&Session, &Subject, Position) -> Option<T>,
-    ) -> Result<Option<T>> {
-        let ready =
-            path_of(&at.text_document.uri).and_then(|path| self.snapshot().ready_subject(&path));
-        match ready.as_deref() {
-            Some(Some(subject)) => Ok(answer(self, subject, at.position)),
-            Some(None) => Ok(None),
-            None => self.ask_at(at, answer).await,
-        }
     }
 }

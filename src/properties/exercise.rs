@@ -3,8 +3,9 @@
 use std::sync::Arc;
 
 use crate::daedalus::SrcList;
-use crate::gothic::content::{Content, ContentScript, SavedContent};
-use crate::gothic::{self, FightScript, Inputs, Project, Scope};
+use crate::gothic::content::{Content, ContentScript, NoCache, SavedContent};
+use crate::gothic::engine::Compilation;
+use crate::gothic::{self, FightScript, Project, Scope, Sources};
 use crate::ide::{Analysis, Finding, Findings, Levels, Symbol, allow_comment};
 use crate::redguard::patch::{Base, Layer, Patch, PatchFile};
 use crate::redguard::{self, Combat};
@@ -38,21 +39,29 @@ pub fn project(
         list.map(Arc::new).into_iter().collect(),
     );
     let saved = SavedContent::new(content.map(Arc::new).into_iter().collect());
-    let content = Arc::new(Content::new(Arc::new(saved), []));
-    Project::new(Inputs {
+    let content = Arc::new(Content::new(
+        Arc::new(saved),
+        Arc::default(),
+        Arc::new(NoCache),
+    ));
+    let sources = Sources {
         scope,
         lists,
         scripts,
+        ..Sources::default()
+    };
+    let compilation = Arc::new(Compilation::new(sources, || content.guess_game()));
+    Project {
         content,
-        ..Inputs::default()
-    })
+        ..Project::without_content(compilation)
+    }
 }
 
 pub fn findings(analysis: &dyn Analysis) -> Vec<Finding> {
     let levels = Levels::new();
     let mut findings = Findings::new(&levels, analysis.allows());
     analysis.check(&mut findings);
-    findings.add_unused_allows(crate::workspace::rules());
+    findings.add_unused_allows(crate::project::rules());
     findings.finish()
 }
 
@@ -85,7 +94,7 @@ pub fn gothic(script: &str, other: &str, stride: usize) {
     assert!(
         !gothic::views::show::json(
             &project,
-            project.content.npcs(),
+            &project.content.npcs(),
             project.opponent().as_deref()
         )
         .is_empty()

@@ -13,7 +13,8 @@ use url::Url;
 
 use super::seeded;
 use crate::cli::{Console, Selection};
-use crate::workspace::{Files, Memory, Options, Settings, Workspace};
+use crate::project::{Options, Settings};
+use crate::vfs::{Files, Memory};
 
 const CLASS: &str = "const int MAX_FIGHTAI = 9;\nclass C_FightAI { var int move[6]; };";
 const LOW_LIMIT: &str = "const int MAX_FIGHTAI = 2;\nclass C_FightAI { var int move[6]; };";
@@ -233,7 +234,7 @@ impl<S: Service<Request>> Editor<S> {
         }
         let (editor, _) =
             Settings::from_editor(json!({"engine": self.engine}).as_object().unwrap(), &root());
-        let snapshot = Workspace::new(
+        let snapshot = crate::project::workspace_over(
             Arc::new(disk),
             Options {
                 editor,

@@ -1,7 +1,5 @@
 //! Holds the layers of `docs/dev/architecture.md` to their direction.
 
-use std::collections::BTreeMap;
-
 use crate::support::*;
 
 const FILE_ACCESS: [&str; 14] = [
@@ -22,26 +20,33 @@ const FILE_ACCESS: [&str; 14] = [
 ];
 
 /// Each folder of `src`, and the others that it may name.
-const LAYERS: [(&str, &[&str]); 9] = [
+const LAYERS: [(&str, &[&str]); 12] = [
     ("text", &[]),
     ("ide", &["text"]),
     ("balance", &["text", "ide"]),
     ("redguard", &["text", "ide", "balance"]),
     ("daedalus", &["text", "ide"]),
     ("gothic", &["text", "ide", "balance", "daedalus"]),
+    ("vfs", &["text", "ide"]),
+    ("db", &["text", "vfs"]),
     (
-        "workspace",
-        &["text", "ide", "balance", "redguard", "daedalus", "gothic"],
+        "project",
+        &[
+            "text", "ide", "balance", "redguard", "daedalus", "gothic", "vfs", "db",
+        ],
     ),
+    ("edit", &["text", "ide", "vfs", "db", "project"]),
     (
         "cli",
-        &["text", "ide", "balance", "redguard", "gothic", "workspace"],
+        &[
+            "text", "ide", "balance", "redguard", "gothic", "vfs", "db", "project", "edit",
+        ],
     ),
-    ("lsp", &["text", "ide", "workspace"]),
+    ("lsp", &["text", "ide", "vfs", "db", "project", "edit"]),
 ];
 
-/// The rest of `workspace` reads through the `Files` trait.
-const TOUCHES_FILES: [&str; 2] = ["workspace/files/", "workspace/write.rs"];
+/// All else reads through the `Files` trait.
+const TOUCHES_FILES: [&str; 2] = ["vfs/", "edit/write.rs"];
 
 fn violations(path: &str, code: &str) -> Vec<String> {
     let Some((layer, _)) = path
@@ -58,7 +63,7 @@ fn violations(path: &str, code: &str) -> Vec<String> {
         .iter()
         .map(|(other, _)| other)
         .filter(|other| **other != layer && !allowed.contains(other));
-    let mut banned: Vec<_> = others.map(|other| format!("{other}::")).collect();
+    let mut banned: Vec<_> = others.map(|other| format!("crate::{other}")).collect();
     if layer != "lsp" {
         banned.push("tower_lsp".into());
     }
@@ -102,53 +107,4 @@ fn layers_point_one_way() {
             .collect::<Vec<_>>(),
         [""; 0]
     );
-}
-
-/// The modules that are left when those that import none of the others are taken away, again and again.
-fn in_circles(mut imports: BTreeMap<String, Vec<String>>) -> Vec<String> {
-    loop {
-        let left: Vec<_> = imports.keys().cloned().collect();
-        imports.retain(|_, imported| imported.iter().any(|module| left.contains(module)));
-        if imports.len() == left.len() {
-            return left;
-        }
-    }
-}
-
-#[test]
-fn the_workspace_has_no_import_circle() {
-    let pair = |from: &str, to: &str| (from.to_owned(), vec![to.to_owned()]);
-    assert_eq!(
-        in_circles([pair("a", "b"), pair("b", "a"), pair("c", "d")].into()),
-        ["a", "b"]
-    );
-
-    let source = Folder::copy_of(&repository("src/workspace"));
-    let mut imports = BTreeMap::<_, Vec<_>>::new();
-    for path in source.files().into_iter().filter(|path| path != "mod.rs") {
-        let module = path.split(['/', '.']).next().unwrap().to_owned();
-        let is_nested = path.contains('/') && !path.ends_with("/mod.rs");
-        let prefix = if is_nested {
-            "super::super::"
-        } else {
-            "super::"
-        };
-        let code = source.read(&path).replace("crate::workspace::", prefix);
-        for rest in code.split(prefix).skip(1) {
-            let name = rest
-                .split(|c: char| !c.is_alphanumeric() && c != '_')
-                .next()
-                .unwrap();
-            assert!(
-                rest[name.len()..].starts_with("::"),
-                "{path} must name the module that it imports from"
-            );
-            imports
-                .entry(module.clone())
-                .or_default()
-                .push(name.to_owned());
-        }
-    }
-    assert!(imports.len() > 10);
-    assert_eq!(in_circles(imports), [""; 0]);
 }

@@ -8,8 +8,8 @@ use url::Url;
 use super::Location;
 use crate::cli::Console;
 use crate::ide::{Finding, Rule, Severity};
+use crate::project::rules;
 use crate::text::Place;
-use crate::workspace::rules;
 
 /// The id of a finding's one related location.
 const CAUSE: u32 = 1;

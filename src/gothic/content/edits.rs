@@ -3,7 +3,10 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use super::{Content, ContentScript};
+use super::cache::NoCache;
+use super::open::OpenScripts;
+use super::program::Content;
+use super::script::ContentScript;
 use crate::text::{Edit, Source, Span, apply_edits};
 
 impl Content {
@@ -15,13 +18,14 @@ impl Content {
                 by_script.entry(position).or_default().push(edit);
             }
         }
-        let mut edited = self.edited.clone();
+        let mut edited = self.open.scripts.clone();
         for (position, edits) in by_script {
             let file = &self.script(position).file;
             let file = Source::new(&file.path, apply_edits(file.text(), edits));
             edited.insert(position, Arc::new(ContentScript::new(file)));
         }
-        Self::new(self.saved.clone(), edited.into_values())
+        let open = OpenScripts::new(&self.saved, edited.into_values());
+        Self::new(self.saved.clone(), Arc::new(open), Arc::new(NoCache))
     }
 
     /// Adds a constant below the last `FAI_` constant of the script that has the most.

@@ -5,8 +5,7 @@ use std::sync::{Arc, LazyLock, OnceLock};
 use rustc_hash::FxHashMap;
 use smol_str::SmolStr;
 
-use super::ContentScript;
-use super::memo::Memos;
+use super::script::ContentScript;
 use crate::daedalus::{Id, Name};
 use crate::text::{PathKey, Source};
 
@@ -30,7 +29,6 @@ pub struct SavedContent {
     pub(super) given_names: FxHashMap<SmolStr, Vec<usize>>,
     /// Only NPCs need this, so `check` seldom pays for it.
     names: OnceLock<Names>,
-    pub(super) memos: Memos,
 }
 
 #[derive(Default)]
@@ -80,7 +78,6 @@ impl SavedContent {
             notable,
             given_names,
             names: OnceLock::new(),
-            memos: Memos::default(),
         }
     }
 

@@ -4,22 +4,25 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use rustc_hash::FxHashMap;
 
-use super::{Content, ContentScript};
+use super::naming::{Naming, TacticNames, TacticUsers};
+use super::program::Content;
+use super::script::ContentScript;
 use crate::daedalus::{Constants, Id, Name};
 use crate::ide::Allow;
 use crate::text::{Place, Source, Span};
 
-/// What the content says of one tactic number.
-#[derive(Default)]
-pub struct Naming {
-    /// Each constant's name and value.
-    pub constants: Vec<(Place, Span)>,
-    /// The bare numbers given to `fight_tactic`.
-    pub literals: Vec<Place>,
-}
-
 impl Content {
-    pub(super) fn read_tactics(&mut self) {
+    /// Each tactic number that the content names.
+    pub fn tactics(&self) -> &BTreeMap<i32, Naming> {
+        &self.tactic_names().by_number
+    }
+
+    fn tactic_names(&self) -> &TacticNames {
+        self.tactic_names
+            .get_or_init(|| self.derive(Self::read_tactics))
+    }
+
+    fn read_tactics(&self) -> TacticNames {
         let mut values = FxHashMap::default();
         let mut tactics = BTreeMap::<i32, Naming>::new();
         let mut constants = Constants::new(self);
@@ -53,31 +56,33 @@ impl Content {
                 }
             }
         }
-        drop(constants);
-        (self.tactic_constants, self.tactics) = (values, tactics);
+        TacticNames {
+            values,
+            by_number: tactics,
+        }
     }
 
-    /// The edited scripts, and the few others with a tactic's constant or bare number, an `allow` comment,
+    /// The open scripts, and the few others with a tactic's constant or bare number, an `allow` comment,
     /// or a body that sets two tactics.
     pub fn notable_scripts(&self) -> impl Iterator<Item = (usize, &ContentScript)> {
-        self.edited_and(self.saved.notable.iter())
+        self.open_and(self.saved.notable.iter())
     }
 
-    /// The edited scripts, and the others that give `fight_tactic` a name that is no `FAI_` constant.
+    /// The open scripts, and the others that give `fight_tactic` a name that is no `FAI_` constant.
     pub fn scripts_with_other_names(&self) -> impl Iterator<Item = (usize, &ContentScript)> {
         let others = self
             .saved
             .given_names
             .iter()
             .filter(|(key, _)| !self.is_tactic_constant(key));
-        self.edited_and(others.flat_map(|(_, scripts)| scripts))
+        self.open_and(others.flat_map(|(_, scripts)| scripts))
     }
 
-    fn edited_and<'a>(
+    fn open_and<'a>(
         &'a self,
         others: impl Iterator<Item = &'a usize>,
     ) -> impl Iterator<Item = (usize, &'a ContentScript)> {
-        let positions: BTreeSet<_> = others.chain(self.edited.keys()).collect();
+        let positions: BTreeSet<_> = others.chain(self.open.scripts.keys()).collect();
         positions
             .into_iter()
             .map(|&position| (position, self.script(position)))
@@ -90,16 +95,16 @@ impl Content {
 
     /// Without any constant this is too small a part of a mod to judge by.
     pub fn declares_tactics(&self) -> bool {
-        self.tactic_constants.values().any(Option::is_some)
+        self.tactic_names().values.values().any(Option::is_some)
     }
 
     pub fn has_unknown_tactic_constants(&self) -> bool {
-        self.tactic_constants.values().any(Option::is_none)
+        self.tactic_names().values.values().any(Option::is_none)
     }
 
     /// `key` is in upper case.
     pub fn is_tactic_constant(&self, key: &str) -> bool {
-        self.tactic_constants.contains_key(key)
+        self.tactic_names().values.contains_key(key)
     }
 
     /// The tactic that a constant's name or a literal stands for.
@@ -107,13 +112,13 @@ impl Content {
         file[span]
             .parse()
             .ok()
-            .or_else(|| *self.tactic_constants.get(&Name::key(&file[span]))?)
+            .or_else(|| *self.tactic_names().values.get(&Name::key(&file[span]))?)
     }
 
     /// The constants that have a tactic's number.
     pub fn names(&self, tactic: i32) -> impl Iterator<Item = &str> {
         let constants = self
-            .tactics
+            .tactics()
             .get(&tactic)
             .into_iter()
             .flat_map(|naming| &naming.constants);
@@ -122,11 +127,13 @@ impl Content {
 
     /// The NPCs and prototypes whose own body gives them a tactic.
     pub fn users(&self, tactic: i32) -> impl Iterator<Item = &str> {
-        let users = self.memos_of_all().users.get_or_init(|| self.find_users());
-        users.get(&tactic).into_iter().flatten().map(Place::text)
+        let users = self
+            .tactic_users
+            .get_or_init(|| self.derive(Self::find_users));
+        users.0.get(&tactic).into_iter().flatten().map(Place::text)
     }
 
-    fn find_users(&self) -> BTreeMap<i32, Vec<Place>> {
+    fn find_users(&self) -> TacticUsers {
         let mut users = BTreeMap::<_, Vec<Place>>::new();
         for (_, script) in self.scripts() {
             for given in &script.tactic_words().assignments {
@@ -143,6 +150,6 @@ impl Content {
         for places in users.values_mut() {
             places.dedup_by(|a, b| a.order() == b.order());
         }
-        users
+        TacticUsers(users)
     }
 }

@@ -4,10 +4,11 @@ use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 
-use super::{Draw, Id, Project, Symbols};
+use super::draw::Draw;
+use super::symbols::Symbols;
+use crate::daedalus::Id;
 use crate::daedalus::{Assignment, Body, Declaration, DeclarationKind, Expr, evaluate_constant};
 use crate::gothic::schema::{Lookup, SLOTS};
-use crate::text::Place;
 
 #[derive(Clone)]
 pub struct Instance {
@@ -27,9 +28,9 @@ pub struct Instance {
 /// What one assignment does.
 #[derive(Clone, Copy)]
 pub struct Write {
-    owner: Id,
+    pub(super) owner: Id,
     /// Among the statements of the body.
-    position: usize,
+    pub(super) position: usize,
     /// Nothing if it sets another field, or the index is unknown.
     pub slot: Option<i32>,
     pub value: Option<i32>,
@@ -58,46 +59,6 @@ impl Instance {
             ..self
         }
     }
-
-    /// Follows a move of all writes from the index `from` on, to the index `to`.
-    fn move_writes(&mut self, from: usize, to: usize) {
-        let moved = |index: usize| {
-            if index < from {
-                index
-            } else {
-                index - from + to
-            }
-        };
-        self.writes = moved(self.writes.start)..moved(self.writes.end);
-        for origin in self.origins.iter_mut().flatten() {
-            *origin = moved(*origin as usize) as u32;
-        }
-    }
-}
-
-impl Project {
-    /// The assignments of an instance's own body, in order.
-    pub fn writes<'a>(
-        &'a self,
-        instance: &'a Instance,
-    ) -> impl Iterator<Item = (&'a Assignment, &'a Write)> {
-        self.declaration(instance)
-            .assignments()
-            .zip(&self.bodies.writes[instance.writes.clone()])
-    }
-
-    /// The assignment that decides a slot, which may be a prototype's.
-    pub fn origin(&self, instance: &Instance, slot: usize) -> Option<(Id, &Assignment)> {
-        let write = self.bodies.writes[(*instance.origins.get(slot)?)? as usize];
-        let statement = &self.symbols.declaration(write.owner).statements()[write.position];
-        Some((write.owner, statement.plain_assignment()?))
-    }
-
-    pub fn assignment_place(&self, owner: Id, assignment: &Assignment) -> Place {
-        self.symbols.scripts[owner.script]
-            .file
-            .place(assignment.span)
-    }
 }
 
 impl Symbols {
@@ -125,7 +86,7 @@ impl Symbols {
 }
 
 /// The instances and prototypes of the Fight-AI class in compile order, and what their assignments do.
-#[derive(Clone, Default)]
+#[derive(Default)]
 pub struct Bodies {
     pub instances: Vec<Instance>,
     writes: Vec<Write>,
@@ -140,8 +101,7 @@ struct Class<'a> {
 }
 
 impl Bodies {
-    /// Of a run of scripts that inherit from no others.
-    pub fn of(symbols: &Symbols, scripts: Range<usize>) -> Self {
+    pub fn of(symbols: &Symbols) -> Self {
         let size = symbols.slot_array_size().unwrap_or(i32::MAX);
         let class = Class {
             id: symbols.class(),
@@ -149,7 +109,7 @@ impl Bodies {
             slots: 0..size.min(SLOTS as i32),
         };
         let mut bodies = Self::default();
-        for (id, declaration) in symbols.declarations_in(scripts) {
+        for (id, declaration) in symbols.declarations() {
             if declaration.kind.has_parent() {
                 bodies.add(symbols, &class, id, declaration);
             }
@@ -165,23 +125,14 @@ impl Bodies {
         start(script)..start(script + 1)
     }
 
-    /// Puts `new` in the place of a script's own, from which nothing else inherits.
-    pub fn replace(&mut self, script: usize, mut new: Self) {
-        let start = |script| {
-            self.writes
-                .partition_point(|write| write.owner.script < script)
-        };
-        let (instances, writes) = (self.range_of(script), start(script)..start(script + 1));
-        for instance in &mut new.instances {
-            instance.move_writes(0, writes.start);
-        }
-        if new.writes.len() != writes.len() {
-            for later in &mut self.instances[instances.end..] {
-                later.move_writes(writes.end, writes.start + new.writes.len());
-            }
-        }
-        self.instances.splice(instances, new.instances);
-        self.writes.splice(writes, new.writes);
+    pub fn writes_of(&self, instance: &Instance) -> &[Write] {
+        &self.writes[instance.writes.clone()]
+    }
+
+    /// The write that set a slot last.
+    pub fn origin(&self, instance: &Instance, slot: usize) -> Option<Write> {
+        let index = (*instance.origins.get(slot)?)?;
+        Some(self.writes[index as usize])
     }
 
     fn add(&mut self, symbols: &Symbols, class: &Class, id: Id, declaration: &Declaration) {

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
-use super::Project;
+use super::project::Project;
 use crate::gothic::schema::TACTIC_LIMIT;
 use crate::ide::{Fix, Safety};
 use crate::text::Edit;
@@ -29,7 +29,7 @@ impl Project {
         taken.extend(
             self.listed_numbers
                 .iter()
-                .chain(self.content.tactics.keys()),
+                .chain(self.content.tactics().keys()),
         );
         let highest = taken
             .iter()

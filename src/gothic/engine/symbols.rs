@@ -6,16 +6,13 @@ use std::sync::{Arc, LazyLock};
 use rustc_hash::FxHashMap;
 use smol_str::SmolStr;
 
-use super::{Base, Inputs, Scope};
+use super::sources::{Base, Scope, Sources};
 use crate::daedalus::{Declaration, DeclarationKind, Expr, Id, Name, evaluate_constant};
 use crate::gothic::FightScript;
-use crate::gothic::schema::{CLASS, Game, INSTANCE_PREFIX, MOVES, Move, SLOT_ARRAY, SLOTS};
+use crate::gothic::schema::{CLASS, Game, MOVES, Move, SLOT_ARRAY, SLOTS};
 use crate::text::{Place, Source};
 
-#[derive(Clone)]
 pub struct Symbols {
-    /// Neither a setting nor the moves told which game it is.
-    pub(super) has_game_from_content: bool,
     /// The built-in script, the compiled base if there is one, then the project's.
     pub scripts: Vec<Arc<FightScript>>,
     /// The first script whose instances count.
@@ -72,14 +69,17 @@ pub fn guess_game(is_declared: impl Fn(&str) -> bool) -> Option<Game> {
 
 impl Symbols {
     /// Also tells the game, unless that is given.
-    pub(super) fn new(inputs: &Inputs) -> (Self, Game) {
+    pub(super) fn new(
+        sources: &Sources,
+        game_of_content: impl FnOnce() -> Option<Game>,
+    ) -> (Self, Game) {
         let mut scripts = vec![built_in(Game::Gothic2)];
-        if let Base::Compiled(base) = &inputs.base {
+        if let Base::Compiled(base) = &sources.base {
             scripts.push(base.clone());
         }
         let first_own = scripts.len();
-        scripts.extend_from_slice(&inputs.scripts);
-        let (first_counted, first_judged) = match inputs.scope {
+        scripts.extend_from_slice(&sources.scripts);
+        let (first_counted, first_judged) = match sources.scope {
             Scope::Stray => (scripts.len() - 1, scripts.len() - 1),
             _ => (1, first_own),
         };
@@ -91,23 +91,20 @@ impl Symbols {
         let (mut duplicates, mut replaced) = (Vec::new(), FxHashMap::default());
         for (id, declaration) in declarations(&scripts, 1..scripts.len(), first_counted) {
             let known = names.entry(declaration.name.key.clone()).or_insert(id);
-            if *known != id && inputs.is_patch {
+            if *known != id && sources.is_patch {
                 replaced.insert(id, std::mem::replace(known, id));
             } else if *known != id {
                 duplicates.push((id, *known));
             }
         }
         let has_class = names.contains_key(&Name::key(CLASS));
-        let game = inputs
+        let game = sources
             .game
             .or_else(|| guess_game(|name| names.contains_key(name)));
         // With nothing to tell by, Gothic 2 is the guess that raises no false alarm.
-        let has_game_from_content = game.is_none();
-        let game = game
-            .or_else(|| inputs.content.guess_game())
-            .unwrap_or(Game::Gothic2);
+        let game = game.or_else(game_of_content).unwrap_or(Game::Gothic2);
         scripts[0] = built_in(game);
-        if matches!(inputs.scope, Scope::Partial | Scope::Lone) || !has_class {
+        if matches!(sources.scope, Scope::Partial | Scope::Lone) || !has_class {
             for (index, declaration) in scripts[0].declarations.iter().enumerate() {
                 names
                     .entry(declaration.name.key.clone())
@@ -120,7 +117,6 @@ impl Symbols {
             .collect();
         let values = vec![Vec::new(); scripts.len()];
         let mut symbols = Self {
-            has_game_from_content,
             scripts,
             first_counted,
             first_judged,
@@ -147,87 +143,9 @@ impl Symbols {
         (symbols, game)
     }
 
-    /// Whether a new version of a script leaves all other scripts with the names, values and findings that they have.
-    pub(super) fn can_take(&self, index: usize, new: &FightScript) -> bool {
-        let old = &self.scripts[index];
-        let is_used_elsewhere = |(other, targets): (usize, &Vec<Option<Id>>)| {
-            other != index && targets.iter().flatten().any(|id| id.script == index)
-        };
-        // What is said of the built-in class depends on the syntax errors of all scripts.
-        let has_class_elsewhere = self
-            .class()
-            .is_some_and(|class| !class.is_built_in() && class.script != index);
-        has_class_elsewhere
-            && index >= self.first_judged
-            && old.file.key == new.file.key
-            && old.file.is_compiled == new.file.is_compiled
-            && old.has_the_shape_of(new)
-            && self.has_only_own_instances(index)
-            && !self.targets.iter().enumerate().any(is_used_elsewhere)
-            && self.can_take_names(index, new)
-    }
-
-    /// Whether the names stay, but for one instance's, which neither was nor is anything else's concern.
-    fn can_take_names(&self, script: usize, new: &FightScript) -> bool {
-        let index = match self.scripts[script].respelt_in(new)[..] {
-            [] => return true,
-            [index] => index,
-            _ => return false,
-        };
-        let id = Id { script, index };
-        let old = self.declaration(id);
-        let new_key = &new.declarations[index].name.key;
-        let uses_new_name = |other: &Arc<FightScript>| other.used_names.contains(new_key);
-        // With the prefix, it is none of the names that tell the game, the class or the limit.
-        old.kind == DeclarationKind::Instance
-            && old.name.key.starts_with(INSTANCE_PREFIX)
-            && new_key.starts_with(INSTANCE_PREFIX)
-            && self.is_alone_with_its_name(id)
-            && self.get(new_key).is_none()
-            && !self.scripts.iter().any(uses_new_name)
-    }
-
-    fn is_alone_with_its_name(&self, id: Id) -> bool {
-        self.get(&self.declaration(id).name.key) == Some(id)
-            && self.replaced(id).is_none()
-            && self.duplicates.iter().all(|&(_, first)| first != id)
-    }
-
-    /// Whether a script declares only instances and prototypes, none of which inherits from another script's.
-    fn has_only_own_instances(&self, script: usize) -> bool {
-        let class = self.class();
-        self.scripts[script].declarations.iter().all(|declaration| {
-            let parent = declaration.parent.as_ref();
-            let parent = parent.and_then(|parent| self.target(script, parent));
-            declaration.kind.has_parent()
-                && (parent == class || parent.is_none_or(|parent| parent.script == script))
-        })
-    }
-
-    /// Only if [`Self::can_take`] allows it. Tells whether a name has changed.
-    pub(super) fn take(&mut self, script: usize, new: Arc<FightScript>) -> bool {
-        let old = &self.scripts[script];
-        let renamed = old.respelt_in(&new);
-        for &index in &renamed {
-            self.names.remove(&old.declarations[index].name.key);
-            let key = new.declarations[index].name.key.clone();
-            self.names.insert(key, Id { script, index });
-        }
-        self.targets[script] = resolve(&self.names, &new);
-        self.scripts[script] = new;
-        !renamed.is_empty()
-    }
-
     /// In compile order.
     pub fn declarations(&self) -> impl Iterator<Item = (Id, &Declaration)> {
-        self.declarations_in(0..self.scripts.len())
-    }
-
-    pub(super) fn declarations_in(
-        &self,
-        scripts: Range<usize>,
-    ) -> impl Iterator<Item = (Id, &Declaration)> {
-        declarations(&self.scripts, scripts, self.first_counted)
+        declarations(&self.scripts, 0..self.scripts.len(), self.first_counted)
     }
 
     pub fn replaced(&self, id: Id) -> Option<Id> {

@@ -278,7 +278,7 @@ fn instances(
 }
 
 fn tactic_constants(project: &Project, word: Span) -> Vec<Completion> {
-    let completions = project.content.tactics.keys().flat_map(|&number| {
+    let completions = project.content.tactics().keys().flat_map(|&number| {
         project
             .content
             .names(number)

@@ -124,7 +124,11 @@ fn copy(project: &Project, tactic: &Tactic, wanted_name: &str) -> Result<Copy, R
             "No copy is made, since no number below `{TACTIC_LIMIT}` is free. Raise that first."
         )
     };
-    let in_use = project.content.npcs().iter().filter_map(|npc| npc.tactic);
+    let in_use = project
+        .content
+        .npcs()
+        .into_iter()
+        .filter_map(|npc| npc.tactic);
     let number = project.free_number(in_use).ok_or_else(no_number)?;
     let text = tactic_text(project, tactic, number).ok_or_else(|| {
         format!(

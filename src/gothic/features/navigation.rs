@@ -99,7 +99,7 @@ fn animations(project: &Project, file: &Source, offset: usize) -> Option<Vec<Pla
     }
     let mut places: Vec<Place> = Vec::new();
     let mut seen = FxHashSet::default();
-    for npc in project.content.npcs_with_tactic(lookup.tactic) {
+    for npc in &project.content.npcs_with_tactic(lookup.tactic) {
         let played = project
             .repertoire(npc)
             .and_then(|repertoire| repertoire.played(value, lookup.situation().is_running()));
@@ -206,7 +206,7 @@ fn same_situation(project: &Project, lookup: Lookup) -> impl Iterator<Item = &In
 fn constants(project: &Project, number: i32) -> impl Iterator<Item = Place> {
     project
         .content
-        .tactics
+        .tactics()
         .get(&number)
         .into_iter()
         .flat_map(|naming| &naming.constants)
@@ -225,12 +225,13 @@ fn in_content(project: &Project, number: i32) -> impl Iterator<Item = Reference>
             .map(|&span| script.file.place(span))
     });
     let literals = content
-        .tactics
+        .tactics()
         .get(&number)
         .into_iter()
         .flat_map(|naming| naming.literals.iter().cloned());
     let heirs = content
         .npcs_with_tactic(number)
+        .into_iter()
         .filter(|npc| !content.sets_tactic(npc.id))
         .map(|npc| npc.name.clone());
     constants(project, number)

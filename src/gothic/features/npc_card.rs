@@ -32,7 +32,7 @@ pub fn short_card(project: &Project, npc: &Npc) -> Card {
         Some(name) if opponent.is_none() => card.note(format!(
             "The setting `against` is {}, but no NPC has that name.{}",
             quote(name),
-            did_you_mean(project.content.closest_npc_name(name))
+            did_you_mean(project.content.closest_npc_name(name).as_deref())
         )),
         _ => card,
     }

@@ -85,7 +85,7 @@ fn check_numbers(project: &Project, from: i32, to: i32) -> Result<(), Refusal> {
 fn in_content(content: &Content, from: i32, to: i32) -> Result<Vec<Edit>, Refusal> {
     let mut places = Vec::new();
     let constants = content
-        .tactics
+        .tactics()
         .get(&from)
         .map_or(&[][..], |naming| &naming.constants);
     for (name, value) in constants {
@@ -123,17 +123,13 @@ fn in_content(content: &Content, from: i32, to: i32) -> Result<Vec<Edit>, Refusa
     // A tactic that nothing names may take the number that its constant or its NPCs have by mistake.
     // But 0 is what every NPC has that was given no tactic.
     if !places.is_empty() || to == 0 {
-        let npc = || {
-            content
-                .npcs_with_tactic(to)
-                .next()
-                .map(|npc| npc.name.text())
-        };
-        if let Some(other) = content.names(to).next().or_else(npc) {
+        let npcs = content.npcs_with_tactic(to);
+        let npc = npcs.first().map(|npc| npc.name.text());
+        if let Some(other) = content.names(to).next().or(npc) {
             return Err(format!("{} has the number {to} already.", quote(other)));
         }
         if let Some(literal) = content
-            .tactics
+            .tactics()
             .get(&to)
             .and_then(|naming| naming.literals.first())
         {
@@ -230,7 +226,7 @@ fn check_calls(scripts: &Content, setters: &FxHashSet<SmolStr>, from: i32) -> Re
 fn check_effect(before: &Content, edits: &[Edit], from: i32, to: i32) -> Result<(), Refusal> {
     let after = before.with_edits(edits);
     let wanted = |old: i32| if old == from { to } else { old };
-    for (&number, naming) in &before.tactics {
+    for (&number, naming) in before.tactics() {
         for (name, _) in &naming.constants {
             let (old, new) = (
                 before.number(&name.file, name.span),

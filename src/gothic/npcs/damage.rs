@@ -7,7 +7,7 @@ use super::numbers::{
     ByKind, CRITICAL_MULTIPLIER_NAME, DamageKind, MINIMAL_DAMAGE_NAME, MINIMAL_PERCENT_NAME,
     Numbers,
 };
-use super::{HERO, Machine, Npc, Object};
+use super::{HERO, Npc, Object};
 use crate::gothic::Project;
 use crate::gothic::schema::{Engine, Game};
 use crate::ide::words::list;
@@ -155,7 +155,7 @@ impl Project {
     }
 
     fn numbers(&self) -> Arc<Numbers> {
-        Numbers::of(&self.content, &mut Machine::new(&*self.content))
+        Numbers::of(&self.content)
     }
 
     /// The scripts' constants that this game and engine work out damage with, by name.

@@ -73,8 +73,7 @@ pub(super) fn protection_of(object: &Object, numbers: &Numbers) -> ByKind {
 }
 
 impl Item {
-    fn run(content: &Content, machine: &mut Machine, id: Id) -> Self {
-        let numbers = Numbers::of(content, machine);
+    fn run(content: &Content, machine: &mut Machine, numbers: &Numbers, id: Id) -> Self {
         let object = machine.run(id, ITEM_CLASS);
         let has_any = |key, bits: Option<i32>| Some(object.amount(key, Some(0))? & bits? != 0);
         let conditions = object
@@ -87,9 +86,9 @@ impl Item {
             damage: object.integer("DAMAGETOTAL"),
             range: object.integer("RANGE"),
             is_two_handed: has_any("FLAGS", numbers.two_handed_flags),
-            types: DamageTypes::of(&object, &numbers),
+            types: DamageTypes::of(&object, numbers),
             is_melee_weapon: has_any("MAINFLAG", numbers.melee_category),
-            protection: protection_of(&object, &numbers),
+            protection: protection_of(&object, numbers),
             conditions: conditions
                 .map(|(attribute, least)| (attribute.integer(), least.integer()))
                 .collect(),
@@ -126,42 +125,35 @@ enum Given {
     Unknown,
 }
 
-/// Where the NPCs that are spawned get their items from.
-pub(super) enum Items<'a> {
-    /// Each is run apart and remembered, so that an edit to one costs the others nothing.
-    Remembered,
-    /// For all NPCs at once, one machine for all items is quicker.
-    Together(Box<Machine<'a>>, FxHashMap<Id, Arc<Item>>),
+/// Runs the items of some NPCs, each once.
+pub(super) struct Items<'a> {
+    machine: Machine<'a>,
+    numbers: Arc<Numbers>,
+    done: FxHashMap<Id, Arc<Item>>,
 }
 
 impl<'a> Items<'a> {
-    pub fn together(content: &'a Content) -> Self {
-        Self::Together(Box::new(Machine::new(content)), FxHashMap::default())
+    pub fn new(content: &'a Content) -> Self {
+        Self {
+            machine: Machine::new(content),
+            numbers: Numbers::of(content),
+            done: FxHashMap::default(),
+        }
     }
 
-    fn given(&mut self, content: &Content, asker: &mut Machine, value: Value) -> Given {
+    fn given(&mut self, content: &Content, value: Value) -> Given {
         let id = match value {
             Value::Integer(..=0) => return Given::Nothing,
             Value::Symbol(id) if content.head(id).parent.is_some() => id,
             _ => return Given::Unknown,
         };
-        Given::Item(match self {
-            Self::Remembered => content.remembered(
-                |memos| &memos.items,
-                Some(id),
-                asker,
-                |machine| Item::run(content, machine, id),
-            ),
-            Self::Together(machine, items) => items
-                .entry(id)
-                .or_insert_with(|| Arc::new(Item::run(content, machine, id)))
-                .clone(),
-        })
+        let run = || Arc::new(Item::run(content, &mut self.machine, &self.numbers, id));
+        Given::Item(self.done.entry(id).or_insert_with(run).clone())
     }
 }
 
 impl Equipment {
-    pub fn of(content: &Content, machine: &mut Machine, items: &mut Items, npc: &Object) -> Self {
+    pub fn of(content: &Content, items: &mut Items, npc: &Object) -> Self {
         let mut equipment = Self {
             armour: Some(Vec::new()),
             other_equipped: Some(Vec::new()),
@@ -172,7 +164,7 @@ impl Equipment {
             carries_unknown: false,
         };
         for effect in &npc.effects {
-            let mut given = |value| items.given(content, machine, value);
+            let mut given = |value| items.given(content, value);
             match effect.what {
                 Deed::Wear(item) => equipment.wear(given(item), effect.is_certain),
                 Deed::Equip(item) => equipment.equip(given(item), effect.is_certain),

@@ -9,13 +9,14 @@ mod externals;
 mod numbers;
 mod spawn;
 
+use std::ops::Range;
 use std::sync::Arc;
 
 pub use self::animation::{ANIMATED_MOVES, Played, Repertoire};
 pub use self::damage::{Blow, Damage, Hits};
-use self::equipment::Items;
-pub use self::equipment::{Armament, Item};
-pub use self::numbers::{DamageKind, GuildRanges, Numbers};
+pub use self::equipment::Armament;
+pub use self::numbers::DamageKind;
+use self::spawn::Spawner;
 pub use self::spawn::{CallEffect, Npc};
 use super::Project;
 use super::content::Content;
@@ -40,30 +41,30 @@ impl Content {
         if !self.is_of_npc_class(id) {
             return None;
         }
-        let spawn = |machine: &mut _| spawn::spawn(self, machine, &mut Items::Remembered, id);
-        Some(self.remembered(
-            |memos| &memos.npcs,
-            Some(id),
-            &mut Machine::new(self),
-            spawn,
-        ))
+        Some(Arc::new(Spawner::new(self).spawn(id)))
     }
 
-    /// All of them, in compile order. The first call runs each.
-    pub fn npcs(&self) -> &[Arc<Npc>] {
-        self.memos_of_all().all_npcs.get_or_init(|| {
-            let (mut machine, mut items) = (Machine::new(self), Items::together(self));
-            self.npc_ids()
-                .map(|id| Arc::new(spawn::spawn(self, &mut machine, &mut items, id)))
-                .collect()
-        })
+    /// All of them, in compile order.
+    pub fn npcs(&self) -> Vec<Arc<Npc>> {
+        let batches = self.derive_in_batches(Self::spawn_all_in);
+        batches
+            .iter()
+            .flat_map(|batch| batch.iter().cloned())
+            .collect()
+    }
+
+    fn spawn_all_in(&self, scripts: Range<usize>) -> Vec<Arc<Npc>> {
+        let mut spawner = Spawner::new(self);
+        self.npc_ids(scripts)
+            .map(|id| Arc::new(spawner.spawn(id)))
+            .collect()
     }
 
     /// Those that spawn with a tactic, also from a prototype or a function.
-    pub fn npcs_with_tactic(&self, tactic: i32) -> impl Iterator<Item = &Arc<Npc>> {
-        self.npcs()
-            .iter()
-            .filter(move |npc| npc.tactic == Some(tactic))
+    pub fn npcs_with_tactic(&self, tactic: i32) -> Vec<Arc<Npc>> {
+        let mut npcs = self.npcs();
+        npcs.retain(|npc| npc.tactic == Some(tactic));
+        npcs
     }
 
     /// The one with this name in the scripts, or else all that players see under it. Letter case doesn't matter.
@@ -81,18 +82,17 @@ impl Content {
     }
 
     /// The name that `name` is probably a slip for.
-    pub fn closest_npc_name(&self, name: &str) -> Option<&str> {
-        let in_scripts = self.npcs().iter().map(|npc| npc.name.text());
-        let shown = self
-            .npcs()
-            .iter()
-            .filter_map(|npc| npc.display_name.as_deref());
-        closest(name, in_scripts).or_else(|| closest(name, shown))
+    pub fn closest_npc_name(&self, name: &str) -> Option<String> {
+        let npcs = self.npcs();
+        let in_scripts = npcs.iter().map(|npc| npc.name.text());
+        let shown = npcs.iter().filter_map(|npc| npc.display_name.as_deref());
+        let closest = closest(name, in_scripts).or_else(|| closest(name, shown));
+        closest.map(String::from)
     }
 
-    fn npc_ids(&self) -> impl Iterator<Item = Id> {
-        let ids = self.scripts().flat_map(|(script, text)| {
-            (0..text.outline().heads.len()).map(move |index| Id { script, index })
+    fn npc_ids(&self, scripts: Range<usize>) -> impl Iterator<Item = Id> {
+        let ids = scripts.flat_map(|script| {
+            (0..self.outline(script).heads.len()).map(move |index| Id { script, index })
         });
         ids.filter(|&id| {
             let head = self.head(id);

@@ -69,11 +69,12 @@ pub struct Numbers {
 }
 
 impl Numbers {
-    pub(super) fn of(content: &Content, asker: &mut Machine) -> Arc<Self> {
-        content.remembered(|memos| &memos.numbers, None, asker, Self::read)
+    pub(super) fn of(content: &Content) -> Arc<Self> {
+        content.derive(Self::read)
     }
 
-    fn read(machine: &mut Machine) -> Self {
+    fn read(content: &Content) -> Self {
+        let mut machine = Machine::new(content);
         let mut by_kind = |prefix| {
             DamageKind::ALL
                 .map(|kind| machine.constant(&format!("{prefix}{}", kind.name().to_uppercase())))
@@ -128,29 +129,27 @@ pub struct GuildRanges {
 }
 
 impl GuildRanges {
-    pub(super) fn of(content: &Content, asker: &mut Machine) -> Arc<Self> {
-        let id = content.find("GIL_VALUES");
-        content.remembered(
-            |memos| &memos.guilds,
-            id,
-            asker,
-            |machine| {
-                let Some(id) = id else { return Self::default() };
-                let object = machine.run(id, "C_GILVALUES");
-                let array = |key| {
-                    object
-                        .field(key)
-                        .iter()
-                        .map(|value| value.integer())
-                        .collect()
-                };
-                Self {
-                    base: array("FIGHT_RANGE_BASE"),
-                    fist: array("FIGHT_RANGE_FIST"),
-                    walking: array("FIGHT_RANGE_G"),
-                }
-            },
-        )
+    pub(super) fn of(content: &Content) -> Arc<Self> {
+        content.derive(Self::read)
+    }
+
+    fn read(content: &Content) -> Self {
+        let Some(id) = content.find("GIL_VALUES") else {
+            return Self::default();
+        };
+        let object = Machine::new(content).run(id, "C_GILVALUES");
+        let array = |key| {
+            object
+                .field(key)
+                .iter()
+                .map(|value| value.integer())
+                .collect()
+        };
+        Self {
+            base: array("FIGHT_RANGE_BASE"),
+            fist: array("FIGHT_RANGE_FIST"),
+            walking: array("FIGHT_RANGE_G"),
+        }
     }
 
     pub(super) fn base(&self, numbers: &Numbers, guild: i32) -> Option<i32> {

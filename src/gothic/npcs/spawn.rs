@@ -53,32 +53,42 @@ pub struct CallEffect {
     pub after: Npc,
 }
 
-pub(super) fn spawn(content: &Content, machine: &mut Machine, items: &mut Items, id: Id) -> Npc {
-    crate::cancel::stop_if_cancelled();
-    let object = machine.run(id, NPC_CLASS);
-    Npc::read(content, machine, items, id, &object)
+/// Runs some NPCs, which share what it learns of their helpers and items.
+pub(super) struct Spawner<'a> {
+    content: &'a Content,
+    machine: Machine<'a>,
+    items: Items<'a>,
+    numbers: Arc<Numbers>,
+    ranges: Arc<GuildRanges>,
 }
 
-impl Npc {
-    fn read(
-        content: &Content,
-        machine: &mut Machine,
-        items: &mut Items,
-        id: Id,
-        object: &Object,
-    ) -> Self {
-        let (numbers, ranges) = (
-            Numbers::of(content, machine),
-            GuildRanges::of(content, machine),
-        );
+impl<'a> Spawner<'a> {
+    pub fn new(content: &'a Content) -> Self {
+        Self {
+            content,
+            machine: Machine::new(content),
+            items: Items::new(content),
+            numbers: Numbers::of(content),
+            ranges: GuildRanges::of(content),
+        }
+    }
+
+    pub fn spawn(&mut self, id: Id) -> Npc {
+        crate::cancel::stop_if_cancelled();
+        let object = self.machine.run(id, NPC_CLASS);
+        self.read(id, &object)
+    }
+
+    fn read(&mut self, id: Id, object: &Object) -> Npc {
+        let (content, numbers, ranges) = (self.content, &*self.numbers, &*self.ranges);
         let guild = object.integer("GUILD");
         let is_monster = guild.and_then(|guild| numbers.is_monster(guild));
-        let equipment = Equipment::of(content, machine, items, object);
+        let equipment = Equipment::of(content, &mut self.items, object);
         let armament = equipment.armament(object, is_monster);
         let talents = [numbers.one_handed_talent, numbers.two_handed_talent];
-        let reach = guild.and_then(|guild| reach(&ranges, &numbers, guild, &armament));
+        let reach = guild.and_then(|guild| reach(ranges, numbers, guild, &armament));
         let flags = object.integer("FLAGS").zip(numbers.immortal_flag);
-        Self {
+        Npc {
             id,
             name: content.name(id),
             display_name: text_of(object, "NAME"),
@@ -91,20 +101,22 @@ impl Npc {
                 .integer(),
             strength: object.element("ATTRIBUTE", numbers.strength).integer(),
             is_immortal: flags.map(|(flags, immortal)| flags & immortal != 0),
-            protection: equipment.protection(protection_of(object, &numbers), &armament),
+            protection: equipment.protection(protection_of(object, numbers), &armament),
             reach,
             walking_range: reach
-                .and_then(|reach| reach.checked_add(ranges.walking(&numbers, guild?)?)),
+                .and_then(|reach| reach.checked_add(ranges.walking(numbers, guild?)?)),
             armament,
             possible_weapons: equipment.possible_weapons(),
-            looks: Looks::of(object, &numbers),
+            looks: Looks::of(object, numbers),
             hit_chances: talents.map(|index| object.amount("HITCHANCE", index)),
             talent_values: talents.map(|which| talent(&object.effects, Talent::Value, which?)),
             is_monster,
-            types: DamageTypes::of(object, &numbers),
+            types: DamageTypes::of(object, numbers),
         }
     }
+}
 
+impl Npc {
     /// The name that players see, or else the one in the scripts.
     pub fn known_as(&self) -> &str {
         self.display_name.as_deref().unwrap_or(self.name.text())
@@ -123,7 +135,7 @@ fn reach(ranges: &GuildRanges, numbers: &Numbers, guild: i32, armament: &Armamen
 impl Content {
     /// The calls in the bodies of one script's NPCs and their prototypes, as far as those lie in `range`.
     pub fn call_effects(&self, script: usize, range: Span) -> Vec<CallEffect> {
-        let mut machine = Machine::new(self);
+        let mut spawner = Spawner::new(self);
         let mut effects = Vec::new();
         let outline = self.outline(script);
         for (index, head) in outline.heads.iter().enumerate() {
@@ -136,10 +148,9 @@ impl Content {
                 continue;
             }
             crate::cancel::stop_if_cancelled();
-            for call in machine.trace(id, NPC_CLASS) {
-                let [before, after] = [call.before, call.after].map(|object| {
-                    Npc::read(self, &mut machine, &mut Items::Remembered, id, &object)
-                });
+            for call in spawner.machine.trace(id, NPC_CLASS) {
+                let [before, after] =
+                    [call.before, call.after].map(|object| spawner.read(id, &object));
                 effects.push(CallEffect {
                     span: call.span,
                     before,

@@ -15,7 +15,7 @@ pub fn check(project: &Project, slips: &Slips, findings: &mut Findings) {
         return;
     }
     let is_unused = |number: i32| {
-        !content.has_unknown_tactic_constants() && !content.tactics.contains_key(&number)
+        !content.has_unknown_tactic_constants() && !content.tactics().contains_key(&number)
     };
     let unused = project.loaded_tactics().filter(|tactic| {
         is_unused(tactic.number)
@@ -43,7 +43,7 @@ pub fn check(project: &Project, slips: &Slips, findings: &mut Findings) {
         number != 0 && !project.tactics.contains_key(&number) && !slips.was_meant_for(number)
     };
     for (&number, naming) in content
-        .tactics
+        .tactics()
         .iter()
         .filter(|&(&number, _)| is_undefined(number))
     {

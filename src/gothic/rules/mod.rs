@@ -5,21 +5,25 @@ mod content;
 mod includes;
 mod names;
 mod npc_tactics;
-mod scripts;
 mod situations;
 mod slots;
 mod tactics;
 
 pub use catalog::*;
 
-pub use self::scripts::ScriptFindings;
 use super::{Project, Scope};
 use crate::ide::Findings;
 
 pub fn check(project: &Project, findings: &mut Findings) {
-    let of_scripts = project.findings.get_or_init(|| ScriptFindings::of(project));
-    of_scripts.add_to(project, findings);
-    let slips = &*of_scripts.slips;
+    let scripts = project.symbols.judged();
+    for (_, script) in project.symbols.judged_scripts() {
+        for error in &script.errors {
+            findings.add(error.clone());
+        }
+    }
+    names::check(project, scripts.clone(), findings);
+    slots::check(project, scripts.clone(), findings);
+    let slips = &situations::check(project, scripts, findings);
     if project.scope == Scope::Stray {
         return includes::check_stray(project, findings);
     }

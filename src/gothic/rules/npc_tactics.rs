@@ -108,7 +108,7 @@ fn check_names(content: &Content, script: &ContentScript, findings: &mut Finding
             continue;
         }
         let constants = content
-            .tactics
+            .tactics()
             .keys()
             .flat_map(|&number| content.names(number));
         let meant = closest(name, constants.take(MOST_CANDIDATES));

@@ -25,7 +25,7 @@ pub fn npcs_named(project: &Project, name: &str) -> Result<Vec<Arc<Npc>>, String
         return Err(format!(
             "no NPC is named {}.{}",
             quote(name),
-            did_you_mean(content.closest_npc_name(name.trim()))
+            did_you_mean(content.closest_npc_name(name.trim()).as_deref())
         ));
     }
     Ok(npcs)
@@ -55,7 +55,8 @@ pub fn npc_table(project: &Project, opponent: &Npc) -> String {
         Some(hits) if hits.best.is_none() => "can't hurt".into(),
         hits => or_unknown(hits.and_then(|hits| hits.mean).map(two_decimals)),
     };
-    let rows = project.content.npcs().iter().map(|npc| {
+    let npcs = project.content.npcs();
+    let rows = npcs.iter().map(|npc| {
         [
             full_name(npc),
             or_unknown(npc.level),
@@ -115,7 +116,7 @@ fn of_content_script(project: &Project, script: usize, opponent: Option<&Npc>) -
     let content = &project.content;
     let key = &content.script(script).file.key;
     let is_named_here = |tactic: &&Tactic| {
-        let naming = content.tactics.get(&tactic.number);
+        let naming = content.tactics().get(&tactic.number);
         naming.is_some_and(|naming| {
             naming
                 .constants

@@ -62,14 +62,10 @@ pub(super) fn changes(both @ [old, new]: Versions, renumbering: &Renumbering) ->
         cause_positions: FxHashMap::default(),
     };
     let key = |npc: &Npc| Name::key(npc.name.text());
-    let mut unmatched: FxHashMap<_, _> = old
-        .content
-        .npcs()
-        .iter()
-        .map(|npc| (key(npc), npc))
-        .collect();
+    let (old_npcs, new_npcs) = (old.content.npcs(), new.content.npcs());
+    let mut unmatched: FxHashMap<_, _> = old_npcs.iter().map(|npc| (key(npc), npc)).collect();
     let mut added = Vec::new();
-    for npc in new.content.npcs() {
+    for npc in &new_npcs {
         match unmatched.remove(&key(npc)) {
             Some(before) => comparison.compare([before, npc]),
             None => added.push(npc),
@@ -86,9 +82,7 @@ pub(super) fn changes(both @ [old, new]: Versions, renumbering: &Renumbering) ->
         changes.extend(added.into_iter().map(|npc| addition(npc)));
     }
     if new.content.is_whole() {
-        let removed = old
-            .content
-            .npcs()
+        let removed = old_npcs
             .iter()
             .filter(|npc| unmatched.contains_key(&key(npc)));
         changes.extend(removal(removed.map(Arc::as_ref).collect()));
@@ -389,7 +383,7 @@ fn rule_changes(both: Versions) -> impl Iterator<Item = Change> {
 fn reassignments(both @ [_, new]: Versions, renumbering: &Renumbering) -> Vec<Change> {
     let [old_users, new_users] = both.map(|project| {
         let mut users = BTreeMap::<_, (&str, BTreeSet<i32>)>::new();
-        for &tactic in project.content.tactics.keys() {
+        for &tactic in project.content.tactics().keys() {
             for name in project.content.users(tactic) {
                 let (_, tactics) = users
                     .entry(name.to_uppercase())

@@ -158,7 +158,13 @@ fn situations_with_moves(project: &Project, tactic: i32) -> usize {
 
 /// The NPCs that use a tactic, as players know them. Without any, the tactic's own name.
 fn players_name(project: &Project, tactic: i32) -> String {
-    let names = known_names(project.content.npcs_with_tactic(tactic).map(AsRef::as_ref));
+    let names = known_names(
+        project
+            .content
+            .npcs_with_tactic(tactic)
+            .iter()
+            .map(AsRef::as_ref),
+    );
     if names.is_empty() {
         describe::nickname(project, tactic)
     } else {

@@ -14,7 +14,7 @@ const UNKNOWN: &str = "?";
 impl Writer<'_> {
     pub fn npcs(&mut self) -> Markup {
         let project = self.project;
-        let (npcs, opponent) = (project.content.npcs(), project.opponent());
+        let (npcs, opponent) = (&project.content.npcs(), project.opponent());
         let points: Vec<_> = npcs.iter().filter_map(|npc| point(project, npc)).collect();
         html! { @if !npcs.is_empty() { section #npcs data-group="npcs" {
             h2 { "NPCs" }

@@ -84,6 +84,7 @@ impl<'a> Writer<'a> {
         let content = &self.project.content;
         let mut users: Vec<_> = content
             .npcs_with_tactic(tactic)
+            .iter()
             .map(|npc| html! { a href={ "#" (npc_id(npc)) } { (npc_card::full_name(npc)) } })
             .collect();
         // Without the game's classes no NPC can be run, but the names that set the tactic are known.

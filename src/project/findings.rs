@@ -1,0 +1,148 @@
+//! Checks a unit under its settings.
+
+use std::sync::Arc;
+
+use rustc_hash::FxHashSet;
+
+use super::catalog::rules;
+use super::model::{Model, load_model};
+use super::settings::{Options, Settings, settings_for};
+use super::text::saved_text;
+use super::unit_files::UnitFiles;
+use super::unit_id::UnitId;
+use crate::db::Snapshot;
+use crate::ide::{Analysis, Finding, Findings};
+use crate::text::{Edit, PathKey, Source, Span};
+use crate::vfs::Unreadable;
+
+pub struct UnitFindings {
+    /// By file and place.
+    pub own: Arc<[Finding]>,
+    /// For a list of mods, those of all its patches taken together. Each patch's own unit publishes that patch's.
+    pub of_stack: Vec<Finding>,
+}
+
+pub fn findings_of(snapshot: &Snapshot, id: &UnitId) -> Arc<UnitFindings> {
+    snapshot.derive(&[id.project(), id.root()], |snapshot| {
+        let settings = settings_for(snapshot, id.root());
+        let (model, files) = load_model(snapshot, id, &settings);
+        let mut findings = check(snapshot, &model, &files, &settings);
+        if let UnitId::Fight(_) = id {
+            for other in files
+                .settings
+                .iter()
+                .filter(|other| other.file != settings.file)
+            {
+                check_again_under(snapshot, id, other, &mut findings);
+            }
+        }
+        UnitFindings {
+            own: findings.into(),
+            of_stack: stack_findings(&model, &settings),
+        }
+    })
+}
+
+/// The nearest `combat-ls.toml` counts for each file, so a project is judged once under each that it has.
+fn check_again_under(
+    snapshot: &Snapshot,
+    id: &UnitId,
+    settings: &Settings,
+    findings: &mut Vec<Finding>,
+) {
+    let is_under_them =
+        |finding: &Finding| settings_for(snapshot, &finding.place.file.path).file == settings.file;
+    let (model, files) = load_model(snapshot, id, settings);
+    findings.retain(|finding| !is_under_them(finding));
+    findings.extend(
+        check(snapshot, &model, &files, settings)
+            .into_iter()
+            .filter(is_under_them),
+    );
+    findings.sort_by(|a, b| a.place.order().cmp(&b.place.order()));
+}
+
+fn check(
+    snapshot: &Snapshot,
+    model: &Model,
+    unit_files: &UnitFiles,
+    settings: &Settings,
+) -> Vec<Finding> {
+    let allows = model.analysis().map(Analysis::allows).unwrap_or_default();
+    let mut findings = Findings::new(&settings.levels, allows);
+    findings.limit = snapshot.options::<Options>().findings_limit;
+    for (path, reason) in unit_files.unreadable.iter().chain(&unit_files.skipped) {
+        findings.add(reason.finding(path));
+    }
+    for file in &unit_files.files {
+        // An editor shows UTF-16 as any other text, so only the disk can tell.
+        let is_open = snapshot.buffers().contains_key(&file.key);
+        if is_open && saved_text(snapshot, &file.path).err() == Some(Unreadable::Utf16) {
+            let place = file.place(Span::at(0));
+            findings.add(Finding {
+                place,
+                ..Unreadable::Utf16.finding(&file.path)
+            });
+        }
+    }
+    for problem in unit_files.problems.iter().chain(&settings.problems) {
+        findings.add(problem.clone());
+    }
+    if let Some(analysis) = model.analysis() {
+        analysis.check(&mut findings);
+    }
+    findings.add_unused_allows(rules());
+    let mut findings = findings.finish();
+    // What a mod only lies over is not the modder's to change.
+    let is_the_mods = |file: &Source| {
+        let is_base = file.is_compiled
+            && unit_files
+                .files
+                .first()
+                .is_none_or(|own| own.key != file.key);
+        !is_base && !unit_files.borrowed.keys.contains(&file.key)
+    };
+    findings.retain(|finding| {
+        is_the_mods(&finding.place.file) && !settings.excludes(&finding.place.file.path)
+    });
+    let can_change = |edit: &Edit| !edit.place.file.is_compiled && is_the_mods(&edit.place.file);
+    for finding in &mut findings {
+        finding.fixes.retain(|fix| fix.edits.iter().all(can_change));
+    }
+    findings
+}
+
+fn stack_findings(model: &Model, settings: &Settings) -> Vec<Finding> {
+    let Model::Mods(mods) = model else {
+        return Vec::new();
+    };
+    let allows = mods.allows_of_patches();
+    let mut findings = Findings::new(&settings.levels, allows.iter().collect());
+    mods.check_patches(&mut findings);
+    let mut findings = findings.finish();
+    findings.retain(|finding| !settings.excludes(&finding.place.file.path));
+    findings
+}
+
+/// `findings` are by file and place.
+pub fn findings_in<'a>(findings: &'a [Finding], file: &PathKey) -> &'a [Finding] {
+    let start = findings.partition_point(|finding| finding.place.file.key < *file);
+    let end = findings.partition_point(|finding| finding.place.file.key <= *file);
+    &findings[start..end]
+}
+
+/// The findings of several units by file and place, each once: two projects may list one file.
+pub fn combined<'a>(findings: impl IntoIterator<Item = &'a Finding>) -> Vec<&'a Finding> {
+    let mut findings: Vec<_> = findings.into_iter().collect();
+    findings.sort_by(|a, b| a.place.order().cmp(&b.place.order()));
+    let mut unique = Vec::with_capacity(findings.len());
+    for at_one_place in findings.chunk_by(|a, b| a.place.order() == b.place.order()) {
+        let mut messages = FxHashSet::default();
+        for finding in at_one_place {
+            if at_one_place.len() == 1 || messages.insert(&finding.message) {
+                unique.push(*finding);
+            }
+        }
+    }
+    unique
+}

@@ -1,0 +1,31 @@
+//! Which files belong together, their settings, and how each game's model is loaded from a snapshot.
+//!
+//! A file's [`UnitId`] names the [`Unit`] of files that it is checked with.
+
+mod catalog;
+mod findings;
+mod gothic;
+mod model;
+mod names;
+mod overview;
+mod redguard;
+mod search;
+mod settings;
+mod src_walk;
+mod text;
+mod unit;
+mod unit_files;
+mod unit_id;
+mod workspaces;
+
+pub use catalog::{RULE_GROUPS, rules};
+pub use findings::{UnitFindings, combined, findings_in};
+pub use model::Model;
+pub use names::{is_original, may_hold_a_diff};
+pub use overview::{Checked, ClosedUnits, OpenUnits, closed_units, open_units, visit_units};
+pub use search::{repository_of, search_whole};
+pub use settings::{EDITOR_KEYS, Options, Overrides, Settings, settings_for};
+pub use text::read_text;
+pub use unit::{Subject, Unit, subject_of, unit_for, unit_of};
+pub use unit_id::{UnitId, unit_id_of};
+pub use workspaces::{workspace_at_revision, workspace_on_disk, workspace_over};

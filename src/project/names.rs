@@ -1,0 +1,65 @@
+//! The names by which our files are found. Letter case never matters.
+
+use std::path::Path;
+
+use crate::text::{file_name, has_extension, is_named};
+
+pub const SETTINGS_FILE: &str = "combat-ls.toml";
+pub const COMBAT_FILE: &str = "COMBAT.INI";
+pub const PATCH_FILE: &str = "INI Changes.txt";
+pub const VOICE_PATCH_FILE: &str = "RTX Changes.txt";
+pub const MOD_LIST_FILE: &str = "Mod List.txt";
+pub const MANAGER_SETTINGS_FILE: &str = "Settings.txt";
+pub const MODS_FOLDER: &str = "Mods";
+pub const BACKUP_FOLDER: &str = "backup";
+pub const FIGHT_LIST: &str = "Fight.src";
+pub const CONTENT_LIST: &str = "Gothic.src";
+
+pub const COMPILED_FILE: &str = "FIGHT.DAT";
+pub const NINJA_FOLDER: &str = "Ninja";
+
+/// Whether a file of this name is part of a mod's work, rather than of the game or of the tools around it.
+pub fn is_written_by_modders(path: &Path) -> bool {
+    let is_ini = has_extension(path, "ini") && !is_original(path);
+    let is_patch = is_named(path, PATCH_FILE) || is_named(path, VOICE_PATCH_FILE);
+    is_ini || is_patch || is_script_or_list(path) || has_extension(path, "mds")
+}
+
+/// Whether a file of this name can make a difference to what a folder's search finds.
+pub fn may_be_ours(path: &Path) -> bool {
+    let names = [
+        SETTINGS_FILE,
+        COMBAT_FILE,
+        PATCH_FILE,
+        MOD_LIST_FILE,
+        COMPILED_FILE,
+    ];
+    names.iter().any(|name| is_named(path, name)) || is_script_or_list(path)
+}
+
+pub fn is_script_or_list(path: &Path) -> bool {
+    has_extension(path, "d") || has_extension(path, "src")
+}
+
+/// Whether `diff` may replace a file of this name. Of a mod's own files, that is only a patch, by a patch.
+pub fn may_hold_a_diff(path: &Path, is_patch: bool) -> bool {
+    if is_named(path, PATCH_FILE) {
+        return is_patch;
+    }
+    let is_the_managers = [MOD_LIST_FILE, MANAGER_SETTINGS_FILE]
+        .iter()
+        .any(|name| is_named(path, name))
+        || file_name(path).to_lowercase().ends_with(" changes.txt");
+    let is_plain = ["txt", "md", "json", "diff", "patch", "log", "out"]
+        .iter()
+        .any(|extension| has_extension(path, extension));
+    !is_the_managers && (is_plain || path.extension().is_none())
+}
+
+/// Whether it is the mod manager's copy of the original, on which every patch builds.
+pub fn is_original(path: &Path) -> bool {
+    let is_in_backup = path
+        .parent()
+        .is_some_and(|folder| is_named(folder, BACKUP_FOLDER));
+    is_in_backup && is_named(path, COMBAT_FILE)
+}

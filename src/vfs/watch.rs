@@ -1,0 +1,229 @@
+//! The disk, with the system's notices of what changes there.
+//!
+//! A folder is watched just before something in it is read, so that no change can slip in between.
+
+use std::collections::BTreeMap;
+use std::io;
+use std::ops::Bound;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex};
+
+use notify::event::{EventKind, ModifyKind};
+use notify::{Event, RecommendedWatcher, RecursiveMode, Watcher};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::{Disk, Entry, Files, Stream};
+use crate::lock;
+
+pub enum Signal {
+    /// These files or folders were made, renamed or removed.
+    Changed(Vec<PathBuf>),
+    /// These files were written in place.
+    Written(Vec<PathBuf>),
+    /// The system has lost some of its notices.
+    Overflowed,
+    /// A file is being read.
+    Reading,
+}
+
+pub struct Watched {
+    /// Locked before `watches`. The system's thread takes only the latter, since `watch` waits for that thread.
+    watcher: Mutex<Option<RecommendedWatcher>>,
+    watches: Arc<Mutex<Watches>>,
+    signal: Arc<dyn Fn(Signal) + Send + Sync>,
+}
+
+/// The system speaks of real paths, and we of paths that may lead through links.
+#[derive(Default)]
+struct Watches {
+    /// Each folder or linked file as we spell it, and the real folder that is watched for it.
+    folders: BTreeMap<PathBuf, PathBuf>,
+    spellings: FxHashMap<PathBuf, FxHashSet<PathBuf>>,
+    /// Real folders that are watched with all that is below them.
+    trees: Vec<PathBuf>,
+    has_warned: bool,
+}
+
+impl Watched {
+    pub fn new(signal: impl Fn(Signal) + Send + Sync + 'static) -> Self {
+        let (signal, watches) = (Arc::new(signal), Arc::<Mutex<Watches>>::default());
+        let (on_change, known) = (signal.clone(), watches.clone());
+        let watcher = notify::recommended_watcher(move |event: notify::Result<Event>| {
+            let Ok(event) = event else { return };
+            if event.need_rescan() {
+                return on_change(Signal::Overflowed);
+            }
+            let paths = lock(&known).changed_by(&event);
+            if paths.is_empty() {
+                return;
+            }
+            on_change(match is_in_place(&event) {
+                true => Signal::Written(paths),
+                false => Signal::Changed(paths),
+            });
+        });
+        let watcher = watcher.inspect_err(|error| warn(Path::new("the disk"), error));
+        Self {
+            watcher: Mutex::new(watcher.ok()),
+            watches,
+            signal,
+        }
+    }
+
+    /// Also the folders above it, where it may appear or be moved away.
+    fn watch_folder(&self, folder: &Path) {
+        let mut watcher = lock(&self.watcher);
+        let is_new = |path: &&Path| !lock(&self.watches).folders.contains_key(*path);
+        let new_folders: Vec<_> = folder.ancestors().take_while(is_new).collect();
+        for folder in new_folders.into_iter().rev() {
+            let real = Disk.real_path(folder);
+            self.add_watch(&mut watcher, folder, real.clone(), &real);
+        }
+    }
+
+    fn add_watch(
+        &self,
+        watcher: &mut Option<RecommendedWatcher>,
+        path: &Path,
+        real: PathBuf,
+        folder: &Path,
+    ) {
+        let mut watches = lock(&self.watches);
+        watches.folders.insert(path.into(), folder.into());
+        watches
+            .spellings
+            .entry(real)
+            .or_default()
+            .insert(path.into());
+        let is_covered = watches.trees.iter().any(|tree| folder.starts_with(tree));
+        drop(watches);
+        if let Some(watcher) = watcher
+            && !is_covered
+            && let Err(error) = watcher.watch(folder, RecursiveMode::NonRecursive)
+            && folder.is_dir()
+            && !std::mem::replace(&mut lock(&self.watches).has_warned, true)
+        {
+            warn(folder, &error);
+        }
+    }
+}
+
+fn warn(place: &Path, error: &notify::Error) {
+    log::warn!(
+        "Can't watch {}: {error}. A change there is seen when the file is opened, saved or closed.",
+        place.display()
+    );
+}
+
+fn is_in_place(event: &Event) -> bool {
+    matches!(event.kind, EventKind::Modify(kind) if !matches!(kind, ModifyKind::Name(_)))
+}
+
+impl Watches {
+    fn changed_by(&mut self, event: &Event) -> Vec<PathBuf> {
+        if let EventKind::Access(_) = event.kind {
+            return Vec::new();
+        }
+        let is_in_place = is_in_place(event);
+        let mut changed = Vec::new();
+        for real in &event.paths {
+            // Windows calls a folder changed whenever a file in it is.
+            if is_in_place && real.is_dir() {
+                continue;
+            }
+            changed.extend(self.spellings.get(real).into_iter().flatten().cloned());
+            if let (Some(folder), Some(name)) = (real.parent(), real.file_name()) {
+                let folders = self.spellings.get(folder).into_iter().flatten();
+                changed.extend(folders.map(|folder| folder.join(name)));
+            }
+        }
+        if !is_in_place {
+            for path in &changed {
+                self.forget_below(path);
+            }
+        }
+        changed
+    }
+
+    /// What has that name from now on is another folder, and needs its own watch.
+    fn forget_below(&mut self, path: &Path) {
+        let from_here = self
+            .folders
+            .range::<Path, _>((Bound::Included(path), Bound::Unbounded));
+        let below = from_here
+            .map(|(folder, _)| folder)
+            .take_while(|folder| folder.starts_with(path));
+        for folder in below.cloned().collect::<Vec<_>>() {
+            self.folders.remove(&folder);
+        }
+    }
+}
+
+impl Files for Watched {
+    fn open(&self, path: &Path) -> io::Result<(Box<dyn Stream>, u64)> {
+        (self.signal)(Signal::Reading);
+        self.watch_folder(path.parent().unwrap_or(path));
+        if path.is_symlink() {
+            let real = Disk.real_path(path);
+            let folder = real.parent().unwrap_or(&real).to_owned();
+            self.add_watch(&mut lock(&self.watcher), path, real, &folder);
+        }
+        Disk.open(path)
+    }
+
+    fn list(&self, folder: &Path) -> io::Result<Vec<Entry>> {
+        self.watch_folder(folder);
+        Disk.list(folder)
+    }
+
+    fn is_folder(&self, path: &Path) -> bool {
+        Disk.is_folder(path)
+    }
+
+    fn watch(&self, path: &Path) {
+        self.watch_folder(path.parent().unwrap_or(path));
+    }
+
+    fn real_path(&self, path: &Path) -> PathBuf {
+        Disk.real_path(path)
+    }
+
+    fn is_read_only(&self, path: &Path) -> bool {
+        Disk.is_read_only(path)
+    }
+
+    /// On Windows, a watch on each subfolder would stop the user from renaming the folders above it.
+    /// On Linux, a watch on a tree would first have to walk all of it.
+    fn watch_below(&self, folder: &Path) {
+        if cfg!(target_os = "linux") {
+            return;
+        }
+        let real = Disk.real_path(folder);
+        if let Some(watcher) = &mut *lock(&self.watcher)
+            && !lock(&self.watches).trees.contains(&real)
+            && watcher.watch(&real, RecursiveMode::Recursive).is_ok()
+        {
+            lock(&self.watches).trees.push(real);
+        }
+    }
+
+    fn keep_watching(&self, is_in_use: &dyn Fn(&Path) -> bool) {
+        let mut watcher = lock(&self.watcher);
+        let mut watches = lock(&self.watches);
+        let mut unused: FxHashSet<_> = watches.folders.values().cloned().collect();
+        watches.folders.retain(|path, _| is_in_use(path));
+        for folder in watches.folders.values().chain(&watches.trees) {
+            unused.remove(folder);
+        }
+        watches.spellings.retain(|_, paths| {
+            paths.retain(|path| is_in_use(path));
+            !paths.is_empty()
+        });
+        drop(watches);
+        if let Some(watcher) = &mut *watcher {
+            for folder in unused {
+                _ = watcher.unwatch(&folder);
+            }
+        }
+    }
+}

@@ -73,5 +73,6 @@ pub const GAME_BYTES: usize = 16 << 20;
 /// Mods that a `Mod List.txt` turns on.
 pub const ENABLED_MODS: usize = 200;
 
-/// Bytes of the original and of all enabled patches, times the number of those patches: each is checked over the others.
-pub const STACK_BYTES: usize = 32 << 20;
+/// Bytes of the original and of all enabled patches. A section that several patches change counts once for each.
+/// A mod that is turned off is checked in a stack of its own, and all those stacks together have this limit too.
+pub const STACK_BYTES: usize = 12 << 20;

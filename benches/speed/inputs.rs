@@ -46,7 +46,12 @@ fn files_below(folder: &Path) -> Vec<(PathBuf, Vec<u8>)> {
 }
 
 impl Input {
-    fn new(name: &'static str, files: Vec<(String, String)>, open: &str, spots: [&str; 3]) -> Self {
+    pub fn new(
+        name: &'static str,
+        files: Vec<(String, String)>,
+        open: &str,
+        spots: [&str; 3],
+    ) -> Self {
         let folder = tempfile::Builder::new().prefix("mod").tempdir().unwrap();
         let text = files
             .iter()

@@ -13,6 +13,7 @@ mod npcs;
 mod output;
 mod peer;
 mod scaling;
+mod stack;
 #[path = "../../tests/it/support/wire.rs"]
 mod wire;
 
@@ -28,13 +29,14 @@ fn main() {
         .skip(1)
         .filter(|argument| !argument.starts_with('-'))
         .collect();
-    let parts: [(&str, fn()); 7] = [
+    let parts: [(&str, fn()); 8] = [
         ("latency", latency::times),
         ("mistakes", latency::mistakes),
         ("memory", latency::memory),
         ("load", load::all),
         ("content", scaling::content),
         ("npcs", npcs::all),
+        ("stack", stack::all),
         ("scaling", scaling::tenfold),
     ];
     for (name, part) in parts {

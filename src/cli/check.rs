@@ -115,7 +115,7 @@ fn check(workspace: &mut Workspace, options: &Options, console: &mut Console) ->
     if options.format.is_for_people() {
         let files = selection.files(&snapshot);
         for (unit, file) in &files {
-            if matches!(&unit.model, Model::Patch(patch) if !patch.stack.has_original()) {
+            if matches!(&unit.model, Model::Patch(patch) if !patch.has_original()) {
                 let name = console.name(&file.path);
                 console.note(format_args!(
                     "note: no original COMBAT.INI was found for {name}, so each line is checked by itself."

@@ -21,7 +21,6 @@ pub struct Findings<'a> {
     /// Indices into `allows`, by file, rule, kind of scope and its start. Scopes of one kind don't overlap.
     scopes: BTreeMap<(&'a PathKey, &'a str, bool), BTreeMap<usize, usize>>,
     files: FxHashMap<PathKey, FileFindings>,
-    offered: usize,
 }
 
 #[derive(Default)]
@@ -47,13 +46,7 @@ impl<'a> Findings<'a> {
         findings
     }
 
-    /// How many were added so far, with those that are allowed or turned off.
-    pub fn offered(&self) -> usize {
-        self.offered
-    }
-
     pub fn add(&mut self, finding: Finding) {
-        self.offered += 1;
         if self.is_allowed(&finding) {
             return;
         }

@@ -74,8 +74,8 @@ impl Model {
 
     pub fn stack(&self) -> Option<&Stack> {
         match self {
-            Self::Patch(patch) => Some(&patch.stack),
-            Self::Mods(mods) => Some(&mods.stack),
+            Self::Patch(patch) => Some(patch.result()),
+            Self::Mods(mods) => Some(mods.result()),
             _ => None,
         }
     }

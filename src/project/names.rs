@@ -63,3 +63,9 @@ pub fn is_original(path: &Path) -> bool {
         .is_some_and(|folder| is_named(folder, BACKUP_FOLDER));
     is_in_backup && is_named(path, COMBAT_FILE)
 }
+
+/// The mod manager's folder, for a folder in its `Mods`.
+pub fn manager_above(mod_folder: &Path) -> Option<&Path> {
+    let mods = mod_folder.parent()?;
+    mods.parent().filter(|_| is_named(mods, MODS_FOLDER))
+}

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use super::gothic::{Lists, projects_above};
 use super::names::{
     COMBAT_FILE, CONTENT_LIST, FIGHT_LIST, MOD_LIST_FILE, MODS_FOLDER, PATCH_FILE, SETTINGS_FILE,
-    is_script_or_list,
+    is_script_or_list, manager_above,
 };
 use super::src_walk::layout_of;
 use crate::daedalus::{TokenKind, tokens};
@@ -62,6 +62,8 @@ impl UnitId {
     pub fn project(&self) -> &Path {
         match self {
             Self::Stray { list, .. } => list,
+            Self::Patch(path) => path.parent().and_then(manager_above).unwrap_or(path),
+            Self::Mods(list) => list.parent().unwrap_or(list),
             _ => self.root(),
         }
     }

@@ -223,7 +223,7 @@ fn read_patch(original: &str, text: &str) -> Read {
     let patch = patch(Some(original), &file);
     Read {
         file,
-        behaviour: redguard::views::show::json(patch.stack.combat()),
+        behaviour: redguard::views::show::json(patch.result().combat()),
         analysis: Box::new(patch),
     }
 }

@@ -7,7 +7,7 @@ use crate::gothic::content::{Content, ContentScript, NoCache, SavedContent};
 use crate::gothic::engine::Compilation;
 use crate::gothic::{self, FightScript, Project, Scope, Sources};
 use crate::ide::{Analysis, Finding, Findings, Levels, Symbol, allow_comment};
-use crate::redguard::patch::{Base, Layer, Patch, PatchFile};
+use crate::redguard::patch::{Base, CheckedStack, Layer, Listed, Patch, PatchFile};
 use crate::redguard::{self, Combat};
 use crate::text::{Columns, Edit, Source, Span, apply_edits};
 
@@ -22,10 +22,11 @@ pub fn patch(original: Option<&str>, file: &Arc<Source>) -> Patch {
     };
     let layer = Layer {
         name: "Mine".into(),
-        patch: PatchFile::parse(file.clone(), false),
-        is_enabled: true,
+        patch: Arc::new(PatchFile::parse(file.clone(), false)),
+        listed: Listed::On,
     };
-    Patch::new(base, vec![layer], 0)
+    let stack = CheckedStack::new(base, vec![layer]).unwrap();
+    Patch::new(&Arc::new(stack), file).unwrap()
 }
 
 pub fn project(

@@ -4,7 +4,6 @@ mod edits;
 mod exercise;
 mod state;
 mod texts;
-mod typing_ini;
 
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;

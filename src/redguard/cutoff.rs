@@ -1,7 +1,7 @@
 //! Why a scan ended early, and what that loses, in the words that findings and hovers share.
 
-use super::Combat;
 use super::schema::{MAX_RANGE, Table};
+use super::syntax::Section;
 use crate::text::Span;
 
 pub struct Cutoff {
@@ -17,14 +17,18 @@ pub struct Cutoff {
 }
 
 impl Cutoff {
-    /// Nothing if the scan leaves no section behind.
-    pub(super) fn find(combat: &Combat, table: Table) -> Option<Self> {
-        let (end, id) = (combat.end(table), table.id(combat.end(table)));
-        let numbers = combat.index.table(table).iter().map(|&(number, _)| number);
-        let lost: Vec<_> = numbers.filter(|&number| number >= end).collect();
-        let first_lost = combat.section(table.id(*lost.first()?))?;
-        let (reason, advice) = match (combat.section(id), table) {
-            (None, _) if combat.is_attempted(id) => {
+    /// The scan of `table` stops at the number `end`, and leaves the sections `lost` behind. Nothing if there are none.
+    /// `attempt` is the header of `end`, or the line that is meant as that.
+    pub(super) fn new(
+        table: Table,
+        end: i32,
+        lost: &[(i32, &Section)],
+        attempt: Option<Span>,
+    ) -> Option<Self> {
+        let (id, &(number, first_lost)) = (table.id(end), lost.first()?);
+        let last_read = (number == end).then_some(first_lost);
+        let (reason, advice) = match (last_read, table) {
+            (None, _) if attempt.is_some() => {
                 (format!("there is no [{id}]"), "Correct its header.".into())
             }
             (None, _) => (
@@ -52,7 +56,7 @@ impl Cutoff {
             header: first_lost.header.span,
             reason,
             advice,
-            lost,
+            lost: lost.iter().map(|&(number, _)| number).collect(),
         })
     }
 

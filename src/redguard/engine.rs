@@ -21,8 +21,10 @@ pub struct Combat {
     pub(super) allows: Vec<Allow>,
     /// The text is only part of a file, so nothing can be said about what loads.
     pub(super) is_fragment: bool,
-    /// In a patched file, the lines that come from the original rather than from the patch.
-    pub(super) inherited: Vec<Span>,
+    /// In a patched file, each line that comes from a patch, with the number of that patch.
+    pub(super) patch_lines: Vec<(Span, usize)>,
+    /// The game's text ends here. A stack of patches adds each section as an earlier mod had left it.
+    pub(super) earlier_versions_start: usize,
     pub(super) index: Index,
     /// The position of the first section whose header is a slip for each name.
     near_misses: FxHashMap<SectionId, usize>,
@@ -87,7 +89,8 @@ impl Combat {
             mod_lines: Arc::default(),
             allows,
             is_fragment: false,
-            inherited: Vec::new(),
+            patch_lines: Vec::new(),
+            earlier_versions_start: usize::MAX,
             index,
             near_misses,
             mistyped_headers,
@@ -109,8 +112,11 @@ impl Combat {
                 self.section(table.id(number))
                     .is_some_and(Section::passes_scan)
             };
-            self.ends[table as usize] = (0..).take_while(passes).count() as i32;
-            self.cutoffs[table as usize] = Cutoff::find(self, table);
+            let end = (0..).take_while(passes).count() as i32;
+            let lost = &self.numbered(table)[end as usize..];
+            self.cutoffs[table as usize] =
+                Cutoff::new(table, end, lost, self.attempt(table.id(end)));
+            self.ends[table as usize] = end;
         }
         self.ends[Table::Taunt as usize] = self
             .section(SectionId::Misc)
@@ -140,14 +146,12 @@ impl Combat {
         &self.ini.file[span]
     }
 
-    /// Whether text is in the file that the user edits.
-    pub fn is_own(&self, span: Span) -> bool {
-        let next = self
-            .inherited
-            .partition_point(|lines| lines.end <= span.start);
-        self.inherited
-            .get(next)
-            .is_none_or(|lines| !lines.contains(span))
+    /// The number of the patch that text comes from. Nothing for the original, or a file without patches.
+    pub fn author(&self, span: Span) -> Option<usize> {
+        let lines = &self.patch_lines;
+        let next = lines.partition_point(|(line, _)| line.end < span.start);
+        let &(line, patch) = lines.get(next)?;
+        line.touches(span.start).then_some(patch)
     }
 
     /// The section that the engine finds under a name, whether or not it loads.
@@ -240,7 +244,7 @@ impl Combat {
         let Some(id) = section.id() else {
             return Standing::NeverFound;
         };
-        if self.index.is_repeat(section) {
+        if self.index.is_repeat(section) && !self.stands_for_the_first(section, id) {
             return Standing::Repeat;
         }
         if self.is_fragment {
@@ -255,6 +259,16 @@ impl Combat {
             }
             SectionId::Numbered(..) => Standing::PastCutoff,
         }
+    }
+
+    pub fn is_earlier_version(&self, section: &Section) -> bool {
+        section.span.start >= self.earlier_versions_start
+    }
+
+    /// Whether a section is an earlier version of the one that the engine finds under its name.
+    fn stands_for_the_first(&self, section: &Section, id: SectionId) -> bool {
+        let header = |section: &Section| self.text(section.header.span);
+        self.is_earlier_version(section) && self.section(id).map(header) == Some(header(section))
     }
 
     /// The fighting actors whose slots name a section or a combo that plays it, and those whose taunts include it.

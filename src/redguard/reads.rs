@@ -6,6 +6,13 @@ use super::Combat;
 use super::schema::*;
 use super::syntax::Section;
 
+/// What a field means to the game.
+#[derive(PartialEq)]
+pub(super) enum Value {
+    Number(i32),
+    Label(String),
+}
+
 impl Combat {
     /// Whether a section enters its table. A taunt that sets nothing is the empty record that an absent one is.
     pub fn loads(&self, id: SectionId) -> bool {
@@ -59,11 +66,20 @@ impl Combat {
 
     /// Whether a field would mean the same to the game in both files.
     pub fn agrees_with(&self, other: &Self, id: SectionId, field: &Field) -> bool {
-        let step_count = |combat: &Self| combat.number(id, field.key).clamp(0, STEPS.len() as i32);
+        self.value(self.section(id), field) == other.value(other.section(id), field)
+    }
+
+    /// An absent section reads as all zeros.
+    pub(super) fn value(&self, section: Option<&Section>, field: &Field) -> Value {
+        let number = section.map_or(0, |section| section.number(field.key));
         match field.value {
-            ValueKind::Label => self.label_of(id).eq_ignore_ascii_case(other.label_of(id)),
-            ValueKind::StepCount => step_count(self) == step_count(other),
-            _ => self.number(id, field.key) == other.number(id, field.key),
+            ValueKind::Label => Value::Label(
+                section
+                    .map_or("", |taunt| self.label(taunt))
+                    .to_ascii_lowercase(),
+            ),
+            ValueKind::StepCount => Value::Number(number.clamp(0, STEPS.len() as i32)),
+            _ => Value::Number(number),
         }
     }
 

@@ -1,4 +1,3 @@
-use std::ops::Range;
 use std::sync::Arc;
 
 use super::{Place, Source, Span};
@@ -96,44 +95,4 @@ pub fn apply_edits<'a>(text: &str, edits: impl IntoIterator<Item = &'a Edit>) ->
         copied = edit.place.span.end;
     }
     result + &text[copied..]
-}
-
-/// Lengths in bytes of a start and an end that both texts have. They don't overlap, and may fall a little short.
-pub fn common_ends(old: &str, new: &str) -> (usize, usize) {
-    let (old, new) = (old.as_bytes(), new.as_bytes());
-    let shortest = old.len().min(new.len());
-    let start = matching_length(shortest, |part| old[part.clone()] == new[part]);
-    let end = matching_length(shortest - start, |part| {
-        let from_end = |text: &[u8]| text.len() - part.end..text.len() - part.start;
-        old[from_end(old)] == new[from_end(new)]
-    });
-    (start, end)
-}
-
-/// Goes in long steps and then in short ones, since each comparison has a fixed cost.
-fn matching_length(most: usize, matches: impl Fn(Range<usize>) -> bool) -> usize {
-    let mut length = 0;
-    for step in [1024, 32] {
-        while length + step <= most && matches(length..length + step) {
-            length += step;
-        }
-    }
-    length
-}
-
-#[cfg(test)]
-mod tests {
-    use super::common_ends;
-
-    #[test]
-    fn common_ends_come_close_to_a_change_and_leave_it_out() {
-        let old = "0123456789".repeat(500);
-        for at in (0..=old.len()).step_by(125) {
-            let new = format!("{}x{}", &old[..at], &old[at..]);
-            let (start, end) = common_ends(&old, &new);
-            assert!(start <= at && at - start < 32, "{start} for {at}");
-            let rest = old.len() - at;
-            assert!(end <= rest && rest - end < 32, "{end} for {at}");
-        }
-    }
 }

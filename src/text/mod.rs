@@ -8,7 +8,7 @@ mod source;
 mod span;
 
 pub use document::Document;
-pub use edit::{Edit, apply_edits, common_ends};
+pub use edit::{Edit, apply_edits};
 pub use lines::{BLANKS, DOS_END_MARK, content, lines, lines_within};
 pub use path::{PathKey, file_name, has_extension, is_named, normalize};
 pub use source::{Columns, Place, Position, Source};

@@ -32,6 +32,7 @@ mod saved_forms;
 mod server;
 mod settings;
 mod since;
+mod stacks;
 mod stored;
 mod support;
 mod tutorial;

@@ -350,7 +350,8 @@ fn names_with_accents_are_found_in_ansi_and_in_utf8() {
 fn no_edit_takes_a_number_that_a_later_mod_has() {
     let folder = stack();
     let mut client = Client::start(&folder);
-    assert_eq!(client.ask("codeAction", KICK, "[attack05"), json!([]));
+    let actions = client.ask("codeAction", KICK, "[attack05");
+    assert_has(&texts(&actions, "/title")[0], &["to attack07"]);
     assert_has(
         &client.rename(KICK, "[attack0$05", "6").unwrap_err(),
         &["Kick Combo"],

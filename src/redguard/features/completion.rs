@@ -62,9 +62,9 @@ fn keys(
     };
     // A patch also sets keys that its original has.
     let is_set = |field: &Field| {
-        section
-            .entry(field.key)
-            .is_some_and(|entry| !span.contains(entry.key) && combat.is_own(entry.key))
+        section.entry(field.key).is_some_and(|entry| {
+            !span.contains(entry.key) && combat.author(entry.key) == combat.author(span)
+        })
     };
     let is_valid = |field: &Field| section.filled(TYPE).is_none() || field.fits(section.is_combo());
     let equals = if needs_equals {

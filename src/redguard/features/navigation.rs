@@ -60,6 +60,7 @@ pub fn lenses(combat: &Combat) -> Vec<Lens<'_>> {
     let lenses = uses
         .into_iter()
         .filter_map(|(number, (mut combos, places))| {
+            combos.sort();
             combos.dedup();
             let title = format!(
                 "used by {}: {}",

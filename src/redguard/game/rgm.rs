@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 use std::io::{Read, Seek};
 
-use super::Actor;
-use super::reader::{Damage, Reader, bytes_at, check_count, text};
+use super::data::Actor;
+use super::file::{Damage, GameFile, bytes_at, check_count, text};
 
 const HEADERS_START: usize = 8;
 const HEADER_SIZE: usize = 165;
@@ -65,7 +65,7 @@ fn read_chunks<const N: usize>(
     stream: impl Read + Seek,
     tags: [&[u8; 4]; N],
 ) -> Result<[Option<Vec<u8>>; N], Damage> {
-    let mut file = Reader::new(stream)?;
+    let mut file = GameFile::new(stream)?;
     let mut chunks = [const { None }; N];
     let (mut offset, mut count) = (0, 0);
     loop {

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::io::{Read, Seek};
 
-use super::reader::{Damage, LONGEST_TEXT, Reader, bytes_at, check_count, text};
+use super::file::{Damage, GameFile, LONGEST_TEXT, bytes_at, check_count, text};
 use crate::ide::words::visible;
 
 /// Subtitles by label.
@@ -14,7 +14,7 @@ const INDEX_ENTRY_SIZE: usize = 12;
 const TEXT_OFFSET: u64 = 6;
 
 pub fn read_lines(stream: impl Read + Seek) -> Result<Lines, Damage> {
-    let mut file = Reader::new(stream)?;
+    let mut file = GameFile::new(stream)?;
     let footer = file.read(
         file.size.saturating_sub(FOOTER_SIZE),
         FOOTER_SIZE,

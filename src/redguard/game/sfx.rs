@@ -2,12 +2,12 @@
 
 use std::io::{Read, Seek};
 
-use super::reader::{Damage, Reader, bytes_at};
+use super::file::{Damage, GameFile, bytes_at};
 
 const COUNT_OFFSET: usize = 0x28;
 
 pub fn read_sound_count(stream: impl Read + Seek) -> Result<u32, Damage> {
-    let header = Reader::new(stream)?.read(0, COUNT_OFFSET as u64 + 4, "the header")?;
+    let header = GameFile::new(stream)?.read(0, COUNT_OFFSET as u64 + 4, "the header")?;
     if !header.starts_with(b"FXHD") {
         return Err(Damage("it doesn't start with FXHD".into()));
     }

@@ -4,7 +4,8 @@ use std::collections::BTreeMap;
 
 use rustc_hash::FxHashMap;
 
-use super::{PatchFile, Stack};
+use super::stack::Stack;
+use super::syntax::PatchFile;
 use crate::ide::{Fix, Safety};
 use crate::redguard::syntax::Section;
 use crate::text::{Edit, Span};
@@ -20,6 +21,8 @@ pub type Additions = BTreeMap<String, Vec<String>>;
 
 /// Knows where a patch takes new lines.
 pub struct Editor<'a> {
+    stack: &'a Stack,
+    layer: usize,
     patch: &'a PatchFile,
     section_ends: FxHashMap<&'a str, usize>,
     /// Of the last block for COMBAT.INI.
@@ -27,7 +30,8 @@ pub struct Editor<'a> {
 }
 
 impl<'a> Editor<'a> {
-    pub fn new(patch: &'a PatchFile) -> Self {
+    pub fn new(stack: &'a Stack, layer: usize) -> Self {
+        let patch = &stack.layers.all[layer].patch;
         let text = patch.file.text();
         let section_ends = patch
             .sections()
@@ -42,6 +46,8 @@ impl<'a> Editor<'a> {
             filled.chain(&block.name).map(|line| line.end).max()
         });
         Self {
+            stack,
+            layer,
             patch,
             section_ends,
             end,
@@ -76,12 +82,12 @@ impl<'a> Editor<'a> {
     }
 
     /// Does in the patch what a fix does to the merged text, if a patch can do that.
-    pub fn translate(&self, stack: &Stack, fix: Fix) -> Option<Fix> {
+    pub fn translate(&self, fix: Fix) -> Option<Fix> {
         let (mut edits, mut additions) = (Vec::new(), Additions::new());
         for edit in &fix.edits {
-            match self.on_own_line(stack, edit) {
+            match self.on_own_line(edit) {
                 Some(edit) => edits.push(edit),
-                None => gather(stack, edit, &mut additions)?,
+                None => gather(self.stack, self.layer, edit, &mut additions)?,
             }
         }
         // A new header makes the manager rewrite that section, which can change it.
@@ -101,11 +107,11 @@ impl<'a> Editor<'a> {
         })
     }
 
-    pub fn on_own_line(&self, stack: &Stack, edit: &Edit) -> Option<Edit> {
+    pub fn on_own_line(&self, edit: &Edit) -> Option<Edit> {
         let (file, span) = (&self.patch.file, edit.place.span);
         let removes_line = edit.text.is_empty() && edit.place.text().ends_with('\n');
         let span = Span::new(span.start, span.end - usize::from(removes_line));
-        let place = stack.after.map.exact_origin(span)?;
+        let place = self.stack.map.exact_origin(span)?;
         if place.file.key != file.key {
             return None;
         }
@@ -124,7 +130,7 @@ impl<'a> Editor<'a> {
 }
 
 /// Turns an edit to another file's lines into lines that override them. A patch can't remove or respell any.
-fn gather(stack: &Stack, edit: &Edit, additions: &mut Additions) -> Option<()> {
+fn gather(stack: &Stack, layer: usize, edit: &Edit, additions: &mut Additions) -> Option<()> {
     let (combat, span) = (stack.combat(), edit.place.span);
     let section = combat.ini.section_at(span.start);
     let name_of = |section: &Section| {
@@ -136,6 +142,10 @@ fn gather(stack: &Stack, edit: &Edit, additions: &mut Additions) -> Option<()> {
         let is_value =
             |value: Span| value == span || (value.is_empty() && value.start == span.start);
         let entry = section?.fields.iter().find(|entry| is_value(entry.value))?;
+        if combat.author(entry.key) > Some(layer) {
+            // The later mod would override the new line.
+            return None;
+        }
         let line = format!("{} = {}", combat.text(entry.key), edit.text.trim());
         additions.entry(name_of(section?)?).or_default().push(line);
         return Some(());

@@ -1,76 +1,135 @@
 //! The editor features for a patch: each asks the merged text, and maps the answer back.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
+use rustc_hash::FxHashSet;
+
+use super::checks::CheckedStack;
 use super::edits::{Editor, INDENT};
-use super::syntax::{Part, PatchFile};
-use super::{Base, Layer, Stack, checks, format};
+use super::format;
+use super::merged::FileLines;
+use super::stack::Stack;
+use super::syntax::PatchFile;
 use crate::ide::words::visible;
 use crate::ide::*;
 use crate::redguard::Combat;
 use crate::redguard::features::{copy, describe, renumber};
-use crate::redguard::schema::{Table, ValueKind};
+use crate::redguard::schema::ValueKind;
 use crate::redguard::syntax::{Code, parse_line};
 use crate::text::{Edit, Place, Source, Span};
 
-/// One mod's patch, over the original and the mods that come before it.
+/// One mod's patch, within the stack that it shares with the other mods.
 pub struct Patch {
-    pub stack: Stack,
+    checked: Arc<CheckedStack>,
+    /// Its layer.
+    own: usize,
     allows: Vec<Allow>,
+    /// Only `show`, `diff` and the report ask for it, and only of one patch.
+    result: OnceLock<Stack>,
 }
 
 impl Patch {
-    /// `layers` are in the order of applying, and `own` is the index of the patch itself.
-    pub fn new(base: Base, layers: Vec<Layer>, own: usize) -> Self {
-        let file = layers[own].patch.file.clone();
-        let allows = layers[own].patch.allows();
-        let mut stack = Stack::new(&file.path, base, layers, own..own + 1);
-        stack.after.combat.inherited = stack.after.map.foreign_spans(&file);
-        Self { stack, allows }
+    /// Nothing unless `file` is one of the stack's patches.
+    pub fn new(checked: &Arc<CheckedStack>, file: &Source) -> Option<Self> {
+        let layers = &checked.stack.layers;
+        let own = layers.history.layer_of(file)?;
+        Some(Self {
+            checked: checked.clone(),
+            own,
+            allows: layers.all[own].patch.allows(),
+            result: OnceLock::new(),
+        })
+    }
+
+    /// The original with this patch and the mods before it.
+    pub fn result(&self) -> &Stack {
+        let layers = &self.stack().layers;
+        self.result
+            .get_or_init(|| Stack::new(&self.file().path, layers, self.own + 1))
+    }
+
+    pub fn has_original(&self) -> bool {
+        self.stack().has_original()
     }
 
     /// The names of the mods that it is laid over.
     pub fn earlier_mods(&self) -> impl Iterator<Item = &str> {
-        self.stack.applied_mods().take(self.stack.own.start)
+        self.stack().applied_mods().take(self.own)
+    }
+
+    fn stack(&self) -> &Stack {
+        &self.checked.stack
     }
 
     fn text(&self) -> &PatchFile {
-        &self.stack.own_layers()[0].patch
+        &self.stack().layers.all[self.own].patch
     }
 
-    fn file(&self) -> &Arc<Source> {
+    pub fn file(&self) -> &Arc<Source> {
         &self.text().file
     }
 
     fn merged(&self) -> (&Combat, &Arc<Source>) {
-        (self.stack.combat(), self.stack.combat().file())
+        (self.stack().combat(), self.stack().combat().file())
+    }
+
+    fn lines(&self) -> FileLines<'_> {
+        self.stack().map.lines_of(self.file())
     }
 
     fn to_merged(&self, offset: usize) -> Option<usize> {
-        self.stack.after.map.lines_of(self.file()).to_merged(offset)
+        self.lines().to_merged(offset)
     }
 
+    /// A line also stands in the versions that later mods make of its section. Those copies give nothing.
     fn own_span(&self, merged: Span) -> Option<Span> {
-        Some(self.stack.own_origin(merged)?.span)
+        let combat = self.stack().combat();
+        let section = combat.ini.section_at(merged.start)?;
+        if combat.author(section.header.span) != Some(self.own) {
+            return None;
+        }
+        Some(self.stack().origin_in(self.own, merged)?.span)
+    }
+
+    /// Like [`Stack::origin`], but a header leads to this patch if that has it too.
+    fn origin(&self, merged: Span) -> Option<Place> {
+        let stack = self.stack();
+        if let Some((section, None)) = stack.combat().item_at(merged.start)
+            && let Some(change) = stack.changes_by(self.own, section).last()
+        {
+            return Some(change.header());
+        }
+        stack.origin(merged)
+    }
+
+    /// Each place once, though a line may stand in several versions of its section.
+    fn origins(&self, merged: impl IntoIterator<Item = Place>) -> Vec<Place> {
+        let mut seen = FxHashSet::default();
+        let places = merged
+            .into_iter()
+            .filter_map(|place| self.origin(place.span));
+        places
+            .filter(|place| seen.insert((place.file.key.clone(), place.span)))
+            .collect()
     }
 
     /// Which mods set what the cursor is on.
     fn history(&self, offset: usize) -> Vec<String> {
-        let combat = self.stack.combat();
+        let (stack, combat) = (self.stack(), self.stack().combat());
         let Some((section, entry)) = combat.item_at(offset) else {
             return Vec::new();
         };
         let Some(entry) = entry else {
-            return self.stack.section_history(section);
+            return stack.section_history(self.own, section);
         };
-        let mut notes = Vec::from_iter(self.stack.entry_history(section, entry));
+        let mut notes = Vec::from_iter(stack.entry_history(section, entry));
         if entry
             .field
             .is_some_and(|field| field.value == ValueKind::Step)
             && let Some(target) = combat.step(entry.number).section
         {
             let id = combat.step(entry.number).id();
-            let history = self.stack.section_history(target).into_iter();
+            let history = stack.section_history(self.own, target).into_iter();
             notes.extend(history.map(|sentence| format!("In {id}, {sentence}")));
         }
         notes
@@ -95,28 +154,9 @@ impl Patch {
     }
 }
 
-impl PatchFile {
-    /// In every block, since a finding may be about a line that the manager drops.
-    pub(super) fn allows(&self) -> Vec<Allow> {
-        let text = self.file.text();
-        let lines = || self.lines().into_iter().map(|(line, _)| line);
-        let comments: Vec<_> = lines()
-            .filter_map(|line| parse_line(text, line).1)
-            .collect();
-        let sections = Part::parse(text, lines()).sections;
-        let spans: Vec<_> = sections.iter().map(|section| section.span(text)).collect();
-        find_allows(&self.file, &comments, |offset| {
-            let index = spans
-                .binary_search_by_key(&offset, |span| span.start)
-                .ok()?;
-            Some(spans[index])
-        })
-    }
-}
-
 impl Analysis for Patch {
     fn check(&self, findings: &mut Findings) {
-        checks::check(&self.stack, findings);
+        self.checked.add_findings_of(self.file(), findings);
     }
 
     fn allows(&self) -> Vec<&Allow> {
@@ -130,7 +170,7 @@ impl Analysis for Patch {
 
     fn hover(&self, _: &Arc<Source>, cursor: usize) -> Option<Hover> {
         let (combat, merged) = self.merged();
-        let lines = self.stack.after.map.lines_of(self.file());
+        let lines = self.lines();
         let offset = lines.to_merged(cursor)?;
         let Hover { span, card } = combat.hover(merged, offset)?;
         Some(Hover {
@@ -141,30 +181,32 @@ impl Analysis for Patch {
 
     fn definition(&self, _: &Arc<Source>, cursor: usize) -> Vec<Place> {
         let (combat, merged) = self.merged();
-        let places = self
-            .to_merged(cursor)
-            .map(|offset| combat.definition(merged, offset));
-        let places = places.into_iter().flatten();
-        places
-            .filter_map(|place| self.stack.origin(place.span))
-            .collect()
+        let offset = self.to_merged(cursor);
+        self.origins(
+            offset
+                .into_iter()
+                .flat_map(|offset| combat.definition(merged, offset)),
+        )
     }
 
     fn references(&self, _: &Arc<Source>, cursor: usize) -> Vec<Reference> {
         let (combat, merged) = self.merged();
-        let all = self
-            .to_merged(cursor)
-            .map(|offset| combat.references(merged, offset));
-        let moved = |found: Reference| {
-            let place = self.stack.origin(found.place.span)?;
-            Some(Reference { place, ..found })
-        };
-        all.into_iter().flatten().filter_map(moved).collect()
+        let offset = self.to_merged(cursor);
+        let all = offset
+            .into_iter()
+            .flat_map(|offset| combat.references(merged, offset));
+        let (headers, steps): (Vec<_>, Vec<_>) = all.partition(|found| found.is_declaration);
+        let origins =
+            |found: Vec<Reference>| self.origins(found.into_iter().map(|found| found.place));
+        let headers = origins(headers).into_iter().map(Reference::declaration);
+        headers
+            .chain(origins(steps).into_iter().map(Reference::usage))
+            .collect()
     }
 
     fn completions(&self, file: &Arc<Source>, cursor: usize) -> Vec<Completion> {
         let (combat, merged) = self.merged();
-        let lines = self.stack.after.map.lines_of(self.file());
+        let lines = self.lines();
         let Some(offset) = lines.to_merged(cursor) else {
             return Vec::new();
         };
@@ -181,7 +223,7 @@ impl Analysis for Patch {
 
     fn rename_target(&self, _: &Arc<Source>, cursor: usize) -> Option<Span> {
         let (combat, merged) = self.merged();
-        let lines = self.stack.after.map.lines_of(self.file());
+        let lines = self.lines();
         lines.on_line_at(
             cursor,
             combat.rename_target(merged, lines.to_merged(cursor)?)?,
@@ -190,42 +232,30 @@ impl Analysis for Patch {
 
     fn rename(&self, _: &Arc<Source>, cursor: usize, new_name: &str) -> Result<Vec<Edit>, Refusal> {
         let (combat, merged) = self.merged();
-        if !self.stack.has_original() {
+        if !self.has_original() {
             return Err(
                 "The original COMBAT.INI wasn't found, so it is unknown which numbers are free."
                     .into(),
             );
         }
         let offset = self.to_merged(cursor).ok_or(renumber::NOTHING_HERE)?;
-        let editor = Editor::new(self.text());
-        let mut edits = Vec::new();
-        for edit in combat.rename(merged, offset, new_name)? {
-            if let Some(section) = combat.ini.section_at(edit.place.span.start)
-                && section.header.span.contains(edit.place.span)
-                && let Some(reason) = self.stack.why_number_is_fixed(section)
+        let merged_edits = combat.rename(merged, offset, new_name)?;
+        for edit in &merged_edits {
+            if let Some((section, None)) = combat.item_at(edit.place.span.start)
+                && let Some(reason) = self.stack().why_number_is_fixed(self.own, section)
             {
                 return Err(reason);
             }
-            if let Some(table) = combat
-                .ini
-                .section_at(offset)
-                .and_then(|section| section.table())
-                && let Ok(number) = edit
-                    .text
-                    .trim_start_matches(|c: char| !c.is_ascii_digit())
-                    .parse()
-                && let Some(other) = self.stack.later_mod_with(table.id(number))
-            {
-                return Err(format!(
-                    "{other}, which is applied after this mod, has [{}] too.",
-                    table.id(number)
-                ));
-            }
-            let moved = editor.on_own_line(&self.stack, &edit);
-            edits.push(moved.ok_or(
+        }
+        let editor = Editor::new(self.stack(), self.own);
+        let mut edits = Vec::new();
+        for edit in &merged_edits {
+            edits.push(editor.on_own_line(edit).ok_or(
                 "A line outside this patch names that number too, and a rename can't change it.",
             )?);
         }
+        edits.sort_by_key(|edit| edit.place.span);
+        edits.dedup_by_key(|edit| edit.place.span);
         Ok(edits)
     }
 
@@ -244,8 +274,8 @@ impl Analysis for Patch {
     }
 
     fn outline(&self, file: &Arc<Source>) -> Vec<Symbol> {
-        let combat = self.stack.combat();
-        let lines = self.stack.after.map.lines_of(self.file());
+        let combat = self.stack().combat();
+        let lines = self.lines();
         let mut symbols = Vec::new();
         for section in self.text().sections() {
             let selection = section.header.trim(file.text());
@@ -285,35 +315,24 @@ impl Analysis for Patch {
             places,
         } in combat.lenses(merged)
         {
-            let Some(span) = self.own_span(span) else {
-                continue;
-            };
-            let places = Box::new(move || {
-                places()
-                    .iter()
-                    .filter_map(|place| self.stack.origin(place.span))
-                    .collect()
-            });
-            lenses.push(Lens {
-                span,
-                title,
-                places,
-            });
+            let header = self.origin(span);
+            if let Some(header) = header.filter(|header| header.file.key == self.file().key) {
+                lenses.push(Lens {
+                    span: header.span,
+                    title,
+                    places: Box::new(move || self.origins(places())),
+                });
+            }
         }
         lenses
     }
 
     fn actions(&self, _: &Arc<Source>, cursor: usize) -> Vec<Action<'_>> {
-        let combat = self.stack.combat();
-        let editor = Editor::new(self.text());
-        let free = Table::Attack.id(combat.end(Table::Attack));
-        if self.stack.later_mod_with(free).is_some() {
-            return Vec::new();
-        }
+        let editor = Editor::new(self.stack(), self.own);
         let copy = self
             .to_merged(cursor)
-            .and_then(|offset| copy::copy_attack(combat, offset))
-            .and_then(|copy| editor.translate(&self.stack, copy));
+            .and_then(|offset| copy::copy_attack(self.stack().combat(), offset))
+            .and_then(|copy| editor.translate(copy));
         Vec::from_iter(copy.map(Action::from))
     }
 

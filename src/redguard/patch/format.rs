@@ -3,8 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-use super::PatchFile;
-use super::syntax::entry;
+use super::syntax::{PatchFile, entry};
 use crate::redguard::rules::edits::LONGEST_INDENT;
 use crate::redguard::syntax::{Code, parse_line};
 use crate::text::{Edit, Span};

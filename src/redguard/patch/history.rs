@@ -1,247 +1,94 @@
-//! Which mods set each key, for conflicts and for hover.
+//! Which mods name each section and set each key.
 
 use std::collections::BTreeMap;
 
 use rustc_hash::FxHashMap;
 
-use super::{Layer, Stack};
-use crate::ide::words::{short_list, visible};
-use crate::redguard::schema::{Field, STEPS, SectionId, Table, ValueKind};
-use crate::redguard::syntax::{Entry, Section};
+use super::syntax::PatchFile;
+use crate::redguard::schema::STEPS;
+use crate::redguard::syntax::Entry;
 use crate::text::{PathKey, Place, Source};
 
-/// Names count as the manager counts them: only one spelling replaces another.
+/// Names count as the manager counts them: only one spelling replaces another. Each list is in the order of applying.
+#[derive(Default)]
 pub struct History {
-    /// By section, then by key, in the order of applying.
-    settings: FxHashMap<String, BTreeMap<String, Vec<Setting>>>,
-    /// Each patch's text for each section, in the order of applying.
-    changes: FxHashMap<String, Vec<Place>>,
+    sections: FxHashMap<String, SectionHistory>,
+    /// For each attack, the lines that make it a step of a combo.
+    steps: FxHashMap<i32, Vec<Setting>>,
     layers: FxHashMap<PathKey, usize>,
 }
 
+#[derive(Default)]
+struct SectionHistory {
+    changes: Vec<SectionChange>,
+    settings: BTreeMap<String, Vec<Setting>>,
+}
+
+/// One patch's text for a section.
+pub struct SectionChange {
+    pub layer: usize,
+    pub place: Place,
+}
+
 /// The last line with which one mod sets a key.
+#[derive(Clone, Copy)]
 pub struct Setting {
     pub layer: usize,
     pub entry: Entry,
 }
 
+impl SectionChange {
+    pub fn header(&self) -> Place {
+        let Place { file, span } = &self.place;
+        file.place(file.line(span.start).trim(file.text()))
+    }
+}
+
 impl History {
-    pub fn new(layers: &[Layer]) -> Self {
-        let mut history = Self {
-            settings: FxHashMap::default(),
-            changes: FxHashMap::default(),
-            layers: FxHashMap::default(),
-        };
-        for (layer, Layer { patch, .. }) in layers.iter().enumerate() {
-            history.layers.insert(patch.file.key.clone(), layer);
-            for section in patch.sections() {
-                let changes = history.changes.entry(section.name.clone()).or_default();
-                changes.push(patch.file.place(section.span(patch.file.text())));
-                let keys = history.settings.entry(section.name.clone()).or_default();
-                for entry in section.entries(patch.file.text()) {
-                    let settings = keys.entry(patch.file[entry.key].into()).or_default();
-                    settings.pop_if(|last| last.layer == layer);
-                    settings.push(Setting { layer, entry });
+    pub fn new<'a>(patches: impl Iterator<Item = &'a PatchFile>) -> Self {
+        let mut history = Self::default();
+        for (layer, patch) in patches.enumerate() {
+            history.add(layer, patch);
+        }
+        history
+    }
+
+    fn add(&mut self, layer: usize, patch: &PatchFile) {
+        let file = &patch.file;
+        self.layers.insert(file.key.clone(), layer);
+        for section in patch.sections() {
+            let known = self.sections.entry(section.name.clone()).or_default();
+            let place = file.place(section.span(file.text()));
+            known.changes.push(SectionChange { layer, place });
+            for entry in section.entries(file.text()) {
+                let (key, setting) = (&file[entry.key], Setting { layer, entry });
+                let settings = known.settings.entry(key.into()).or_default();
+                settings.pop_if(|last| last.layer == layer);
+                settings.push(setting);
+                if STEPS.iter().any(|step| step.eq_ignore_ascii_case(key)) {
+                    self.steps.entry(entry.number).or_default().push(setting);
                 }
             }
         }
-        history
     }
 
     pub fn layer_of(&self, file: &Source) -> Option<usize> {
         self.layers.get(&file.key).copied()
     }
-}
 
-impl Stack {
-    /// Each mod that sets an entry of the merged text, also those that are applied later.
-    pub(super) fn settings_of(&self, section: &Section, entry: &Entry) -> &[Setting] {
-        let combat = self.combat();
-        let keys = self.history.settings.get(self.manager_name(section));
-        keys.and_then(|keys| keys.get(combat.text(entry.key)))
-            .map_or(&[], Vec::as_slice)
+    pub fn changes(&self, section: &str) -> &[SectionChange] {
+        self.sections
+            .get(section)
+            .map_or(&[], |known| &known.changes)
     }
 
-    /// What the patches say about a section of the merged text.
-    pub fn changes_to(&self, section: &Section) -> &[Place] {
-        let changes = self.history.changes.get(self.manager_name(section));
-        changes.map_or(&[], Vec::as_slice)
+    pub fn settings(&self, section: &str, key: &str) -> &[Setting] {
+        let known = self.sections.get(section);
+        let settings = known.and_then(|known| known.settings.get(key));
+        settings.map_or(&[], Vec::as_slice)
     }
 
-    /// The applied mods that change a section of the merged text, in order.
-    pub fn mods_that_change(&self, section: &Section) -> Vec<String> {
-        let changes = self.changes_to(section).iter();
-        let mut layers: Vec<_> = changes
-            .filter_map(|place| self.layer_of(&place.file))
-            .collect();
-        layers.retain(|&layer| layer < self.own.end);
-        layers.dedup();
-        layers
-            .into_iter()
-            .map(|layer| self.mod_name(layer))
-            .collect()
-    }
-
-    /// An enabled mod that is applied later and has this section. Its keys would be mixed with ours.
-    pub(super) fn later_mod_with(&self, id: SectionId) -> Option<String> {
-        let changes = self.history.changes.get(&id.to_string())?;
-        let mut layers = changes
-            .iter()
-            .filter_map(|place| self.layer_of(&place.file));
-        let later = layers.find(|&layer| layer >= self.own.end && self.layers[layer].is_enabled)?;
-        Some(self.mod_name(later))
-    }
-
-    /// The name under which the manager knows a section of the merged text.
-    pub(super) fn manager_name(&self, section: &Section) -> &str {
-        self.combat()
-            .text(section.header.span)
-            .trim_matches(['[', ']'])
-    }
-
-    pub(super) fn place_of(&self, setting: &Setting) -> Place {
-        self.layers[setting.layer]
-            .patch
-            .file
-            .place(setting.entry.span())
-    }
-
-    pub(super) fn mod_name(&self, layer: usize) -> String {
-        visible(&self.layers[layer].name, 60)
-    }
-
-    pub(super) fn value_of(&self, setting: &Setting) -> String {
-        shown_value(&self.layers[setting.layer].patch.file[setting.entry.value])
-    }
-
-    /// Whether two settings give the game the same value.
-    pub(super) fn agree(&self, field: &Field, a: &Setting, b: &Setting) -> bool {
-        match field.value {
-            ValueKind::Label => self.value_of(a).eq_ignore_ascii_case(&self.value_of(b)),
-            _ => a.entry.number == b.entry.number,
-        }
-    }
-
-    /// "Set by Harder Guards. The original has 6."
-    pub(super) fn entry_history(&self, section: &Section, entry: &Entry) -> Option<String> {
-        let (id, field) = (section.id()?, entry.field?);
-        let layer = self.layer_of(&self.origin(entry.key)?.file)?;
-        let settings = self.settings_of(section, entry);
-        let mut sentences = vec![format!("Set by {}.", self.mod_name(layer))];
-        let earlier = settings.iter().filter(|setting| setting.layer < layer);
-        let earlier = short_list(earlier.map(|setting| {
-            format!(
-                "{} sets {}",
-                self.mod_name(setting.layer),
-                self.value_of(setting)
-            )
-        }));
-        if !earlier.is_empty() {
-            sentences.push(format!("Before that, {earlier}."));
-        }
-        sentences.extend(self.original_value(id, field));
-        if let Some(last) = settings.last().filter(|last| last.layer > layer) {
-            sentences.push(format!(
-                "{} is lower in Mod List.txt and sets it again, so the game gets {}.",
-                self.mod_name(last.layer),
-                self.value_of(last)
-            ));
-        }
-        Some(sentences.join(" "))
-    }
-
-    fn original_value(&self, id: SectionId, field: &Field) -> Option<String> {
-        let original = self.original.as_ref()?;
-        let section = original
-            .sections
-            .iter()
-            .find(|section| section.id() == Some(id));
-        Some(match section.map(|section| section.entry(field.key)) {
-            Some(Some(entry)) => {
-                format!(
-                    "The original has {}.",
-                    shown_value(&original.file[entry.value])
-                )
-            }
-            Some(None) => "The original doesn't set it.".into(),
-            None => format!("The original has no [{id}]."),
-        })
-    }
-
-    /// A sentence for each mod whose values a section has: "Harder Guards sets damage 9 and force 50."
-    pub(super) fn section_history(&self, section: &Section) -> Vec<String> {
-        let mut by_layer = BTreeMap::<usize, Vec<String>>::new();
-        for entry in &section.fields {
-            let settings = self.settings_of(section, entry);
-            let applied = settings
-                .iter()
-                .rfind(|setting| setting.layer < self.own.end);
-            let later = settings.last().filter(|last| last.layer >= self.own.end);
-            for setting in applied.into_iter().chain(later) {
-                let key = self.combat().text(entry.key);
-                let change = format!("{key} to {}", self.value_of(setting));
-                by_layer.entry(setting.layer).or_default().push(change);
-            }
-        }
-        let sentence = |(layer, changes): (usize, Vec<String>)| {
-            let when = if layer < self.own.end { "" } else { " later" };
-            format!(
-                "{}{when} sets {}.",
-                self.mod_name(layer),
-                short_list(changes)
-            )
-        };
-        by_layer.into_iter().map(sentence).collect()
-    }
-
-    /// A mod below the patch that changes a section, or that has it as a combo's step.
-    fn later_user(&self, section: &Section) -> Option<usize> {
-        let changers = self
-            .changes_to(section)
-            .iter()
-            .filter_map(|place| self.layer_of(&place.file));
-        let attack = section.id()?.number_in(Table::Attack);
-        let all_keys = self.history.settings.values().flatten();
-        let steps =
-            all_keys.filter(|(key, _)| STEPS.iter().any(|step| step.eq_ignore_ascii_case(key)));
-        let players = steps
-            .flat_map(|(_, settings)| settings)
-            .filter(|step| Some(step.entry.number) == attack);
-        changers
-            .chain(players.map(|step| step.layer))
-            .filter(|&layer| layer >= self.own.end)
-            .min()
-    }
-
-    /// Why the patch can't give a section another number: only what it adds, in one place, is its own to move.
-    pub(super) fn why_number_is_fixed(&self, section: &Section) -> Option<String> {
-        let (id, name) = (section.id()?, self.manager_name(section));
-        if self.before.combat.section(id).is_some() {
-            return Some(format!(
-                "[{id}] comes from the original or from an earlier mod, and a patch can't renumber that."
-            ));
-        }
-        if let Some(layer) = self.later_user(section) {
-            return Some(format!(
-                "The mod {} builds on [{id}], and would lose it.",
-                self.mod_name(layer)
-            ));
-        }
-        let parts = self
-            .own_layers()
-            .iter()
-            .flat_map(|layer| &layer.patch.parts);
-        let headers = parts
-            .flat_map(|part| &part.sections)
-            .filter(|written| written.name == name);
-        (headers.count() > 1).then(|| format!("The patch has [{id}] twice. Join the two first."))
-    }
-}
-
-fn shown_value(value: &str) -> String {
-    if value.is_empty() {
-        "an empty value".into()
-    } else {
-        visible(value, 20)
+    pub fn steps_that_play(&self, attack: i32) -> &[Setting] {
+        self.steps.get(&attack).map_or(&[], Vec::as_slice)
     }
 }

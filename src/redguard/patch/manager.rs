@@ -5,7 +5,7 @@
 
 use std::sync::Arc;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::merged::{LineMap, Writer};
 use super::syntax::{Part, PartSection, PatchFile, entry};
@@ -19,12 +19,13 @@ pub struct Manager {
     preamble: Vec<Place>,
     sections: Vec<Section>,
     by_name: FxHashMap<String, usize>,
-    losses: Vec<Loss>,
+    /// Sections as one patch left them, before another one changed them. The game gets none of these.
+    earlier_versions: Vec<Section>,
 }
 
 struct Section {
     name: String,
-    /// Each line that has named it, in the order of applying.
+    /// The lines with which the last file to change it names it. Never empty.
     headers: Vec<Place>,
     lines: Vec<Place>,
     /// Each key's index in `lines`, once it is rewritten.
@@ -34,7 +35,7 @@ struct Section {
 /// Something in one file that the manager reads otherwise than the engine would.
 pub struct Loss {
     pub kind: LossKind,
-    /// The header of its section.
+    /// The header of its section, in the file that it is in.
     pub header: Place,
 }
 
@@ -55,58 +56,82 @@ impl Manager {
             preamble: Vec::new(),
             sections: Vec::new(),
             by_name: FxHashMap::default(),
-            losses: Vec::new(),
+            earlier_versions: Vec::new(),
         }
     }
 
-    pub fn apply(&mut self, patch: &PatchFile) {
+    /// Gives what is lost on the way.
+    pub fn apply(&mut self, patch: &PatchFile) -> Vec<Loss> {
+        let mut losses = Vec::new();
         for part in &patch.parts {
             if !self.is_rewritten {
-                self.read_original();
+                self.read_original(&mut losses);
             }
-            self.apply_part(&patch.file, part);
+            self.apply_part(&patch.file, part, &mut losses);
         }
+        losses
     }
 
-    /// Those since the last call.
-    pub fn take_losses(&mut self) -> Vec<Loss> {
-        std::mem::take(&mut self.losses)
+    /// Keeps a copy of each section that `patch` is about to change and that another patch has changed already.
+    /// Gives their size in bytes.
+    pub fn keep_versions_before(&mut self, patch: &PatchFile) -> usize {
+        let (mut seen, mut bytes) = (FxHashSet::default(), 0);
+        for changes in patch.sections() {
+            let Some(&index) = self.by_name.get(&changes.name) else {
+                continue;
+            };
+            let section = &self.sections[index];
+            let is_originals = |original: &Arc<Source>| original.key == section.headers[0].file.key;
+            if self.original.as_ref().is_some_and(is_originals) || !seen.insert(index) {
+                continue;
+            }
+            let lines = section.headers.iter().chain(&section.lines);
+            bytes += lines.map(|line| line.span.len() + 1).sum::<usize>();
+            self.earlier_versions.push(Section {
+                name: section.name.clone(),
+                headers: section.headers.clone(),
+                lines: section.lines.clone(),
+                keys: None,
+            });
+        }
+        bytes
     }
 
     pub fn is_rewritten(&self) -> bool {
         self.is_rewritten
     }
 
-    /// The text that the game gets, and where its lines come from.
+    /// The text that the game gets, then the earlier versions that were kept, and where all lines come from.
     pub fn write(&self) -> (String, LineMap) {
-        let mut writer = Writer::default();
+        let mut writer = Writer::new(self.original.clone());
         for line in &self.preamble {
             writer.line(line);
         }
         for section in &self.sections {
-            writer.header(&section.name, &section.headers);
-            for line in &section.lines {
-                writer.line(line);
-            }
+            writer.section(&section.name, &section.headers, &section.lines);
+        }
+        writer.start_earlier_versions();
+        for section in &self.earlier_versions {
+            writer.section(&section.name, &section.headers, &section.lines);
         }
         writer.finish()
     }
 
-    fn read_original(&mut self) {
+    fn read_original(&mut self, losses: &mut Vec<Loss>) {
         self.is_rewritten = true;
         if let Some(original) = self.original.clone() {
             let text = original.text();
-            self.apply_part(&original, &Part::parse(text, lines(text)));
+            self.apply_part(&original, &Part::parse(text, lines(text)), losses);
         }
     }
 
-    fn apply_part(&mut self, file: &Arc<Source>, part: &Part) {
+    fn apply_part(&mut self, file: &Arc<Source>, part: &Part, losses: &mut Vec<Loss>) {
         crate::cancel::stop_if_cancelled();
         self.preamble
             .extend(part.preamble.iter().map(|&line| file.place(line)));
         for section in &part.sections {
             if let Some(later) = section.emptied_by {
-                self.losses.push(Loss {
+                losses.push(Loss {
                     kind: LossKind::RepeatedHeader,
                     header: file.place(part.sections[later].header),
                 });
@@ -114,12 +139,12 @@ impl Manager {
             let header = file.place(section.header);
             if is_garbled(&header) {
                 let kind = LossKind::GarbledHeader;
-                self.losses.push(Loss { kind, header });
+                losses.push(Loss { kind, header });
             }
         }
         for section in part.kept_sections() {
             match self.by_name.get(&section.name) {
-                Some(&index) => self.sections[index].change(file, section, &mut self.losses),
+                Some(&index) => self.sections[index].change(file, section, losses),
                 None => self.append(file, section),
             }
         }
@@ -145,6 +170,9 @@ impl Section {
             for line in std::mem::take(&mut self.lines) {
                 self.put(line, losses);
             }
+        }
+        if self.headers[0].file.key != file.key {
+            self.headers.clear();
         }
         self.headers.push(file.place(changes.header));
         for &line in &changes.lines {

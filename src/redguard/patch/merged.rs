@@ -2,16 +2,21 @@
 
 use std::sync::Arc;
 
-use crate::text::{Place, Source, Span};
+use rustc_hash::FxHashMap;
+
+use crate::text::{PathKey, Place, Source, Span};
 
 #[derive(Default)]
 pub struct LineMap {
     /// In the order of the merged text.
     pieces: Vec<Piece>,
-    /// Headers whose section was named again later. They answer as that later one does.
-    earlier_headers: Vec<Piece>,
+    /// For each patch, its lines in its own order. Of a line that stands in several versions of a section,
+    /// this has the one in the version that the patch has made.
+    by_patch: FxHashMap<PathKey, Vec<Piece>>,
+    pub earlier_versions_start: Option<usize>,
 }
 
+#[derive(Clone)]
 struct Piece {
     merged: Span,
     origin: Place,
@@ -19,29 +24,41 @@ struct Piece {
     is_copy: bool,
 }
 
-#[derive(Default)]
 pub struct Writer {
+    original: Option<Arc<Source>>,
     text: String,
     map: LineMap,
+    /// The last file to change the section that is being written.
+    last_file: Option<Arc<Source>>,
 }
 
 impl Writer {
+    pub fn new(original: Option<Arc<Source>>) -> Self {
+        Self {
+            original,
+            text: String::new(),
+            map: LineMap::default(),
+            last_file: None,
+        }
+    }
+
     pub fn line(&mut self, line: &Place) {
         self.push(line.text(), line.clone(), true);
     }
 
-    /// `lines` are all that name the section. The last one stands for it.
-    pub fn header(&mut self, name: &str, lines: &[Place]) {
-        let Some((last, earlier)) = lines.split_last() else {
+    /// `headers` are the lines with which one file names the section. The last one stands for it.
+    pub fn section(&mut self, name: &str, headers: &[Place], lines: &[Place]) {
+        let Some((last, earlier)) = headers.split_last() else {
             return;
         };
+        self.last_file = Some(last.file.clone());
         let (start, written) = (self.text.len(), format!("[{name}]"));
         let trimmed = |line: &Place| line.file.place(line.span.trim(line.file.text()));
         self.text.push_str(last.file.indent(last.span.start));
         let merged = Span::new(self.text.len(), self.text.len() + written.len());
         for origin in earlier.iter().map(trimmed) {
             let is_copy = origin.text() == written;
-            self.map.earlier_headers.push(Piece {
+            self.note_for_its_patch(&Piece {
                 merged,
                 origin,
                 is_copy,
@@ -53,20 +70,43 @@ impl Writer {
         } else {
             self.push(&written, trimmed(last), false);
         }
+        for line in lines {
+            self.line(line);
+        }
+    }
+
+    pub fn start_earlier_versions(&mut self) {
+        self.map.earlier_versions_start = Some(self.text.len());
     }
 
     fn push(&mut self, text: &str, origin: Place, is_copy: bool) {
         let merged = Span::new(self.text.len(), self.text.len() + text.len());
-        self.map.pieces.push(Piece {
+        let piece = Piece {
             merged,
             origin,
             is_copy,
-        });
+        };
+        self.note_for_its_patch(&piece);
+        self.map.pieces.push(piece);
         self.text.push_str(text);
         self.text.push('\n');
     }
 
-    pub fn finish(self) -> (String, LineMap) {
+    fn note_for_its_patch(&mut self, piece: &Piece) {
+        let file = &piece.origin.file;
+        let is_its_file = |other: &Arc<Source>| Arc::ptr_eq(other, file);
+        if !self.original.as_ref().is_some_and(is_its_file)
+            && self.last_file.as_ref().is_none_or(is_its_file)
+        {
+            let pieces = self.map.by_patch.entry(file.key.clone()).or_default();
+            pieces.push(piece.clone());
+        }
+    }
+
+    pub fn finish(mut self) -> (String, LineMap) {
+        for pieces in self.map.by_patch.values_mut() {
+            pieces.sort_by_key(|piece| piece.origin.span);
+        }
         (self.text, self.map)
     }
 }
@@ -81,7 +121,7 @@ impl LineMap {
                 origin: file.place(whole),
                 is_copy: true,
             }],
-            earlier_headers: Vec::new(),
+            ..Self::default()
         }
     }
 
@@ -107,28 +147,28 @@ impl LineMap {
         self.pieces[..started].last()
     }
 
-    /// The parts of the merged text that don't come from `file`.
-    pub fn foreign_spans(&self, file: &Source) -> Vec<Span> {
-        let foreign = self
+    /// Each line whose file has a number, with that number.
+    pub fn patch_lines(&self, number_of: impl Fn(&Source) -> Option<usize>) -> Vec<(Span, usize)> {
+        let mut lines = Vec::new();
+        for run in self
             .pieces
-            .iter()
-            .filter(|piece| piece.origin.file.key != file.key);
-        foreign.map(|piece| piece.merged).collect()
+            .chunk_by(|a, b| Arc::ptr_eq(&a.origin.file, &b.origin.file))
+        {
+            if let Some(number) = number_of(&run[0].origin.file) {
+                lines.extend(run.iter().map(|piece| (piece.merged, number)));
+            }
+        }
+        lines
     }
 
-    /// The way from one file into the merged text.
-    pub fn lines_of(&self, file: &Source) -> FileLines<'_> {
-        let all = self.pieces.iter().chain(&self.earlier_headers);
-        let mut pieces: Vec<_> = all
-            .filter(|piece| piece.origin.file.key == file.key)
-            .collect();
-        pieces.sort_by_key(|piece| piece.origin.span);
-        FileLines(pieces)
+    /// The way from one patch into the merged text.
+    pub fn lines_of(&self, patch: &Source) -> FileLines<'_> {
+        FileLines(self.by_patch.get(&patch.key).map_or(&[], Vec::as_slice))
     }
 }
 
-/// The lines of one file that reach the merged text, in that file's order.
-pub struct FileLines<'a>(Vec<&'a Piece>);
+/// The lines of one patch that reach the merged text, in that patch's order.
+pub struct FileLines<'a>(&'a [Piece]);
 
 impl FileLines<'_> {
     /// Where a spot of the file lies in the merged text.

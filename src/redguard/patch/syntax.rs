@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
+use crate::ide::{Allow, find_allows};
 use crate::redguard::syntax::{Code, Entry, Form, parse_line};
 use crate::text::{Source, Span, lines};
 
@@ -123,6 +124,23 @@ impl PatchFile {
     /// The line that first names COMBAT.INI.
     pub fn combat_name(&self) -> Option<Span> {
         self.blocks.iter().find(|block| block.is_for_combat())?.name
+    }
+
+    /// In every block, since a finding may be about a line that the manager drops.
+    pub fn allows(&self) -> Vec<Allow> {
+        let text = self.file.text();
+        let lines = || self.lines().into_iter().map(|(line, _)| line);
+        let comments: Vec<_> = lines()
+            .filter_map(|line| parse_line(text, line).1)
+            .collect();
+        let sections = Part::parse(text, lines()).sections;
+        let spans: Vec<_> = sections.iter().map(|section| section.span(text)).collect();
+        find_allows(&self.file, &comments, |offset| {
+            let index = spans
+                .binary_search_by_key(&offset, |span| span.start)
+                .ok()?;
+            Some(spans[index])
+        })
     }
 
     /// The other files that it changes.

@@ -80,7 +80,7 @@ fn check_step(combat: &Combat, combo: &Section, step: &Entry) -> Option<Finding>
         return Some(COMBO_MISSING_ATTACK.at(combat.place(step.value), message));
     };
     if target.is_combo() {
-        let which = if std::ptr::eq(target, combo) {
+        let which = if combo.id() == Some(id) {
             "this very combo"
         } else {
             "a combo too"

@@ -27,6 +27,7 @@ pub fn padding(combat: &Combat, entry: &Entry) -> (bool, bool) {
 
 /// An entry to copy the spacing from: the section's own, or else the file's first.
 fn model<'a>(combat: &'a Combat, section: Option<&'a Section>) -> Option<&'a Entry> {
+    let author = section.and_then(|section| combat.author(section.header.span));
     let sections = section
         .into_iter()
         .chain(combat.ini.sections.iter().take(8));
@@ -35,7 +36,7 @@ fn model<'a>(combat: &'a Combat, section: Option<&'a Section>) -> Option<&'a Ent
         .filter(|entry| entry.form != Form::Empty);
     entries
         .clone()
-        .find(|entry| combat.is_own(entry.key))
+        .find(|entry| combat.author(entry.key) == author)
         .or_else(|| entries.next())
 }
 

@@ -22,13 +22,7 @@ pub fn check(combat: &Combat, findings: &mut Findings) {
     for section in &combat.ini.sections {
         crate::cancel::stop_if_cancelled();
         let standing = combat.standing(section);
-        if standing != Standing::Loads || section.found_sound.get().is_none() {
-            let before = findings.offered();
-            check_section(combat, section, standing, findings);
-            if findings.offered() == before && is_judged_alone(section, standing) {
-                section.found_sound.get_or_init(|| ());
-            }
-        }
+        check_section(combat, section, standing, findings);
         if standing.is_read() || standing == Standing::Unknown {
             game::check_names(combat, section, findings);
         }
@@ -39,14 +33,6 @@ pub fn check(combat: &Combat, findings: &mut Findings) {
         missing::check_misc(combat, findings);
         game::check_actors(combat, findings);
     }
-}
-
-/// Whether nothing outside a section can change what [`check_section`] finds in it, as long as it loads.
-fn is_judged_alone(section: &Section, standing: Standing) -> bool {
-    standing == Standing::Loads
-        && section.table().is_some()
-        && section.strays.is_empty()
-        && !section.is_combo()
 }
 
 fn check_section(combat: &Combat, section: &Section, standing: Standing, findings: &mut Findings) {

@@ -65,7 +65,7 @@ pub fn mistyped(combat: &Combat, section: &Section, header: LostHeader) -> Findi
     );
     let can_restore = match combat.section(meant) {
         // A patch means to change a section that is there.
-        Some(existing) => !combat.is_own(existing.header.span),
+        Some(existing) => combat.author(existing.header.span) != combat.author(span),
         None => combat.mistyped_header(meant) == Some(span),
     };
     let edit = can_restore.then(|| combat.place(span).replace(format!("[{meant}]")));

@@ -1,7 +1,7 @@
 //! The keys of each kind of section. A new field is one row here.
 
 use super::animations::{MOVE_BASE, TAUNT_BASE};
-use super::{ATTACK_TYPES, Choice, DEFENCE_SLOTS, ELEVATIONS, TAUNT_TYPES};
+use super::choices::{ATTACK_TYPES, Choice, DEFENCE_SLOTS, ELEVATIONS, TAUNT_TYPES};
 
 /// A key's name, in lower case.
 pub type Key = &'static str;

@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use super::Table;
+use super::sections::Table;
 
 pub type Block = (RangeInclusive<i32>, &'static str);
 

@@ -85,3 +85,19 @@ pub fn content_tree(files: usize, tactics: usize) -> Vec<(String, String)> {
     .chain(scripts)
     .collect()
 }
+
+/// A mod manager's folder whose list turns on so many mods. Each adds `attacks` attacks after the original's
+/// `first_free`, all of which lack most fields, and sets the force of attack01 as the others do.
+pub fn mod_stack(mods: usize, attacks: usize, first_free: usize) -> Vec<(String, String)> {
+    let (mut files, mut list) = (Vec::new(), String::new());
+    for index in 0..mods {
+        let mut patch = String::from("COMBAT.INI\n  [attack01]\n  force = 5\n");
+        for number in (first_free + index * attacks..).take(attacks) {
+            _ = write!(patch, "  [attack{number:02}]\n  damage = 1\n");
+        }
+        files.push((format!("Mods/Mod {index}/INI Changes.txt"), patch));
+        _ = writeln!(list, "true\tMod {index}");
+    }
+    files.push(("Mod List.txt".into(), list));
+    files
+}

@@ -4,16 +4,17 @@ use std::collections::BTreeMap;
 
 use rustc_hash::FxHashSet;
 
+use super::blame::{self, Blame};
+use super::deletions::is_deletion;
 use crate::ide::words::{count, quote};
 use crate::ide::{Finding, Findings, Fix, Rule, Safety, Severity};
 use crate::limits::FIXES_PER_FILE;
 use crate::redguard::Combat;
 use crate::redguard::patch::edits::{Editor, LONGEST_NAME};
 use crate::redguard::patch::manager::is_garbled;
-use crate::redguard::patch::{Applied, Stack};
+use crate::redguard::patch::stack::Stack;
 use crate::redguard::rules::{self, *};
-use crate::redguard::schema::{DAMAGE, LABEL, MAX_RANGE, TYPE, Table};
-use crate::redguard::syntax::{Form, Section};
+use crate::redguard::syntax::Section;
 use crate::text::{BLANKS, PathKey, Place, Span};
 
 /// What these say is lacking may well stand in the lines that are lost.
@@ -28,55 +29,55 @@ static ABOUT_ABSENCE: [&Rule; 8] = [
     &ACTOR_MOVE_UNLOADED,
 ];
 
-/// `loses_lines` says that another finding has reported lines that don't reach the game.
-pub fn check(stack: &Stack, editors: &[Editor], loses_lines: bool, findings: &mut Findings) {
-    let Some(first) = stack.own_layers().first() else {
-        return;
+/// `loses_lines` says for each patch whether another finding has reported lines that don't reach the game.
+/// Gives the findings that are about no line.
+pub fn check(
+    stack: &Stack,
+    editors: &[Editor],
+    loses_lines: &[bool],
+    findings: &mut Findings,
+) -> Vec<Finding> {
+    let is_general = |finding: &Finding| {
+        finding.place.span == Span::at(0) && *finding.rule != ACTOR_MOVE_UNLOADED
     };
-    let inherited: FxHashSet<_> = findings_of(&stack.before.combat)
-        .iter()
-        .map(|finding| identity(&stack.before, finding))
-        .collect();
-    let garbled = garbled_sections(stack);
-    // One line can break many sections of the original; it gets one finding a rule.
+    let (general, all): (Vec<_>, Vec<_>) = findings_of(stack.combat())
+        .into_iter()
+        .partition(is_general);
+    let (known, garbled) = (KnownFindings::new(stack, &all), garbled_sections(stack));
+    // One line can break many sections of other files; it gets one finding a rule.
     let mut elsewhere = BTreeMap::<_, (Finding, Place, usize)>::new();
 
-    for finding in findings_of(stack.combat()) {
-        if finding.place.span == Span::at(0) && *finding.rule != ACTOR_MOVE_UNLOADED {
-            // About the game folder, not about any line.
-            let place = first.patch.file.place(Span::at(0));
-            findings.add(Finding { place, ..finding });
-            continue;
-        }
+    for finding in all {
+        crate::cancel::stop_if_cancelled();
         let section = stack.combat().ini.section_at(finding.place.span.start);
-        let is_explained = (loses_lines && ABOUT_ABSENCE.contains(&finding.rule))
-            || section.is_some_and(|section| garbled.contains(&section.span.start));
-        if is_explained
-            || is_deletion(stack, &finding)
-            || inherited.contains(&identity(&stack.after, &finding))
-        {
+        let is_garbled = section.is_some_and(|section| garbled.contains(&section.span.start));
+        if is_garbled || is_deletion(stack, &finding) || known.had_already(stack, &finding) {
             continue;
         }
-        if let Some(place) = stack.own_origin(finding.place.span) {
-            findings.add(on_patch(stack, editors, finding, place));
-            continue;
-        }
-        // A patch can't remove the keys that a section no longer needs.
-        let is_harmless = [&UNLOADED_SECTION, &IGNORED_KEY].contains(&finding.rule);
-        if !is_harmless && let Some(place) = culprit(stack, &finding) {
-            let key = (place.file.key.clone(), place.span, finding.rule.name);
-            let (.., total) = elsewhere.entry(key).or_insert((finding, place, 0));
+        let is_news = |(layer, _): &(usize, Place)| {
+            !(loses_lines[*layer] && ABOUT_ABSENCE.contains(&finding.rule))
+        };
+        let Blame { own_line, culprit } = blame::of(stack, &finding);
+        if let Some((layer, place)) = culprit.filter(is_news) {
+            let key = (layer, place.span, finding.rule.name);
+            let (.., total) = elsewhere
+                .entry(key)
+                .or_insert_with(|| (finding.clone(), place, 0));
             *total += 1;
+        }
+        if let Some((layer, place)) = own_line.filter(is_news) {
+            findings.add(on_patch(stack, &editors[layer], finding, place));
         }
     }
 
-    for (mut finding, place, total) in elsewhere.into_values() {
+    for ((layer, ..), (mut finding, place, total)) in elsewhere {
         finding.cause = Some((finding.place.clone(), "this is affected".into()));
         if total > 1 {
             finding.message += &format!(" The same goes for {}.", count(total - 1, "more place"));
         }
-        findings.add(on_patch(stack, editors, finding, place));
+        findings.add(on_patch(stack, &editors[layer], finding, place));
     }
+    general
 }
 
 fn findings_of(combat: &Combat) -> Vec<Finding> {
@@ -86,7 +87,55 @@ fn findings_of(combat: &Combat) -> Vec<Finding> {
     findings.finish()
 }
 
-/// What makes a finding the same before and after the patch.
+/// The findings of the original, and those in each patch's version of a section.
+#[derive(Default)]
+struct KnownFindings {
+    in_original: FxHashSet<Identity>,
+    in_versions: FxHashSet<(usize, Identity)>,
+}
+
+impl KnownFindings {
+    fn new(stack: &Stack, all: &[Finding]) -> Self {
+        let (mut known, combat) = (Self::default(), stack.combat());
+        if let Some(original) = &stack.layers.original {
+            for finding in findings_of(original) {
+                let origin = Some(finding.place.clone());
+                known
+                    .in_original
+                    .insert(identity(original, &finding, origin));
+            }
+        }
+        for finding in all {
+            if let Some(section) = combat.ini.section_at(finding.place.span.start)
+                && combat.is_earlier_version(section)
+                && let Some(layer) = combat.author(section.header.span)
+            {
+                let origin = stack.origin(finding.place.span);
+                known
+                    .in_versions
+                    .insert((layer, identity(combat, finding, origin)));
+            }
+        }
+        known
+    }
+
+    /// Whether a finding was there before the patch that made this version of its section.
+    fn had_already(&self, stack: &Stack, finding: &Finding) -> bool {
+        let combat = stack.combat();
+        let identity = identity(combat, finding, stack.origin(finding.place.span));
+        if self.in_original.contains(&identity) {
+            return true;
+        }
+        let section = combat.ini.section_at(finding.place.span.start);
+        let before = section
+            .and_then(|section| stack.changer_before(combat.author(section.header.span)?, section));
+        before.is_some_and(|layer| self.in_versions.contains(&(layer, identity)))
+    }
+}
+
+/// What makes a finding the same before and after a patch.
+type Identity = (&'static str, Severity, Subject);
+
 #[derive(PartialEq, Eq, Hash)]
 enum Subject {
     /// By name, since a patch that changes a section brings its own header.
@@ -96,15 +145,13 @@ enum Subject {
     Words(String),
 }
 
-fn identity(applied: &Applied, finding: &Finding) -> (&'static str, Severity, Subject) {
-    let (combat, span) = (&applied.combat, finding.place.span);
-    let header = combat
-        .ini
-        .section_at(span.start)
-        .map(|section| section.header);
+/// `origin` is where the finding's text is written.
+fn identity(combat: &Combat, finding: &Finding, origin: Option<Place>) -> Identity {
+    let start = finding.place.span.start;
+    let header = combat.ini.section_at(start).map(|section| section.header);
     let has_place = *finding.rule != ACTOR_MOVE_UNLOADED;
-    let subject = match (header, applied.map.origin(span)) {
-        (Some(header), _) if has_place && header.span.touches(span.start) => {
+    let subject = match (header, origin) {
+        (Some(header), _) if has_place && header.span.touches(start) => {
             Subject::Header(combat.text(header.name).into())
         }
         (_, Some(origin)) if has_place => Subject::Line(origin.file.key.clone(), origin.span),
@@ -133,76 +180,7 @@ fn garbled_sections(stack: &Stack) -> FxHashSet<usize> {
         .collect()
 }
 
-/// Whether a finding is only about what the patch empties, which is its one way to delete.
-fn is_deletion(stack: &Stack, finding: &Finding) -> bool {
-    let combat = stack.combat();
-    let Some(section) = combat.ini.section_at(finding.place.span.start) else {
-        return false;
-    };
-    if *finding.rule == MISSING_FIELD {
-        return section.table() == Some(Table::Taunt) && is_deleted(stack, section);
-    }
-    if ![&SCAN_CUTOFF, &UNLOADED_SECTION].contains(&finding.rule) || !is_deleted(stack, section) {
-        return false;
-    }
-    let cutoff = section.table().and_then(|table| combat.cutoff(table));
-    *finding.rule == UNLOADED_SECTION
-        || cutoff.is_some_and(|cutoff| {
-            let ids = cutoff.lost.iter().map(|&number| cutoff.table.id(number));
-            let mut lost = ids.filter_map(|id| combat.section(id));
-            lost.all(|section| is_deleted(stack, section) || was_lost_anyway(stack, section))
-        })
-}
-
-/// It didn't load before, and the patch doesn't ask for it.
-fn was_lost_anyway(stack: &Stack, section: &Section) -> bool {
-    let loaded = section.id().is_some_and(|id| stack.before.combat.loads(id));
-    !loaded && stack.own_origin(section.header.span).is_none()
-}
-
-fn is_deleted(stack: &Stack, section: &Section) -> bool {
-    let is_emptied = |key| {
-        section.entry(key).is_some_and(|entry| {
-            let is_blank = entry.form == Form::Empty || (key == MAX_RANGE && entry.number == 0);
-            is_blank && stack.own_origin(entry.key).is_some()
-        })
-    };
-    let existed = section
-        .id()
-        .is_some_and(|id| stack.before.combat.section(id).is_some());
-    existed
-        && match section.table() {
-            Some(Table::Attack) => {
-                !section.passes_scan() && (is_emptied(TYPE) || is_emptied(DAMAGE))
-            }
-            Some(Table::Defend) => is_emptied(MAX_RANGE),
-            Some(Table::Taunt) => is_emptied(LABEL),
-            None => false,
-        }
-}
-
-/// The patch's line behind a finding on a line of another file.
-fn culprit(stack: &Stack, finding: &Finding) -> Option<Place> {
-    let in_section = |place: &Place| {
-        let section = stack.combat().ini.section_at(place.span.start)?;
-        let mut entries = section.fields.iter();
-        entries
-            .find_map(|entry| stack.own_origin(entry.span()))
-            .or_else(|| stack.own_origin(section.header.span))
-    };
-    let first_name = || {
-        let mut patches = stack.own_layers().iter().map(|layer| &layer.patch);
-        patches.find_map(|patch| Some(patch.file.place(patch.combat_name()?)))
-    };
-    let cause = finding.cause.as_ref().map(|(place, _)| place);
-    cause
-        .and_then(|cause| stack.own_origin(cause.span))
-        .or_else(|| in_section(&finding.place))
-        .or_else(|| in_section(cause?))
-        .or_else(first_name)
-}
-
-fn on_patch(stack: &Stack, editors: &[Editor], finding: Finding, place: Place) -> Finding {
+fn on_patch(stack: &Stack, editor: &Editor, finding: Finding, place: Place) -> Finding {
     let cause = finding
         .cause
         .and_then(|(cause, label)| Some((stack.origin(cause.span)?, label)));
@@ -221,11 +199,10 @@ fn on_patch(stack: &Stack, editors: &[Editor], finding: Finding, place: Place) -
     {
         return above_first_header(place);
     }
-    let editor = stack.layer_of(&place.file).map(|layer| &editors[layer]);
     let fixes = finding
         .fixes
         .into_iter()
-        .filter_map(|fix| editor?.translate(stack, fix));
+        .filter_map(|fix| editor.translate(fix));
     Finding {
         fixes: fixes.collect(),
         place,

@@ -5,12 +5,12 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use crate::ide::words::{count, quote};
 use crate::ide::{Finding, Findings, Fix, Safety, Severity};
 use crate::redguard::patch::edits::INDENT;
-use crate::redguard::patch::manager::{LossKind, is_garbled};
-use crate::redguard::patch::syntax::{PartSection, entry};
-use crate::redguard::patch::{PatchFile, Stack};
+use crate::redguard::patch::manager::{Loss, LossKind, is_garbled};
+use crate::redguard::patch::stack::Stack;
+use crate::redguard::patch::syntax::{PartSection, PatchFile, entry};
 use crate::redguard::rules::{DUPLICATE_KEY, DUPLICATE_SECTION, PATCH_CASE};
 use crate::redguard::syntax::{Code, Form, parse_line};
-use crate::text::{PathKey, Place, Span};
+use crate::text::{Place, Span};
 
 /// Tells whether lines are lost.
 pub fn check_headers(patch: &PatchFile, findings: &mut Findings) -> bool {
@@ -110,21 +110,22 @@ fn repeated_header(
     Some(finding.because(first, "these lines are dropped").fix(fix))
 }
 
-pub fn check_repeated_keys(stack: &Stack, findings: &mut Findings) {
-    let mixed = sections_with_lost_headers(stack);
-    for loss in &stack.losses {
+/// `losses` are those while the manager applies `layer`.
+pub fn check_repeated_keys(stack: &Stack, layer: usize, losses: &[Loss], findings: &mut Findings) {
+    let patch = &stack.layers.all[layer].patch;
+    let mixed = sections_with_lost_headers(stack, patch);
+    for loss in losses {
         let LossKind::RepeatedKey { earlier, later } = &loss.kind else {
             continue;
         };
         let file = &later.file;
         let entries = [earlier, later].map(|line| entry(file.text(), line.span));
-        let ([Some(dropped), Some(kept)], true) = (entries, stack.is_own(later)) else {
+        let ([Some(dropped), Some(kept)], true) = (entries, file.key == patch.file.key) else {
             continue;
         };
         let message = "The patch sets this key twice, and the mod manager keeps this later value. Remove one of the two.";
         let removal = file.place(dropped.span()).remove();
-        let is_mixed =
-            mixed.contains(&(file.key.clone(), loss.header.span.trim(file.text()).start));
+        let is_mixed = mixed.contains(&loss.header.span);
         let safety = if is_mixed {
             Safety::Manual
         } else {
@@ -138,24 +139,35 @@ pub fn check_repeated_keys(stack: &Stack, findings: &mut Findings) {
     }
 }
 
-/// Where each patch's section starts that seems to hold another one's lines too.
-fn sections_with_lost_headers(stack: &Stack) -> FxHashSet<(PathKey, usize)> {
-    let ini = &stack.combat().ini;
-    let mut starts = FxHashSet::default();
-    for (index, section) in ini.sections.iter().enumerate() {
+/// The headers of a patch's sections that seem to hold another one's lines too.
+fn sections_with_lost_headers(stack: &Stack, patch: &PatchFile) -> FxHashSet<Span> {
+    let (ini, lines) = (&stack.combat().ini, stack.map.lines_of(&patch.file));
+    let (mut headers, mut verdicts) = (FxHashSet::default(), FxHashMap::default());
+    for written in patch.sections() {
+        let Some(offset) = lines.to_merged(written.header.trim(patch.file.text()).start) else {
+            continue;
+        };
+        let next = ini
+            .sections
+            .partition_point(|section| section.span.start <= offset);
+        let Some(section) = ini.sections[..next].last() else {
+            continue;
+        };
         // The manager moves a key up to its old place, so a comment may end up below the last one.
         let end = ini
             .sections
-            .get(index + 1)
+            .get(next)
             .map_or(ini.file.text().len(), |next| next.span.start);
-        let has_lost_header = ini.first_mistyped_header(section).is_some()
-            || ini
-                .first_commented_header(Span::new(section.span.start, end))
-                .is_some();
-        if has_lost_header {
-            let changes = stack.changes_to(section).iter();
-            starts.extend(changes.map(|place| (place.file.key.clone(), place.span.start)));
+        let has_lost_header = || {
+            ini.first_mistyped_header(section).is_some()
+                || ini
+                    .first_commented_header(Span::new(section.span.start, end))
+                    .is_some()
+        };
+        // A patch may name one section in each of its blocks.
+        if *verdicts.entry(next).or_insert_with(has_lost_header) {
+            headers.insert(written.header);
         }
     }
-    starts
+    headers
 }

@@ -3,30 +3,30 @@
 use std::collections::BTreeMap;
 
 use crate::ide::words::count;
-use crate::ide::{Findings, Fix, Safety};
-use crate::redguard::patch::Stack;
+use crate::ide::{Finding, Fix, Safety};
+use crate::redguard::Combat;
 use crate::redguard::patch::edits::{Additions, Editor};
 use crate::redguard::patch::manager::{Loss, LossKind};
+use crate::redguard::patch::stack::Stack;
 use crate::redguard::rules::PATCH_SIDE_EFFECT;
 use crate::redguard::schema::SectionId;
-use crate::redguard::syntax::{Code, identify, parse_line};
+use crate::redguard::syntax::{Code, Section, identify, parse_line};
 use crate::text::Place;
 
-/// One finding for all of them. Tells whether there is one.
-pub fn check(stack: &Stack, editors: &[Editor], findings: &mut Findings) -> bool {
+/// One finding for all of them. `losses` are those while the manager applies `layer`.
+pub fn check(stack: &Stack, layer: usize, losses: &[Loss], editor: &Editor) -> Option<Finding> {
+    let patch = &stack.layers.all[layer].patch;
     let mut suspects = BTreeMap::new();
-    for loss in stack
-        .losses
-        .iter()
-        .filter(|loss| !stack.is_own(&loss.header))
-    {
-        if let Some(id) = meant_section(&loss.header) {
+    for loss in losses {
+        if loss.header.file.key != patch.file.key
+            && let Some(id) = meant_section(&loss.header)
+        {
             suspects.entry(id).or_insert(loss);
         }
     }
     let (mut repairs, mut first) = (Additions::new(), None);
     for (id, loss) in suspects {
-        let lines = lines_that_restore(stack, id);
+        let lines = lines_that_restore(stack, id, loss);
         if !lines.is_empty() {
             let section = stack.combat().section(id);
             let name = section.map_or(id.to_string(), |section| stack.manager_name(section).into());
@@ -34,14 +34,7 @@ pub fn check(stack: &Stack, editors: &[Editor], findings: &mut Findings) -> bool
             first.get_or_insert((id, loss));
         }
     }
-    let blamed = stack.own.clone().find_map(|layer| {
-        let patch = &stack.layers[layer].patch;
-        Some((layer, patch.file.place(patch.combat_name()?)))
-    });
-    let (Some((id, loss)), Some((layer, place))) = (first, blamed) else {
-        return false;
-    };
-
+    let (id, loss) = first?;
     let (mut message, cause) = describe(stack, id, loss);
     if repairs.len() > 1 {
         message += &format!(
@@ -50,16 +43,15 @@ pub fn check(stack: &Stack, editors: &[Editor], findings: &mut Findings) -> bool
         );
     }
     message += " Set the lost values in the patch.";
-    let fix = editors[layer]
+    let fix = editor
         .add(repairs)
         .map(|edits| Fix::new(Safety::Unsafe, "Set the lost values in the patch", edits));
-    let finding = PATCH_SIDE_EFFECT.at(place, message);
-    findings.add(
+    let finding = PATCH_SIDE_EFFECT.at(patch.file.place(patch.combat_name()?), message);
+    Some(
         finding
             .because(cause, "the mod manager trips over this")
             .fix(fix),
-    );
-    true
+    )
 }
 
 fn meant_section(line: &Place) -> Option<SectionId> {
@@ -69,26 +61,41 @@ fn meant_section(line: &Place) -> Option<SectionId> {
     }
 }
 
-/// `key = value` for each field that the game got before, and that is gone or different without the patch saying so.
-fn lines_that_restore(stack: &Stack, id: SectionId) -> Vec<String> {
-    let (before, after) = (&stack.before.combat, stack.combat());
-    let Some(old) = before
-        .section(id)
-        .filter(|old| before.standing(old).is_read())
-    else {
+/// The section in which the manager loses something, as the game read it before: the original's, or an earlier mod's.
+fn section_before<'a>(
+    stack: &'a Stack,
+    id: SectionId,
+    loss: &Loss,
+) -> Option<(&'a Combat, &'a Section)> {
+    let Place { file, span } = &loss.header;
+    if let Some(offset) = stack
+        .map
+        .lines_of(file)
+        .to_merged(span.trim(file.text()).start)
+    {
+        return Some((stack.combat(), stack.combat().ini.section_at(offset)?));
+    }
+    let original = stack.layers.original.as_ref()?;
+    Some((original, original.section(id)?))
+}
+
+/// `key = value` for each field that the game got before, and that is gone or different without a patch saying so.
+fn lines_that_restore(stack: &Stack, id: SectionId, loss: &Loss) -> Vec<String> {
+    let before = section_before(stack, id, loss);
+    let Some((before, old)) = before.filter(|(before, old)| before.standing(old).is_read()) else {
         return Vec::new();
     };
+    let (after, owner) = (stack.combat(), before.author(old.header.span));
+    let new = after.section(id);
     let mut lines = Vec::new();
     for field in id.fields() {
-        let entry = after
-            .section(id)
-            .and_then(|section| section.entry(field.key));
-        if entry.is_some_and(|entry| stack.own_origin(entry.key).is_some()) {
+        let entry = new.and_then(|new| new.entry(field.key));
+        if entry.is_some_and(|entry| after.author(entry.key) > owner) {
             continue;
         }
         let old_entry = old.filled(field.key);
         let is_gone = old_entry.is_some() && entry.is_none();
-        if is_gone || !before.agrees_with(after, id, field) {
+        if is_gone || before.value(Some(old), field) != after.value(new, field) {
             let key = entry.map_or(field.key, |entry| after.text(entry.key));
             let value = old_entry.map_or("", |entry| before.text(entry.value));
             lines.push(format!("{key} = {value}").trim_end().to_owned());
@@ -98,8 +105,8 @@ fn lines_that_restore(stack: &Stack, id: SectionId) -> Vec<String> {
 }
 
 fn describe(stack: &Stack, id: SectionId, loss: &Loss) -> (String, Place) {
-    let owner = match stack.layer_of(&loss.header.file) {
-        Some(layer) => format!("the mod {}", stack.mod_name(layer)),
+    let owner = match stack.layers.history.layer_of(&loss.header.file) {
+        Some(layer) => format!("the mod {}", stack.layers.mod_name(layer)),
         None => "the original".into(),
     };
     let (message, line) = match &loss.kind {

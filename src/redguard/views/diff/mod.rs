@@ -1,17 +1,16 @@
 //! `diff`: what changes in the game between two files.
 
 mod notes;
+mod versions;
 
 use notes::Notes;
+use versions::{Versions, attacks, in_words};
 
 use crate::balance::{Change, ChangeKind, Shift};
 use crate::ide::words::{list, short_list};
 use crate::redguard::features::describe;
 use crate::redguard::schema::*;
 use crate::redguard::{Attack, Combat, Move};
-
-/// The old file and the new one.
-type Versions<'a> = [&'a Combat; 2];
 
 /// What becomes of a section as a whole.
 #[derive(Clone, Copy, PartialEq)]
@@ -220,16 +219,6 @@ fn with_consequence(text: String, follows: &str) -> String {
     }
 }
 
-/// Both versions of an attack, if both load.
-fn attacks(both: Versions<'_>, number: i32) -> Option<[Attack<'_>; 2]> {
-    let id = Table::Attack.id(number);
-    if !both.iter().all(|combat| combat.loads(id)) {
-        return None;
-    }
-    let [old, new] = both.map(|combat| Some(combat.attack(number, combat.section(id)?)));
-    Some([old?, new?])
-}
-
 /// Nothing unless it is a combo.
 fn steps(attack: &Attack) -> Option<Vec<i32>> {
     attack
@@ -248,18 +237,4 @@ fn totals((number, [old, new]): (i32, [Attack; 2])) -> impl Iterator<Item = Shif
         .into_iter()
         .map(move |(key, both)| Shift::new(Table::Attack.id(number), key, both))
         .filter(Shift::is_change)
-}
-
-fn in_words(combat: &Combat, id: SectionId, field: &Field) -> String {
-    let number = combat.number(id, field.key);
-    match field.value {
-        ValueKind::Label => describe::spoken(combat, combat.label_of(id)),
-        ValueKind::Choice(choices) => {
-            choice_of(choices, number).map_or(number.to_string(), |known| known.name.into())
-        }
-        ValueKind::Animation(base) => {
-            animations::group(base, number).map_or("none".into(), animations::name_or_number)
-        }
-        _ => number.to_string(),
-    }
 }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::Versions;
+use super::versions::{Versions, attacks, in_words};
 use crate::balance::Change;
 use crate::ide::words::{count, short_list};
 use crate::redguard::features::describe;
@@ -54,7 +54,7 @@ impl<'a> Notes<'a> {
     }
 
     pub fn field(&self, change: Change, id: SectionId, field: &Field) -> Change {
-        let [before, after] = self.both.map(|combat| super::in_words(combat, id, field));
+        let [before, after] = self.both.map(|combat| in_words(combat, id, field));
         let key = field.key.replace('_', " ");
         let plainly = format!("{key} is {after} instead of {before}");
         let text = match id {
@@ -85,7 +85,7 @@ impl<'a> Notes<'a> {
     }
 
     pub fn steps(&self, change: Change, number: i32) -> Change {
-        let Some([old, new]) = super::attacks(self.both, number) else {
+        let Some([old, new]) = attacks(self.both, number) else {
             return change;
         };
         let mut what = if old.moves.len() == new.moves.len() {
@@ -314,7 +314,7 @@ impl<'a> Notes<'a> {
             .actors(number)
             .iter()
             .filter(|actor| !actor.is_player());
-        let attacks = super::attacks(self.both, number);
+        let attacks = attacks(self.both, number);
         let (Some(enemy), Some(attacks)) = (enemies.max_by_key(|actor| actor.strength), attacks)
         else {
             return String::new();

@@ -2,7 +2,7 @@
 
 use maud::{Markup, html};
 
-use super::Writer;
+use super::writer::Writer;
 use crate::balance::parts::prose;
 use crate::redguard::schema::{MAX_TAUNTS, SectionId, Table};
 use crate::text::Span;

@@ -6,7 +6,7 @@ use std::ops::Range;
 use maud::{Markup, html};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Writer, some_of};
+use super::writer::{Writer, some_of};
 use crate::balance::parts::{RANKS, Rank, bar, open_list, ranking};
 use crate::ide::words::list;
 use crate::redguard::features::describe;

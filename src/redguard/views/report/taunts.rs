@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use maud::{Markup, html};
 use rustc_hash::FxHashSet;
 
-use super::Writer;
+use super::writer::Writer;
 use crate::balance::parts::open_list;
 use crate::ide::Finding;
 use crate::ide::words::percent;

@@ -1,16 +1,14 @@
 //! Text to sections and entries. Never fails, and keeps omitted, empty and zero apart.
 
-mod reparse;
-
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
 use smallvec::SmallVec;
 
 use super::schema::{Field, Key, SWITCH_WORDS, SectionId, Table, ValueKind};
 use crate::ide::words::closest;
-use crate::text::{Source, Span, content, lines_within};
+use crate::text::{Source, Span, lines};
 
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 pub struct Ini {
     pub file: Arc<Source>,
     /// In file order.
@@ -20,7 +18,7 @@ pub struct Ini {
     pub comments: Vec<Span>,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 pub struct Section {
     pub header: Header,
     /// From the header to the end of the last entry.
@@ -33,8 +31,6 @@ pub struct Section {
     pub fields: SmallVec<[Entry; 3]>,
     /// Repeats, unknown keys and lines without `=`.
     pub strays: Vec<Entry>,
-    /// Set once the rules have found no fault in its own text. It lasts until that text is parsed again.
-    pub(super) found_sound: OnceLock<()>,
     /// A bit for each row of the known fields: whether it has an entry, and whether that has a value.
     seen_rows: u64,
     filled_rows: u64,
@@ -85,31 +81,23 @@ pub enum Code {
 
 impl Ini {
     pub fn parse(file: Arc<Source>) -> Self {
-        let mut ini = Self::empty(file);
-        ini.add_lines(content(ini.file.text()));
-        ini
-    }
-
-    fn empty(file: Arc<Source>) -> Self {
-        Self {
-            file,
-            sections: Vec::new(),
-            orphans: Vec::new(),
-            comments: Vec::new(),
-        }
-    }
-
-    fn add_lines(&mut self, span: Span) {
-        let text = self.file.text();
-        for line in lines_within(text, span) {
+        let (mut sections, mut orphans, mut comments) = (Vec::new(), Vec::new(), Vec::new());
+        let text = file.text();
+        for line in lines(text) {
             let (code, comment) = parse_line(text, line);
-            self.comments.extend(comment);
-            match (code, self.sections.last_mut()) {
+            comments.extend(comment);
+            match (code, sections.last_mut()) {
                 (Code::Nothing, _) => {}
-                (Code::Header(header), _) => self.sections.push(Section::new(text, header)),
-                (Code::Entry(entry), None) => self.orphans.push(entry.span()),
+                (Code::Header(header), _) => sections.push(Section::new(text, header)),
+                (Code::Entry(entry), None) => orphans.push(entry.span()),
                 (Code::Entry(entry), Some(section)) => section.push(text, entry),
             }
+        }
+        Self {
+            file,
+            sections,
+            orphans,
+            comments,
         }
     }
 
@@ -133,7 +121,6 @@ impl Section {
             spelling,
             fields,
             strays: Vec::new(),
-            found_sound: OnceLock::new(),
             seen_rows: 0,
             filled_rows: 0,
         }

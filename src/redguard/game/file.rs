@@ -1,3 +1,5 @@
+//! A binary file of the game, read in parts.
+
 use std::io::{self, Read, Seek, SeekFrom};
 
 use crate::ide::words::visible;
@@ -17,13 +19,13 @@ impl From<io::Error> for Damage {
 }
 
 /// Reads parts of a file, each checked against its size before any memory is taken for it.
-pub struct Reader<R> {
+pub struct GameFile<R> {
     stream: R,
     pub size: u64,
     budget: u64,
 }
 
-impl<R: Read + Seek> Reader<R> {
+impl<R: Read + Seek> GameFile<R> {
     pub fn new(mut stream: R) -> Result<Self, Damage> {
         Ok(Self {
             size: stream.seek(SeekFrom::End(0))?,

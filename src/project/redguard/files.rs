@@ -1,0 +1,74 @@
+//! The single files of an original and of a mod.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use encoding_rs::Encoding;
+
+use crate::db::Snapshot;
+use crate::project::names::VOICE_PATCH_FILE;
+use crate::project::text::read_text;
+use crate::redguard::game::{Lines, changed_lines};
+use crate::redguard::patch::PatchFile;
+use crate::redguard::syntax::Ini;
+use crate::text::Source;
+use crate::vfs::Unreadable;
+
+/// What some mods' `RTX Changes.txt` say together.
+struct VoiceLines {
+    lines: Arc<Lines>,
+    unreadable: Vec<(PathBuf, Unreadable)>,
+}
+
+#[derive(Clone)]
+struct HasByteOrderMark(bool);
+
+pub fn parse_ini(snapshot: &Snapshot, file: &Arc<Source>) -> Arc<Ini> {
+    snapshot.parsed(file, || Arc::new(Ini::parse(file.clone())))
+}
+
+pub fn read_patch(snapshot: &Snapshot, path: &Path) -> Result<Arc<PatchFile>, Unreadable> {
+    let patch = snapshot.derive(&[path], |snapshot| {
+        let file = read_text(snapshot, path)?;
+        Ok(Arc::new(PatchFile::parse(
+            file,
+            has_byte_order_mark(snapshot, path),
+        )))
+    });
+    Result::clone(&patch)
+}
+
+/// Editors hide the mark, so only the disk can tell.
+pub fn has_byte_order_mark(snapshot: &Snapshot, path: &Path) -> bool {
+    let HasByteOrderMark(has_mark) = snapshot.load(path, |files| {
+        let bytes = files.bytes(path).unwrap_or_default();
+        HasByteOrderMark(Encoding::for_bom(&bytes).is_some())
+    });
+    has_mark
+}
+
+/// The files that can't be read are added to `skipped`.
+pub fn mod_lines(
+    snapshot: &Snapshot,
+    mod_folders: &[&Path],
+    skipped: &mut Vec<(PathBuf, Unreadable)>,
+) -> Arc<Lines> {
+    let voice = snapshot.derive(mod_folders, |snapshot| {
+        let (mut lines, mut unreadable) = (Lines::new(), Vec::new());
+        for folder in mod_folders {
+            let Some(path) = snapshot.find(folder, VOICE_PATCH_FILE) else {
+                continue;
+            };
+            match read_text(snapshot, &path) {
+                Ok(file) => lines.extend(changed_lines(file.text())),
+                Err(reason) => unreadable.push((path, reason)),
+            }
+        }
+        VoiceLines {
+            lines: Arc::new(lines),
+            unreadable,
+        }
+    });
+    skipped.extend_from_slice(&voice.unreadable);
+    voice.lines.clone()
+}

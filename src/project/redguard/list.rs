@@ -1,0 +1,92 @@
+//! The mod manager's `Mod List.txt`, with the folders that it names.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::game::spellings_of;
+use crate::db::Snapshot;
+use crate::project::names::{MOD_LIST_FILE, MODS_FOLDER, manager_above};
+use crate::project::text::read_text;
+use crate::redguard::patch::{Listed, ModList};
+use crate::text::PathKey;
+use crate::vfs::Unreadable;
+
+pub struct ListedFolders {
+    pub list: Arc<ModList>,
+    /// For each folder that the list names, whether a line turns it on.
+    is_on: FxHashMap<PathKey, bool>,
+    pub turned_off: usize,
+}
+
+/// The manager's list, for a folder in its `Mods`.
+pub fn list_above(snapshot: &Snapshot, mod_folder: &Path) -> Option<PathBuf> {
+    snapshot.find(manager_above(mod_folder)?, MOD_LIST_FILE)
+}
+
+pub fn read_listing(snapshot: &Snapshot, path: &Path) -> Result<Arc<ListedFolders>, Unreadable> {
+    let listing = snapshot.derive(&[path], |snapshot| {
+        let mut list = ModList::parse(read_text(snapshot, path)?);
+        find_folders(snapshot, &mut list);
+        Ok(Arc::new(ListedFolders::new(list)))
+    });
+    Result::clone(&listing)
+}
+
+fn find_folders(snapshot: &Snapshot, list: &mut ModList) {
+    let file = list.file.clone();
+    let Some(mods) = file
+        .path
+        .parent()
+        .and_then(|manager| snapshot.find(manager, MODS_FOLDER))
+    else {
+        return;
+    };
+    let listing = snapshot.list(&mods);
+    for listed in &mut list.mods {
+        let spellings = spellings_of(snapshot, &file.path, &file[listed.name]);
+        listed.folder = spellings.iter().find_map(|name| listing.path_of(name));
+    }
+}
+
+impl ListedFolders {
+    fn new(list: ModList) -> Self {
+        let mut is_on = FxHashMap::<_, bool>::default();
+        for listed in &list.mods {
+            if let Some(folder) = &listed.folder {
+                *is_on.entry(PathKey::new(folder)).or_default() |= listed.is_enabled;
+            }
+        }
+        Self {
+            list: Arc::new(list),
+            turned_off: is_on.values().filter(|is_on| !**is_on).count(),
+            is_on,
+        }
+    }
+
+    pub fn status(&self, folder: &Path) -> Listed {
+        match self.is_on.get(&PathKey::new(folder)) {
+            Some(true) => Listed::On,
+            Some(false) => Listed::Off,
+            None => Listed::No,
+        }
+    }
+
+    /// The mods that are turned on, from the top down, with `also` in its place.
+    /// Where a mod is listed twice, the later place decides what it overrides.
+    pub fn in_order(&self, also: Option<&Path>) -> Vec<(PathBuf, Listed)> {
+        let also = also.map(PathKey::new);
+        let (mut mods, mut seen) = (Vec::new(), FxHashSet::default());
+        for listed in self.list.mods.iter().rev() {
+            let Some(folder) = listed.folder.as_deref() else {
+                continue;
+            };
+            if (listed.is_enabled || also == Some(PathKey::new(folder))) && seen.insert(folder) {
+                mods.push((folder.into(), self.status(folder)));
+            }
+        }
+        mods.reverse();
+        mods
+    }
+}

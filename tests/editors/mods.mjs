@@ -3,10 +3,10 @@ import assert from "node:assert/strict";
 import * as fs from "node:fs";
 import { test } from "node:test";
 
-import { copyOf, place, read, repository } from "../support/files.mjs";
+import { copyOf, place, read, repository, write } from "../support/files.mjs";
 
 import { games } from "../support/games.mjs";
-import { eventually } from "../support/poll.mjs";
+import { eventually, shows } from "../support/poll.mjs";
 import { run } from "./drivers/environment.mjs";
 import { assertFinding, assertHover, assertSaved } from "./scenarios.mjs";
 
@@ -82,11 +82,10 @@ function contents(folder) {
   return new Map(files.filter((file) => /\.(d|src|ini)$/i.test(file)).map((f) => [f, read(f)]));
 }
 
-/** Takes an action and saves, calls `check` until it passes, then undoes it all. */
-async function actAndUndo(editor, folder, at, title, check) {
+/** Makes a change and saves, calls `check` until it passes, then undoes it all. */
+async function changeAndUndo(editor, folder, change, check) {
   const before = contents(folder);
-  await editor.open(at);
-  await editor.act(title);
+  await change();
   await eventually(async () => {
     await editor.save();
     check();
@@ -105,6 +104,14 @@ async function actAndUndo(editor, folder, at, title, check) {
   }
 }
 
+function actAndUndo(editor, folder, at, title, check) {
+  const act = async () => {
+    await editor.open(at);
+    await editor.act(title);
+  };
+  return changeAndUndo(editor, folder, act, check);
+}
+
 const shown = (...args) => JSON.parse(run("show", ...args, "--format=json").stdout);
 const findings = (folder) => run("check", folder, "--format=concise").stdout;
 
@@ -118,6 +125,33 @@ export function copyScenarios(start) {
       assert.equal(attacks[89].damage, attacks[4].damage);
       assert.equal(findings(folder), "");
     });
+  });
+
+  test("a tactic is renumbered though Gothic.src ends in NUL bytes, and that is undone", async (t) => {
+    const folder = fixture("gothic2");
+    write(`${folder}/Gothic.src`, `${read(`${folder}/Gothic.src`).trimEnd()}\0\0\0`);
+    const editor = await start(t, folder);
+    const [tusker, constants] = ["FAI/FAI_Tusker.d", "AI/AI_Intern/AI_Constants.d"];
+    const renumber = async () => {
+      await assertHover(editor, place(`${folder}/${tusker}`, "FOCUS_3$03"), /Used by Tusker/);
+      await editor.rename("34");
+    };
+    await changeAndUndo(editor, folder, renumber, () => {
+      assert.match(read(`${folder}/${constants}`), /FAI_TUSKER\s*= 34/);
+      assert.match(read(`${folder}/${tusker}`), /FOCUS_34/);
+    });
+  });
+
+  test("a mage of Gothic 1 gets no copy that would take his spells", async (t) => {
+    const folder = copyOf(`${games}/gothic1`);
+    const before = contents(folder);
+    const corristo = [...before.keys()].find((file) => /\/KDF_402_Corristo\.d$/i.test(file));
+    const editor = await start(t, folder);
+    await editor.open(place(corristo, "KDF_402_Corristo"));
+    await editor.act("Give it its own copy");
+    await shows(editor.messages, /No copy is made/);
+    await editor.save();
+    assert.deepEqual(contents(folder), before);
   });
 
   for (const [title, file, marked, users] of [

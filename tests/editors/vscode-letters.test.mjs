@@ -14,6 +14,7 @@ const code = await startVsCode({ vsixes: [buildVsix()] });
 after(code.stop);
 
 const polish = "\x8fle \x8dava \xb3\xf3d\x9f";
+const inUtf8 = (text) => Buffer.from(text).toString("latin1");
 const question = /Which language is this mod in/;
 const { messages: notifications, screen } = code;
 
@@ -89,6 +90,28 @@ test("the answer holds for open and closed scripts, the server and the command l
   await code.open({ file: constants });
   await shows(screen, /Źle Ťava żółw/);
   assert.equal(await notifications(), "");
+});
+
+test("a UTF-8 script stays UTF-8 after the answer, whether it was open or closed", async () => {
+  const { folder, late, limits, tusker } = modWith("W\xf6lfe");
+  for (const file of [late, limits]) write(file, inUtf8(read(file)));
+  await code.openFolder(folder);
+  await code.open({ file: late });
+  await answer("German");
+  await eventually(() => assert.equal(folderEncoding(folder), "windows1252"));
+  for (const [file, encoding, typed] of [
+    [late, /^UTF-8$/, inUtf8("ä")],
+    [limits, /^UTF-8$/, inUtf8("ä")],
+    [tusker, /1252/, "ä"],
+  ]) {
+    const before = read(file);
+    await code.open({ file });
+    await shows(() => code.status("encoding"), encoding);
+    await shows(screen, /^\/\/ Wölfe/m);
+    await code.open({ file, column: 4 });
+    await code.type("ä");
+    await assertSaved(code, file, before.replace("// ", `// ${typed}`));
+  }
 });
 
 test("a wrong answer loses no byte either", async () => {

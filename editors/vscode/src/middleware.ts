@@ -1,10 +1,10 @@
 // What the server sends, adapted to VS Code.
 
-import { existsSync } from "node:fs";
 import * as vscode from "vscode";
 import type { Middleware } from "vscode-languageclient/node";
 
 import type { Letters } from "./letters";
+import { showChangedAfterAction, showChangedAfterRename } from "./undo";
 
 /** The Problems panel lists no hints. One that only fades its text may stay out of it. */
 export function listedInProblems(finding: vscode.Diagnostic): vscode.Diagnostic {
@@ -15,14 +15,6 @@ export function listedInProblems(finding: vscode.Diagnostic): vscode.Diagnostic 
   return finding;
 }
 
-/** The new file is what the user edits next, and VS Code can undo its making only while it is open. */
-function openNewFileAfter(action: vscode.CodeAction, edit: vscode.WorkspaceEdit): void {
-  const [created] = edit.entries().find(([uri]) => !existsSync(uri.fsPath)) ?? [];
-  if (!created) return;
-  const options = { preview: false };
-  action.command ??= { title: "Open", command: "vscode.open", arguments: [created, options] };
-}
-
 /** Every edit passes here, since VS Code may read a closed file in a damaging way. */
 export function keepingLetters(letters: Letters): Middleware {
   async function prepareAction<T extends vscode.Command | vscode.CodeAction>(
@@ -31,7 +23,7 @@ export function keepingLetters(letters: Letters): Middleware {
     if (!(action instanceof vscode.CodeAction) || !action.edit) return action;
     try {
       await letters.documents.prepare(action.edit);
-      openNewFileAfter(action, action.edit);
+      showChangedAfterAction(action, action.edit);
     } catch (error) {
       // Choosing the action then gives the reason. VS Code would hide a disabled one.
       const reason = error instanceof Error ? error.message : String(error);
@@ -44,7 +36,9 @@ export function keepingLetters(letters: Letters): Middleware {
   return {
     async provideRenameEdits(document, position, newName, token, next) {
       const edit = await next(document, position, newName, token);
-      if (edit) await letters.documents.prepare(edit);
+      if (!edit) return edit;
+      await letters.documents.prepare(edit);
+      showChangedAfterRename(edit);
       return edit;
     },
     async provideCodeActions(document, range, context, token, next) {

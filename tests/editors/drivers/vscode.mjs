@@ -201,10 +201,13 @@ function drive(page, address) {
       });
       await press("Enter");
     },
-    /** One undo, in any of the changed files, takes back all of them. */
-    async undo(files) {
-      await this.open({ file: files.find((file) => !/FAI_/i.test(path.basename(file))) });
+    /** One undo, in whichever file the change has left the user, takes back all of it. */
+    async undo() {
+      await page.locator(".editor-instance .monaco-editor.focused").waitFor();
       await press("Control+z");
+      // Only after a rename does VS Code ask first.
+      const inAllFiles = page.getByRole("button", { name: /^Undo in \d+ Files/ });
+      await inAllFiles.click({ timeout: 5000 }).catch(() => {});
     },
     async problems() {
       if (!(await page.locator(".markers-panel:visible").count())) await press("Control+Shift+m");

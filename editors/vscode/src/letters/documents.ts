@@ -104,11 +104,12 @@ export class DocumentEncodings {
     bytes: Buffer,
     finder: ModFinder,
   ): Promise<string> {
+    // Mods mix UTF-8 with their code page, and letters in a code page are hardly ever valid UTF-8.
+    if (!isAscii(bytes) && isUtf8(bytes)) return utf8;
     const file = document.uri.fsPath;
     const declared = await declaredEncoding(await settingsFor(file, finder));
     if (declared && (await keepsEveryByte(bytes, declared))) return declared;
     if (isAscii(bytes)) return document.encoding;
-    if (isUtf8(bytes)) return utf8;
     if (!declared) this.onUnreadable(file);
     return byteKeeping;
   }

@@ -1,6 +1,6 @@
 //! Tactic numbers that only one of the two programs has.
 
-use super::situations::Slips;
+use super::situations::Misnamed;
 use super::tactics::is_meant;
 use super::{UNDEFINED_TACTIC, UNUSED_TACTIC};
 use crate::gothic::schema::TACTIC_PREFIX;
@@ -9,7 +9,7 @@ use crate::ide::words::quote;
 use crate::ide::{Finding, Findings, Fix, Safety};
 use crate::text::{Place, file_name};
 
-pub fn check(project: &Project, slips: &Slips, findings: &mut Findings) {
+pub fn check(project: &Project, misnamed: &Misnamed, findings: &mut Findings) {
     let content = &project.content;
     if !content.declares_tactics() || !project.knows_all_tactics() {
         return;
@@ -20,7 +20,7 @@ pub fn check(project: &Project, slips: &Slips, findings: &mut Findings) {
     let unused = project.loaded_tactics().filter(|tactic| {
         is_unused(tactic.number)
             && !project.is_in_base(tactic.number)
-            && is_meant(project, tactic, slips)
+            && is_meant(project, tactic, misnamed)
     });
     let unused: Vec<_> = unused
         .map(|tactic| (tactic.number, project.name(project.first_member(tactic))))
@@ -40,7 +40,7 @@ pub fn check(project: &Project, slips: &Slips, findings: &mut Findings) {
     }
     // 0 is what an NPC has without any tactic.
     let is_undefined = |number: i32| {
-        number != 0 && !project.tactics.contains_key(&number) && !slips.was_meant_for(number)
+        number != 0 && !project.tactics.contains_key(&number) && !misnamed.was_meant_for(number)
     };
     for (&number, naming) in content
         .tactics()

@@ -15,22 +15,21 @@ use super::{Project, Scope};
 use crate::ide::Findings;
 
 pub fn check(project: &Project, findings: &mut Findings) {
-    let scripts = project.symbols.judged();
     for (_, script) in project.symbols.judged_scripts() {
         for error in &script.errors {
             findings.add(error.clone());
         }
     }
-    names::check(project, scripts.clone(), findings);
-    slots::check(project, scripts.clone(), findings);
-    let slips = &situations::check(project, scripts, findings);
+    names::check(project, findings);
+    slots::check(project, findings);
+    let misnamed = &situations::check(project, findings);
     if project.scope == Scope::Stray {
         return includes::check_stray(project, findings);
     }
     includes::check_lists(project, findings);
-    names::check_duplicates(project, slips, findings);
-    tactics::check(project, slips, findings);
-    content::check(project, slips, findings);
+    names::check_duplicates(project, misnamed, findings);
+    tactics::check(project, misnamed, findings);
+    content::check(project, misnamed, findings);
     npc_tactics::check(project, findings);
     includes::check_base(project, findings);
 }

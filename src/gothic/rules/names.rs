@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 
-use super::situations::Slips;
+use super::situations::Misnamed;
 use super::{DUPLICATE_NAME, UNDEFINED_NAME};
 use crate::daedalus::{Declaration, DeclarationKind, Expr, Name, Op};
 use crate::gothic::engine::{Id, Symbols};
@@ -15,7 +15,7 @@ use crate::ide::words::{closest, did_you_mean, quote};
 use crate::ide::{Findings, Safety};
 use crate::text::file_name;
 
-/// Far more than a Fight project declares; it keeps a file of nothing but slips from taking long.
+/// Far more than a Fight project declares; it keeps a file of nothing but typos from taking long.
 const MOST_CANDIDATES: usize = 200;
 
 /// Tactics that are declared twice and get a fix for that. Each fix looks through its whole file.
@@ -31,7 +31,7 @@ struct Checker<'a, 'f> {
     class_reported_in: usize,
 }
 
-pub fn check(project: &Project, scripts: Range<usize>, findings: &mut Findings) {
+pub fn check(project: &Project, findings: &mut Findings) {
     let (constants, parents, suggestions) = Default::default();
     let mut checker = Checker {
         project,
@@ -42,7 +42,7 @@ pub fn check(project: &Project, scripts: Range<usize>, findings: &mut Findings) 
         class_reported_in: 0,
     };
     let class = project.symbols.class();
-    for script in scripts {
+    for script in project.symbols.judged() {
         let has_plain_names = has_plain_names(&project.symbols, script);
         let declarations = &project.symbols.scripts[script].declarations;
         for (index, declaration) in declarations.iter().enumerate() {
@@ -261,12 +261,12 @@ impl<'a> Checker<'a, '_> {
     }
 }
 
-pub fn check_duplicates(project: &Project, slips: &Slips, findings: &mut Findings) {
+pub fn check_duplicates(project: &Project, misnamed: &Misnamed, findings: &mut Findings) {
     let mut renumberings = FxHashMap::default();
     let free_number = OnceCell::new();
     for &(later, first) in &project.symbols.duplicates {
         let lookup = project.symbols.scripts[later.script].lookups[later.index];
-        let is_copy = later.script != first.script && slips.correction(later).is_none();
+        let is_copy = later.script != first.script && misnamed.correction(later).is_none();
         let copied = if is_copy { lookup } else { None };
 
         let renumbering = copied.and_then(|Lookup { tactic, .. }| {
@@ -294,7 +294,7 @@ pub fn check_duplicates(project: &Project, slips: &Slips, findings: &mut Finding
             .fix(renumbering);
         findings.add(finding.respell(
             Safety::Unsafe,
-            slips.correction(later).map(|lookup| lookup.to_string()),
+            misnamed.correction(later).map(|lookup| lookup.to_string()),
         ));
     }
 }

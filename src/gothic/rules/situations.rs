@@ -1,7 +1,6 @@
-//! Instances whose name is a slip: one that the engine never asks for, or another tactic's number.
+//! Instances whose name is a mistake: one that the engine never asks for, or another tactic's number.
 
 use std::collections::BTreeMap;
-use std::ops::Range;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -12,16 +11,16 @@ use crate::gothic::schema::{INSTANCE_PREFIX, Lookup, SITUATIONS};
 use crate::ide::words::{closest, did_you_mean, quote};
 use crate::ide::{Findings, Safety};
 
-/// What the slips were meant to be, so that the holes they leave get no findings of their own.
+/// What the misnamed instances were meant to be, so that the holes they leave get no findings of their own.
 #[derive(Default)]
-pub struct Slips {
-    /// Each slip's intended name, if that is free.
+pub struct Misnamed {
+    /// Each one's intended name, if that is free.
     corrections: FxHashMap<Id, Option<Lookup>>,
     meant: FxHashSet<Lookup>,
     tactics: FxHashSet<i32>,
 }
 
-impl Slips {
+impl Misnamed {
     fn add(&mut self, project: &Project, id: Id, meant: Option<Lookup>) -> Option<String> {
         self.tactics.extend(meant.map(|meant| meant.tactic));
         let correction = meant.filter(|&meant| {
@@ -33,14 +32,6 @@ impl Slips {
 
     pub fn contains(&self, id: Id) -> bool {
         self.corrections.contains_key(&id)
-    }
-
-    pub fn has_any_in(&self, script: usize) -> bool {
-        self.corrections.keys().any(|id| id.script == script)
-    }
-
-    pub fn has_any_outside(&self, script: usize) -> bool {
-        self.corrections.keys().any(|id| id.script != script)
     }
 
     pub fn correction(&self, id: Id) -> Option<Lookup> {
@@ -56,9 +47,9 @@ impl Slips {
     }
 }
 
-pub fn check(project: &Project, scripts: Range<usize>, findings: &mut Findings) -> Slips {
-    let mut slips = Slips::default();
-    for script in scripts {
+pub fn check(project: &Project, findings: &mut Findings) -> Misnamed {
+    let mut misnamed = Misnamed::default();
+    for script in project.symbols.judged() {
         let instances = || {
             project
                 .instances_in(script)
@@ -79,15 +70,15 @@ pub fn check(project: &Project, scripts: Range<usize>, findings: &mut Findings) 
         for instance in instances() {
             match (project.lookup(instance), main) {
                 (None, _) if project.declaration(instance).is_broken => {}
-                (None, _) => unknown(project, instance, main, &mut slips, findings),
+                (None, _) => unknown(project, instance, main, &mut misnamed, findings),
                 (Some(lookup), Some(main)) if lookup.tactic != main => {
-                    stray(project, instance, lookup, main, &mut slips, findings)
+                    stray(project, instance, lookup, main, &mut misnamed, findings)
                 }
                 _ => {}
             }
         }
     }
-    slips
+    misnamed
 }
 
 /// The tactic that a file is about, if all others have a mere instance or two beside it.
@@ -106,14 +97,14 @@ fn stray(
     instance: &Instance,
     lookup: Lookup,
     main: i32,
-    slips: &mut Slips,
+    misnamed: &mut Misnamed,
     findings: &mut Findings,
 ) {
     let meant = Lookup {
         tactic: main,
         ..lookup
     };
-    let correction = slips.add(project, instance.id, Some(meant));
+    let correction = misnamed.add(project, instance.id, Some(meant));
     if project.symbols.get(&project.declaration(instance).name.key) != Some(instance.id) {
         return;
     }
@@ -138,7 +129,7 @@ fn unknown(
     project: &Project,
     instance: &Instance,
     main: Option<i32>,
-    slips: &mut Slips,
+    misnamed: &mut Misnamed,
     findings: &mut Findings,
 ) {
     let (declaration, place) = (project.declaration(instance), project.name(instance));
@@ -172,7 +163,7 @@ fn unknown(
         _ => "it looks only for FA_<situation>_<tactic>, with one of its own situations",
     };
     let meant = meant.filter(|meant| meant.situation().exists(project.game, project.engine));
-    let correction = slips.add(project, instance.id, meant);
+    let correction = misnamed.add(project, instance.id, meant);
     let message = format!(
         "The engine never asks for {name}: {reason}. Its moves are never picked.{}",
         did_you_mean(meant)

@@ -1,7 +1,5 @@
 //! Assignments whose move is never picked, or does nothing.
 
-use std::ops::Range;
-
 use rustc_hash::FxHashSet;
 
 use super::{INERT_MOVE, SLOT_GAP, SLOT_OUT_OF_RANGE, SLOT_OVERWRITTEN};
@@ -13,10 +11,11 @@ use crate::ide::words::{list, quote};
 use crate::ide::{Finding, Findings, Fix, Safety, Severity};
 use crate::text::Edit;
 
-pub fn check(project: &Project, scripts: Range<usize>, findings: &mut Findings) {
+pub fn check(project: &Project, findings: &mut Findings) {
     let size = project.symbols.slot_array_size();
     // A prototype's gap shows in each of its instances.
     let mut reported_gaps = FxHashSet::default();
+    let scripts = project.symbols.judged();
     for instance in scripts.flat_map(|script| project.instances_in(script)) {
         if project
             .declaration(instance)

@@ -1,6 +1,6 @@
 //! Whole tactics that don't load, or that leave an NPC idle.
 
-use super::situations::Slips;
+use super::situations::Misnamed;
 use super::{IDLE_SITUATION, TACTIC_OUT_OF_RANGE};
 use crate::gothic::Project;
 use crate::gothic::engine::Tactic;
@@ -8,14 +8,14 @@ use crate::gothic::schema::{Lookup, SITUATIONS, TACTIC_LIMIT};
 use crate::ide::words::list;
 use crate::ide::{Findings, Fix, Safety};
 
-/// Whether it is a tactic of the project's own. A number that only slips have is none.
-pub fn is_meant(project: &Project, tactic: &Tactic, slips: &Slips) -> bool {
-    project
-        .members(tactic)
-        .any(|(_, instance)| project.symbols.is_judged(instance.id) && !slips.contains(instance.id))
+/// Whether it is a tactic of the project's own. A number that only misnamed instances have is none.
+pub fn is_meant(project: &Project, tactic: &Tactic, misnamed: &Misnamed) -> bool {
+    project.members(tactic).any(|(_, instance)| {
+        project.symbols.is_judged(instance.id) && !misnamed.contains(instance.id)
+    })
 }
 
-pub fn check(project: &Project, slips: &Slips, findings: &mut Findings) {
+pub fn check(project: &Project, misnamed: &Misnamed, findings: &mut Findings) {
     let limit = project.tactic_limit();
     if limit.is_some() && project.symbols.get(TACTIC_LIMIT).is_none() {
         let message = format!(
@@ -33,10 +33,10 @@ pub fn check(project: &Project, slips: &Slips, findings: &mut Findings) {
     for tactic in project
         .tactics
         .values()
-        .filter(|tactic| is_meant(project, tactic, slips))
+        .filter(|tactic| is_meant(project, tactic, misnamed))
     {
         if project.loads(tactic.number) {
-            check_idle(project, tactic, slips, findings);
+            check_idle(project, tactic, misnamed, findings);
         } else {
             out_of_range(project, tactic, limit, findings);
         }
@@ -78,7 +78,7 @@ fn out_of_range(project: &Project, tactic: &Tactic, limit: Option<i32>, findings
     );
 }
 
-fn check_idle(project: &Project, tactic: &Tactic, slips: &Slips, findings: &mut Findings) {
+fn check_idle(project: &Project, tactic: &Tactic, misnamed: &Misnamed, findings: &mut Findings) {
     let (number, effect) = (tactic.number, project.engine.when_empty());
     let mut absent = Vec::new();
     for (row, situation) in SITUATIONS
@@ -91,7 +91,7 @@ fn check_idle(project: &Project, tactic: &Tactic, slips: &Slips, findings: &mut 
             tactic: number,
         };
         match project.find(lookup) {
-            None if slips.was_meant(lookup) => {}
+            None if misnamed.was_meant(lookup) => {}
             None => absent.push(situation.name),
             // Assignments that come to nothing have findings of their own.
             Some(instance)

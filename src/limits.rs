@@ -76,3 +76,10 @@ pub const ENABLED_MODS: usize = 200;
 /// Bytes of the original and of all enabled patches. A section that several patches change counts once for each.
 /// A mod that is turned off is checked in a stack of its own, and all those stacks together have this limit too.
 pub const STACK_BYTES: usize = 12 << 20;
+
+/// Names of the content scripts that one completion lists: where anything may stand, and where the place narrows them.
+pub const NAMES_PER_COMPLETION: usize = 100;
+pub const NAMES_PER_PLACE: usize = 5_000;
+
+/// Names of one project's content scripts that a search for symbols gives.
+pub const NAMES_PER_SEARCH: usize = 200;

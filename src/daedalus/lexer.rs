@@ -60,6 +60,10 @@ fn is_name_byte(byte: u8) -> bool {
 
 const NO_BREAK_SPACE: char = '\u{a0}';
 
+pub(super) fn is_name_char(c: char) -> bool {
+    c != NO_BREAK_SPACE && u8::try_from(c).ok().is_none_or(is_name_byte)
+}
+
 #[inline]
 fn name_length(text: &str) -> usize {
     let length = text.bytes().take_while(|&byte| is_name_byte(byte)).count();
@@ -78,6 +82,10 @@ pub fn is_name(text: &str) -> bool {
 
 pub fn tokens(text: &str) -> impl Iterator<Item = Token<'_>> {
     Lexer::new(text, content(text))
+}
+
+pub fn tokens_within(text: &str, part: Span) -> impl Iterator<Item = Token<'_>> {
+    Lexer::new(text, part)
 }
 
 /// The tokens of a part of `text`, without comments.

@@ -5,7 +5,8 @@ use std::sync::{Arc, OnceLock};
 use smol_str::SmolStr;
 
 use super::DeclarationKind::{self, Class, Constant, Function, Instance, Prototype, Variable};
-use super::lexer::Lexer;
+use super::lexer::{Lexer, code_tokens, names_around};
+use super::locals::{Local, locals};
 use super::parser::starts_block_declaration;
 use super::{Name, Script, Token, TokenKind};
 use crate::text::{Place, Source, Span, content};
@@ -50,6 +51,49 @@ impl Outline {
     pub fn head_before(&self, offset: usize) -> Option<usize> {
         let after = self.heads.partition_point(|head| head.span.start <= offset);
         Some(self.first_sibling(after.checked_sub(1)?))
+    }
+
+    /// Like [`Self::head_before`], if that declaration reaches to `offset`.
+    pub fn head_around(&self, offset: usize) -> Option<usize> {
+        self.head_before(offset)
+            .filter(|&index| self.heads[index].span.touches(offset))
+    }
+
+    /// The name under a cursor, or just before it. None in a comment or a string.
+    pub fn name_at(&self, offset: usize) -> Option<Token<'_>> {
+        let rest = self.text_from_head_before(offset);
+        let offsets = [offset.saturating_sub(1), offset];
+        names_around(self.file.text(), rest, offsets).find(|name| name.span.touches(offset))
+    }
+
+    /// Where reading can start, to get at the tokens around `offset`.
+    pub fn text_from_head_before(&self, offset: usize) -> Span {
+        let mut rest = content(self.file.text());
+        if let Some(index) = self.head_before(offset) {
+            rest.start = self.heads[index].span.start;
+        }
+        rest
+    }
+
+    /// A declaration's parameters and own names, or the fields of a class.
+    pub fn locals(&self, index: usize) -> Vec<Local> {
+        let head = &self.heads[index];
+        match head.kind {
+            Constant | Variable => Vec::new(),
+            _ => locals(self.file.text(), head.span),
+        }
+    }
+
+    /// Of a function.
+    pub fn parameters(&self, index: usize) -> Vec<Local> {
+        let (head, text) = (&self.heads[index], self.file.text());
+        let end = code_tokens(text, head.span).find(|token| token.is_any(&[")", "{"]));
+        match end {
+            Some(end) if head.kind == Function => {
+                locals(text, Span::new(head.span.start, end.span.end))
+            }
+            _ => Vec::new(),
+        }
     }
 
     fn first_sibling(&self, index: usize) -> usize {

@@ -142,7 +142,7 @@ impl Op {
         }
     }
 
-    pub(super) fn operand_count(&self) -> usize {
+    pub fn operand_count(&self) -> usize {
         match self {
             Self::Integer(_) | Self::Text(_) | Self::Name(_) | Self::Opaque => 0,
             Self::Element(_) | Self::Unary(_) => 1,

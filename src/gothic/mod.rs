@@ -3,6 +3,7 @@
 pub mod compiled;
 pub mod content;
 pub mod engine;
+mod families;
 mod features;
 mod fight_script;
 pub mod models;

@@ -1,7 +1,8 @@
 use std::sync::Arc;
 
 use super::{
-    Action, Allow, Completion, Findings, Hint, Hover, Lens, Link, Reference, Refusal, Symbol, Token,
+    Action, Allow, Completion, Findings, Hint, Hover, Lens, Link, Query, Reference, Refusal,
+    Symbol, Token,
 };
 use crate::text::{Edit, Place, Source, Span};
 
@@ -28,6 +29,13 @@ pub trait Analysis: Send + Sync {
 
     fn references(&self, _file: &Arc<Source>, _offset: usize) -> Vec<Reference> {
         Vec::new()
+    }
+
+    /// The references within the file itself.
+    fn highlights(&self, file: &Arc<Source>, offset: usize) -> Vec<Reference> {
+        let mut found = self.references(file, offset);
+        found.retain(|found| found.place.file.key == file.key);
+        found
     }
 
     fn completions(&self, _file: &Arc<Source>, _offset: usize) -> Vec<Completion> {
@@ -58,6 +66,11 @@ pub trait Analysis: Send + Sync {
     }
 
     fn outline(&self, _file: &Arc<Source>) -> Vec<Symbol> {
+        Vec::new()
+    }
+
+    /// The best matches in files that are too many to outline for each search.
+    fn search_symbols(&self, _query: &Query) -> Vec<(Arc<Source>, Symbol)> {
         Vec::new()
     }
 

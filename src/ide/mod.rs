@@ -7,6 +7,7 @@ mod answers;
 mod card;
 mod finding;
 mod findings;
+mod query;
 pub mod rules;
 pub mod words;
 
@@ -17,4 +18,5 @@ pub use answers::*;
 pub use card::{Card, escape_markdown};
 pub use finding::{Finding, Fix, Safety};
 pub use findings::{Findings, Levels};
+pub use query::{Query, Rank};
 pub use rules::{Example, Rule, Severity};

@@ -104,7 +104,7 @@ fn tactics_get_their_names_and_users() {
 }
 
 #[test]
-fn a_content_script_gets_help_on_tactics_and_nothing_else() {
+fn a_content_script_gets_help_on_tactics_and_no_word_on_its_syntax() {
     let folder = game();
     let mut client = Client::start(&folder);
     client.open(NPCS);
@@ -142,20 +142,10 @@ fn a_content_script_gets_help_on_tactics_and_nothing_else() {
         ["FAI_NONE", "FAI_WOLF", "FAI_WARG"]
     );
     assert_eq!(
-        (
-            client.hover(NPCS, "Tame"),
-            client.complete(NPCS, "name = $0"),
-            client.rules(NPCS)
-        ),
-        (String::new(), vec![], vec![])
+        (client.complete(NPCS, "name = $0"), client.rules(NPCS)),
+        (vec![], vec![])
     );
-    for method in [
-        "documentSymbol",
-        "formatting",
-        "inlayHint",
-        "codeLens",
-        "foldingRange",
-    ] {
+    for method in ["formatting", "inlayHint", "codeLens", "foldingRange"] {
         assert_eq!(client.ask_file(method, NPCS), json!([]), "{method}");
     }
 }

@@ -29,6 +29,8 @@ mod redguard_rules;
 mod renames;
 mod report;
 mod saved_forms;
+mod script_completion;
+mod script_navigation;
 mod server;
 mod settings;
 mod since;

@@ -675,7 +675,9 @@ fn a_card_on_an_npcs_name_wherever_it_stands() {
           strafe     ███     1/2  t_FistRunStrafeL, 0.64 s long
         ```
 
-        These are its values at spawn."#]].assert_eq(&card);
+        These are its values at spawn.
+
+        Go to definition leads to its tactic."#]].assert_eq(&card);
     assert_eq!(
         client.hover("Story/NPC/Startup.d", "moor_stalker_young$0,"),
         card
@@ -686,7 +688,8 @@ fn a_card_on_an_npcs_name_wherever_it_stands() {
         "(Tus$0ker +",
         "self.Moss$0_Toad",
     ] {
-        assert_eq!(client.hover("Story/NPC/Startup.d", place), "", "{place}");
+        let hover = client.hover("Story/NPC/Startup.d", place);
+        assert!(!hover.contains("hit points"), "{place}: {hover}");
     }
     assert_has(
         &client.hover(MONSTERS, "Mst_Default_Moor_Stalker"),

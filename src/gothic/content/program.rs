@@ -107,9 +107,15 @@ impl Content {
         Some(&self.script(self.position(key)?).file)
     }
 
+    /// Those of the project's scripts, in compile order.
+    pub fn positions(&self) -> Range<usize> {
+        1..self.saved.scripts.len()
+    }
+
     /// The project's, in compile order and with their positions.
     pub fn scripts(&self) -> impl Iterator<Item = (usize, &ContentScript)> {
-        (1..self.saved.scripts.len()).map(|position| (position, self.script(position)))
+        self.positions()
+            .map(|position| (position, self.script(position)))
     }
 
     /// Only Gothic 2's NPCs have a hit chance. Nothing if no script declares their class.

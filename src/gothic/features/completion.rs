@@ -1,82 +1,20 @@
-use std::sync::Arc;
+//! Completion in the Fight AI.
 
 use super::describe;
 use super::hover::constant_card;
-use crate::daedalus::{Token, TokenKind, tokens};
+use super::typing::Typing;
 use crate::gothic::engine::{Id, Instance};
 use crate::gothic::schema::*;
 use crate::gothic::{FightScript, Project};
 use crate::ide::words::count;
 use crate::ide::{Card, Completion, Kind, Snippet};
-use crate::text::{Source, Span};
+use crate::text::{Span, content};
 
-/// The word being typed and the tokens before it, which hold up where the tree doesn't.
-struct Cursor<'a> {
-    word: Span,
-    /// The nearest first.
-    before: [Option<Token<'a>>; 2],
-    after: Option<Token<'a>>,
-}
-
-impl<'a> Cursor<'a> {
-    /// Nothing within a comment or a string.
-    fn new(text: &'a str, offset: usize) -> Option<Self> {
-        let mut cursor = Self {
-            word: Span::at(offset),
-            before: [None; 2],
-            after: None,
-        };
-        for token in tokens(text) {
-            let line_end = || {
-                text[token.span.end..]
-                    .find(['\r', '\n'])
-                    .map_or(text.len(), |at| token.span.end + at)
-            };
-            let end = if token.text.starts_with("//") {
-                line_end() + 1
-            } else {
-                token.span.end
-            };
-            match token.kind {
-                TokenKind::Name | TokenKind::Integer if token.span.touches(offset) => {
-                    cursor.word = token.span
-                }
-                TokenKind::Comment if token.span.start >= offset || end <= offset => {}
-                _ if token.span.start >= offset => {
-                    return Some(Self {
-                        after: Some(token),
-                        ..cursor
-                    });
-                }
-                TokenKind::Comment | TokenKind::Unclosed => return None,
-                _ if offset < end => return None,
-                _ => cursor.before = [Some(token), cursor.before[0]],
-            }
-        }
-        Some(cursor)
-    }
-
-    fn follows(&self, texts: &[&str]) -> bool {
-        self.before[0].is_some_and(|token| token.is_any(texts))
-    }
-
-    fn precedes(&self, text: &str) -> bool {
-        self.after.is_some_and(|token| token.is(text))
-    }
-}
-
-pub fn completions(project: &Project, file: &Arc<Source>, offset: usize) -> Vec<Completion> {
-    let Some(cursor) = Cursor::new(file.text(), offset) else {
+pub fn completions(project: &Project, script: usize, offset: usize) -> Vec<Completion> {
+    let text = project.symbols.scripts[script].file.text();
+    let typing = Typing::new(text, content(text), offset);
+    let Some(typing) = typing.filter(|typing| !typing.is_in_string) else {
         return Vec::new();
-    };
-    let Some(script) = project.symbols.script_of(file) else {
-        let is_tactic = cursor.follows(&["=", "==", "!="])
-            && cursor.before[1].is_some_and(|field| field.is(TACTIC_FIELD));
-        return if is_tactic {
-            tactic_constants(project, cursor.word)
-        } else {
-            Vec::new()
-        };
     };
     let parsed = &project.symbols.scripts[script];
     let enclosing = parsed.declaration_before(offset).filter(|&index| {
@@ -88,18 +26,18 @@ pub fn completions(project: &Project, file: &Arc<Source>, offset: usize) -> Vec<
     match enclosing {
         Some(index) => project
             .instance(Id { script, index })
-            .map_or_else(Vec::new, |instance| in_body(project, instance, &cursor)),
-        None if cursor.follows(&["("]) => parents(project, cursor.word),
-        None if cursor.before[0].is_none() || cursor.follows(&[";", "}", "instance"]) => {
-            declarations(project, script, &cursor)
+            .map_or_else(Vec::new, |instance| in_body(project, instance, &typing)),
+        None if typing.follows(&["("]) => parents(project, typing.word),
+        None if typing.before.is_empty() || typing.follows(&[";", "}", "instance"]) => {
+            declarations(project, script, &typing)
         }
         None => Vec::new(),
     }
 }
 
-fn in_body(project: &Project, instance: &Instance, cursor: &Cursor) -> Vec<Completion> {
-    if cursor.follows(&["="]) {
-        return moves(project, cursor.word);
+fn in_body(project: &Project, instance: &Instance, typing: &Typing) -> Vec<Completion> {
+    if typing.follows(&["="]) {
+        return moves(project, typing.word);
     }
     let Some(slot) = instance.free_slot() else {
         return Vec::new();
@@ -110,15 +48,15 @@ fn in_body(project: &Project, instance: &Instance, cursor: &Cursor) -> Vec<Compl
             Card::default().note("A move in several slots is picked more often."),
         )
     };
-    if cursor.follows(&["["]) {
+    if typing.follows(&["["]) {
         return vec![explained(Completion::new(
             Kind::Number,
             slot.to_string(),
-            cursor.word,
+            typing.word,
             slot.to_string(),
         ))];
     }
-    if !cursor.follows(&["{", ";", "}"]) || cursor.precedes("[") {
+    if !typing.follows(&["{", ";", "}"]) || typing.precedes("[") {
         return Vec::new();
     }
     let mut snippet = Snippet::default();
@@ -131,7 +69,7 @@ fn in_body(project: &Project, instance: &Instance, cursor: &Cursor) -> Vec<Compl
     vec![explained(Completion::new(
         Kind::Key,
         format!("{SLOT_ARRAY}[{slot}]"),
-        cursor.word,
+        typing.word,
         snippet,
     ))]
 }
@@ -187,12 +125,12 @@ fn parents(project: &Project, word: Span) -> Vec<Completion> {
 }
 
 /// The missing situations of the tactic at the cursor, and a whole new tactic.
-fn declarations(project: &Project, script: usize, cursor: &Cursor) -> Vec<Completion> {
+fn declarations(project: &Project, script: usize, typing: &Typing) -> Vec<Completion> {
     let parsed = &project.symbols.scripts[script];
     let others = project
         .instances_in(script)
         .iter()
-        .filter(|instance| project.declaration(instance).name.span != cursor.word);
+        .filter(|instance| project.declaration(instance).name.span != typing.word);
     let numbered: Vec<_> = others
         .filter_map(|instance| {
             Some((
@@ -203,12 +141,12 @@ fn declarations(project: &Project, script: usize, cursor: &Cursor) -> Vec<Comple
         .collect();
     let nearest = numbered
         .iter()
-        .rfind(|(span, _)| span.start < cursor.word.start)
+        .rfind(|(span, _)| span.start < typing.word.start)
         .or(numbered.first());
     let rows = || {
         (0..SITUATIONS.len()).filter(|&row| SITUATIONS[row].exists(project.game, project.engine))
     };
-    let has_keyword = cursor.follows(&["instance"]);
+    let has_keyword = typing.follows(&["instance"]);
     let snippet = |lookups: &[Lookup]| instances(project, parsed, lookups, has_keyword);
 
     let missing = nearest
@@ -219,18 +157,18 @@ fn declarations(project: &Project, script: usize, cursor: &Cursor) -> Vec<Comple
         .map(|lookup| {
             let docs = Card::new(describe::heading(project, lookup))
                 .notes(describe::situation_notes(lookup.situation()));
-            let insert = if cursor.precedes("(") {
+            let insert = if typing.precedes("(") {
                 lookup.to_string().into()
             } else {
                 snippet(&[lookup])
             };
-            Completion::new(Kind::Situation, lookup.to_string(), cursor.word, insert)
+            Completion::new(Kind::Situation, lookup.to_string(), typing.word, insert)
                 .explained(lookup.situation().when, docs)
         });
     let new_tactic = project
         .free_number([])
         .filter(|&number| project.loads(number))
-        .filter(|_| !cursor.precedes("("))
+        .filter(|_| !typing.precedes("("))
         .map(|tactic| {
             let lookups: Vec<_> = rows()
                 .filter(|&row| project.asks_for(&SITUATIONS[row]))
@@ -243,7 +181,7 @@ fn declarations(project: &Project, script: usize, cursor: &Cursor) -> Vec<Comple
             Completion::new(
                 Kind::Group,
                 format!("new tactic {tactic}"),
-                cursor.word,
+                typing.word,
                 snippet(&lookups),
             )
             .explained(count(lookups.len(), "instance"), docs)
@@ -275,20 +213,4 @@ fn instances(
         snippet.push(end).push("};");
     }
     snippet
-}
-
-fn tactic_constants(project: &Project, word: Span) -> Vec<Completion> {
-    let completions = project.content.tactics().keys().flat_map(|&number| {
-        project
-            .content
-            .names(number)
-            .filter(|name| name.is_ascii())
-            .map(move |name| {
-                Completion::new(Kind::Constant, name, word, name.to_owned()).explained(
-                    format!("tactic {number}"),
-                    describe::tactic_card(project, number),
-                )
-            })
-    });
-    completions.collect()
 }

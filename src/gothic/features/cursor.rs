@@ -2,10 +2,11 @@
 
 use std::sync::Arc;
 
-use crate::daedalus::{
-    Assignment, Name, Program, SrcEntry, Token, TokenKind, names_around, tokens,
-};
+use super::script::externals::External;
+use super::script::navigation::model_name_at;
+use crate::daedalus::{Assignment, Name, Named, Program, Resolver, SrcEntry, Token, tokens};
 use crate::gothic::Project;
+use crate::gothic::content::Content;
 use crate::gothic::engine::{Id, Instance, Write};
 use crate::gothic::npcs::Npc;
 use crate::text::{Source, Span};
@@ -21,6 +22,11 @@ pub enum Target<'a> {
     Tactic(i32),
     /// In a content script, the name of an NPC or of a prototype for NPCs.
     Npc(Arc<Npc>),
+    /// In a content script, any other name that a script declares.
+    Name(Named),
+    External(&'static External),
+    /// In a content script, a string such as "Wolf.mds".
+    Model,
     Include(&'a SrcEntry),
 }
 
@@ -40,44 +46,21 @@ pub fn target_at<'a>(
             .map(|entry| (entry.span, Target::Include(entry)));
     }
     let position = project.content.position(&file.key)?;
-    tactic_at(project, position, offset).or_else(|| npc_at(project, position, offset))
+    tactic_at(project, position, offset).or_else(|| in_content(&project.content, position, offset))
 }
 
-fn npc_at(project: &Project, position: usize, offset: usize) -> Option<(Span, Target<'_>)> {
-    let outline = project.content.outline(position);
-    let head = outline.head_before(offset)?;
-    let around = outline.heads[head].span;
-    // A cursor just after a name is still on it.
-    let offsets = [offset.saturating_sub(1).max(around.start), offset];
-    let name = names_around(outline.file.text(), around, offsets)
-        .find(|name| name.span.touches(offset))?;
-    if let Ok(index) = outline
-        .heads
-        .binary_search_by_key(&name.span, |head| head.name)
-    {
-        return Some((
-            name.span,
-            Target::Npc(project.content.npc_at(Id {
-                script: position,
-                index,
-            })?),
-        ));
-    }
-    let npc = project.content.npc(name.text)?;
-    let is_member = outline.file.text()[..name.span.start]
-        .trim_end()
-        .ends_with('.')
-        && !starts_line(&outline.file, name.span);
-    let is_local = outline.parse(head).is_some_and(|(tree, index)| {
-        tree.declarations[index]
-            .local(&Name::key(name.text))
-            .is_some()
-    });
-    (!is_member && !is_local).then_some((name.span, Target::Npc(npc)))
-}
-
-fn starts_line(file: &Source, span: Span) -> bool {
-    file.line(span.start).trim(file.text()).start == span.start
+fn in_content(content: &Content, script: usize, offset: usize) -> Option<(Span, Target<'_>)> {
+    let Some(name) = content.outline(script).name_at(offset) else {
+        return Some((model_name_at(content, script, offset)?, Target::Model));
+    };
+    let target = match Resolver::new(content).resolve(script, &name) {
+        Some(named @ Named::Global(id)) => {
+            content.npc_at(id).map_or(Target::Name(named), Target::Npc)
+        }
+        Some(named) => Target::Name(named),
+        None => Target::External(External::named(name.text)?),
+    };
+    Some((name.span, target))
 }
 
 fn tactic_at(project: &Project, position: usize, offset: usize) -> Option<(Span, Target<'_>)> {
@@ -163,6 +146,6 @@ fn shifted(token: Token, by: usize) -> Token {
 /// The names in a text, but for members after a dot. By token, so those in half-typed statements count too.
 pub fn names(text: &str) -> impl Iterator<Item = Token<'_>> {
     let mut follows_dot = false;
-    let code = tokens(text).filter(|token| token.kind != TokenKind::Comment);
+    let code = tokens(text).filter(Token::is_code);
     code.filter(move |token| !std::mem::replace(&mut follows_dot, token.is(".")) && token.is_name())
 }

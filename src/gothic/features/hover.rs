@@ -1,8 +1,10 @@
 use super::cursor::{Target, assignment_at, target_at};
-use super::{describe, hints, npc_card};
+use super::navigation::tactic_place;
+use super::{describe, hints, npc_card, script};
 use crate::daedalus::{DeclarationKind, SrcEntry};
 use crate::gothic::Project;
 use crate::gothic::engine::Id;
+use crate::gothic::npcs::Npc;
 use crate::gothic::schema::{SLOTS, TACTIC_LIMIT};
 use crate::ide::words::{count, short_list, visible};
 use crate::ide::{Card, Hover};
@@ -22,10 +24,35 @@ pub fn hover(project: &Project, file: &Source, offset: usize) -> Option<Hover> {
         Target::Symbol(id) => symbol_card(project, id),
         Target::SlotArray => Card::new(&file[span]).note(SLOTS_NOTE),
         Target::Tactic(number) => describe::tactic_card(project, number),
-        Target::Npc(npc) => npc_card::short_card(project, &npc),
+        Target::Npc(npc) => npc_hover(project, &npc),
+        Target::Name(named) => script::hover::card(&project.content, named),
+        Target::External(external) => Card::new(external.signature())
+            .note(external.does)
+            .note("A function of the engine."),
+        Target::Model => model_card(project, &file[span]),
         Target::Include(entry) => include_card(entry),
     };
     Some(Hover { span, card })
+}
+
+fn npc_hover(project: &Project, npc: &Npc) -> Card {
+    let card = npc_card::short_card(project, npc);
+    match tactic_place(project, npc) {
+        Some(place) if !place.file.is_compiled => {
+            card.note("Go to definition leads to its tactic.")
+        }
+        _ => card,
+    }
+}
+
+fn model_card(project: &Project, name: &str) -> Card {
+    let card = Card::new(format!("model script {}", visible(name, 60)));
+    card.notes(
+        project
+            .models
+            .why_not(name)
+            .map(|reason| format!("{reason}.")),
+    )
 }
 
 const SLOTS_NOTE: &str =

@@ -13,9 +13,11 @@ mod npc_hints;
 mod outline;
 mod rename;
 mod renumber;
+mod script;
 pub(super) mod tactic_tests;
 mod tactic_text;
 mod tokens;
+mod typing;
 
 use std::sync::Arc;
 
@@ -68,11 +70,22 @@ impl Analysis for Project {
     }
 
     fn references(&self, file: &Arc<Source>, offset: usize) -> Vec<Reference> {
-        navigation::references(self, file, offset)
+        navigation::references(self, file, offset, self.content.positions())
+    }
+
+    fn highlights(&self, file: &Arc<Source>, offset: usize) -> Vec<Reference> {
+        let position = self.content.position(&file.key);
+        let searched = position.map_or(0..0, |position| position..position + 1);
+        let mut found = navigation::references(self, file, offset, searched);
+        found.retain(|found| found.place.file.key == file.key);
+        found
     }
 
     fn completions(&self, file: &Arc<Source>, offset: usize) -> Vec<Completion> {
-        completion::completions(self, file, offset)
+        match self.content.position(&file.key) {
+            Some(script) => script::completion::completions(self, script, offset),
+            None => self.in_script(file, |script| completion::completions(self, script, offset)),
+        }
     }
 
     fn actions(&self, file: &Arc<Source>, offset: usize) -> Vec<Action<'_>> {
@@ -112,7 +125,14 @@ impl Analysis for Project {
     }
 
     fn outline(&self, file: &Arc<Source>) -> Vec<Symbol> {
-        self.in_script(file, |script| outline::outline(self, script))
+        match self.content.position(&file.key) {
+            Some(script) => script::symbols::outline(&self.content, script),
+            None => self.in_script(file, |script| outline::outline(self, script)),
+        }
+    }
+
+    fn search_symbols(&self, query: &Query) -> Vec<(Arc<Source>, Symbol)> {
+        script::symbols::search(&self.content, query)
     }
 
     fn folds(&self, file: &Arc<Source>) -> Vec<Span> {

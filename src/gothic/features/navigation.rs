@@ -1,11 +1,13 @@
 //! Definitions, references, lenses and links, within the Fight project and across to the content scripts.
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 
 use rustc_hash::FxHashSet;
 
 use super::cursor::{Target, assignment_at, names, target_at};
-use crate::daedalus::{Name, Op, names_around};
+use super::script;
+use crate::daedalus::{Name, Named, Op};
 use crate::gothic::Project;
 use crate::gothic::engine::{Id, Instance};
 use crate::gothic::npcs::{Npc, Played};
@@ -13,7 +15,7 @@ use crate::gothic::schema::{Lookup, SITUATIONS};
 use crate::ide::words::count;
 use crate::ide::{Lens, Link, Reference};
 use crate::limits::PLACES_PER_LENS;
-use crate::text::{PathKey, Place, Source, Span, content};
+use crate::text::{PathKey, Place, Source, Span};
 
 pub fn definition(project: &Project, file: &Source, offset: usize) -> Vec<Place> {
     let Some((span, target)) = target_at(project, file, offset) else {
@@ -33,8 +35,15 @@ pub fn definition(project: &Project, file: &Source, offset: usize) -> Vec<Place>
             if npc.name.file.key != file.key || npc.name.span != span {
                 places.push(npc.name.clone());
             }
-            places.extend(npc.tactic.and_then(|number| first_member(project, number)));
+            places.extend(tactic_place(project, &npc));
             places
+        }
+        Target::Name(named) if named.id().is_built_in() => Vec::new(),
+        Target::Name(named) => vec![named.name(&*project.content)],
+        Target::External(_) => Vec::new(),
+        Target::Model => {
+            let model = project.models.get(&file[span]);
+            Vec::from_iter(model.map(|model| model.file.place(Span::at(0))))
         }
         Target::Instance(instance) => vec![project.name(instance)],
         Target::SlotArray => {
@@ -82,6 +91,10 @@ pub fn definition(project: &Project, file: &Source, offset: usize) -> Vec<Place>
     }
 }
 
+pub fn tactic_place(project: &Project, npc: &Npc) -> Option<Place> {
+    first_member(project, npc.tactic?)
+}
+
 fn first_member(project: &Project, number: i32) -> Option<Place> {
     Some(project.name(project.first_member(project.tactics.get(&number)?)))
 }
@@ -116,15 +129,27 @@ fn animations(project: &Project, file: &Source, offset: usize) -> Option<Vec<Pla
 }
 
 /// On an instance's number, its tactic's instances; on the rest of its name, that situation in every tactic.
-pub fn references(project: &Project, file: &Source, offset: usize) -> Vec<Reference> {
-    match target_at(project, file, offset).map(|(_, target)| target) {
-        Some(Target::Symbol(id)) => uses(project, id),
-        Some(Target::Npc(npc)) => npc_uses(project, &npc),
-        Some(Target::Tactic(number)) => members(project, number)
+/// Of the content scripts, only those at the positions `searched` need to be looked through.
+pub fn references(
+    project: &Project,
+    file: &Source,
+    offset: usize,
+    searched: Range<usize>,
+) -> Vec<Reference> {
+    let content = &project.content;
+    let Some((span, target)) = target_at(project, file, offset) else {
+        return Vec::new();
+    };
+    match target {
+        Target::Symbol(id) => uses(project, id),
+        Target::Npc(npc) => script::navigation::uses(content, Named::Global(npc.id), searched),
+        Target::Name(named) => script::navigation::uses(content, named, searched),
+        Target::Model => script::navigation::model_uses(content, &file[span], searched),
+        Target::Tactic(number) => members(project, number)
             .map(Reference::usage)
             .chain(in_content(project, number))
             .collect(),
-        Some(Target::Instance(instance)) => {
+        Target::Instance(instance) => {
             let Some(lookup) = project.lookup(instance) else {
                 return uses(project, instance.id);
             };
@@ -164,24 +189,6 @@ pub fn uses(project: &Project, id: Id) -> Vec<Reference> {
                     is_declaration,
                 });
             }
-        }
-    }
-    found
-}
-
-fn npc_uses(project: &Project, npc: &Npc) -> Vec<Reference> {
-    let wanted = npc.name.text().to_ascii_lowercase();
-    let mut found = Vec::new();
-    for (_, script) in project.content.scripts() {
-        crate::cancel::stop_if_cancelled();
-        let (text, lower_case) = (script.file.text(), script.file.text().to_ascii_lowercase());
-        let offsets = memchr::memmem::find_iter(lower_case.as_bytes(), &wanted);
-        for name in names_around(text, content(text), offsets).filter(|name| name.is(&wanted)) {
-            let place = script.file.place(name.span);
-            found.push(Reference {
-                is_declaration: place.order() == npc.name.order(),
-                place,
-            });
         }
     }
     found

@@ -3,11 +3,11 @@
 use std::collections::BTreeMap;
 
 use super::describe;
-use crate::daedalus::DeclarationKind;
+use super::script::symbols::kind_of;
 use crate::gothic::Project;
 use crate::gothic::engine::Id;
+use crate::ide::Symbol;
 use crate::ide::words::{count, short_list};
-use crate::ide::{Kind, Symbol};
 use crate::text::Span;
 
 pub fn outline(project: &Project, script: usize) -> Vec<Symbol> {
@@ -33,12 +33,7 @@ pub fn outline(project: &Project, script: usize) -> Vec<Symbol> {
                 .map(|instance| describe::summary(project, instance))
                 .or_else(value)
                 .unwrap_or_default(),
-            kind: match declaration.kind {
-                DeclarationKind::Constant | DeclarationKind::Variable => Kind::Constant,
-                DeclarationKind::Function => Kind::Function,
-                DeclarationKind::Class | DeclarationKind::Prototype => Kind::Block,
-                DeclarationKind::Instance => Kind::Situation,
-            },
+            kind: kind_of(declaration.kind),
             span: declaration.span,
             selection: declaration.name.span,
             children: Vec::new(),

@@ -91,6 +91,15 @@ impl Models {
             .ok()
     }
 
+    /// "Wolf.mds" and so on, as scripts name them. That ending also stands for a compiled model.
+    pub fn script_names(&self) -> impl Iterator<Item = String> {
+        let paths = self
+            .by_name
+            .values()
+            .map(|file| file.path.with_extension("mds"));
+        paths.map(|path| file_name(&path).into_owned())
+    }
+
     /// Whether there is such a file, even one that can't be read.
     pub fn has(&self, name: &str) -> bool {
         self.by_name.contains_key(&bare_name(name))

@@ -1,0 +1,204 @@
+//! The completions of each kind of name, as far as they have the typed letters.
+
+use super::externals::{EXTERNALS, Takes};
+use super::hover;
+use super::symbols::{best_matches, kind_of};
+use crate::daedalus::DeclarationKind::{self, Class, Constant, Instance, Prototype};
+use crate::daedalus::{Constants, Id, Name, Named, Program, Resolver};
+use crate::gothic::Project;
+use crate::gothic::content::Content;
+use crate::gothic::families::is_of_family;
+use crate::gothic::features::describe;
+use crate::gothic::features::typing::Typing;
+use crate::ide::{Card, Completion, Kind, Query};
+use crate::limits::{NAMES_PER_COMPLETION, NAMES_PER_PLACE};
+
+pub struct Offers<'a> {
+    project: &'a Project,
+    content: &'a Content,
+    typing: &'a Typing<'a>,
+    query: Query,
+    constants: Constants<'a>,
+    list: Vec<Completion>,
+}
+
+impl<'a> Offers<'a> {
+    pub fn new(project: &'a Project, typing: &'a Typing<'a>) -> Self {
+        Self {
+            project,
+            content: &project.content,
+            typing,
+            query: Query::new(typing.typed),
+            constants: Constants::new(&*project.content),
+            list: Vec::new(),
+        }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.list.is_empty()
+    }
+
+    pub fn finish(self) -> Vec<Completion> {
+        self.list
+    }
+
+    /// Only ASCII means the same in every encoding that the file may have.
+    fn wants(&self, name: &str) -> bool {
+        self.list.len() < NAMES_PER_PLACE && name.is_ascii() && self.query.rank(name).is_some()
+    }
+
+    /// Each has its own filter, so that the editor asks again after the next letter.
+    fn completion(&self, kind: Kind, name: &str) -> Completion {
+        Completion::new(kind, name, self.typing.word, name.to_owned()).found_by(name.into())
+    }
+
+    fn add_word(&mut self, kind: Kind, word: &str, detail: &str) {
+        if self.wants(word) {
+            let completion = self.completion(kind, word);
+            self.list
+                .push(completion.explained(detail, Card::default()));
+        }
+    }
+
+    fn add(&mut self, named: Named) {
+        let name = named.name(self.content);
+        if !self.wants(name.text()) {
+            return;
+        }
+        let (kind, value) = match named {
+            Named::Global(id) => (
+                kind_of(self.content.head(id).kind),
+                hover::constant_value(self.content, &mut self.constants, id),
+            ),
+            Named::Local(..) => (Kind::Constant, None),
+            Named::Field(..) => (Kind::Key, None),
+        };
+        let detail = match value {
+            Some(value) => value.to_string(),
+            None => hover::signature(self.content, named),
+        };
+        let docs = Card::default().notes(hover::comment(self.content, named));
+        self.list
+            .push(self.completion(kind, name.text()).explained(detail, docs));
+    }
+
+    /// The declarations that count, of those whose kind and key pass `is_wanted`.
+    fn declared(&self, is_wanted: impl Fn(DeclarationKind, &str) -> bool) -> Vec<Id> {
+        let mut ids = Vec::new();
+        // A whole project that lacks a built-in name can't use it.
+        let first = usize::from(self.content.is_whole());
+        for script in first..self.content.positions().end {
+            for (index, head) in self.content.outline(script).heads.iter().enumerate() {
+                let id = Id { script, index };
+                if is_wanted(head.kind, &head.key) && self.content.find(&head.key) == Some(id) {
+                    ids.push(id);
+                }
+            }
+        }
+        ids
+    }
+
+    pub fn constants(&mut self, prefixes: &[&str]) {
+        if prefixes.is_empty() {
+            return;
+        }
+        let is_wanted = |key: &str| prefixes.iter().any(|prefix| is_of_family(key, prefix));
+        for id in self.declared(|kind, key| kind == Constant && is_wanted(key)) {
+            self.add(Named::Global(id));
+        }
+    }
+
+    /// Those for NPCs and items first. `child` is the one whose parent is being typed.
+    pub fn parents(&mut self, child: Option<Id>) {
+        let mut ids = self.declared(|kind, _| matches!(kind, Prototype | Class));
+        ids.retain(|&id| Some(id) != child);
+        let resolver = Resolver::new(self.content);
+        ids.sort_by_cached_key(|&id| {
+            let class = &self.content.head(resolver.class_of(id).unwrap_or(id)).key;
+            (class != "C_NPC", class != "C_ITEM")
+        });
+        ids.into_iter().for_each(|id| self.add(Named::Global(id)));
+    }
+
+    pub fn types(&mut self) {
+        for name in ["int", "string", "float", "void", "func"] {
+            self.add_word(Kind::Block, name, "");
+        }
+        for id in self.declared(|kind, _| kind == Class) {
+            self.add(Named::Global(id));
+        }
+    }
+
+    pub fn fields(&mut self, class: Option<Id>) {
+        let Some(class) = class else { return };
+        for field in self.content.outline(class.script).locals(class.index) {
+            self.add(Named::Field(class, field));
+        }
+    }
+
+    pub fn locals(&mut self, around: Option<Id>) {
+        let Some(id) = around else { return };
+        for local in self.content.outline(id.script).locals(id.index) {
+            self.add(Named::Local(id, local));
+        }
+    }
+
+    /// The few that fit the typed letters best. A game has some 45,000.
+    pub fn globals(&mut self) {
+        for id in best_matches(self.content, &self.query, NAMES_PER_COMPLETION) {
+            self.add(Named::Global(id));
+        }
+    }
+
+    pub fn externals(&mut self) {
+        for external in &EXTERNALS {
+            if self.wants(external.name) && self.content.find(&Name::key(external.name)).is_none() {
+                let docs = Card::default().note(external.does);
+                let completion = self.completion(Kind::Function, external.name);
+                self.list
+                    .push(completion.explained(external.signature(), docs));
+            }
+        }
+    }
+
+    pub fn engine_variables(&mut self) {
+        self.add_word(Kind::Constant, "self", "this NPC");
+        self.add_word(Kind::Constant, "other", "the NPC that it deals with");
+        self.add_word(Kind::Constant, "hero", "the player's character");
+    }
+
+    pub fn tactics(&mut self) {
+        for &number in self.content.tactics().keys() {
+            for name in self.content.names(number) {
+                if self.wants(name) {
+                    let card = describe::tactic_card(self.project, number);
+                    let completion = self.completion(Kind::Constant, name);
+                    self.list
+                        .push(completion.explained(format!("tactic {number}"), card));
+                }
+            }
+        }
+    }
+
+    pub fn models(&mut self) {
+        for name in self.project.models.script_names() {
+            if self.wants(&name) {
+                let mut completion = self.completion(Kind::Label, &name);
+                if !self.typing.is_in_string {
+                    completion.insert = format!("\"{name}\"").into();
+                }
+                self.list.push(completion);
+            }
+        }
+    }
+
+    pub fn items(&mut self, _takes: Takes) {
+        let resolver = Resolver::new(self.content);
+        for id in self.declared(|kind, _| kind == Instance) {
+            let class = resolver.class_of(id).map(|class| self.content.head(class));
+            if class.is_some_and(|class| class.key == "C_ITEM") {
+                self.add(Named::Global(id));
+            }
+        }
+    }
+}

@@ -1,0 +1,131 @@
+//! The declarations of the content scripts, for the outline and for the search by name.
+
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+
+use super::hover::constant_value;
+use crate::cancel::stop_if_cancelled;
+use crate::daedalus::{Constants, DeclarationKind, Id, Program};
+use crate::gothic::content::Content;
+use crate::ide::words::visible;
+use crate::ide::{Kind, Query, Rank, Symbol};
+use crate::limits::NAMES_PER_SEARCH;
+use crate::text::Source;
+
+const NAME_WIDTH: usize = 60;
+
+pub fn kind_of(kind: DeclarationKind) -> Kind {
+    match kind {
+        DeclarationKind::Constant | DeclarationKind::Variable => Kind::Constant,
+        DeclarationKind::Function => Kind::Function,
+        DeclarationKind::Class | DeclarationKind::Prototype => Kind::Block,
+        DeclarationKind::Instance => Kind::Situation,
+    }
+}
+
+fn symbol(content: &Content, id: Id, detail: String) -> Symbol {
+    let head = content.head(id);
+    Symbol {
+        name: content.name(id).text().into(),
+        detail,
+        kind: kind_of(head.kind),
+        span: head.span,
+        selection: head.name,
+        children: Vec::new(),
+    }
+}
+
+/// The names that players see, of NPCs and items.
+fn shown_names(content: &Content, is_wanted: impl Fn(Id, &str) -> bool) -> FxHashMap<Id, String> {
+    let npcs = content.npcs();
+    let named = npcs.iter().map(|npc| (npc.id, &npc.display_name));
+    let mut names = FxHashMap::default();
+    for (id, name) in named {
+        if let Some(name) = name.as_deref().filter(|name| is_wanted(id, name)) {
+            names.insert(id, visible(name, NAME_WIDTH));
+        }
+    }
+    names
+}
+
+pub fn outline(content: &Content, script: usize) -> Vec<Symbol> {
+    let outline = content.outline(script);
+    let mut shown = shown_names(content, |id, _| id.script == script);
+    let mut constants = Constants::new(content);
+    let mut symbols = Vec::new();
+    for (index, head) in outline.heads.iter().enumerate() {
+        stop_if_cancelled();
+        let id = Id { script, index };
+        let value = constant_value(content, &mut constants, id).map(|value| value.to_string());
+        let mut symbol = symbol(content, id, shown.remove(&id).or(value).unwrap_or_default());
+        if head.kind == DeclarationKind::Class {
+            for field in outline.locals(index) {
+                symbol.children.push(Symbol {
+                    name: outline.file[field.name].into(),
+                    detail: outline.file[field.type_name].into(),
+                    kind: Kind::Key,
+                    span: field.span,
+                    selection: field.name,
+                    children: Vec::new(),
+                });
+            }
+        }
+        symbols.push(symbol);
+    }
+    symbols
+}
+
+/// How well each declaration's own name fits, for those that fit at all.
+fn ranked(content: &Content, query: &Query) -> Vec<(Rank, Id)> {
+    let mut ranked = Vec::new();
+    for (script, text) in content.scripts() {
+        stop_if_cancelled();
+        for (index, head) in text.outline().heads.iter().enumerate() {
+            if let Some(rank) = query.rank(&head.key) {
+                ranked.push((rank, Id { script, index }));
+            }
+        }
+    }
+    ranked
+}
+
+fn keep_best(ranked: &mut Vec<(Rank, Id)>, most: usize) {
+    if ranked.len() > most {
+        ranked.select_nth_unstable(most);
+        ranked.truncate(most);
+    }
+    ranked.sort_unstable();
+}
+
+/// Of a name that is declared twice, only the declaration that counts.
+pub fn best_matches(content: &Content, query: &Query, most: usize) -> Vec<Id> {
+    let mut ranked = ranked(content, query);
+    keep_best(&mut ranked, most);
+    let ids = ranked.into_iter().map(|(_, id)| id);
+    ids.filter(|&id| content.find(&content.head(id).key) == Some(id))
+        .collect()
+}
+
+/// By the name in the scripts, or by the one that players see.
+pub fn search(content: &Content, query: &Query) -> Vec<(Arc<Source>, Symbol)> {
+    let mut ranked = ranked(content, query);
+    let shown = shown_names(content, |id, name| {
+        query.rank(name).is_some() && query.rank(&content.head(id).key).is_none()
+    });
+    for (&id, name) in &shown {
+        ranked.extend(query.rank(name).map(|rank| (rank, id)));
+    }
+    ranked.retain(|(_, id)| !content.outline(id.script).file.is_compiled);
+    keep_best(&mut ranked, NAMES_PER_SEARCH);
+    let mut found = Vec::new();
+    for (_, id) in ranked {
+        let mut symbol = symbol(content, id, String::new());
+        // Editors drop a symbol whose name lacks the typed letters.
+        if let Some(name) = shown.get(&id) {
+            symbol.name += &format!(" ({name})");
+        }
+        found.push((content.outline(id.script).file.clone(), symbol));
+    }
+    found
+}

@@ -96,7 +96,7 @@ fn check(workspace: &mut Workspace, options: &Options, console: &mut Console) ->
     if let Some(revision) = &options.since {
         let then = since::snapshot_at(revision, &options.paths, &options.reading, console)?;
         let total = findings.len();
-        findings = since::new_findings(&then, &snapshot, &options.paths, findings);
+        findings = since::new_findings(&then, &snapshot, findings)?;
         if total > findings.len() {
             older = format!(
                 "\nNot shown: {} that {revision} has too.",

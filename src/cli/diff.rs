@@ -60,15 +60,10 @@ pub fn run(options: &Options, console: &mut Console) -> Outcome {
     let snapshot = options.reading.workspace(console).snapshot();
     let old_path = options.old.as_deref().unwrap_or(Path::new("."));
     let (old, new_path) = match &options.since {
-        Some(revision) => {
-            let then = since::snapshot_at(revision, &[old_path.into()], &options.reading, console)?;
-            // Its notes would only be about mistakes of the past.
-            let old = one_unit(&then, old_path, &mut Console::new());
-            (
-                old.map_err(|reason| format!("in {revision}, {reason}"))?,
-                Some(old_path),
-            )
-        }
+        Some(revision) => (
+            since::unit_at(revision, old_path, &options.reading, console)?,
+            Some(old_path),
+        ),
         None => (
             one_unit(&snapshot, old_path, console)?,
             options.new.as_deref(),

@@ -5,32 +5,49 @@ use std::path::Path;
 use super::Console;
 use crate::db::Snapshot;
 use crate::ide::Finding;
-use crate::project::{self, UnitId};
-use crate::text::has_extension;
+use crate::project::{self, Unit, UnitId};
+use crate::text::{has_extension, is_named_like_archive};
 use crate::vfs::Unreadable;
 
-pub const KINDS: &str = "a COMBAT.INI, an INI Changes.txt, a Mod List.txt, a Fight.src, a Gothic.src, a FIGHT.DAT or a Fight-AI script";
+pub const KINDS: &str = "a COMBAT.INI, an INI Changes.txt, a Mod List.txt, a Fight.src, a Gothic.src, a FIGHT.DAT, \
+    a GOTHIC.DAT, a .mod, a .vdf or a Fight-AI script";
 
-/// The unit of a file that is named on the command line, and nothing for a folder.
-pub fn locate(
-    snapshot: &Snapshot,
-    path: &Path,
-    console: &Console,
-) -> Result<Option<UnitId>, String> {
+pub enum Located {
+    File(UnitId),
+    /// The patches in an archive.
+    Packed(Vec<UnitId>),
+    Folder,
+}
+
+/// What a path on the command line is.
+pub fn locate(snapshot: &Snapshot, path: &Path, console: &Console) -> Result<Located, String> {
     if snapshot.is_folder(path) {
-        return Ok(None);
+        return Ok(Located::Folder);
     }
+    let name = console.name(path);
+    let unreadable = |reason: Unreadable| format!("{name} {reason}");
+    if is_named_like_archive(path) {
+        let patches = project::patches_in(snapshot, path).map_err(unreadable)?;
+        if !patches.is_empty() {
+            return Ok(Located::Packed(patches));
+        }
+        return Ok(Located::File(UnitId::Compiled(path.into())));
+    }
+    // Its text may be too large, or no text at all.
     if let Err(reason @ (Unreadable::Absent | Unreadable::Io(_))) =
         project::read_text(snapshot, path)
     {
-        return Err(format!("{} {reason}", console.name(path)));
+        return Err(unreadable(reason));
     }
-    match project::unit_id_of(snapshot, path) {
-        Some(id) => Ok(Some(id)),
-        None if has_extension(path, "ini") => Ok(Some(UnitId::Combat(path.into()))),
-        None if has_extension(path, "dat") => Ok(Some(UnitId::Compiled(path.into()))),
-        None => Err(format!("{} is not {KINDS}", console.name(path))),
-    }
+    let id = match project::unit_id_of(snapshot, path) {
+        Some(id) => id,
+        None if has_extension(path, "dat") || project::is_mod_ini(snapshot, path) => {
+            UnitId::Compiled(path.into())
+        }
+        None if has_extension(path, "ini") => UnitId::Combat(path.into()),
+        None => return Err(format!("{name} is not {KINDS}")),
+    };
+    Ok(Located::File(id))
 }
 
 /// Results under settings that are only half understood would mislead.
@@ -53,4 +70,14 @@ pub fn check_settings(snapshot: &Snapshot, id: &UnitId, console: &Console) -> Re
     } else {
         Err(lines.join("\nerror: "))
     }
+}
+
+/// What was taken from the game, and what wasn't read.
+pub fn origin_notes(unit: &Unit) -> Vec<String> {
+    let notes = unit
+        .model
+        .project()
+        .into_iter()
+        .flat_map(|project| &project.origins.notes);
+    notes.map(|note| format!("note: {note}")).collect()
 }

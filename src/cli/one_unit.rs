@@ -4,7 +4,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::Console;
-use super::locate::{KINDS, check_settings, locate};
+use super::locate::{KINDS, Located, check_settings, locate, origin_notes};
 use crate::db::Snapshot;
 use crate::gothic::HOW_TO_GET_THE_MOVES;
 use crate::gothic::schema::Game;
@@ -20,13 +20,14 @@ pub fn one_unit(
     console: &mut Console,
 ) -> Result<Arc<Unit>, String> {
     let path = console.absolute(path);
-    let (id, unit) = match locate(snapshot, &path, console)? {
-        Some(id) => (id.clone(), project::unit_for(snapshot, &id, &path)),
-        None => {
-            let id = only_unit_in(snapshot, &path, console)?;
-            (id.clone(), project::unit_of(snapshot, &id))
+    let unit = match locate(snapshot, &path, console)? {
+        Located::File(id) => project::unit_for(snapshot, &id, &path),
+        Located::Packed(ids) => {
+            project::unit_of(snapshot, &likeliest(snapshot, ids, &path, console)?)
         }
+        Located::Folder => project::unit_of(snapshot, &only_unit_in(snapshot, &path, console)?),
     };
+    let id = unit.id().clone();
     check_settings(snapshot, &id, console)?;
     if let Some((path, reason)) = unit.unreadable.first() {
         return Err(format!("{} {reason}", console.name(path)));
@@ -60,6 +61,9 @@ pub fn one_unit(
         }
         _ => {}
     }
+    for note in origin_notes(&unit) {
+        console.note(note);
+    }
     let errors = unit
         .findings_of_model()
         .filter(|finding| finding.severity == Severity::Error)
@@ -74,15 +78,28 @@ pub fn one_unit(
     Ok(unit)
 }
 
-/// A mod's own sources come before content alone, that before a patch, and that before a single script.
-/// Of one kind, the shallowest is taken, if no other is as shallow.
 fn only_unit_in(
     snapshot: &Snapshot,
     folder: &Path,
     console: &mut Console,
 ) -> Result<UnitId, String> {
+    if let Some(game) = project::game_in(snapshot, folder) {
+        return Ok(game);
+    }
     let found = project::search_whole(snapshot, folder);
-    let mut ids: Vec<_> = found.files_or_compiled().iter().map(|(_, id)| id).collect();
+    let ids = found.files_or_compiled().iter().map(|(_, id)| id.clone());
+    likeliest(snapshot, ids.collect(), folder, console)
+}
+
+/// A mod's own sources come before content alone, that before a patch, and that before a single script.
+/// Of one kind, the shallowest is taken, if no other is as shallow.
+fn likeliest(
+    snapshot: &Snapshot,
+    ids: Vec<UnitId>,
+    folder: &Path,
+    console: &mut Console,
+) -> Result<UnitId, String> {
+    let mut ids = Vec::from_iter(&ids);
     ids.retain(|id| !matches!(id, UnitId::Settings(_)));
     ids.dedup();
     let order = |id: &UnitId| (id.rank(), id.root().components().count());
@@ -106,9 +123,7 @@ fn only_unit_in(
     let is_one_patch = best
         .iter()
         .all(|id| matches!(id, UnitId::Fight(root) if root.parent() == first.root().parent()));
-    let game = project::settings_for(snapshot, first.root())
-        .game
-        .unwrap_or(Game::Gothic2);
+    let game = project::installed_game(snapshot, first.root()).unwrap_or(Game::Gothic2);
     let is_for_game = |id: &&UnitId| {
         project::unit_of(snapshot, id)
             .model

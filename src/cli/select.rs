@@ -1,13 +1,13 @@
 //! From the paths on the command line to the files and projects that they mean.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 
 use super::Console;
-use super::locate::{KINDS, check_settings, locate};
+use super::locate::{KINDS, Located, check_settings, locate, origin_notes};
 use crate::db::Snapshot;
 use crate::ide::Finding;
 use crate::ide::words::short_list;
@@ -36,12 +36,20 @@ impl Selection {
             let path = console.absolute(path);
             match locate(snapshot, &path, console) {
                 Err(message) => console.error(message),
-                Ok(None) => selection.add_folder(snapshot, &path, |_| true, console),
-                Ok(Some(id)) => selection.add_file(snapshot, id, &path, console),
+                Ok(Located::Folder) => selection.add_any_folder(snapshot, &path, console),
+                Ok(Located::File(id)) => selection.add_file(snapshot, id, &path, console),
+                Ok(Located::Packed(ids)) => ids.into_iter().for_each(|id| selection.add_whole(id)),
             }
         }
+        let mut notes = BTreeSet::new();
         for id in selection.ids.keys() {
             check_settings(snapshot, id, console)?;
+            if matches!(id, UnitId::Fight(_) | UnitId::Compiled(_)) {
+                notes.extend(origin_notes(&project::unit_of(snapshot, id)));
+            }
+        }
+        for note in notes {
+            console.note(note);
         }
         selection
             .ids
@@ -81,6 +89,20 @@ impl Selection {
         }
         self.named.insert(PathKey::new(path));
         self.ids.entry(id).or_default().insert(PathKey::new(path));
+    }
+
+    fn add_whole(&mut self, id: UnitId) {
+        let root = PathKey::new(id.root());
+        self.ids.entry(id).or_default().insert(root);
+    }
+
+    fn add_any_folder(&mut self, snapshot: &Snapshot, folder: &Path, console: &mut Console) {
+        let game = project::game_in(snapshot, folder);
+        let is_wanted = |id: &UnitId| game.is_none() || !matches!(id, UnitId::Compiled(_));
+        self.add_folder(snapshot, folder, is_wanted, console);
+        if let Some(game) = game {
+            self.add_whole(game);
+        }
     }
 
     fn add_folder(

@@ -1,26 +1,53 @@
 //! `--since`: the mod as a git revision has it, and the findings that are new since then.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
 use super::Console;
+use super::one_unit::one_unit;
 use super::reading::Reading;
 use super::select::Selection;
 use crate::db::Snapshot;
 use crate::ide::{Finding, Symbol};
-use crate::project;
+use crate::project::{self, Unit};
 use crate::text::PathKey;
+use crate::vfs::Revision;
+
+pub struct Past {
+    snapshot: Snapshot,
+    revision: Arc<Revision>,
+}
 
 /// `paths` are as the user gave them.
 pub fn snapshot_at(
-    revision: &str,
+    name: &str,
     paths: &[PathBuf],
     reading: &Reading,
     console: &Console,
-) -> Result<Snapshot, String> {
+) -> Result<Past, String> {
     let paths: Vec<_> = paths.iter().map(|path| console.absolute(path)).collect();
-    Ok(project::workspace_at_revision(revision, &paths, reading.options(console))?.snapshot())
+    let revision = Arc::new(project::open_revision(name, &paths, &console.folder)?);
+    let snapshot = project::workspace_over(revision.clone(), reading.options(console)).snapshot();
+    Ok(Past { snapshot, revision })
+}
+
+pub fn unit_at(
+    name: &str,
+    path: &Path,
+    reading: &Reading,
+    console: &Console,
+) -> Result<Arc<Unit>, String> {
+    let then = snapshot_at(name, &[path.into()], reading, console)?;
+    // Its notes would only be about mistakes of the past.
+    let unit = one_unit(
+        &then.snapshot,
+        &then.revision.former_paths[0],
+        &mut Console::new(),
+    );
+    then.revision.check_complete()?;
+    unit.map_err(|reason| format!("in {name}, {reason}"))
 }
 
 /// What tells one mistake from another, wherever its line has moved to.
@@ -47,14 +74,16 @@ impl Identity {
 
 /// Each of the old findings accounts for one of the present ones.
 pub fn new_findings(
-    then: &Snapshot,
+    then: &Past,
     now: &Snapshot,
-    paths: &[PathBuf],
     findings: Vec<Finding>,
-) -> Vec<Finding> {
+) -> Result<Vec<Finding>, String> {
+    let Past { snapshot, revision } = then;
     // A path that didn't exist then has no old findings, and that is no error.
-    let selection = Selection::new(then, paths, &mut Console::new()).unwrap_or_default();
-    let mut old = identities(then, &selection.findings(then));
+    let selection =
+        Selection::new(snapshot, &revision.former_paths, &mut Console::new()).unwrap_or_default();
+    let mut old = identities(snapshot, &selection.findings(snapshot));
+    revision.check_complete()?;
     let mut new: Vec<_> = identities(now, &findings)
         .into_iter()
         .zip(findings)
@@ -75,7 +104,7 @@ pub fn new_findings(
         });
         old = unmatched.into_values().flatten().collect();
     }
-    new.into_iter().map(|(_, finding)| finding).collect()
+    Ok(new.into_iter().map(|(_, finding)| finding).collect())
 }
 
 fn identities(snapshot: &Snapshot, findings: &[Finding]) -> Vec<Identity> {

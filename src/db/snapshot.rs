@@ -14,8 +14,8 @@ use super::reads::{Item, Reads};
 use crate::cancel::stop_if_cancelled;
 use crate::limits::FILE_BYTES;
 use crate::lock;
-use crate::text::{PathKey, Source, file_name};
-use crate::vfs::{Entry, Files, Listing, Text, Unreadable};
+use crate::text::{PathKey, Source, file_name, is_named_like_archive};
+use crate::vfs::{Archive, Entry, Files, Listing, Text, Unreadable};
 
 /// All that a result can depend on, and the stores of results.
 #[derive(Clone)]
@@ -146,7 +146,8 @@ impl Snapshot {
         self.load_variant(path, "", make)
     }
 
-    fn load_variant<T>(
+    /// [`Self::load`], for a value that also depends on something with this name, such as an encoding.
+    pub fn load_variant<T>(
         &self,
         path: &Path,
         variant: &'static str,
@@ -157,9 +158,37 @@ impl Snapshot {
     {
         stop_if_cancelled();
         let (item, cache) = (Item::path(path), &self.state().cache);
-        let value = cache.get(path, &item, variant, || make(self.files()));
+        let value = cache.get(path, &item, variant, || {
+            make(&*self.files_in(path.parent().unwrap_or(path)))
+        });
         self.note(|reads| reads.add(item));
         value
+    }
+
+    /// What to read a file from if it is ever wanted. It counts as read now.
+    pub fn files_for_later(&self, path: &Path) -> Arc<dyn Files> {
+        self.note(|reads| reads.add(Item::path(path)));
+        self.files_in(path.parent().unwrap_or(path))
+    }
+
+    /// An archive is a folder to all that reads through a snapshot.
+    fn files_in(&self, folder: &Path) -> Arc<dyn Files> {
+        match self.archive_around(folder).map(|path| self.archive(path)) {
+            Some(Ok(archive)) => archive,
+            _ => self.state().files.clone(),
+        }
+    }
+
+    /// The archive that `path` is, or lies in.
+    pub fn archive_around<'a>(&self, path: &'a Path) -> Option<&'a Path> {
+        let is_archive =
+            |path: &&Path| is_named_like_archive(path) && !self.files().is_folder(path);
+        path.ancestors().filter(is_archive).last()
+    }
+
+    pub fn archive(&self, path: &Path) -> Result<Arc<Archive>, Unreadable> {
+        let files = &self.state().files;
+        self.load(path, |_| Archive::open(files.clone(), path).map(Arc::new))
     }
 
     /// A file's text on disk, open or not. Typing in the file leaves the result as it is.
@@ -220,7 +249,7 @@ impl Snapshot {
     fn unrecorded_list(&self, folder: &Path) -> Arc<Listing> {
         stop_if_cancelled();
         let state = self.state();
-        let read = || Arc::new(Listing::new(state.files.list(folder)));
+        let read = || Arc::new(Listing::new(self.files_in(folder).list(folder)));
         let listing = state.cache.get(folder, &Item::listing(folder), "", read);
 
         let folder = PathKey::new(folder);

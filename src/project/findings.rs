@@ -95,12 +95,8 @@ fn check(
     let mut findings = findings.finish();
     // What a mod only lies over is not the modder's to change.
     let is_the_mods = |file: &Source| {
-        let is_base = file.is_compiled
-            && unit_files
-                .files
-                .first()
-                .is_none_or(|own| own.key != file.key);
-        !is_base && !unit_files.borrowed.keys.contains(&file.key)
+        let project = model.project();
+        project.is_none_or(|project| !project.origins.is_the_games(file))
     };
     findings.retain(|finding| {
         is_the_mods(&finding.place.file) && !settings.excludes(&finding.place.file.path)

@@ -5,6 +5,7 @@
 mod catalog;
 mod findings;
 mod gothic;
+mod inputs;
 mod model;
 mod names;
 mod overview;
@@ -20,6 +21,8 @@ mod workspaces;
 
 pub use catalog::{RULE_GROUPS, rules};
 pub use findings::{UnitFindings, combined, findings_in};
+pub use gothic::{installed_game, is_mod_ini};
+pub use inputs::{game_in, patches_in};
 pub use model::Model;
 pub use names::{is_original, may_hold_a_diff};
 pub use overview::{Checked, ClosedUnits, OpenUnits, closed_units, open_units, visit_units};
@@ -28,4 +31,4 @@ pub use settings::{EDITOR_KEYS, Options, Overrides, Settings, settings_for};
 pub use text::read_text;
 pub use unit::{Subject, Unit, subject_of, unit_for, unit_of};
 pub use unit_id::{UnitId, unit_id_of};
-pub use workspaces::{workspace_at_revision, workspace_on_disk, workspace_over};
+pub use workspaces::{open_revision, workspace_on_disk, workspace_over};

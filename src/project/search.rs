@@ -4,6 +4,7 @@ use std::collections::VecDeque;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use super::gothic::COMPILED_CONTENT;
 use super::names::COMPILED_FILE;
 use super::settings::settings_for;
 use super::unit_id::{UnitId, Version, unit_id_by};
@@ -14,7 +15,7 @@ use crate::vfs::Unreadable;
 pub struct Found {
     /// The shallowest first.
     pub files: Vec<(PathBuf, UnitId)>,
-    /// Each `FIGHT.DAT`. Beside its sources, it would only repeat their findings.
+    /// Each `FIGHT.DAT` and `GOTHIC.DAT`. Beside its sources, it would only repeat their findings.
     compiled: Vec<(PathBuf, UnitId)>,
     pub unreadable: Vec<(PathBuf, Unreadable)>,
     pub has_exclusions: bool,
@@ -75,6 +76,10 @@ pub fn search(snapshot: &Snapshot, root: &Path, reach: Reach) -> Found {
                 .unreadable
                 .push((folder, Unreadable::Io(error.to_string())));
         }
+        // The content brings the Fight AI beside it along.
+        let compiled = listing
+            .find(COMPILED_CONTENT)
+            .or(listing.find(COMPILED_FILE));
         for entry in &listing.entries {
             let path = &entry.path;
             if entry.is_folder && (entry.is_link || entry.key.starts_with('.')) {
@@ -84,7 +89,7 @@ pub fn search(snapshot: &Snapshot, root: &Path, reach: Reach) -> Found {
                 found.has_exclusions = true;
             } else if entry.is_folder {
                 queue.push_back(path.clone());
-            } else if entry.key == COMPILED_FILE {
+            } else if Some(entry) == compiled {
                 found
                     .compiled
                     .push((path.clone(), UnitId::Compiled(path.clone())));

@@ -13,7 +13,7 @@ use crate::ide::rules::UNREADABLE_FILE;
 use crate::ide::words::closest;
 use crate::limits::{NESTING, PROJECT_FILES};
 use crate::text::{PathKey, Place, file_name, has_extension};
-use crate::vfs::Unreadable;
+use crate::vfs::{Entry, Unreadable};
 
 /// Enough for any real list; it keeps one of nothing but typos from taking long.
 const MOST_SUGGESTIONS: usize = 50;
@@ -26,6 +26,8 @@ pub struct Layout {
     pub scripts: Vec<PathBuf>,
     /// Of the lists and the scripts.
     pub keys: FxHashSet<PathKey>,
+    /// Those of `keys` that were taken from the folder below.
+    pub borrowed: FxHashSet<PathKey>,
     pub unreadable: Vec<(PathBuf, Unreadable)>,
     /// The entries that name a file or a folder which isn't there.
     pub missing: Vec<Place>,
@@ -42,19 +44,43 @@ struct Walk<'a> {
     misses: usize,
 }
 
+/// A folder of the list's own tree, and the one at the same path in the tree below it.
+#[derive(Clone)]
+struct Folders {
+    own: Option<PathBuf>,
+    below: Option<PathBuf>,
+}
+
+/// What an entry stands for.
+struct Expansion {
+    folders: Folders,
+    /// In compile order, each with whether it is from the tree below.
+    files: Vec<(PathBuf, bool)>,
+}
+
 pub fn layout_of(snapshot: &Snapshot, root: &Path) -> Arc<Layout> {
-    snapshot.derive(&[root], |snapshot| {
-        let mut walk = Walk {
-            snapshot,
-            layout: Layout::default(),
-            real_lists: FxHashSet::default(),
-            matches: 0,
-            misses: 0,
-        };
-        walk.layout.keys.insert(PathKey::new(root));
-        walk.list(root, 0);
-        walk.layout
+    snapshot.derive(&[root], |snapshot| walk(snapshot, root, None))
+}
+
+/// As if the list's folder were copied over the folder `below`.
+pub fn layout_over(snapshot: &Snapshot, root: &Path, below: &Path) -> Arc<Layout> {
+    snapshot.derive(&[root, below], |snapshot| {
+        walk(snapshot, root, Some(below.into()))
     })
+}
+
+fn walk(snapshot: &Snapshot, root: &Path, below: Option<PathBuf>) -> Layout {
+    let mut walk = Walk {
+        snapshot,
+        layout: Layout::default(),
+        real_lists: FxHashSet::default(),
+        matches: 0,
+        misses: 0,
+    };
+    let own = root.parent().map(Into::into);
+    walk.layout.keys.insert(PathKey::new(root));
+    walk.list(root, &Folders { own, below }, 0);
+    walk.layout
 }
 
 impl Layout {
@@ -65,7 +91,7 @@ impl Layout {
 }
 
 impl Walk<'_> {
-    fn list(&mut self, path: &Path, depth: usize) {
+    fn list(&mut self, path: &Path, folders: &Folders, depth: usize) {
         if !self.real_lists.insert(self.snapshot.real_path(path)) {
             return;
         }
@@ -76,9 +102,11 @@ impl Walk<'_> {
         let position = self.layout.lists.len();
         for mut entry in std::mem::take(&mut list.entries) {
             let place = list.file.place(entry.span);
-            let folder = path.parent().unwrap_or(path);
-            match self.expand(folder, place.text()) {
-                Some(matches) => entry.matches = matches,
+            let expansion = self.expand(folders, place.text());
+            match &expansion {
+                Some(found) => {
+                    entry.matches = found.files.iter().map(|(file, _)| file.clone()).collect()
+                }
                 None => self.layout.missing.push(place.clone()),
             }
             self.matches += entry.matches.len().max(1);
@@ -90,30 +118,33 @@ impl Walk<'_> {
                 break;
             }
             if entry.matches.is_empty() && self.misses < MOST_SUGGESTIONS {
-                entry.meant = self.respell(folder, place.text());
+                entry.meant = self.respell(path.parent().unwrap_or(path), place.text());
                 self.misses += 1;
             }
-            for file in &entry.matches {
-                self.file(file, &place, depth);
+            if let Some(expansion) = expansion {
+                self.files(&expansion, &place, depth);
             }
             list.entries.push(entry);
         }
         self.layout.lists.insert(position, Arc::new(list));
     }
 
-    fn file(&mut self, path: &Path, entry: &Place, depth: usize) {
-        if !self.layout.keys.insert(PathKey::new(path)) {
-            return;
-        }
-        if !has_extension(path, "src") {
-            self.layout.scripts.push(path.into());
-        } else if depth < NESTING {
-            self.list(path, depth + 1);
-        } else {
-            self.refuse(
-                entry.clone(),
-                format!("Lists are nested deeper than the limit of {NESTING}"),
-            );
+    fn files(&mut self, expansion: &Expansion, entry: &Place, depth: usize) {
+        for (path, is_borrowed) in &expansion.files {
+            if !self.layout.keys.insert(PathKey::new(path)) {
+                continue;
+            }
+            if *is_borrowed {
+                self.layout.borrowed.insert(PathKey::new(path));
+            }
+            if !has_extension(path, "src") {
+                self.layout.scripts.push(path.into());
+            } else if depth < NESTING {
+                self.list(path, &expansion.folders, depth + 1);
+            } else {
+                let reason = format!("Lists are nested deeper than the limit of {NESTING}");
+                self.refuse(entry.clone(), reason);
+            }
         }
     }
 
@@ -124,28 +155,64 @@ impl Walk<'_> {
     }
 
     /// Nothing if it names a file or a folder that isn't there.
-    fn expand(&self, folder: &Path, entry: &str) -> Option<Vec<PathBuf>> {
+    fn expand(&self, start: &Folders, entry: &str) -> Option<Expansion> {
         let mut steps = entry.split(['\\', '/']);
         let name = steps.next_back()?;
-        let folder = steps.try_fold(folder.to_owned(), |folder, step| self.enter(folder, step))?;
-        let mut entries = Vec::new();
-        match Wildcard::new(name) {
-            Some(wildcard) => {
-                for entry in &self.snapshot.list(&folder).entries {
-                    if wildcard.matches(&entry.key) {
-                        entries.push(entry.clone());
-                    }
-                }
-            }
-            None => entries.push(self.snapshot.entry(&folder, name)?),
+        let follow = |folder: &Option<PathBuf>| {
+            let mut steps = steps.clone();
+            steps.try_fold(folder.clone()?, |folder, step| self.enter(folder, step))
+        };
+        let folders = Folders {
+            own: follow(&start.own),
+            below: follow(&start.below),
+        };
+        let own = self.matches_in(folders.own.as_deref(), name);
+        let below = self.matches_in(folders.below.as_deref(), name);
+        if own.is_none() && below.is_none() {
+            return None;
         }
-        let files = entries.into_iter().filter(|entry| !entry.is_folder);
-        Some(files.map(|entry| entry.path).collect())
+        let own = own.unwrap_or_default();
+        let mut below = below.unwrap_or_default();
+        below.retain(|entry| own.binary_search_by(|own| own.key.cmp(&entry.key)).is_err());
+        let own = own.into_iter().map(|entry| (entry, false));
+        let mut entries: Vec<_> = own
+            .chain(below.into_iter().map(|entry| (entry, true)))
+            .collect();
+        entries.sort();
+        let files = entries
+            .into_iter()
+            .map(|(entry, is_borrowed)| (entry.path, is_borrowed));
+        Some(Expansion {
+            folders,
+            files: files.collect(),
+        })
+    }
+
+    /// Sorted. Nothing if there is no such folder, or nothing in it has this plain name.
+    fn matches_in(&self, folder: Option<&Path>, name: &str) -> Option<Vec<Entry>> {
+        let listing = self.snapshot.list(folder?);
+        let entries: Vec<_> = match Wildcard::new(name) {
+            Some(wildcard) => listing
+                .entries
+                .iter()
+                .filter(|entry| wildcard.matches(&entry.key))
+                .collect(),
+            None => vec![listing.find(name)?],
+        };
+        Some(
+            entries
+                .into_iter()
+                .filter(|entry| !entry.is_folder)
+                .cloned()
+                .collect(),
+        )
     }
 
     fn enter(&self, folder: PathBuf, step: &str) -> Option<PathBuf> {
         match step {
             "" | "." => Some(folder),
+            // No line in an archive may lead to the disk.
+            ".." if self.snapshot.archive_around(&folder) == Some(&folder) => None,
             ".." => folder.parent().map(Into::into),
             _ => self
                 .snapshot
@@ -177,6 +244,10 @@ impl Walk<'_> {
             meant += &format!("{name}{}", &piece[step.len()..]);
             folder = self.enter(folder?, name);
         }
-        (!self.expand(root, &meant)?.is_empty()).then_some(meant)
+        let start = Folders {
+            own: Some(root.into()),
+            below: None,
+        };
+        (!self.expand(&start, &meant)?.files.is_empty()).then_some(meant)
     }
 }

@@ -6,7 +6,6 @@ use std::sync::{Arc, OnceLock};
 use super::findings::{UnitFindings, findings_in, findings_of};
 use super::model::{Model, load_model};
 use super::settings::{Settings, settings_for};
-use super::src_walk::Layout;
 use super::text::read_text;
 use super::unit_id::{UnitId, unit_id_of};
 use crate::balance::Report;
@@ -30,8 +29,6 @@ pub struct Unit {
     pub skipped: Vec<(PathBuf, Unreadable)>,
     /// The settings that count for one of its files.
     pub settings: Vec<Arc<Settings>>,
-    /// The game's own scripts, which a patch only lies over.
-    borrowed: Arc<Layout>,
     /// Asked for at the first use, so that a hover doesn't wait for them.
     findings: OnceLock<Arc<UnitFindings>>,
 }
@@ -68,7 +65,6 @@ fn unit_under(snapshot: &Snapshot, id: &UnitId, settings: &Settings) -> Arc<Unit
         unreadable: files.unreadable,
         skipped: files.skipped,
         settings: files.settings,
-        borrowed: files.borrowed,
         findings: OnceLock::new(),
     })
 }
@@ -107,7 +103,7 @@ impl Subject {
             .find(|edit| self.unit.borrows(&edit.place.file.key))
         {
             Some(edit) => Err(format!(
-                "That would change {}, which is the game's script and not the patch's.",
+                "That would change {}, which is the game's script and not the mod's.",
                 visible(&file_name(&edit.place.file.path), 100)
             )),
             None => Ok(edits),
@@ -165,7 +161,9 @@ impl Unit {
     }
 
     pub fn borrows(&self, key: &PathKey) -> bool {
-        self.borrowed.keys.contains(key)
+        self.model
+            .project()
+            .is_some_and(|project| project.origins.borrowed.contains(key))
     }
 
     /// The text of a file as this unit read it, content scripts included.

@@ -4,7 +4,6 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::settings::{Settings, settings_for};
-use super::src_walk::Layout;
 use super::text::read_text;
 use crate::db::Snapshot;
 use crate::ide::Finding;
@@ -18,8 +17,6 @@ pub struct UnitFiles {
     /// Files that only add to the model, and couldn't be read.
     pub skipped: Vec<(PathBuf, Unreadable)>,
     pub problems: Vec<Finding>,
-    /// The game's own scripts, which a patch only lies over. They get no findings and no edits.
-    pub borrowed: Arc<Layout>,
     /// The settings that count for one of its files, each once.
     pub settings: Vec<Arc<Settings>>,
 }

@@ -25,7 +25,7 @@ pub enum UnitId {
     Settings(PathBuf),
     /// Part of the Gothic project that this `.src` stands for, or some other script below it.
     Fight(PathBuf),
-    /// A `FIGHT.DAT`.
+    /// A `FIGHT.DAT`, a `GOTHIC.DAT`, an archive, or the `.ini` that names a mod's archives.
     Compiled(PathBuf),
     /// A Fight-AI script that the `Fight.src` above it doesn't reach.
     Stray {

@@ -56,3 +56,8 @@ pub fn has_extension(path: &Path, extension: &str) -> bool {
     path.extension()
         .is_some_and(|own| own.eq_ignore_ascii_case(extension))
 }
+
+/// Such a file is read as a folder, so a path can lead through it.
+pub fn is_named_like_archive(path: &Path) -> bool {
+    has_extension(path, "vdf") || has_extension(path, "mod")
+}

@@ -48,7 +48,7 @@ pub struct Position {
 pub struct Source {
     pub path: PathBuf,
     pub key: PathKey,
-    /// The text was made from a compiled file. It can't be edited, and an editor can't show a place in it.
+    /// The text was made from a compiled file, or lies in an archive. It can't be edited, and an editor can't show a place in it.
     pub is_compiled: bool,
     text: String,
     index: OnceLock<LineIndex>,

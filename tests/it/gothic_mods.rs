@@ -112,7 +112,14 @@ fn a_cut_or_foreign_file_is_refused() {
         shared_body.declare(INSTANCE, &format!("FA_MY_W_FOCUS_{number}"), "C_FIGHTAI");
     }
     (0..30_000).for_each(|_| shared_body.assign(1, "MOVE_RUN"));
+    let mut few_share = Dat::new(FIGHT_D);
+    for number in 0..7 {
+        few_share.declare(INSTANCE, &format!("FA_MY_W_FOCUS_{number}"), "C_FIGHTAI");
+    }
+    (0..375_000).for_each(|_| few_share.assign(0, "6"));
+    few_share.code.push(RETURN);
     let cases = [
+        (few_share.bytes(), "damaged"),
         (whole[..whole.len() - 1].to_vec(), "ends too early"),
         (Vec::new(), "ends too early"),
         (b"some text\n".repeat(50), "another kind of file"),

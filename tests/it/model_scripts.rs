@@ -2,6 +2,7 @@
 
 use serde_json::{Value, json};
 
+use crate::limits::capped;
 use crate::support::*;
 
 const TUSKER: &str = "Anims/Tusker.mds";
@@ -31,4 +32,25 @@ fn spacing_and_comments_change_nothing() {
         folder.write(TUSKER, &script);
         assert_eq!(attack(&folder), json!([0.4, [0.1]]), "{script}");
     }
+}
+
+#[test]
+fn a_model_is_read_only_when_it_is_needed() {
+    let folder = Folder::fixture("gothic2");
+    folder.write("Anims/Big0.mds", " ".repeat(4 << 20));
+    let mut npcs = folder.bytes("Story/NPC/Monsters.d");
+    for number in 1..600 {
+        let copy = folder.path(&format!("Anims/Big{number}.mds"));
+        std::fs::hard_link(folder.path("Anims/Big0.mds"), copy).unwrap();
+        let npc = format!(
+            "instance N{number} (C_Npc) {{ Mdl_SetVisual (self, \"Big{number}.mds\"); }};\n"
+        );
+        npcs.extend(npc.bytes());
+    }
+    folder.write("Story/NPC/Monsters.d", npcs);
+    Run::of(capped(&folder).arg("check")).exits(0);
+    assert_eq!(attack(&folder), json!([1.8, [1.08]]));
+    // All NPCs together ask for more than the limit.
+    let all = Run::of(capped(&folder).args(["show", "--format", "json"]));
+    assert!(items(&all.exits(0).json()["npcs"]).len() > 600);
 }

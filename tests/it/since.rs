@@ -155,3 +155,168 @@ fn paths_for_github_start_at_the_repositorys_root() {
             .all(|help| help.len() > 40)
     );
 }
+
+/// Gives a tactic of the fixture a mistake that it hasn't.
+fn add_gap(folder: &Folder, tactics: &str) {
+    folder.replace(&format!("{tactics}/FAI_Tusker.d"), "move[3]", "move[4]");
+}
+
+fn fixture_in(name: &str) -> Folder {
+    let (folder, fixture) = (Folder::new(&[]), Folder::fixture("gothic2"));
+    for path in fixture.files() {
+        folder.write(&format!("{name}/{path}"), fixture.bytes(&path));
+    }
+    folder
+}
+
+#[test]
+fn a_file_is_read_as_git_checks_it_out() {
+    // The second is one that only git's converter knows.
+    for (encoding, stored) in [("CP1252", "Hauerbär"), ("CP850", "Hauerbõr")] {
+        let folder = Folder::fixture("gothic2");
+        folder.write(
+            ".gitattributes",
+            format!("*.d working-tree-encoding={encoding}\n"),
+        );
+        commit(&folder);
+        assert_has(
+            &git(&folder, &["show", "HEAD:Story/NPC/Monsters.d"]),
+            &[stored],
+        );
+        let run = folder.run(&["diff", "--since", "HEAD", "--format", "json"]);
+        assert_eq!(run.exits(0).json()["changes"], serde_json::json!([]));
+    }
+}
+
+#[test]
+fn a_submodule_is_read_at_its_recorded_commit() {
+    let folder = fixture_in("mod");
+    git(&folder, &["init", "--quiet", "mod/FAI"]);
+    let commit_inside = |message| {
+        git(&folder, &["-C", "mod/FAI", "add", "--all"]);
+        git(
+            &folder,
+            &["-C", "mod/FAI", "commit", "--quiet", "--message", message],
+        );
+    };
+    commit_inside("before");
+    folder.write(
+        ".gitmodules",
+        "[submodule \"FAI\"]\npath = mod/FAI\nurl = ./FAI\n",
+    );
+    commit(&folder);
+    assert_eq!(new_rules(&folder, "."), [""; 0]);
+
+    add_gap(&folder, "mod/FAI");
+    commit_inside("a mistake");
+    for path in [".", "mod/FAI", "mod/FAI/FAI_Tusker.d"] {
+        assert_eq!(new_rules(&folder, path), ["slot-gap"], "{path}");
+    }
+
+    std::fs::rename(folder.path("mod/FAI/.git"), folder.path(".old")).unwrap();
+    for command in ["check", "diff"] {
+        let run = folder.run(&[command, "--since", "HEAD"]).exits(2);
+        assert_has(&run.stderr, &["FAI as HEAD has it", "submodule"]);
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_link_is_followed_as_it_was_recorded() {
+    let link = |folder: &Folder, target: &std::path::Path| {
+        _ = std::fs::remove_file(folder.path("mod/FAI"));
+        std::os::unix::fs::symlink(target, folder.path("mod/FAI")).unwrap();
+    };
+    let folder = fixture_in("mod");
+    std::fs::rename(folder.path("mod/FAI"), folder.path(".tactics")).unwrap();
+    link(&folder, "../.tactics".as_ref());
+    commit(&folder);
+    assert_eq!(new_rules(&folder, "mod/Fight.src"), [""; 0]);
+    add_gap(&folder, ".tactics");
+    assert_eq!(new_rules(&folder, "mod/Fight.src"), ["slot-gap"]);
+
+    let outside = Folder::fixture("gothic2");
+    link(&folder, &outside.path("FAI"));
+    commit(&folder);
+    let run = folder.run(&["check", "--since", "HEAD", "mod"]).exits(2);
+    assert_has(
+        &run.stderr,
+        &["FAI as HEAD has it", "leads out of the repository"],
+    );
+}
+
+#[test]
+fn ignored_scripts_are_the_same_on_both_sides() {
+    let folder = fixture_in("mod");
+    folder.write(".gitignore", "_intern/\nAI_Constants.d\nspare\n");
+    commit(&folder);
+    folder.run(&["diff", "--since", "HEAD"]).exits(0);
+    assert_eq!(new_rules(&folder, "."), [""; 0]);
+
+    folder.write("spare/FAI_New.d", tactic(40, 1));
+    let run = folder.run(&["check", "--since", "HEAD", "spare"]).exits(2);
+    assert_has(&run.stderr, &["git ignores", "spare"]);
+}
+
+#[test]
+fn a_moved_mod_keeps_its_old_findings() {
+    let folder = fixture_in("old");
+    folder.write(".gitignore", "_intern/\n");
+    folder.write("old/combat-ls.toml", "encoding = \"windows-1251\"\n");
+    commit(&folder);
+    std::fs::create_dir(folder.path("mods")).unwrap();
+    git(&folder, &["mv", "old", "mods/new"]);
+    for path in [".", "mods/new", "mods/new/Fight.src"] {
+        assert_eq!(new_rules(&folder, path), [""; 0], "{path}");
+        folder.run(&["diff", "--since", "HEAD", path]).exits(0);
+    }
+    add_gap(&folder, "mods/new/FAI");
+    assert_eq!(new_rules(&folder, "mods/new"), ["slot-gap"]);
+}
+
+#[test]
+fn a_hooks_variables_change_nothing() {
+    let (folder, other) = (fixture_in("mod"), Folder::new(&[("other.txt", "")]));
+    commit(&folder);
+    commit(&other);
+    for git_dir in [other.path(".git"), ".git".into()] {
+        let mut command = folder.command(BINARY);
+        command
+            .env("GIT_DIR", git_dir)
+            .env("GIT_INDEX_FILE", other.path(".git/index"));
+        Run::of(command.args(["check", "--since", "HEAD", "--fail-on", "hint", "mod"])).exits(0);
+    }
+}
+
+#[test]
+fn a_partial_clone_downloads_no_texture() {
+    let folder = Folder::fixture("gothic2");
+    folder.write("Textures/Old.tga", "the old texture");
+    commit(&folder);
+    let texture = git(&folder, &["rev-parse", "HEAD:Textures/Old.tga"]);
+    std::fs::remove_file(folder.path("Textures/Old.tga")).unwrap();
+    folder.write("Textures/New.tga", "the new texture");
+    add_gap(&folder, "FAI");
+    commit(&folder);
+    git(&folder, &["config", "uploadpack.allowFilter", "true"]);
+
+    let clone = Folder::new(&[]);
+    let source = url::Url::from_file_path(folder.path("")).unwrap();
+    git(
+        &clone,
+        &[
+            "clone",
+            "--quiet",
+            "--filter=blob:none",
+            source.as_str(),
+            ".",
+        ],
+    );
+    let run = clone.run(&["check", "--since", "HEAD~", "--format", "json"]);
+    assert_eq!(texts(&run.json(), "/rule"), ["slot-gap"]);
+    let objects = git(
+        &clone,
+        &["rev-list", "--objects", "--missing=print", "HEAD"],
+    );
+    assert_has(&objects, &[&format!("?{texture}")]);
+}

@@ -1,193 +1,211 @@
-//! Writes the constants, the Fight-AI class and its instances as Daedalus again.
+//! Writes all declarations of a `.DAT` file as one script, in their order.
 
-use std::fmt::Write;
+use super::body;
+use super::bytes::Bytes;
+use super::table::{Kind, Role, Symbol, Table};
+use super::writer::Writer;
+use crate::cancel::stop_if_cancelled;
 
-use rustc_hash::FxHashMap;
+/// Bytes of text for one of the file. Real scripts come to about one.
+const MOST_GROWTH: usize = 4;
+/// Instances can share a body, which is then written for each. Real scripts do that seldom, and with short ones.
+const SPARE_BYTES: usize = 1 << 20;
 
-use super::table::{Bytes, Kind, Symbol, Table};
-use crate::daedalus::is_name;
-use crate::gothic::schema::CLASS;
-
-/// A name is written once for each use, so an endless one would let a small file fill the memory.
-const LONGEST_NAME: usize = 64;
-/// How often the code may be gone through. Instances can share a body, but no compiler lets many share a long one.
-const MOST_PASSES: usize = 8;
-/// In bytes.
-const SHORTEST_STATEMENT: usize = 11;
-
-/// The only instructions that real Fight AI has.
-const ASSIGN: u8 = 9;
-const RETURN: u8 = 60;
-const CALL: u8 = 61;
-const PUSH_INTEGER: u8 = 64;
-const PUSH_SYMBOL: u8 = 65;
-const PUSH_ELEMENT: u8 = 245;
-
-/// A call makes the moves of its body unknown, as it does in any script.
-const UNKNOWN_CODE: &str = "    MORE_THAN_ASSIGNMENTS();\n";
-
-struct Decompiler<'a> {
+struct Declarations<'a> {
     table: &'a Table<'a>,
-    class: usize,
-    /// The prototypes that are written so far, by the address of their body.
-    prototypes: FxHashMap<usize, &'a str>,
-    steps_left: usize,
-    text: String,
+    writer: Writer<'a>,
+    unknown_code: &'a str,
 }
 
-enum Operand<'a> {
-    Value(String),
-    Field(&'a str, u8),
-}
-
-pub fn decompile(table: &Table) -> Result<String, &'static str> {
-    let is_class = |symbol: &Symbol| {
-        matches!(symbol.kind, Kind::Class) && symbol.name.eq_ignore_ascii_case(CLASS.as_bytes())
-    };
-    let mut decompiler = Decompiler {
+/// Nothing for a file that would give far more text than a real one.
+/// `unknown_code` is the statement that stands for a body which can't be turned back.
+pub fn decompile(table: &Table, file_bytes: usize, unknown_code: &str) -> Option<String> {
+    let bodies = table
+        .symbols
+        .iter()
+        .filter_map(|symbol| table.body_of(symbol));
+    let code_bytes: u64 = bodies.map(|body| body.len() as u64).sum();
+    if code_bytes > (table.code.len() + SPARE_BYTES) as u64 {
+        return None;
+    }
+    let mut declarations = Declarations {
         table,
-        class: table
-            .symbols
-            .iter()
-            .position(is_class)
-            .ok_or("it doesn't have the class C_FightAI")?,
-        prototypes: FxHashMap::default(),
-        steps_left: (table.code.len() / SHORTEST_STATEMENT + table.symbols.len()) * MOST_PASSES,
-        text: String::new(),
+        writer: Writer::new(table, file_bytes * MOST_GROWTH + SPARE_BYTES),
+        unknown_code,
     };
-    decompiler.constants();
-    decompiler.class();
-    for symbol in &table.symbols {
-        crate::cancel::stop_if_cancelled();
-        decompiler.instance(symbol);
-        if decompiler.steps_left == 0 {
-            return Err("it is damaged");
+    for (index, symbol) in table.symbols.iter().enumerate() {
+        stop_if_cancelled();
+        let is_global = !symbol.name.is_empty() && !symbol.name.contains('.');
+        if is_global && matches!(symbol.role, Role::Constant | Role::Variable) {
+            declarations.global(index);
         }
     }
-    Ok(decompiler.text)
+    let writer = declarations.writer;
+    (!writer.is_full()).then(|| writer.finish())
 }
 
-/// Nothing for a name that no script could have, such as one of the compiler's own.
-fn usable(name: &[u8]) -> Option<&str> {
-    let name = str::from_utf8(name).ok()?;
-    (name.len() <= LONGEST_NAME && name.is_ascii() && is_name(name)).then_some(name)
-}
+impl Declarations<'_> {
+    fn global(&mut self, index: usize) {
+        self.writer.current = index;
+        let symbol = &self.table.symbols[index];
+        match (symbol.kind, symbol.role) {
+            (Kind::Void, _) => return,
+            (Kind::Class, _) => self.class(index),
+            (Kind::Function, Role::Constant) => self.function(index),
+            (Kind::Prototype, _) => self.instance("prototype", index),
+            (Kind::Instance, Role::Constant) => self.instance("instance", index),
+            _ => self.storage(index),
+        }
+        self.writer.put(";\n");
+    }
 
-fn element(values: &[u8], index: u8) -> Option<i32> {
-    Bytes(values.get(usize::from(index) * 4..)?).signed()
-}
+    fn class(&mut self, index: usize) {
+        self.writer.put("\nclass ");
+        self.writer.name(index);
+        self.writer.put("\n{\n");
+        self.locals(self.table.parts_of(index));
+        self.writer.put("}");
+    }
 
-impl<'a> Decompiler<'a> {
-    fn constants(&mut self) {
-        for symbol in &self.table.symbols {
-            if let (Some(name), Kind::IntegerConstant(values)) = (usable(symbol.name), &symbol.kind)
-                && let (4, Some(value)) = (values.len(), element(values, 0))
-            {
-                _ = writeln!(self.text, "const int {name} = {value};");
+    fn function(&mut self, index: usize) {
+        let symbol = &self.table.symbols[index];
+        self.writer.put("\nfunc ");
+        self.writer.put(type_name(symbol.result));
+        self.writer.put(" ");
+        self.writer.name(index);
+        self.writer.put("(");
+        let mut parts = self.table.parts_of(index);
+        for parameter in parts.by_ref().take(symbol.count) {
+            if parameter > index + 1 {
+                self.writer.put(", ");
             }
+            self.storage(parameter);
+        }
+        self.writer.put(")");
+        self.body(index, parts);
+    }
+
+    fn instance(&mut self, keyword: &str, index: usize) {
+        self.writer.put(&format!("\n{keyword} "));
+        self.writer.name(index);
+        self.writer.put(" (");
+        let symbol = &self.table.symbols[index];
+        let body = self.table.body_of(symbol).unwrap_or_default();
+        let parent = body::called_prototype(self.table, &body).or_else(|| self.class_of(symbol));
+        self.parent(parent);
+        self.writer.put(")");
+        self.body(index, self.table.parts_of(index));
+    }
+
+    /// Its parent, or that of its prototype.
+    fn class_of(&self, symbol: &Symbol) -> Option<usize> {
+        let parent = self.table.symbols.get(symbol.parent?)?;
+        if parent.kind == Kind::Prototype {
+            parent.parent
+        } else {
+            symbol.parent
         }
     }
 
-    fn class(&mut self) {
-        _ = writeln!(self.text, "\nclass {CLASS}\n{{");
-        for symbol in &self.table.symbols {
-            if let (Some(name), Kind::Member { elements, .. }) =
-                (self.field_name(symbol), &symbol.kind)
-            {
-                _ = writeln!(self.text, "    var int {name}[{elements}];");
-            }
-        }
-        self.text += "};\n";
-    }
-
-    fn field_name(&self, symbol: &Symbol<'a>) -> Option<&'a str> {
-        let is_field = matches!(
-            symbol.kind,
-            Kind::Member {
-                is_integer: true,
-                ..
-            }
-        ) && symbol.parent == Some(self.class);
-        if !is_field {
-            return None;
-        }
-        usable(symbol.name.get(CLASS.len() + 1..)?)
-    }
-
-    fn instance(&mut self, symbol: &Symbol<'a>) {
-        let (keyword, address) = match symbol.kind {
-            Kind::Prototype(address) => ("prototype", address),
-            Kind::Instance(address) => ("instance", address),
-            _ => return,
+    fn parent(&mut self, parent: Option<usize>) {
+        let is_named = |&index: &usize| {
+            self.table
+                .symbols
+                .get(index)
+                .is_some_and(|symbol| !symbol.name.is_empty())
         };
-        let grandparent = symbol
-            .parent
-            .and_then(|parent| self.table.symbols.get(parent)?.parent);
-        let Some(name) = usable(symbol.name) else {
-            return;
-        };
-        if symbol.parent != Some(self.class) && grandparent != Some(self.class) {
-            return;
-        }
-        let mut code = Bytes(self.table.code.get(address..).unwrap_or_default());
-        let parent = self.called_prototype(&mut code).unwrap_or(CLASS);
-        _ = writeln!(self.text, "\n{keyword} {name} ({parent})\n{{");
-        if self.statements(code).is_none() {
-            self.text += UNKNOWN_CODE;
-        }
-        self.text += "};\n";
-        if let Kind::Prototype(_) = symbol.kind {
-            self.prototypes.insert(address, name);
+        match parent.filter(is_named) {
+            Some(parent) => self.writer.name(parent),
+            None => self.writer.put("UNKNOWN_CLASS"),
         }
     }
 
-    /// A body starts by calling that of its prototype.
-    fn called_prototype(&self, code: &mut Bytes) -> Option<&'a str> {
-        let mut rest = Bytes(code.0.strip_prefix(&[CALL])?);
-        let name = self.prototypes.get(&rest.unsigned()?)?;
-        code.0 = rest.0;
-        Some(name)
+    fn body(&mut self, index: usize, locals: impl Iterator<Item = usize>) {
+        self.writer.put("\n{\n");
+        self.locals(locals);
+        match body::statements(self.table, index) {
+            Some(statements) => self.writer.statements(&statements, 1),
+            None => self.writer.put(&format!("\t{};\n", self.unknown_code)),
+        }
+        self.writer.put("}");
     }
 
-    /// Nothing if the body does more than assign constants.
-    fn statements(&mut self, mut code: Bytes) -> Option<()> {
-        loop {
-            self.steps_left = self.steps_left.checked_sub(1)?;
-            if code.0.first() == Some(&RETURN) {
-                return Some(());
+    fn locals(&mut self, locals: impl Iterator<Item = usize>) {
+        for local in locals {
+            self.writer.put("\t");
+            self.storage(local);
+            self.writer.put(";\n");
+        }
+    }
+
+    /// A constant, a variable, a parameter or a member.
+    fn storage(&mut self, index: usize) {
+        let symbol = &self.table.symbols[index];
+        let has_values = has_known_values(symbol);
+        self.writer.put(if has_values { "const " } else { "var " });
+        match symbol.kind {
+            Kind::Instance if symbol.parent.is_some() => self.parent(self.class_of(symbol)),
+            kind => self.writer.put(type_name(kind)),
+        }
+        self.writer.put(" ");
+        self.writer.name(index);
+        if symbol.is_array() {
+            self.writer.put(&format!("[{}]", symbol.count));
+        }
+        if has_values {
+            self.writer.put(" = ");
+            self.values(index);
+        }
+    }
+
+    fn values(&mut self, index: usize) {
+        let symbol = &self.table.symbols[index];
+        let mut rest = Bytes(symbol.value);
+        if symbol.is_array() {
+            self.writer.put("{");
+        }
+        for element in 0..symbol.count {
+            if element > 0 {
+                self.writer.put(", ");
             }
-            match (
-                self.operand(&mut code)?,
-                self.operand(&mut code)?,
-                code.byte()?,
-            ) {
-                (Operand::Value(value), Operand::Field(field, index), ASSIGN) => {
-                    _ = writeln!(
-                        self.text,
-                        "    {}[{index}] = {value};",
-                        field.to_lowercase()
-                    );
+            match symbol.kind {
+                Kind::String if symbol.is_array() => {
+                    self.writer.string(rest.line().unwrap_or_default())
                 }
-                _ => return None,
+                Kind::String => self.writer.string(symbol.value),
+                _ => self
+                    .writer
+                    .number(rest.signed().unwrap_or(0), (index, element)),
             }
         }
+        if symbol.is_array() {
+            self.writer.put("}");
+        }
     }
+}
 
-    fn operand(&self, code: &mut Bytes) -> Option<Operand<'a>> {
-        let (symbol, index) = match code.byte()? {
-            PUSH_INTEGER => return Some(Operand::Value(code.signed()?.to_string())),
-            PUSH_SYMBOL => (code.unsigned()?, 0),
-            PUSH_ELEMENT => (code.unsigned()?, code.byte()?),
-            _ => return None,
-        };
-        let symbol = self.table.symbols.get(symbol)?;
-        let Kind::IntegerConstant(values) = symbol.kind else {
-            return Some(Operand::Field(self.field_name(symbol)?, index));
-        };
-        let value = element(values, index)?;
-        Some(Operand::Value(match usable(symbol.name) {
-            Some(name) if values.len() == 4 => name.into(),
-            _ => value.to_string(),
-        }))
+fn has_known_values(symbol: &Symbol) -> bool {
+    if symbol.role != Role::Constant || symbol.count == 0 {
+        return false;
+    }
+    match symbol.kind {
+        Kind::Integer | Kind::Float => true,
+        // With a line break in one of several strings, there is no telling where it ends.
+        Kind::String => {
+            !symbol.is_array() || memchr::memchr_iter(b'\n', symbol.value).count() == symbol.count
+        }
+        _ => false,
+    }
+}
+
+fn type_name(kind: Kind) -> &'static str {
+    match kind {
+        Kind::Void => "void",
+        Kind::Float => "float",
+        Kind::Integer => "int",
+        Kind::String => "string",
+        Kind::Function => "func",
+        // The file doesn't say of which class a function's result is.
+        Kind::Class | Kind::Prototype | Kind::Instance => "C_INSTANCE",
     }
 }

@@ -1,127 +1,217 @@
-//! The symbols and the code of a `.DAT` file, whose numbers are little-endian. No well-kept crate reads it.
+//! The symbols and the code of a `.DAT` file. No well-kept crate reads it.
 
-const CUT_OFF: &str = "it ends too early, or is another kind of file";
+use std::borrow::Cow;
+use std::ops::Range;
+
+use encoding_rs::Encoding;
+use rustc_hash::FxHashMap;
+
+use super::bytes::Bytes;
+use crate::cancel::stop_if_cancelled;
+use crate::daedalus::is_name;
+
+/// The compiler starts its own names with this byte, such as that of a string literal.
+const MADE_UP: u8 = 0xff;
+
+/// The symbol that `NULL` is compiled to.
+pub const NULL: usize = 0;
 
 pub struct Table<'a> {
     pub symbols: Vec<Symbol<'a>>,
     pub code: &'a [u8],
+    pub encoding: &'static Encoding,
+    /// The function or prototype whose body starts at an address.
+    pub routines: FxHashMap<usize, usize>,
+    /// Of all bodies, sorted.
+    addresses: Vec<usize>,
 }
 
 pub struct Symbol<'a> {
-    /// In upper case. A member's is `CLASS.MEMBER`.
-    pub name: &'a [u8],
-    pub kind: Kind<'a>,
+    /// In upper case; a member's or a local's is `OWNER.NAME`. Empty if no script could have it.
+    pub name: Cow<'a, str>,
+    pub kind: Kind,
+    pub role: Role,
+    /// An array's elements, or a function's parameters.
+    pub count: usize,
+    /// Of a function.
+    pub result: Kind,
+    /// Four bytes for each number, a line for each string, or a body's address.
+    pub value: &'a [u8],
     pub parent: Option<usize>,
 }
 
-pub enum Kind<'a> {
-    /// Four bytes for each element.
-    IntegerConstant(&'a [u8]),
-    Member {
-        is_integer: bool,
-        elements: usize,
-    },
+#[derive(Clone, Copy, PartialEq)]
+pub enum Kind {
+    Void,
+    Float,
+    Integer,
+    String,
     Class,
-    /// Each with the address of its body.
-    Prototype(usize),
-    Instance(usize),
-    Other,
+    Function,
+    Prototype,
+    Instance,
 }
 
-/// What is left to read.
-pub struct Bytes<'a>(pub &'a [u8]);
+#[derive(Clone, Copy, PartialEq)]
+pub enum Role {
+    Variable,
+    /// Also a function or an instance that has a body.
+    Constant,
+    /// A string that stands in the code.
+    Literal,
+    Member,
+    /// A function of the engine.
+    External,
+}
 
-impl<'a> Bytes<'a> {
-    fn take(&mut self, length: usize) -> Option<&'a [u8]> {
-        self.0.split_off(..length)
-    }
-
-    pub fn byte(&mut self) -> Option<u8> {
-        self.0.split_off_first().copied()
-    }
-
-    pub fn signed(&mut self) -> Option<i32> {
-        Some(i32::from_le_bytes(self.take(4)?.try_into().ok()?))
-    }
-
-    pub fn unsigned(&mut self) -> Option<usize> {
-        Some(self.signed()?.cast_unsigned() as usize)
-    }
-
-    fn line(&mut self) -> Option<&'a [u8]> {
-        let line = self.take(memchr::memchr(b'\n', self.0)?)?;
-        self.byte()?;
-        Some(line)
+impl Kind {
+    fn from_number(number: usize) -> Self {
+        match number {
+            1 => Self::Float,
+            2 => Self::Integer,
+            3 => Self::String,
+            4 => Self::Class,
+            5 => Self::Function,
+            6 => Self::Prototype,
+            7 => Self::Instance,
+            _ => Self::Void,
+        }
     }
 }
 
 impl<'a> Table<'a> {
-    pub fn read(bytes: &'a [u8]) -> Result<Self, &'static str> {
-        Self::read_from(&mut Bytes(bytes)).ok_or(CUT_OFF)
-    }
-
-    fn read_from(bytes: &mut Bytes<'a>) -> Option<Self> {
+    /// Nothing for a file that is cut off, or of another kind.
+    pub fn read(bytes: &'a [u8], encoding: &'static Encoding) -> Option<Self> {
+        let mut bytes = Bytes(bytes);
         let _version = bytes.byte()?;
         let count = bytes.unsigned()?;
         let _sorted_indices = bytes.take(count.checked_mul(4)?)?;
-        let mut symbols = Vec::new();
-        for _ in 0..count {
-            symbols.push(Symbol::read(bytes)?);
+        let (mut symbols, mut addresses) = (Vec::new(), Vec::new());
+        let mut routines = FxHashMap::default();
+        for index in 0..count {
+            stop_if_cancelled();
+            let symbol = Symbol::read(&mut bytes, count, encoding)?;
+            if let Some(address) = symbol.address() {
+                addresses.push(address);
+                if symbol.kind != Kind::Instance {
+                    routines.insert(address, index);
+                }
+            }
+            symbols.push(symbol);
         }
+        addresses.sort_unstable();
         let length = bytes.unsigned()?;
         Some(Self {
             symbols,
             code: bytes.take(length)?,
+            encoding,
+            routines,
+            addresses,
         })
+    }
+
+    /// Where a symbol's body lies in the code: up to the next one.
+    pub fn body_of(&self, symbol: &Symbol) -> Option<Range<usize>> {
+        let start = symbol.address()?;
+        let next = self.addresses.partition_point(|&other| other <= start);
+        let end = self.addresses.get(next).copied().unwrap_or(usize::MAX);
+        Some(start.min(self.code.len())..end.min(self.code.len()))
+    }
+
+    /// The symbols after a class, a function or an instance that belong to it.
+    pub fn parts_of(&self, owner: usize) -> Range<usize> {
+        let name = &self.symbols[owner].name;
+        let is_part = |symbol: &&Symbol| symbol.name_within(name).is_some();
+        let count = self.symbols[owner + 1..].iter().take_while(is_part).count();
+        owner + 1..owner + 1 + count
+    }
+
+    pub fn has(&self, kind: Kind, name: &str) -> bool {
+        let is_it = |symbol: &Symbol| symbol.kind == kind && symbol.name.eq_ignore_ascii_case(name);
+        self.symbols.iter().any(is_it)
     }
 }
 
 impl<'a> Symbol<'a> {
-    fn read(bytes: &mut Bytes<'a>) -> Option<Self> {
-        const FLOAT: usize = 1;
-        const INTEGER: usize = 2;
-        const STRING: usize = 3;
-        const CLASS: usize = 4;
-        const FUNCTION: usize = 5;
-        const PROTOTYPE: usize = 6;
-        const INSTANCE: usize = 7;
+    fn read(bytes: &mut Bytes<'a>, symbols: usize, encoding: &'static Encoding) -> Option<Self> {
         const IS_CONSTANT: usize = 1 << 16;
+        const HAS_RESULT: usize = 2 << 16;
         const IS_MEMBER: usize = 4 << 16;
+        const IS_EXTERNAL: usize = 8 << 16;
 
-        let name = if bytes.unsigned()? == 0 {
-            &[]
-        } else {
-            bytes.line()?
-        };
-        let _offset = bytes.take(4)?;
+        let has_name = bytes.unsigned()? != 0;
+        let name = if has_name { bytes.line()? } else { &[] };
+        let result = Kind::from_number(bytes.unsigned()?);
         let properties = bytes.unsigned()?;
         let _place_in_source = bytes.take(5 * 4)?;
-        let (elements, type_number) = (properties & 0xfff, properties >> 12 & 0xf);
-        let kind = if properties & IS_MEMBER != 0 {
-            Kind::Member {
-                is_integer: type_number == INTEGER,
-                elements,
-            }
+        let has = |flag: usize| properties & flag != 0;
+        let count = properties & 0xfff;
+        let kind = Kind::from_number(properties >> 12 & 0xf);
+        let role = if has(IS_MEMBER) {
+            Role::Member
+        } else if has(IS_EXTERNAL) {
+            Role::External
+        } else if !has(IS_CONSTANT) {
+            Role::Variable
+        } else if kind == Kind::String && name.starts_with(&[MADE_UP]) {
+            Role::Literal
         } else {
-            match type_number {
-                INTEGER if properties & IS_CONSTANT != 0 => {
-                    Kind::IntegerConstant(bytes.take(elements * 4)?)
-                }
-                INTEGER | FLOAT => bytes.take(elements * 4).map(|_| Kind::Other)?,
-                STRING => {
-                    for _ in 0..elements {
-                        bytes.line()?;
-                    }
-                    Kind::Other
-                }
-                CLASS => bytes.take(4).map(|_| Kind::Class)?,
-                FUNCTION => bytes.take(4).map(|_| Kind::Other)?,
-                PROTOTYPE => Kind::Prototype(bytes.unsigned()?),
-                INSTANCE => Kind::Instance(bytes.unsigned()?),
-                _ => Kind::Other,
-            }
+            Role::Constant
         };
-        let parent = usize::try_from(bytes.signed()?).ok();
-        Some(Self { name, kind, parent })
+        let value = match kind {
+            _ if role == Role::Member => &[],
+            Kind::Void => &[],
+            Kind::Integer | Kind::Float => bytes.take(count * 4)?,
+            Kind::String => strings(bytes, count, symbols)?,
+            Kind::Class | Kind::Function | Kind::Prototype | Kind::Instance => bytes.take(4)?,
+        };
+        Some(Self {
+            name: usable_name(name, encoding).unwrap_or_default(),
+            kind,
+            role,
+            count,
+            result: if has(HAS_RESULT) { result } else { Kind::Void },
+            value,
+            parent: usize::try_from(bytes.signed()?).ok(),
+        })
     }
+
+    fn address(&self) -> Option<usize> {
+        match (self.kind, self.role) {
+            (Kind::Prototype, _) | (Kind::Function | Kind::Instance, Role::Constant) => {
+                Bytes(self.value).unsigned()
+            }
+            _ => None,
+        }
+    }
+
+    pub fn is_array(&self) -> bool {
+        self.count > 1 && self.address().is_none() && self.role != Role::External
+    }
+
+    /// What follows `OWNER.` in its name.
+    pub fn name_within(&self, owner: &str) -> Option<&str> {
+        self.name.strip_prefix(owner)?.strip_prefix('.')
+    }
+}
+
+/// A string may hold line breaks, so the last one runs up to where the symbol's parent can be read.
+fn strings<'a>(bytes: &mut Bytes<'a>, count: usize, symbols: usize) -> Option<&'a [u8]> {
+    let all = bytes.0;
+    for _ in 0..count {
+        bytes.line()?;
+    }
+    while count > 0 && !(-1..symbols as i64).contains(&bytes.clone().signed()?.into()) {
+        bytes.line()?;
+    }
+    Some(&all[..all.len() - bytes.0.len()])
+}
+
+fn usable_name<'a>(name: &'a [u8], encoding: &'static Encoding) -> Option<Cow<'a, str>> {
+    if name.starts_with(&[MADE_UP]) {
+        return None;
+    }
+    let name = encoding.decode_without_bom_handling(name).0;
+    let is_usable = name.splitn(2, '.').all(is_name);
+    is_usable.then_some(name)
 }

@@ -118,14 +118,10 @@ impl Content {
             .map(|position| (position, self.script(position)))
     }
 
-    /// Only Gothic 2's NPCs have a hit chance. Nothing if no script declares their class.
+    /// Nothing if no script declares the class of NPCs.
     pub fn guess_game(&self) -> Option<Game> {
         let class = self.find("C_NPC").filter(|class| !class.is_built_in())?;
-        let (tree, index) = self.outline(class.script).parse(class.index)?;
-        Some(match tree.declarations[index].local("HITCHANCE") {
-            Some(_) => Game::Gothic2,
-            None => Game::Gothic1,
-        })
+        self.script(class.script).guess_game()
     }
 
     pub fn name(&self, id: Id) -> Place {

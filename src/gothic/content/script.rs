@@ -5,7 +5,7 @@ use std::sync::{Arc, OnceLock};
 use crate::daedalus::{
     DeclarationKind, Head, Outline, Token, TokenKind, code_tokens, names_around, tokens,
 };
-use crate::gothic::schema::{CLASS, INSTANCE_PREFIX, Lookup, TACTIC_FIELD, TACTIC_PREFIX};
+use crate::gothic::schema::{CLASS, Game, INSTANCE_PREFIX, Lookup, TACTIC_FIELD, TACTIC_PREFIX};
 use crate::ide::{Allow, find_allows};
 use crate::text::{Source, Span, content};
 
@@ -49,6 +49,17 @@ impl ContentScript {
 
     pub fn tactic_words(&self) -> &TacticWords {
         self.tactic_words.get_or_init(|| self.find_tactic_words())
+    }
+
+    /// Only Gothic 2's NPCs have a hit chance. Nothing if it doesn't declare their class.
+    pub fn guess_game(&self) -> Option<Game> {
+        let is_class = |head: &Head| head.kind == DeclarationKind::Class && head.key == "C_NPC";
+        let class = self.outline().heads.iter().rposition(is_class)?;
+        let (tree, index) = self.outline().parse(class)?;
+        Some(match tree.declarations[index].local("HITCHANCE") {
+            Some(_) => Game::Gothic2,
+            None => Game::Gothic1,
+        })
     }
 
     /// Whether it has what belongs in `Fight.src`, and not in `Gothic.src`.

@@ -7,6 +7,7 @@ use super::compilation::{Compilation, Tactic};
 use super::instances::{Instance, Write};
 use super::sources::{Base, Scope};
 use crate::daedalus::{Assignment, Declaration, Id};
+use crate::gothic::Origins;
 use crate::gothic::content::Content;
 use crate::gothic::models::Models;
 use crate::gothic::schema::{Lookup, Situation, TACTIC_LIMIT};
@@ -16,6 +17,7 @@ pub struct Project {
     pub compilation: Arc<Compilation>,
     pub content: Arc<Content>,
     pub models: Arc<Models>,
+    pub origins: Arc<Origins>,
     /// The first line of a list of content scripts that matches no file.
     pub missing_content: Option<Place>,
     /// The opponent that hits are counted against, if it isn't the hero.
@@ -36,6 +38,7 @@ impl Project {
             compilation,
             content: Arc::default(),
             models: Arc::default(),
+            origins: Arc::default(),
             missing_content: None,
             against: None,
         }

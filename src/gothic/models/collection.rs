@@ -1,7 +1,7 @@
 //! All model scripts of a project. Each is read when it is first asked for.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, OnceLock};
 
@@ -15,7 +15,7 @@ use crate::limits::MODEL_BYTES;
 use crate::text::{Source, file_name, has_extension};
 
 /// Gives a file's text, or what to say after its name.
-type ReadText = dyn Fn() -> Result<Arc<Source>, String> + Send + Sync;
+type ReadText = dyn Fn(&Path) -> Result<Arc<Source>, String> + Send + Sync;
 
 /// An `.mds`, or the `.MSB` that it was compiled to.
 pub struct ModelFile {
@@ -27,7 +27,7 @@ pub struct ModelFile {
 impl ModelFile {
     pub fn new(
         path: PathBuf,
-        read: impl Fn() -> Result<Arc<Source>, String> + Send + Sync + 'static,
+        read: impl Fn(&Path) -> Result<Arc<Source>, String> + Send + Sync + 'static,
     ) -> Self {
         Self {
             path,
@@ -46,7 +46,7 @@ impl ModelFile {
                 "{name} isn't read: the model scripts exceed the limit of {limit} MiB"
             ));
         }
-        let file = (self.read)().map_err(|reason| format!("{name} {reason}"))?;
+        let file = (self.read)(&self.path).map_err(|reason| format!("{name} {reason}"))?;
         bytes_read.fetch_add(file.text().len(), Ordering::Relaxed);
         Ok(ModelScript::new(file))
     }
@@ -64,14 +64,8 @@ pub struct Models {
 }
 
 impl Models {
-    pub fn new(scripts: impl IntoIterator<Item = Arc<ModelScript>>) -> Self {
-        Self::of(scripts.into_iter().map(|script| {
-            ModelFile::new(script.file.path.clone(), move || Ok(script.file.clone()))
-        }))
-    }
-
     /// Of two files with one name, the first counts.
-    pub fn of(files: impl IntoIterator<Item = ModelFile>) -> Self {
+    pub fn new(files: impl IntoIterator<Item = ModelFile>) -> Self {
         let mut models = Self::default();
         for file in files {
             let name = bare_name(&file_name(&file.path));

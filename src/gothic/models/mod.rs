@@ -4,5 +4,5 @@ mod collection;
 mod script;
 mod words;
 
-pub use collection::Models;
+pub use collection::{ModelFile, Models};
 pub use script::{Animation, ModelScript};

@@ -19,7 +19,7 @@ fn open_scripts(snapshot: &Snapshot, root: &Path) -> OpenScripts {
     let saved = saved_content(snapshot, root);
     let mut scripts = Vec::new();
     for (key, buffer) in snapshot.buffers().iter() {
-        if (saved.layout.keys.contains(key) || saved.base.keys.contains(key))
+        if (saved.layout.keys.contains(key) || saved.borrowed.contains(key))
             && let Some(Ok(file)) = snapshot.buffer(&buffer.path)
         {
             scripts.push(content_script(snapshot, &file));

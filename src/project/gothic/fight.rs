@@ -3,11 +3,13 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use super::base::{base_file, read_compiled};
+use super::compiled::read_fight_ai;
 use super::content::content_of;
+use super::install::game_around;
 use super::listed::{fight_script, listed_scripts};
 use super::listed_names::ListedNames;
 use super::lists::{Lists, lists_of};
+use super::partial::{compiled_for_missing, lists_standing_for};
 use crate::db::Snapshot;
 use crate::gothic::engine::Compilation;
 use crate::gothic::{Base, Scope, Sources};
@@ -31,6 +33,20 @@ pub fn compile_listed(snapshot: &Snapshot, root: &Path, settings: &Settings) -> 
             .map(|list| listed_scripts(snapshot, list));
         let listed = listed.unwrap_or_default();
         let mut files = listed.unit_files.clone();
+        if let Some(game) =
+            compiled_for_missing(snapshot, &lists, &listed.layout, &listed.scripts, settings)
+        {
+            let sources = Sources {
+                scope: Scope::Partial,
+                lists: lists_standing_for(&listed.layout, &game.file.path),
+                base: Base::Compiled(game),
+                is_patch: true,
+                scripts: listed.scripts.clone(),
+                ..conditions(&lists, settings)
+            };
+            let compilation = compile_beside_content(snapshot, root, sources);
+            return FightAi { compilation, files };
+        }
         let base = tactics_below(snapshot, &lists, settings, &mut files);
         let is_whole = listed.layout.is_whole()
             && listed.scripts.len() == listed.layout.scripts.len()
@@ -97,7 +113,11 @@ pub fn compile_unlisted(
 }
 
 /// The content is read only if nothing else tells the game.
-fn compile_beside_content(snapshot: &Snapshot, root: &Path, sources: Sources) -> Arc<Compilation> {
+pub(super) fn compile_beside_content(
+    snapshot: &Snapshot,
+    root: &Path,
+    sources: Sources,
+) -> Arc<Compilation> {
     Arc::new(Compilation::new(sources, || {
         content_of(snapshot, root).guess_game()
     }))
@@ -121,14 +141,14 @@ fn tactics_below(
     if lists.fight.is_some() && !lists.is_patch {
         return Base::None;
     }
-    let Some(path) = base_file(snapshot, lists, settings) else {
+    let Some(path) = game_around(snapshot, &lists.root, lists.game, settings).fight_ai else {
         // A patch is whole without the game. A mod of content alone is told what it misses.
         if lists.is_patch {
             return Base::Unknown(None);
         }
         return Base::Unknown(layout_of(snapshot, &lists.root).lists.first().cloned());
     };
-    match read_compiled(snapshot, &path) {
+    match read_fight_ai(snapshot, &path) {
         Ok(script) => Base::Compiled(script),
         Err(reason) => {
             files

@@ -3,12 +3,13 @@
 use std::path::Path;
 use std::sync::Arc;
 
+use super::partial::layout_with_game;
 use crate::db::Snapshot;
 use crate::gothic::FightScript;
 use crate::ide::rules::UNREADABLE_FILE;
 use crate::limits::PROJECT_BYTES;
 use crate::project::settings::settings_for;
-use crate::project::src_walk::{Layout, layout_of};
+use crate::project::src_walk::Layout;
 use crate::project::text::read_text;
 use crate::project::unit_files::UnitFiles;
 use crate::text::{Source, Span};
@@ -26,7 +27,7 @@ pub(super) fn fight_script(snapshot: &Snapshot, file: &Arc<Source>) -> Arc<Fight
 
 pub(super) fn listed_scripts(snapshot: &Snapshot, list: &Path) -> Arc<Listed> {
     snapshot.derive(&[list], |snapshot| {
-        let layout = layout_of(snapshot, list);
+        let layout = layout_with_game(snapshot, list);
         let mut unit_files = UnitFiles::default();
         for list in &layout.lists {
             unit_files.add_settings(&settings_for(snapshot, &list.file.path));

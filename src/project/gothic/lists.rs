@@ -3,12 +3,14 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use super::install::installed_game;
 use crate::db::Snapshot;
 use crate::gothic::schema::Game;
 use crate::project::names::{CONTENT_LIST, FIGHT_LIST, NINJA_FOLDER};
 use crate::text::{PathKey, is_named};
 
-/// A patch has lists for each version of the games. A script that several list belongs to the first here.
+/// A patch has lists for each version of the games. A script that several list belongs to the installed game's,
+/// and else to the first here.
 const NINJA_VERSIONS: [(&str, Game); 4] = [
     ("G2", Game::Gothic2),
     ("G130", Game::Gothic2),
@@ -70,6 +72,10 @@ fn projects_in(snapshot: &Snapshot, folder: &Path) -> Vec<Lists> {
                 game: Some(game),
             });
         }
+    }
+    if projects.len() > 1 {
+        let game = installed_game(snapshot, &projects[0].root);
+        projects.sort_by_key(|lists| game.is_some() && lists.game != game);
     }
     if plain.is_some() && projects.iter().any(|lists| lists.fight == plain) {
         return projects;

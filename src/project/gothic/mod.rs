@@ -1,15 +1,23 @@
 //! Gathers a Gothic project: its Fight-AI scripts, the content beside them, and what both lie over.
 
-mod base;
+mod compiled;
 mod content;
 mod content_cache;
 mod fight;
+mod game_files;
+mod install;
 mod listed;
 mod listed_names;
 mod lists;
 mod models;
+mod origins;
+mod partial;
+mod released;
 mod saved;
 mod whole;
 
+pub use self::game_files::{COMPILED_CONTENT, game_files, is_game_folder};
+pub use self::install::installed_game;
 pub use self::lists::{Lists, projects_above};
+pub use self::released::is_mod_ini;
 pub use self::whole::{compiled_project, listed_project, unlisted_project};

@@ -1,101 +1,245 @@
-//! Gathers a project's content scripts as they are on disk.
+//! Gathers a project's content scripts as they are on disk, over those of the game if the mod needs them.
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::base::{base_content, base_file};
+use rustc_hash::FxHashSet;
+
+use super::compiled::read_content;
+use super::game_files::GameFiles;
+use super::install::game_around;
 use super::lists::{Lists, lists_of};
+use super::partial::layout_with_game;
+use super::released::released_mod;
 use crate::db::Snapshot;
 use crate::gothic::content::{ContentScript, SavedContent};
+use crate::gothic::name_with_archive;
+use crate::ide::words::{count, quote};
 use crate::limits::CONTENT_BYTES;
 use crate::project::settings::settings_for;
 use crate::project::src_walk::{Layout, layout_of};
 use crate::project::text::saved_text;
 use crate::project::unit_files::UnitFiles;
-use crate::text::{PathKey, Place, Source};
+use crate::text::{PathKey, Place, Source, has_extension};
 use crate::vfs::Unreadable;
+
+/// Names that Ninja provides itself.
+const BUILT_IN_PACKAGES: [&str; 2] = ["Ikarus", "LeGo"];
 
 /// The content scripts as they are on disk, so that typing in one doesn't go over all again.
 pub struct Saved {
     pub content: Arc<SavedContent>,
     pub layout: Arc<Layout>,
-    /// The game's own scripts, over which a patch lies.
-    pub base: Arc<Layout>,
+    /// The game's own scripts, over which the mod lies.
+    pub borrowed: FxHashSet<PathKey>,
     pub missing_entry: Option<Place>,
     pub unit_files: UnitFiles,
+    /// Sentences on what was taken from the game, and on what of it can't be read.
+    pub notes: Vec<String>,
 }
 
-/// Names that Ninja provides itself.
-const BUILT_IN_PACKAGES: [&str; 2] = ["Ikarus", "LeGo"];
-
-/// An empty one if there is no list.
-fn layout_or_empty(snapshot: &Snapshot, list: Option<&Path>) -> Arc<Layout> {
-    list.map(|list| layout_of(snapshot, list))
-        .unwrap_or_default()
+/// Scripts in compile order, as they are gathered.
+#[derive(Default)]
+struct Scripts {
+    list: Vec<Arc<ContentScript>>,
+    bytes: usize,
+    unreadable: Vec<(PathBuf, Unreadable)>,
+    is_whole: bool,
 }
 
+/// `root` is a `.src` file, or what a released mod is named by.
 pub(super) fn saved_content(snapshot: &Snapshot, root: &Path) -> Arc<Saved> {
     snapshot.derive(&[root], |snapshot| {
-        let lists = lists_of(snapshot, root);
-        let fight = layout_or_empty(snapshot, lists.fight.as_deref());
-        let layout = layout_or_empty(snapshot, lists.content.as_deref());
-        let base = layout_or_empty(snapshot, base_content_of(snapshot, &lists).as_deref());
-        let mut unit_files = UnitFiles::default();
-        unit_files.unreadable.clone_from(&layout.unreadable);
-        unit_files.problems.extend(layout.refusal.clone());
-        let mut scripts = Vec::with_capacity(base.scripts.len() + layout.scripts.len());
-        let mut bytes = 0;
-        for path in &base.scripts {
-            scripts.extend(
-                saved_text(snapshot, path)
-                    .ok()
-                    .map(|file| content_script(snapshot, &file)),
-            );
-        }
-        for path in layout
-            .scripts
-            .iter()
-            .filter(|path| !fight.keys.contains(&PathKey::new(path)))
-        {
-            if bytes > CONTENT_BYTES {
-                unit_files.unreadable.push((path.clone(), past_the_limit()));
-                break;
-            }
-            unit_files.add_settings(&settings_for(snapshot, path));
-            match saved_text(snapshot, path) {
-                Ok(file) => {
-                    bytes += file.text().len();
-                    scripts.push(content_script(snapshot, &file));
-                }
-                // An open file that was never saved.
-                Err(Unreadable::Absent) => {
-                    scripts.push(Arc::new(ContentScript::new(Source::new(path, ""))))
-                }
-                Err(reason) => unit_files.unreadable.push((path.clone(), reason)),
-            }
-        }
-        let missing_entry = missing_entry(&layout, lists.is_patch);
-        let mut content = SavedContent::new(scripts);
-        let has_game = !lists.is_patch || (!base.scripts.is_empty() && base.is_whole());
-        content.is_whole = has_game && layout.is_whole() && unit_files.unreadable.is_empty();
-        Saved {
-            content: Arc::new(content),
-            layout,
-            base,
-            missing_entry,
-            unit_files,
+        if has_extension(root, "src") {
+            of_sources(snapshot, &lists_of(snapshot, root))
+        } else {
+            of_released(snapshot, root)
         }
     })
 }
 
-fn base_content_of(snapshot: &Snapshot, lists: &Lists) -> Option<PathBuf> {
-    if !lists.is_patch {
-        return None;
+fn of_released(snapshot: &Snapshot, root: &Path) -> Saved {
+    let mut files = released_mod(snapshot, root).files.clone();
+    if files.content.is_some() {
+        files.sources.clear();
     }
-    base_content(
-        snapshot,
-        &base_file(snapshot, lists, &settings_for(snapshot, &lists.root))?,
-    )
+    let game = game_scripts(snapshot, &files);
+    Saved {
+        layout: Arc::default(),
+        borrowed: game
+            .list
+            .iter()
+            .map(|script| &script.file)
+            .filter(|file| !file.is_compiled)
+            .map(|file| file.key.clone())
+            .collect(),
+        missing_entry: None,
+        unit_files: UnitFiles {
+            unreadable: game.unreadable,
+            ..UnitFiles::default()
+        },
+        notes: Vec::new(),
+        content: finish(game.list, game.is_whole),
+    }
+}
+
+fn of_sources(snapshot: &Snapshot, lists: &Lists) -> Saved {
+    let layout_or_empty = |list: &Option<PathBuf>| {
+        list.as_ref()
+            .map(|list| layout_with_game(snapshot, list))
+            .unwrap_or_default()
+    };
+    let (fight, layout) = (
+        layout_or_empty(&lists.fight),
+        layout_or_empty(&lists.content),
+    );
+    let mut unit_files = UnitFiles::default();
+    unit_files.problems.extend(layout.refusal.clone());
+    let mut own = Scripts::default();
+    own.unreadable.clone_from(&layout.unreadable);
+    for path in layout
+        .scripts
+        .iter()
+        .filter(|path| !fight.keys.contains(&PathKey::new(path)))
+    {
+        if !layout.borrowed.contains(&PathKey::new(path)) {
+            unit_files.add_settings(&settings_for(snapshot, path));
+        }
+        if !own.add(snapshot, path) {
+            break;
+        }
+    }
+    let missing = missing_entries(&layout, lists.is_patch);
+    let game = scripts_below(snapshot, lists, &layout, &own, !missing.is_empty());
+
+    let mut borrowed = layout.borrowed.clone();
+    borrowed.extend(game.list.iter().map(|script| script.file.key.clone()));
+    let is_whole = game.is_whole && layout.is_whole() && own.unreadable.is_empty();
+    let is_borrowed =
+        |(path, _): &(PathBuf, Unreadable)| layout.borrowed.contains(&PathKey::new(path));
+    let (lost_borrowed, lost_own): (Vec<_>, _) = own.unreadable.into_iter().partition(is_borrowed);
+    unit_files.unreadable = lost_own;
+    let mut notes = Vec::from_iter(taken_for_missing(&missing, &game));
+    for (path, reason) in game.unreadable.iter().chain(&lost_borrowed) {
+        notes.push(format!("The game's {} {reason}.", name_with_archive(path)));
+    }
+    Saved {
+        content: finish([game.list, own.list].concat(), is_whole),
+        missing_entry: missing.first().copied().cloned(),
+        layout: layout.clone(),
+        borrowed,
+        unit_files,
+        notes,
+    }
+}
+
+/// What a mod lacks, after the game's sources have stood in for those that its list names.
+fn scripts_below(
+    snapshot: &Snapshot,
+    lists: &Lists,
+    layout: &Layout,
+    own: &Scripts,
+    misses_some: bool,
+) -> Scripts {
+    // No game runs without that class, so a mod without it lies over the whole game.
+    let has_class = || own.list.iter().any(|script| script.guess_game().is_some());
+    let game = || {
+        game_around(
+            snapshot,
+            &lists.root,
+            lists.game,
+            &settings_for(snapshot, &lists.root),
+        )
+    };
+    if lists.is_patch {
+        return game_scripts(snapshot, &game());
+    }
+    let mut below = Scripts::default();
+    if !has_class() {
+        let mut files = game();
+        // Those that its list names are taken already, and the others it has left out.
+        if !layout.borrowed.is_empty() {
+            files.sources.clear();
+        }
+        below = game_scripts(snapshot, &files);
+    } else if misses_some {
+        let files = game();
+        let has_whole_sources = files
+            .sources
+            .iter()
+            .any(|list| layout_of(snapshot, list).missing.is_empty());
+        if let Some(path) = files.content.filter(|_| !has_whole_sources) {
+            below.add_compiled(snapshot, &path);
+        }
+    }
+    below.is_whole |= below.list.is_empty() && below.unreadable.is_empty();
+    below
+}
+
+/// Its sources, over its compiled content if they aren't all there.
+fn game_scripts(snapshot: &Snapshot, files: &GameFiles) -> Scripts {
+    let layout = files
+        .sources
+        .first()
+        .map(|list| layout_of(snapshot, list))
+        .unwrap_or_default();
+    let mut scripts = Scripts::default();
+    scripts.unreadable.clone_from(&layout.unreadable);
+    for path in &layout.scripts {
+        if !scripts.add(snapshot, path) {
+            break;
+        }
+    }
+    let has_class = scripts
+        .list
+        .iter()
+        .any(|script| script.guess_game().is_some());
+    scripts.is_whole =
+        !scripts.list.is_empty() && layout.is_whole() && scripts.unreadable.is_empty();
+    if !(has_class && layout.missing.is_empty() && scripts.unreadable.is_empty())
+        && let Some(path) = &files.content
+    {
+        scripts.add_compiled(snapshot, path);
+    }
+    scripts
+}
+
+impl Scripts {
+    /// Tells whether there is room for more.
+    fn add(&mut self, snapshot: &Snapshot, path: &Path) -> bool {
+        if self.bytes > CONTENT_BYTES {
+            self.unreadable.push((path.into(), past_the_limit()));
+            return false;
+        }
+        match saved_text(snapshot, path) {
+            Ok(file) => {
+                self.bytes += file.text().len();
+                self.list.push(content_script(snapshot, &file));
+            }
+            // An open file that was never saved.
+            Err(Unreadable::Absent) => self
+                .list
+                .push(Arc::new(ContentScript::new(Source::new(path, "")))),
+            Err(reason) => self.unreadable.push((path.into(), reason)),
+        }
+        true
+    }
+
+    /// Before all others, so that their declarations replace its.
+    fn add_compiled(&mut self, snapshot: &Snapshot, path: &Path) {
+        let script = read_content(snapshot, path);
+        self.is_whole = script.is_ok();
+        match script {
+            Ok(script) => self.list.insert(0, script),
+            Err(reason) => self.unreadable.push((path.into(), reason)),
+        }
+    }
+}
+
+fn finish(scripts: Vec<Arc<ContentScript>>, is_whole: bool) -> Arc<SavedContent> {
+    let mut content = SavedContent::new(scripts);
+    content.is_whole = is_whole;
+    Arc::new(content)
 }
 
 pub fn content_script(snapshot: &Snapshot, file: &Arc<Source>) -> Arc<ContentScript> {
@@ -109,8 +253,8 @@ fn past_the_limit() -> Unreadable {
     ))
 }
 
-/// The first entry that stands for scripts which aren't there. A wildcard over a folder that is there stands for none.
-fn missing_entry(layout: &Layout, is_patch: bool) -> Option<Place> {
+/// The entries that stand for scripts which aren't there. A wildcard over a folder that is there stands for none.
+fn missing_entries(layout: &Layout, is_patch: bool) -> Vec<&Place> {
     let is_package = |entry: &Place| {
         let name = entry.text().split(['\\', '/']).next().unwrap_or_default();
         is_patch
@@ -121,6 +265,17 @@ fn missing_entry(layout: &Layout, is_patch: bool) -> Option<Place> {
     layout
         .missing
         .iter()
-        .find(|entry| !is_package(entry))
-        .cloned()
+        .filter(|entry| !is_package(entry))
+        .collect()
+}
+
+/// A compiled file doesn't say which scripts it was made from, so a missing one may also be in neither.
+fn taken_for_missing(missing: &[&Place], game: &Scripts) -> Option<String> {
+    let compiled = game.list.first().filter(|script| script.file.is_compiled)?;
+    Some(format!(
+        "The mod doesn't hold {} of its list, such as {}. What it doesn't declare comes from {}.",
+        count(missing.len(), "line"),
+        quote(missing.first()?.text()),
+        name_with_archive(&compiled.file.path)
+    ))
 }

@@ -3,16 +3,25 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use super::base::read_compiled;
+use super::compiled::{read_content, read_fight_ai};
 use super::content::content_of;
-use super::fight::{compile_listed, compile_unlisted};
+use super::fight::{FightAi, compile_beside_content, compile_listed, compile_unlisted};
+use super::game_files::COMPILED_CONTENT;
 use super::models::models_of;
+use super::origins::{files_below, origins_of};
+use super::released::released_mod;
 use super::saved::saved_content;
 use crate::db::Snapshot;
 use crate::gothic::engine::Compilation;
-use crate::gothic::{Project, Sources};
+use crate::gothic::{Base, Origins, Project, Scope, Sources};
+use crate::project::names::COMPILED_FILE;
 use crate::project::settings::{Settings, derive_under};
 use crate::project::unit_files::UnitFiles;
+use crate::text::{has_extension, is_named};
+use crate::vfs::Unreadable;
+
+const NO_SCRIPTS: &str =
+    "holds no scripts, and no game was found that has them. Name the game's folder with --game-dir";
 
 pub fn listed_project(
     snapshot: &Snapshot,
@@ -25,7 +34,6 @@ pub fn listed_project(
     *files = fight.files.clone();
     files.skipped.clone_from(&saved.unit_files.unreadable);
     files.problems.extend_from_slice(&saved.unit_files.problems);
-    files.borrowed = saved.base.clone();
     for settings in &saved.unit_files.settings {
         files.add_settings(settings);
     }
@@ -51,35 +59,106 @@ pub fn unlisted_project(
     }
 }
 
-/// A `FIGHT.DAT` by itself.
+/// A `FIGHT.DAT` by itself, or a mod as it is released.
 pub fn compiled_project(
     snapshot: &Snapshot,
-    path: &Path,
+    root: &Path,
     settings: &Settings,
     files: &mut UnitFiles,
 ) -> Option<Project> {
-    let compiled = derive_under(snapshot, &[path], settings, |snapshot| {
-        read_compiled(snapshot, path).map(|script| {
-            let file = script.file.clone();
-            let sources = Sources {
-                scripts: vec![script],
+    if is_fight_ai(snapshot, root) {
+        let fight = compile_compiled(snapshot, root, Some(root), settings);
+        *files = fight.files.clone();
+        let origins = Origins {
+            given: vec![root.into()],
+            ..Origins::default()
+        };
+        return files.unreadable.is_empty().then(|| Project {
+            origins: Arc::new(origins),
+            ..alone(&fight.compilation, settings)
+        });
+    }
+    let released = released_mod(snapshot, root);
+    files.unreadable.clone_from(&released.unreadable);
+    if !files.unreadable.is_empty() {
+        return None;
+    }
+    let fight = compile_compiled(snapshot, root, released.files.fight_ai.as_deref(), settings);
+    let project = with_content(snapshot, root, &fight.compilation, settings);
+    files.files.clone_from(&fight.files.files);
+    let content = saved_content(snapshot, root);
+    for (path, reason) in content
+        .unit_files
+        .unreadable
+        .iter()
+        .chain(&fight.files.unreadable)
+    {
+        let is_given = released.given.iter().any(|given| path.starts_with(given));
+        let list = if is_given {
+            &mut files.unreadable
+        } else {
+            &mut files.skipped
+        };
+        list.push((path.clone(), reason.clone()));
+    }
+    if project.content.is_empty()
+        && files.files.is_empty()
+        && files.unreadable.is_empty()
+        && files.skipped.is_empty()
+    {
+        files
+            .unreadable
+            .push((root.into(), Unreadable::Damaged(NO_SCRIPTS.into())));
+    }
+    files.unreadable.is_empty().then_some(project)
+}
+
+/// A copy under another name, such as `old.dat`, is told by what it holds.
+fn is_fight_ai(snapshot: &Snapshot, path: &Path) -> bool {
+    if is_named(path, COMPILED_CONTENT) || !has_extension(path, "dat") {
+        return false;
+    }
+    is_named(path, COMPILED_FILE) || read_content(snapshot, path).is_err()
+}
+
+/// `path` is the `FIGHT.DAT` of the mod that `root` stands for.
+fn compile_compiled(
+    snapshot: &Snapshot,
+    root: &Path,
+    path: Option<&Path>,
+    settings: &Settings,
+) -> Arc<FightAi> {
+    derive_under(
+        snapshot,
+        &[root, path.unwrap_or(root)],
+        settings,
+        |snapshot| {
+            let mut files = UnitFiles::default();
+            let mut sources = Sources {
                 game: settings.game,
                 engine: settings.engine,
                 ..Sources::default()
             };
-            (file, Arc::new(Compilation::new(sources, || None)))
-        })
-    });
-    match &*compiled {
-        Ok((file, compilation)) => {
-            files.files.push(file.clone());
-            Some(alone(compilation, settings))
-        }
-        Err(reason) => {
-            files.unreadable.push((path.into(), reason.clone()));
-            None
-        }
-    }
+            if let Some(path) = path {
+                match read_fight_ai(snapshot, path) {
+                    Ok(script) => sources.scripts.push(script),
+                    Err(reason) => files.unreadable.push((path.into(), reason)),
+                }
+            }
+            files
+                .files
+                .extend(sources.scripts.iter().map(|script| script.file.clone()));
+            if sources.scripts.is_empty() {
+                (sources.scope, sources.base) = (Scope::Partial, Base::Unknown(None));
+            }
+            let compilation = if path == Some(root) {
+                Arc::new(Compilation::new(sources, || None))
+            } else {
+                compile_beside_content(snapshot, root, sources)
+            };
+            FightAi { compilation, files }
+        },
+    )
 }
 
 fn with_content(
@@ -91,7 +170,10 @@ fn with_content(
     Project {
         compilation: compilation.clone(),
         content: Arc::new(content_of(snapshot, root)),
-        models: models_of(snapshot, root),
+        models: snapshot.derive(&[root], |snapshot| {
+            models_of(snapshot, root, &files_below(snapshot, root))
+        }),
+        origins: origins_of(snapshot, root),
         missing_content: None,
         against: settings.against.clone(),
     }

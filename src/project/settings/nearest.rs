@@ -17,7 +17,9 @@ pub fn settings_for(snapshot: &Snapshot, path: &Path) -> Arc<Settings> {
 
 fn settings_in(snapshot: &Snapshot, folder: &Path) -> Arc<Settings> {
     let options: &Options = snapshot.options();
-    match snapshot.find(folder, SETTINGS_FILE) {
+    // Settings in an archive could name any folder on disk.
+    let file = snapshot.find(folder, SETTINGS_FILE);
+    match file.filter(|_| snapshot.archive_around(folder).is_none()) {
         Some(path) => {
             log::info!("Reading settings from {}", path.display());
             let saved = || snapshot.decoded(&path, encoding_rs::UTF_8);

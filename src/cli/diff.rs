@@ -105,8 +105,8 @@ pub fn run(options: &Options, console: &mut Console) -> Outcome {
         ),
         Format::Markdown => outline(
             release_notes(&changes),
-            |heading| format!("### {}\n", escape_markdown(heading)),
-            |line| format!("- {}", escape_markdown(line)),
+            |heading| format!("### {}\n", literal(heading)),
+            |line| format!("- {}", literal(line)),
         ),
     };
     if let Some(path) = &options.output {
@@ -117,6 +117,12 @@ pub fn run(options: &Options, console: &mut Console) -> Outcome {
         console.print(output);
     }
     Ok(Status::found_if(!changes.is_empty()))
+}
+
+/// GitHub links `#12` and `@name` even after a backslash. A space without width stops that.
+fn literal(text: &str) -> String {
+    let escaped = escape_markdown(text);
+    escaped.replace('#', "#&#8203;").replace('@', "@&#8203;")
 }
 
 fn between_versions(

@@ -51,6 +51,9 @@ pub fn one_unit(
             ));
         }
         Model::Patch(patch) => {
+            if let Some(note) = patch.about_being_turned_off() {
+                console.note(format_args!("note: {note}"));
+            }
             let earlier = short_list(patch.earlier_mods());
             if !earlier.is_empty() {
                 console.note(format_args!(
@@ -64,6 +67,9 @@ pub fn one_unit(
     for note in origin_notes(&unit) {
         console.note(note);
     }
+    if let Some(note) = unit.model.about_map_changes() {
+        console.note(format_args!("note: {note}"));
+    }
     let errors = unit
         .findings_of_model()
         .filter(|finding| finding.severity == Severity::Error)
@@ -76,6 +82,33 @@ pub fn one_unit(
         ));
     }
     Ok(unit)
+}
+
+/// In a mod manager's folder, the mods are what a user means, and not the original in `backup`.
+fn patch_without_list(
+    folder: &Path,
+    ids: &[&UnitId],
+    console: &mut Console,
+) -> Result<Option<UnitId>, String> {
+    if ids.iter().any(|id| id.root().parent() == Some(folder)) {
+        return Ok(None);
+    }
+    let is_patch_here = |id: &&&UnitId| matches!(id, UnitId::Patch(_)) && id.project() == folder;
+    let patches: Vec<_> = ids.iter().filter(is_patch_here).collect();
+    let names = short_list(patches.iter().map(|id| console.name(id.root())));
+    match patches[..] {
+        [] => Ok(None),
+        [&only] => {
+            console.note(format_args!(
+                "note: there is no Mod List.txt, so this is the only mod, {names}."
+            ));
+            Ok(Some(only.clone()))
+        }
+        _ => Err(format!(
+            "{} has no Mod List.txt, so it is unknown which mods are turned on. Name one: {names}",
+            console.name(folder)
+        )),
+    }
 }
 
 fn only_unit_in(
@@ -111,6 +144,9 @@ fn likeliest(
             console.name(folder)
         ));
     };
+    if let Some(patch) = patch_without_list(folder, &ids, console)? {
+        return Ok(patch);
+    }
     let best: Vec<_> = ids
         .iter()
         .copied()

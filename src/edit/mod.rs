@@ -1,6 +1,7 @@
 //! The one way out: the gate that every edit passes, and the writing of files.
 
 mod gate;
+mod interrupt;
 mod write;
 
 pub use gate::{Editor, FileChange, admit, admit_for, misreading, protection_of};

@@ -8,6 +8,7 @@ use std::path::{Path, PathBuf};
 use tempfile::NamedTempFile;
 
 use super::gate::{READ_ONLY, encode_like, saved_bytes};
+use super::interrupt::without_interruption;
 use crate::db::Snapshot;
 use crate::text::Source;
 
@@ -71,13 +72,13 @@ pub fn write_temporary_page(html: &str) -> Result<PathBuf, String> {
     write().map_err(|error| format!("the page can't be written: {error}"))
 }
 
-/// Keeps the permissions of a file that exists, and its links.
+/// Keeps the permissions of a file that exists, its owner and its links.
 fn write(path: &Path, bytes: &[u8]) -> Result<(), String> {
     let written = match fs::metadata(path) {
         Ok(metadata) if !metadata.is_file() => Err(io::Error::other("it is not a regular file")),
         Ok(metadata) if metadata.permissions().readonly() => return Err(READ_ONLY.into()),
-        Ok(metadata) => replace(path, &metadata, bytes),
-        Err(_) => create(path, bytes),
+        Ok(metadata) => without_interruption(|| replace(path, &metadata, bytes)),
+        Err(_) => without_interruption(|| create(path, bytes)),
     };
     written.map_err(|error| match error.kind() {
         io::ErrorKind::NotFound => "can't be written: there is no such folder".into(),
@@ -103,14 +104,8 @@ fn create(path: &Path, bytes: &[u8]) -> io::Result<()> {
 fn replace(path: &Path, metadata: &fs::Metadata, bytes: &[u8]) -> io::Result<()> {
     let path = dunce::canonicalize(path)?;
     let draft = draft(&path, bytes)?;
-    if link_count(&path)? > 1 {
+    if link_count(&path)? > 1 || give_to_owner(draft.as_file(), metadata).is_err() {
         return overwrite(&path, bytes, draft);
-    }
-    #[cfg(unix)]
-    {
-        use std::os::unix::fs::{MetadataExt, fchown};
-        // Only root may give a file away, and only root would otherwise take one.
-        _ = fchown(draft.as_file(), Some(metadata.uid()), Some(metadata.gid()));
     }
     draft.as_file().set_permissions(metadata.permissions())?;
     draft.persist(&path)?;
@@ -118,6 +113,7 @@ fn replace(path: &Path, metadata: &fs::Metadata, bytes: &[u8]) -> io::Result<()>
 }
 
 /// A file with several names has to be written in place, or the other names would keep the old text.
+/// So has another user's file, which would become ours.
 /// If that fails half-way, the draft stays.
 fn overwrite(path: &Path, bytes: &[u8], draft: NamedTempFile) -> io::Result<()> {
     let mut file = fs::OpenOptions::new().write(true).open(path)?;
@@ -132,6 +128,24 @@ fn overwrite(path: &Path, bytes: &[u8], draft: NamedTempFile) -> io::Result<()> 
         "{error}. Its whole text is in {}",
         kept.display()
     )))
+}
+
+/// Only root may give a file to another user.
+#[cfg(unix)]
+fn give_to_owner(draft: &fs::File, old: &fs::Metadata) -> io::Result<()> {
+    use std::os::unix::fs::{MetadataExt, fchown};
+    let new = draft.metadata()?;
+    // Some file systems refuse even a change to what is there already.
+    if (new.uid(), new.gid()) == (old.uid(), old.gid()) {
+        return Ok(());
+    }
+    fchown(draft, Some(old.uid()), Some(old.gid()))
+}
+
+/// Who may use a file is mostly taken from its folder there.
+#[cfg(windows)]
+fn give_to_owner(_: &fs::File, _: &fs::Metadata) -> io::Result<()> {
+    Ok(())
 }
 
 #[cfg(unix)]

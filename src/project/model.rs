@@ -80,6 +80,16 @@ impl Model {
         }
     }
 
+    /// A sentence, if a Redguard mod changes maps.
+    pub fn about_map_changes(&self) -> Option<String> {
+        let combat = match self {
+            Self::Patch(patch) => return patch.about_map_changes(),
+            Self::Mods(mods) => return mods.about_map_changes(),
+            _ => self.combat()?,
+        };
+        combat.mods.about_map_changes()
+    }
+
     pub fn project(&self) -> Option<&Project> {
         match self {
             Self::Fight(project) => Some(project),

@@ -8,6 +8,7 @@ pub const SETTINGS_FILE: &str = "combat-ls.toml";
 pub const COMBAT_FILE: &str = "COMBAT.INI";
 pub const PATCH_FILE: &str = "INI Changes.txt";
 pub const VOICE_PATCH_FILE: &str = "RTX Changes.txt";
+pub const MAP_PATCH_FILE: &str = "Map Changes.txt";
 pub const MOD_LIST_FILE: &str = "Mod List.txt";
 pub const MANAGER_SETTINGS_FILE: &str = "Settings.txt";
 pub const MODS_FOLDER: &str = "Mods";

@@ -6,7 +6,8 @@ use crate::text::Span;
 
 pub struct Cutoff {
     pub table: Table,
-    /// The header of the section that ends the scan or, if that is absent, of the first one lost.
+    /// The header of the section that ends the scan, or where that is misspelt or deleted.
+    /// If the file has no trace of that section, the header of the first one lost.
     pub header: Span,
     /// "[attack10] has neither `type` nor `damage`".
     pub reason: String,
@@ -16,18 +17,31 @@ pub struct Cutoff {
     pub lost: Vec<i32>,
 }
 
+/// What the text has of a section.
+#[derive(Clone, Copy)]
+pub(super) enum Attempt {
+    /// Its header, or a line that is meant as that.
+    Header(Span),
+    /// Only its lines, of which this starts the first.
+    Deleted(Span),
+}
+
 impl Cutoff {
     /// The scan of `table` stops at the number `end`, and leaves the sections `lost` behind. Nothing if there are none.
-    /// `attempt` is the header of `end`, or the line that is meant as that.
+    /// `attempt` is for the section `end`.
     pub(super) fn new(
         table: Table,
         end: i32,
         lost: &[(i32, &Section)],
-        attempt: Option<Span>,
+        attempt: Option<Attempt>,
     ) -> Option<Self> {
         let (id, &(number, first_lost)) = (table.id(end), lost.first()?);
         let last_read = (number == end).then_some(first_lost);
         let (reason, advice) = match (last_read, table) {
+            (None, _) if matches!(attempt, Some(Attempt::Deleted(_))) => (
+                format!("there is no [{id}]"),
+                "Its lines are there, so put their header back.".into(),
+            ),
             (None, _) if attempt.is_some() => {
                 (format!("there is no [{id}]"), "Correct its header.".into())
             }
@@ -53,7 +67,10 @@ impl Cutoff {
         };
         Some(Self {
             table,
-            header: first_lost.header.span,
+            header: match attempt {
+                Some(Attempt::Header(span) | Attempt::Deleted(span)) => span,
+                None => first_lost.header.span,
+            },
             reason,
             advice,
             lost: lost.iter().map(|&(number, _)| number).collect(),

@@ -4,10 +4,10 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::cutoff::Cutoff;
-use super::game::{GameData, Lines, Placed};
+use super::cutoff::{Attempt, Cutoff};
+use super::game::{GameData, ModData, Placed};
 use super::index::Index;
-use super::lost_header::LostHeader;
+use super::lost_header::{DeletedHeader, LostHeader};
 use super::schema::*;
 use super::syntax::{Ini, Section};
 use crate::ide::{Allow, find_allows};
@@ -16,8 +16,9 @@ use crate::text::{Place, Source, Span};
 pub struct Combat {
     pub ini: Arc<Ini>,
     pub game: Arc<GameData>,
-    /// The voice lines that mods add to ENGLISH.RTX or change there.
-    pub(super) mod_lines: Arc<Lines>,
+    pub mods: Arc<ModData>,
+    /// The mod that is applied here, though `Mod List.txt` turns it off.
+    pub(super) turned_off_mod: Option<String>,
     pub(super) allows: Vec<Allow>,
     /// The text is only part of a file, so nothing can be said about what loads.
     pub(super) is_fragment: bool,
@@ -30,6 +31,9 @@ pub struct Combat {
     near_misses: FxHashMap<SectionId, usize>,
     /// The first line that is meant as each header, but is no header at all.
     mistyped_headers: FxHashMap<SectionId, LostHeader>,
+    /// In file order, and at most one for each name.
+    deleted_headers: Vec<DeletedHeader>,
+    deleted_by_name: FxHashMap<SectionId, usize>,
     /// For each table, the lowest number that doesn't load.
     ends: [i32; 3],
     cutoffs: [Option<Cutoff>; 2],
@@ -86,7 +90,8 @@ impl Combat {
         let mut combat = Self {
             ini,
             game,
-            mod_lines: Arc::default(),
+            mods: Arc::default(),
+            turned_off_mod: None,
             allows,
             is_fragment: false,
             patch_lines: Vec::new(),
@@ -94,16 +99,37 @@ impl Combat {
             index,
             near_misses,
             mistyped_headers,
+            deleted_headers: Vec::new(),
+            deleted_by_name: FxHashMap::default(),
             ends: [0; 3],
             cutoffs: [None, None],
             combos: FxHashMap::default(),
         };
+        combat.find_deleted_headers();
         combat.load();
         combat
     }
 
-    pub fn with_lines(self, mod_lines: Arc<Lines>) -> Self {
-        Self { mod_lines, ..self }
+    pub fn with_mods(self, mods: Arc<ModData>) -> Self {
+        Self { mods, ..self }
+    }
+
+    fn find_deleted_headers(&mut self) {
+        let ini = self.ini.clone();
+        let first = ini.deleted_first_header(|id| self.attempt(id).is_none());
+        self.add_deleted_header(first);
+        for position in 0..ini.sections.len() {
+            let header = ini.deleted_header(position, |id| self.attempt(id).is_none());
+            self.add_deleted_header(header);
+        }
+    }
+
+    fn add_deleted_header(&mut self, header: Option<DeletedHeader>) {
+        if let Some(header) = header {
+            self.deleted_by_name
+                .insert(header.meant, self.deleted_headers.len());
+            self.deleted_headers.push(header);
+        }
     }
 
     fn load(&mut self) {
@@ -114,8 +140,12 @@ impl Combat {
             };
             let end = (0..).take_while(passes).count() as i32;
             let lost = &self.numbered(table)[end as usize..];
-            self.cutoffs[table as usize] =
-                Cutoff::new(table, end, lost, self.attempt(table.id(end)));
+            let id = table.id(end);
+            let attempt = match self.deleted_header(id) {
+                Some(header) => Some(Attempt::Deleted(header.first_key)),
+                None => self.attempt(id).map(Attempt::Header),
+            };
+            self.cutoffs[table as usize] = Cutoff::new(table, end, lost, attempt);
             self.ends[table as usize] = end;
         }
         self.ends[Table::Taunt as usize] = self
@@ -175,17 +205,30 @@ impl Combat {
         self.mistyped_headers.get(&id).map(|header| header.span)
     }
 
-    /// The header of this section, or else the line that is meant as that.
+    /// Lines that would be this absent section, if they had their header.
+    pub(super) fn deleted_header(&self, id: SectionId) -> Option<&DeletedHeader> {
+        Some(&self.deleted_headers[*self.deleted_by_name.get(&id)?])
+    }
+
+    /// The header that is missing somewhere in `span`.
+    pub(super) fn header_deleted_in(&self, span: Span) -> Option<&DeletedHeader> {
+        let all = &self.deleted_headers;
+        let next = all.get(all.partition_point(|header| header.first_key.start < span.start))?;
+        span.touches(next.first_key.start).then_some(next)
+    }
+
+    /// The header of this section, or else the line that is meant as that or that has lost it.
     pub fn attempt(&self, id: SectionId) -> Option<Span> {
         let section = self.section(id).or(self.near_miss(id));
         section
             .map(|section| section.header.span)
             .or(self.mistyped_header(id))
+            .or(self.deleted_header(id).map(|header| header.first_key))
     }
 
     /// Whether the text tries to have this absent section.
     pub fn is_attempted(&self, id: SectionId) -> bool {
-        self.near_miss(id).is_some() || self.mistyped_header(id).is_some()
+        self.section(id).is_none() && self.attempt(id).is_some()
     }
 
     /// The lowest number that doesn't load: the scan's cutoff, or `max_taunts`.
@@ -293,7 +336,8 @@ impl Combat {
     pub fn subtitle(&self, label: &str) -> Option<&str> {
         let label = label.to_ascii_lowercase();
         let in_game = || self.game.lines.as_ref()?.get(&label);
-        self.mod_lines
+        self.mods
+            .lines
             .get(&label)
             .or_else(in_game)
             .map(String::as_str)
@@ -302,8 +346,8 @@ impl Combat {
     /// Every known label, with its subtitle.
     pub fn voice_lines(&self) -> impl Iterator<Item = (&String, &String)> {
         let in_game = self.game.lines.as_deref().into_iter().flatten();
-        let unchanged = in_game.filter(|(label, _)| !self.mod_lines.contains_key(*label));
-        self.mod_lines.iter().chain(unchanged)
+        let unchanged = in_game.filter(|(label, _)| !self.mods.lines.contains_key(*label));
+        self.mods.lines.iter().chain(unchanged)
     }
 
     /// A taunt's label as the engine keeps it.

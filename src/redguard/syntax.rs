@@ -266,6 +266,14 @@ pub fn parse_line(text: &str, line: Span) -> (Code, Option<Span>) {
     (Code::Entry(entry), comment)
 }
 
+/// Nothing unless the line is `key = value`.
+pub fn entry_at(text: &str, line: Span) -> Option<Entry> {
+    match parse_line(text, line).0 {
+        Code::Entry(entry) if entry.form != Form::NoEquals => Some(entry),
+        _ => None,
+    }
+}
+
 fn parse_number(value: &str) -> (i32, Form) {
     if let Ok(number) = value.parse() {
         return (number, Form::Number);

@@ -189,7 +189,7 @@ fn users_text_stays_text() {
     expect![[r####"
         ### Voice lines
 
-        - Line 0 of Cyrus is now \<b\>\* "\[a\](http\://b) # c" instead of abcd.
+        - Line 0 of Cyrus is now \<b\>\* "\[a\](http\://b) #&#8203; c" instead of abcd.
         - Line 7 of Cyrus is now \<U+001B\>\[2J instead of efgh.
     "####]]
     .assert_eq(&diff(&folder, "markdown").exits(1).stdout);
@@ -494,4 +494,17 @@ fn the_output_never_takes_the_place_of_a_mod() {
         assert_has(&run.stderr, &[reason]);
         assert_eq!(folder.read(path), text);
     }
+}
+
+#[test]
+fn release_notes_link_to_no_issue_and_no_user() {
+    let taunt = |label| format!("[misc]\nmax_taunts=1\n[taunt00]\ntype=0\nrtx_label={label}\n");
+    let folder = Folder::new(&[
+        ("a/COMBAT.INI", &taunt("#12")),
+        ("b/COMBAT.INI", &taunt("@bob")),
+    ]);
+    let notes = folder
+        .run(&["diff", "a", "b", "--format", "markdown"])
+        .stdout;
+    assert_has(&notes, &["#&#8203;12", "@&#8203;bob"]);
 }

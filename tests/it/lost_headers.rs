@@ -49,8 +49,8 @@ fn an_unsafe_fix_restores_a_mistyped_header() {
         for first in FIRSTS {
             let folder = with_header(first, header);
             let mut rules = folder.rules();
-            rules.retain(|rule| rule != "combo-past-cutoff");
-            assert_eq!(rules, ["malformed-line", "scan-cutoff"], "{header}");
+            rules.retain(|rule| rule != "combo-past-cutoff" && rule != "unloaded-section");
+            assert_eq!(rules, ["scan-cutoff", "malformed-line"], "{header}");
             folder.run(&["check", "--fix", "--unsafe-fixes"]).exits(0);
             assert_eq!(folder.read(INI), with_header(first, "[attack01]").read(INI));
         }
@@ -100,4 +100,70 @@ fn in_a_patch_both_sections_keep_their_values() {
         folder.run(&["check", "--fix", "--unsafe-fixes"]);
         assert_eq!(folder.read(path), patch(fixed));
     }
+}
+
+#[test]
+fn a_deleted_header_is_put_back() {
+    for header in ["", ";[attack01]", "# [attack01]"] {
+        for first in FIRSTS {
+            let whole = ini(&format!(
+                "[attack00]\n{first}\n\n[attack01]\ntype=0\ndamage=50\n...\n[attack02]\n...\n"
+            ));
+            let line = if header.is_empty() {
+                String::new()
+            } else {
+                format!("{header}\n")
+            };
+            let folder = Folder::new(&[(INI, &whole.replace("[attack01]\n", &line))]);
+            assert_has(
+                &folder.run(&["check"]).stdout,
+                &["Put the header [attack01] back"],
+            );
+            folder.run(&["check", "--fix", "--unsafe-fixes"]).exits(0);
+            assert_eq!(folder.read(INI), whole, "{header:?}");
+        }
+    }
+}
+
+#[test]
+fn any_header_of_a_full_file_is_put_back_in_an_editor() {
+    let folder = Folder::fixture("redguard/clean");
+    let whole = folder.read(INI);
+    let mut client = Client::start(&folder);
+    client.open(INI);
+    for name in [
+        "misc", "attack00", "attack09", "attack30", "attack88", "defend00", "defend04", "taunt00",
+        "taunt01",
+    ] {
+        let start = whole.find(&format!("\n[{name}]")).unwrap() + 1;
+        let end = start + whole[start..].find('\n').unwrap() + 1;
+        let text = format!("{}{}", &whole[..start], &whole[end..]);
+        client.change(INI, &text, serde_json::json!([{"text": text}]));
+        let at = position(&text, start);
+        let range = serde_json::json!({"start": at, "end": at});
+        let params = serde_json::json!({"textDocument": {"uri": client.uri(INI)}, "range": range, "context": {"diagnostics": []}});
+        let actions = client.request("textDocument/codeAction", params);
+        let title = format!("Put the header [{name}] back");
+        let fix = items(&actions)
+            .iter()
+            .find(|action| action["title"] == title);
+        let fix = fix.unwrap_or_else(|| panic!("no {title} in {actions}"));
+        assert!(client.applied(&fix["edit"])[INI] == whole, "{name}");
+    }
+}
+
+#[test]
+fn the_error_is_on_the_misspelt_header() {
+    let folder = with_header(FIRSTS[0], "[atack01]");
+    let line = folder
+        .read(INI)
+        .lines()
+        .position(|line| line == "[atack01]")
+        .unwrap()
+        + 1;
+    let findings = folder.findings();
+    let error = items(&findings)
+        .iter()
+        .find(|finding| finding["severity"] == "error");
+    assert_eq!(error.unwrap()["line"], line);
 }

@@ -41,3 +41,4 @@ mod tutorial;
 mod whole_mods;
 mod without_editor;
 mod writes;
+mod writing_patches;

@@ -300,7 +300,7 @@ fn a_mods_own_voice_lines_are_known() {
     );
 
     folder.write(LIST, "false\tGuard Kick\ntrue\tKick Combo\n");
-    assert!(rules_of(&folder, KICK).is_empty());
+    assert_eq!(rules_of(&folder, KICK), ["unused-attack"]);
     assert_eq!(rules_of(&folder, ADD_ON), ["unknown-label"]);
 }
 

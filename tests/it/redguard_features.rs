@@ -417,7 +417,7 @@ fn a_copy_takes_the_next_free_number_and_loads() {
 }
 
 #[test]
-fn no_copy_is_offered_that_would_not_load() {
+fn no_copy_is_made_that_would_not_load() {
     for rest in [
         "[attack01]\narc=1",
         "[atack01]\n...",
@@ -425,7 +425,8 @@ fn no_copy_is_offered_that_would_not_load() {
     ] {
         let folder = Folder::new(&[(INI, &ini(&format!("[attack00]\n...\n{rest}")))]);
         let actions = opened(&folder).ask("codeAction", INI, "[attack00");
-        assert!(!actions.to_string().contains("Copy"), "{rest}");
+        assert_has(&actions.to_string(), &["Copy", "Fix that first"]);
+        assert!(actions[0]["edit"].is_null(), "{rest}");
     }
 }
 

@@ -55,6 +55,10 @@ fn a_mistake_stays_with_its_patch_when_a_later_one_changes_the_section() {
             "A:2 warning missing-field",
         ),
         (
+            ["[attack03]\nforce=1", "[attack03]\ndamage=1"],
+            "A:2 warning missing-field",
+        ),
+        (
             ["[attack04]\n...\n", "[attack04]\nelevation=1"],
             "A:2 error scan-cutoff",
         ),

@@ -437,3 +437,62 @@ fn every_edit_changes_only_what_it_should_in_any_encoding() {
         "{taken:?} taken, {refused:?} refused"
     );
 }
+
+#[cfg(unix)]
+#[test]
+fn ctrl_c_leaves_no_temporary_file() {
+    use std::os::unix::process::ExitStatusExt;
+    const UNTIDY: &str = " [attack00]\n";
+    let mut interrupted = 0;
+    for _ in 0..5 {
+        let folder = Folder::new(&[]);
+        for number in 100..700 {
+            folder.write(&format!("{number}/COMBAT.INI"), UNTIDY);
+        }
+        let before = folder.files();
+        let mut command = folder.command(BINARY);
+        let mut child = command
+            .arg("fmt")
+            .stderr(std::process::Stdio::null())
+            .spawn()
+            .unwrap();
+        while folder.read("100/COMBAT.INI") == UNTIDY && child.try_wait().unwrap().is_none() {
+            std::thread::sleep(std::time::Duration::from_millis(1));
+        }
+        Run::of(
+            folder
+                .command("sh")
+                .args(["-c", &format!("kill -INT {}", child.id())]),
+        );
+        interrupted += usize::from(child.wait().unwrap().signal() == Some(2));
+        assert_eq!(folder.files(), before);
+    }
+    assert!(interrupted > 0);
+}
+
+#[cfg(unix)]
+#[test]
+#[ignore = "needs root, to act as two users"]
+fn another_users_file_keeps_its_owner() {
+    use std::os::unix::fs::{MetadataExt, PermissionsExt, chown};
+    use std::os::unix::process::CommandExt;
+    let folder = Folder::new(&[("COMBAT.INI", " [attack00]\n")]);
+    // The other user may not be allowed into the build folder.
+    std::fs::copy(BINARY, folder.path("program")).unwrap();
+    chown(folder.path("COMBAT.INI"), Some(1234), Some(1234)).expect("this test runs as root");
+    for (path, mode) in [("", 0o777), ("COMBAT.INI", 0o666)] {
+        std::fs::set_permissions(folder.path(path), PermissionsExt::from_mode(mode)).unwrap();
+    }
+    Run::of(
+        folder
+            .command("sh")
+            .args(["-c", "./program fmt"])
+            .uid(4321)
+            .gid(4321),
+    )
+    .exits(0);
+    assert_eq!(folder.read("COMBAT.INI"), "[attack00]\n");
+    let metadata = std::fs::metadata(folder.path("COMBAT.INI")).unwrap();
+    assert_eq!((metadata.uid(), metadata.gid()), (1234, 1234));
+    assert_eq!(folder.files(), ["COMBAT.INI", "program"]);
+}

@@ -6,17 +6,17 @@ use std::sync::Arc;
 use encoding_rs::Encoding;
 
 use crate::db::Snapshot;
-use crate::project::names::VOICE_PATCH_FILE;
+use crate::project::names::{MAP_PATCH_FILE, VOICE_PATCH_FILE};
 use crate::project::text::read_text;
-use crate::redguard::game::{Lines, changed_lines};
+use crate::redguard::game::{ModData, changed_lines};
 use crate::redguard::patch::PatchFile;
 use crate::redguard::syntax::Ini;
-use crate::text::Source;
+use crate::text::{Source, file_name};
 use crate::vfs::Unreadable;
 
-/// What some mods' `RTX Changes.txt` say together.
-struct VoiceLines {
-    lines: Arc<Lines>,
+/// What some mods have beside their patches.
+struct OtherFiles {
+    data: Arc<ModData>,
     unreadable: Vec<(PathBuf, Unreadable)>,
 }
 
@@ -48,27 +48,30 @@ pub fn has_byte_order_mark(snapshot: &Snapshot, path: &Path) -> bool {
 }
 
 /// The files that can't be read are added to `skipped`.
-pub fn mod_lines(
+pub fn mod_data(
     snapshot: &Snapshot,
     mod_folders: &[&Path],
     skipped: &mut Vec<(PathBuf, Unreadable)>,
-) -> Arc<Lines> {
-    let voice = snapshot.derive(mod_folders, |snapshot| {
-        let (mut lines, mut unreadable) = (Lines::new(), Vec::new());
+) -> Arc<ModData> {
+    let found = snapshot.derive(mod_folders, |snapshot| {
+        let (mut data, mut unreadable) = (ModData::default(), Vec::new());
         for folder in mod_folders {
+            if snapshot.find(folder, MAP_PATCH_FILE).is_some() {
+                data.map_changers.push(file_name(folder).into());
+            }
             let Some(path) = snapshot.find(folder, VOICE_PATCH_FILE) else {
                 continue;
             };
             match read_text(snapshot, &path) {
-                Ok(file) => lines.extend(changed_lines(file.text())),
+                Ok(file) => data.lines.extend(changed_lines(file.text())),
                 Err(reason) => unreadable.push((path, reason)),
             }
         }
-        VoiceLines {
-            lines: Arc::new(lines),
+        OtherFiles {
+            data: Arc::new(data),
             unreadable,
         }
     });
-    skipped.extend_from_slice(&voice.unreadable);
-    voice.lines.clone()
+    skipped.extend_from_slice(&found.unreadable);
+    found.data.clone()
 }

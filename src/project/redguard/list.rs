@@ -5,12 +5,13 @@ use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::files::has_byte_order_mark;
 use super::game::spellings_of;
 use crate::db::Snapshot;
 use crate::project::names::{MOD_LIST_FILE, MODS_FOLDER, manager_above};
 use crate::project::text::read_text;
 use crate::redguard::patch::{Listed, ModList};
-use crate::text::PathKey;
+use crate::text::{PathKey, file_name};
 use crate::vfs::Unreadable;
 
 pub struct ListedFolders {
@@ -27,7 +28,10 @@ pub fn list_above(snapshot: &Snapshot, mod_folder: &Path) -> Option<PathBuf> {
 
 pub fn read_listing(snapshot: &Snapshot, path: &Path) -> Result<Arc<ListedFolders>, Unreadable> {
     let listing = snapshot.derive(&[path], |snapshot| {
-        let mut list = ModList::parse(read_text(snapshot, path)?);
+        let mut list = ModList::parse(
+            read_text(snapshot, path)?,
+            has_byte_order_mark(snapshot, path),
+        );
         find_folders(snapshot, &mut list);
         Ok(Arc::new(ListedFolders::new(list)))
     });
@@ -47,6 +51,16 @@ fn find_folders(snapshot: &Snapshot, list: &mut ModList) {
     for listed in &mut list.mods {
         let spellings = spellings_of(snapshot, &file.path, &file[listed.name]);
         listed.folder = spellings.iter().find_map(|name| listing.path_of(name));
+    }
+    let named: FxHashSet<_> = list
+        .mods
+        .iter()
+        .filter_map(|listed| listed.folder.as_ref())
+        .collect();
+    for entry in &listing.entries {
+        if entry.is_folder && !named.contains(&entry.path) {
+            list.unlisted.push(file_name(&entry.path).into());
+        }
     }
 }
 

@@ -7,7 +7,7 @@ mod stack;
 
 use std::path::Path;
 
-use self::files::{mod_lines, parse_ini};
+use self::files::{mod_data, parse_ini};
 use self::game::{game_data, game_folder_of};
 use self::list::{list_above, read_listing};
 use self::stack::{StackOrigin, Which};
@@ -26,8 +26,8 @@ pub fn load_combat(
     let ini = parse_ini(snapshot, &unit_files.read(snapshot, path)?);
     let game_folder = game_folder_of(snapshot, path, settings);
     let game = game_data(snapshot, Some(path), game_folder.as_deref(), settings);
-    let lines = mod_lines(snapshot, &[path.parent()?], &mut unit_files.skipped);
-    Some(Combat::of(ini, game).with_lines(lines))
+    let mods = mod_data(snapshot, &[path.parent()?], &mut unit_files.skipped);
+    Some(Combat::of(ini, game).with_mods(mods))
 }
 
 /// Within the mods that the manager's list turns on, or else over the original alone.

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::files::{mod_lines, parse_ini, read_patch};
+use super::files::{mod_data, parse_ini, read_patch};
 use super::game::{game_data, game_folder_of};
 use super::list::read_listing;
 use crate::db::Snapshot;
@@ -153,7 +153,7 @@ impl<'a> StackOrigin<'a> {
                 self.game_folder.as_deref(),
                 self.settings,
             ),
-            mod_lines: mod_lines(snapshot, &folders, &mut skipped),
+            mods: mod_data(snapshot, &folders, &mut skipped),
         };
         if let Some(path) = original {
             match read_text(snapshot, path) {

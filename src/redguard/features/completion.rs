@@ -1,81 +1,119 @@
+//! Keys, values and whole new sections.
+
 use super::describe;
 use super::hover::value_card;
 use crate::ide::{Card, Completion, Kind, Snippet};
 use crate::redguard::Combat;
-use crate::redguard::rules::edits;
 use crate::redguard::schema::*;
 use crate::redguard::syntax::{Code, Form, Section, parse_line};
-use crate::text::Span;
+use crate::text::{Source, Span};
 
-pub fn completions(combat: &Combat, offset: usize) -> Vec<Completion> {
-    let (code, comment) = parse_line(combat.file().text(), combat.file().line(offset));
-    if comment.is_some_and(|comment| comment.start < offset) {
-        return Vec::new();
+/// Where completion is asked for: in a COMBAT.INI, or in a patch to one.
+pub struct Cursor<'a> {
+    pub file: &'a Source,
+    pub offset: usize,
+    /// The section that the cursor's line belongs to.
+    pub section: Option<&'a Section>,
+    /// `=`, with the blanks that the file has around it.
+    pub equals: &'a str,
+}
+
+impl Cursor<'_> {
+    /// The text that a header would replace. Nothing unless one can be written here.
+    pub fn room_for_header(&self) -> Option<Span> {
+        let here = Span::at(self.offset);
+        let is_begun =
+            |section: &Section| section.entries().next().is_none() && section.id().is_none();
+        match self.code()? {
+            Code::Nothing => Some(here),
+            Code::Header(header) if self.section.is_none_or(is_begun) => {
+                Some(header.span.cover(here))
+            }
+            Code::Entry(entry) if entry.form == Form::NoEquals => Some(entry.key.cover(here)),
+            _ => None,
+        }
     }
-    let section = combat.ini.section_at(offset);
-    let here = Span::at(offset);
-    match code {
-        Code::Nothing => keys(combat, section, here, true)
-            .into_iter()
-            .chain(sections(combat, here))
-            .collect(),
-        Code::Header(header)
-            if section.is_some_and(|section| {
-                section.entries().next().is_none() && section.id().is_none()
-            }) =>
-        {
-            sections(combat, header.span.cover(here))
-        }
-        Code::Header(_) => Vec::new(),
-        Code::Entry(entry) if entry.form == Form::NoEquals => {
-            let word = entry.key.cover(here);
-            keys(combat, section, word, true)
-                .into_iter()
-                .chain(sections(combat, word))
-                .collect()
-        }
-        Code::Entry(entry) if offset <= entry.key.end => {
-            keys(combat, section, entry.key.cover(here), false)
-        }
-        Code::Entry(entry) if combat.text(Span::new(entry.key.end, offset)).contains('=') => {
-            let is_key = |field: &&Field| field.key.eq_ignore_ascii_case(combat.text(entry.key));
-            let field = section.and_then(|section| section.known_fields().iter().find(is_key));
-            let span = if entry.value.is_empty() {
-                here
-            } else {
-                entry.value.cover(here)
-            };
-            field.map_or_else(Vec::new, |field| values(combat, field, span))
-        }
-        Code::Entry(_) => Vec::new(),
+
+    /// Nothing within a comment.
+    fn code(&self) -> Option<Code> {
+        let (code, comment) = parse_line(self.file.text(), self.file.line(self.offset));
+        comment
+            .is_none_or(|comment| comment.start >= self.offset)
+            .then_some(code)
+    }
+
+    /// What editors match a header against. It has the bracket only if that is typed.
+    pub fn header_filter(&self, span: Span, id: SectionId, words: &str) -> String {
+        let bracket = if self.file[span].starts_with('[') {
+            "["
+        } else {
+            ""
+        };
+        format!("{bracket}{id}] {words}")
     }
 }
 
+pub fn completions(combat: &Combat, cursor: &Cursor) -> Vec<Completion> {
+    let mut items = within_section(combat, cursor).unwrap_or_default();
+    if let Some(span) = cursor.room_for_header() {
+        items.extend(new_sections(combat, cursor, span));
+    }
+    items
+}
+
+fn within_section(combat: &Combat, cursor: &Cursor) -> Option<Vec<Completion>> {
+    let (section, file, here) = (cursor.section?, cursor.file, Span::at(cursor.offset));
+    let entry = match cursor.code()? {
+        Code::Nothing => return Some(keys(combat, section, here, "", cursor.equals)),
+        Code::Header(_) => return None,
+        Code::Entry(entry) => entry,
+    };
+    if entry.form == Form::NoEquals {
+        return Some(keys(
+            combat,
+            section,
+            entry.key.cover(here),
+            "",
+            cursor.equals,
+        ));
+    }
+    let key = &file[entry.key];
+    if cursor.offset <= entry.key.end {
+        return Some(keys(combat, section, entry.key.cover(here), key, ""));
+    }
+    if !file[Span::new(entry.key.end, cursor.offset)].contains('=') {
+        return None;
+    }
+    let mut fields = section.known_fields().iter();
+    let field = fields.find(|field| field.key.eq_ignore_ascii_case(key))?;
+    let span = if entry.value.is_empty() {
+        here
+    } else {
+        entry.value.cover(here)
+    };
+    Some(values(combat, field, span, &file[span]))
+}
+
+/// `written` is the key of the entry that the cursor is in. Such an entry needs no `equals`.
 fn keys(
     combat: &Combat,
-    section: Option<&Section>,
+    section: &Section,
     span: Span,
-    needs_equals: bool,
+    written: &str,
+    equals: &str,
 ) -> Vec<Completion> {
-    let Some(section) = section else {
-        return Vec::new();
-    };
     // A patch also sets keys that its original has.
+    let author = combat.author(section.header.span);
     let is_set = |field: &Field| {
-        section.entry(field.key).is_some_and(|entry| {
-            !span.contains(entry.key) && combat.author(entry.key) == combat.author(span)
-        })
+        let entry = section.entry(field.key);
+        entry.is_some_and(|entry| combat.author(entry.key) == author)
+            && !field.key.eq_ignore_ascii_case(written)
     };
     let is_valid = |field: &Field| section.filled(TYPE).is_none() || field.fits(section.is_combo());
-    let equals = if needs_equals {
-        edits::equals(combat, Some(section))
-    } else {
-        ""
-    };
     let completion = |field: &Field| {
         let item = Completion::new(Kind::Key, field.key, span, format!("{}{equals}", field.key))
             .explained(field.need.name(), Card::default().note(field.about));
-        if needs_equals && has_choices(combat, field) {
+        if !equals.is_empty() && has_choices(combat, field) {
             item.followed_by_more()
         } else {
             item
@@ -100,13 +138,12 @@ fn has_choices(combat: &Combat, field: &Field) -> bool {
 }
 
 /// Where a whole value stands already, all others are offered too, with that one first.
-fn values(combat: &Combat, field: &Field, span: Span) -> Vec<Completion> {
-    let typed = combat.text(span);
+fn values(combat: &Combat, field: &Field, span: Span, typed: &str) -> Vec<Completion> {
     let is_label = field.value == ValueKind::Label;
     let mut items = if is_label && combat.subtitle(typed).is_none() {
         labels(combat, span, typed)
     } else {
-        all_values(combat, field, span)
+        all_values(combat, field, span, typed)
     };
     let is_typed = |item: &Completion| item.insert.plain.eq_ignore_ascii_case(typed);
     if let Some(index) = items.iter().position(is_typed) {
@@ -119,11 +156,11 @@ fn values(combat: &Combat, field: &Field, span: Span) -> Vec<Completion> {
     items
 }
 
-fn all_values(combat: &Combat, field: &Field, span: Span) -> Vec<Completion> {
+fn all_values(combat: &Combat, field: &Field, span: Span, typed: &str) -> Vec<Completion> {
     let number = |kind, name: String, value: i32, detail: String| {
         Completion::new(kind, &name, span, value.to_string())
             .explained(detail, value_card(combat, field, value))
-            .found_by(by_name_or_number(combat.text(span), &name, value))
+            .found_by(by_name_or_number(typed, &name, value))
     };
     let named = |name: String, value: i32| number(Kind::Choice, name, value, value.to_string());
     match field.value {
@@ -202,7 +239,7 @@ fn labels(combat: &Combat, span: Span, typed: &str) -> Vec<Completion> {
 }
 
 /// The next free section of each kind, ready to fill in.
-fn sections(combat: &Combat, span: Span) -> Vec<Completion> {
+fn new_sections(combat: &Combat, cursor: &Cursor, span: Span) -> Vec<Completion> {
     if combat.is_fragment {
         return Vec::new();
     }
@@ -216,18 +253,23 @@ fn sections(combat: &Combat, span: Span) -> Vec<Completion> {
     ];
     let line_start = format!(
         "{}{}",
-        combat.file().line_end(),
-        combat.file().indent(span.start)
+        cursor.file.line_end(),
+        cursor.file.indent(span.start)
     );
-    let equals = edits::equals(combat, combat.ini.section_at(span.start));
     let completion = |(id, detail, is_combo): (SectionId, &str, bool)| {
         let mut snippet = Snippet::default();
         snippet.push(&format!("[{id}]"));
         let is_wanted = |field: &&Field| {
-            field.need > Need::Optional && field.fits(is_combo) && field.key != STEPS[2]
+            // Without a block window, nothing could block the new move.
+            let is_needed =
+                field.need > Need::Optional || [BLOCK_START, BLOCK_DURATION].contains(&field.key);
+            is_needed && field.fits(is_combo) && field.key != STEPS[2]
         };
         for field in id.fields().iter().filter(is_wanted) {
-            snippet.push(&line_start).push(field.key).push(equals);
+            snippet
+                .push(&line_start)
+                .push(field.key)
+                .push(cursor.equals);
             if is_combo && field.key == TYPE {
                 snippet.push(&COMBO_TYPE.to_string())
             } else {
@@ -235,11 +277,6 @@ fn sections(combat: &Combat, span: Span) -> Vec<Completion> {
             };
         }
         let docs = Card::new(snippet.plain.replace(&line_start, "\n"));
-        let bracket = if combat.text(span).starts_with('[') {
-            "["
-        } else {
-            ""
-        };
         let label = if is_combo {
             format!("[{id}] combo")
         } else {
@@ -247,7 +284,7 @@ fn sections(combat: &Combat, span: Span) -> Vec<Completion> {
         };
         Completion::new(Kind::Block, label, span, snippet)
             .explained(detail, docs)
-            .found_by(format!("{bracket}{id}] {detail}"))
+            .found_by(cursor.header_filter(span, id, detail))
     };
     kinds
         .into_iter()

@@ -1,37 +1,77 @@
 //! The action that copies an attack to the next free number.
 
-use crate::ide::{Fix, Safety};
+use crate::ide::{Action, Fix, Refusal, Safety};
 use crate::redguard::Combat;
 use crate::redguard::rules::edits;
 use crate::redguard::schema::{SectionId, Table};
+use crate::redguard::syntax::Section;
 
-/// Offered only where the copy loads, and leaves no gap.
-pub fn copy_attack(combat: &Combat, offset: usize) -> Option<Fix> {
+const TITLE: &str = "Copy to the next free attack";
+
+/// Offered in any attack. Where the copy wouldn't load, picking it says why.
+/// `place` turns the copy into edits of the file that the user has open.
+pub fn action<'a>(
+    combat: &Combat,
+    offset: usize,
+    place: impl FnOnce(Fix) -> Option<Fix>,
+) -> Option<Action<'a>> {
     let source = combat.ini.section_at(offset)?;
-    let is_within = offset <= combat.file().line(source.span.end).end;
     let Some(id @ SectionId::Numbered(Table::Attack, _)) = source.id() else {
         return None;
     };
+    if offset > combat.file().line(source.span.end).end {
+        return None;
+    }
+    let no_place = || format!("The patch has no place for a copy of {id}.");
+    Some(
+        match copy(combat, id, source).and_then(|copy| place(copy).ok_or_else(no_place)) {
+            Ok(copy) => copy.into(),
+            Err(reason) => Action::new(TITLE, move || Err(reason.clone())),
+        },
+    )
+}
+
+fn copy(combat: &Combat, id: SectionId, source: &Section) -> Result<Fix, Refusal> {
+    if combat.is_fragment {
+        return Err(
+            "The original COMBAT.INI wasn't found, so it is unknown which numbers are free.".into(),
+        );
+    }
+    if !source.passes_scan() {
+        return Err(format!(
+            "[{id}] has neither `type` nor `damage`, so a copy wouldn't load. Give it a `type` first."
+        ));
+    }
     let number = combat.end(Table::Attack);
     let free = Table::Attack.id(number);
-    let is_free = combat.section(free).is_none() && !combat.is_attempted(free);
-    if !is_within || !is_free || !source.passes_scan() || combat.is_fragment {
-        return None;
+    if combat.is_attempted(free) {
+        return Err(format!(
+            "The next number is that of {free}, whose header is broken. Fix that first."
+        ));
+    }
+    if combat.section(free).is_some() {
+        return Err(format!(
+            "The scan for attacks stops at [{free}], which has neither `type` nor `damage`, so a copy after it wouldn't load. Fix that first."
+        ));
     }
 
     let indent = edits::indent_at(combat, source.span.start);
     let mut lines = vec![String::new(), format!("{indent}[{free}]")];
     for entry in &source.fields {
-        let line = edits::entry_line(combat, source, entry.field?.key, combat.text(entry.value));
+        let Some(field) = entry.field else { continue };
+        let line = edits::entry_line(combat, source, field.key, combat.text(entry.value));
+        if !line.is_ascii() {
+            return Err(format!(
+                "`{}` of [{id}] is no plain number. Fix that first.",
+                field.key
+            ));
+        }
         lines.push(line.trim_end().to_owned());
-    }
-    if !lines.iter().all(|line| line.is_ascii()) {
-        return None;
     }
     let previous = combat
         .section(Table::Attack.id(number - 1))
         .unwrap_or(source);
     let edit = combat.file().insert_below(previous.span.end, &lines);
-    let title = format!("Copy to the next free attack ({id} to {free})");
-    Some(Fix::new(Safety::Manual, title, [edit]))
+    let title = format!("{TITLE} ({id} to {free})");
+    Ok(Fix::new(Safety::Manual, title, [edit]))
 }

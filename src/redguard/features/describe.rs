@@ -108,7 +108,10 @@ pub fn card(combat: &Combat, section: &Section) -> Card {
             short_list(combos.iter().map(|&combo| kind.id(combo)))
         );
     }
-    card.note(facts).notes(users(combat, kind, number))
+    let users = users(combat, kind, number);
+    card.note(facts)
+        .notes(users)
+        .notes(combat.mods.about_map_changes())
 }
 
 fn standing(combat: &Combat, section: &Section) -> String {
@@ -119,6 +122,7 @@ fn standing(combat: &Combat, section: &Section) -> String {
             .map(|cutoff| cutoff.reason.replace(['`', '[', ']'], ""))
     };
     match combat.standing(section) {
+        Standing::Loads if combat.turned_off_mod.is_some() => "With this mod turned on, the game would load this section.".into(),
         Standing::Loads => "The game loads this section.".into(),
         Standing::ReadByCombo => format!(
             "Does not load: past the scan cutoff, since {}. A combo probably still plays it, but no actor can select it.",

@@ -2,7 +2,7 @@
 
 use crate::ide::Refusal;
 use crate::redguard::Combat;
-use crate::redguard::rules::edits::padding;
+use crate::redguard::rules::edits::spaced_like;
 use crate::redguard::syntax::{Code, Form, parse_line};
 use crate::text::{Edit, Span, lines};
 
@@ -22,7 +22,13 @@ pub fn format(combat: &Combat) -> Result<Vec<Edit>, Refusal> {
         .flat_map(|section| section.entries())
         .filter(|entry| entry.form != Form::Empty);
     let is_padded = filled
-        .map(|entry| if padding(combat, entry).0 { 1 } else { -1 })
+        .map(|entry| {
+            if spaced_like(text, entry).starts_with(' ') {
+                1
+            } else {
+                -1
+            }
+        })
         .sum::<isize>()
         > 0;
 

@@ -1,6 +1,6 @@
 //! The editor features for COMBAT.INI, a file each.
 
-mod completion;
+pub(super) mod completion;
 pub(super) mod copy;
 pub(super) mod describe;
 mod format;
@@ -58,8 +58,18 @@ impl Analysis for Combat {
         navigation::references(self, offset)
     }
 
-    fn completions(&self, _: &Arc<Source>, offset: usize) -> Vec<Completion> {
-        completion::completions(self, offset)
+    fn completions(&self, file: &Arc<Source>, offset: usize) -> Vec<Completion> {
+        let section = self.ini.section_at(offset);
+        let equals = rules::edits::equals(self, section);
+        completion::completions(
+            self,
+            &completion::Cursor {
+                file,
+                offset,
+                section,
+                equals,
+            },
+        )
     }
 
     fn rename_target(&self, _: &Arc<Source>, offset: usize) -> Option<Span> {
@@ -91,7 +101,7 @@ impl Analysis for Combat {
     }
 
     fn actions(&self, _: &Arc<Source>, offset: usize) -> Vec<Action<'_>> {
-        Vec::from_iter(copy::copy_attack(self, offset).map(Action::from))
+        Vec::from_iter(copy::action(self, offset, Some))
     }
 
     fn tokens(&self, _: &Arc<Source>) -> Vec<Token> {

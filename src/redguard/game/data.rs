@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use super::file::Damage;
 use super::rtx::Lines;
-use crate::ide::words::short_list;
+use crate::ide::words::{short_list, visible};
 use crate::redguard::schema::{
     ATTACK_SLOTS, DEFENCE_SLOTS, MOST_HEALTH, MOST_PLAYER_HEALTH, PLAYER_NAME, SectionId, Table,
 };
@@ -23,6 +23,28 @@ pub struct GameData {
     pub has_maps: bool,
     /// Those that fight or taunt, each with the maps that define it alike.
     pub actors: BTreeMap<Actor, Vec<String>>,
+}
+
+/// What mods change in the game's other files.
+#[derive(Default)]
+pub struct ModData {
+    /// The voice lines that they add to ENGLISH.RTX or change there.
+    pub lines: Lines,
+    /// The names of those that have a `Map Changes.txt`.
+    pub map_changers: Vec<String>,
+}
+
+impl ModData {
+    /// A sentence for wherever we say who uses what.
+    pub fn about_map_changes(&self) -> Option<String> {
+        if self.map_changers.is_empty() {
+            return None;
+        }
+        let names = short_list(self.map_changers.iter().map(|name| visible(name, 60)));
+        Some(format!(
+            "combat-ls doesn't follow the Map Changes.txt of {names}, so in the game actors may have other attacks and taunts."
+        ))
+    }
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]

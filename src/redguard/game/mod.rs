@@ -6,8 +6,8 @@ mod rgm;
 mod rtx;
 mod sfx;
 
-pub use data::{Actor, GameData, Placed, actor_label};
+pub use data::{Actor, GameData, ModData, Placed, actor_label};
 pub use file::Damage;
 pub use rgm::read_actors;
-pub use rtx::{Lines, changed_lines, read_lines};
+pub use rtx::{changed_lines, read_lines};
 pub use sfx::read_sound_count;

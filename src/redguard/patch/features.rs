@@ -5,11 +5,11 @@ use std::sync::{Arc, OnceLock};
 use rustc_hash::FxHashSet;
 
 use super::checks::CheckedStack;
-use super::edits::{Editor, INDENT};
-use super::format;
+use super::edits::Editor;
 use super::merged::FileLines;
 use super::stack::Stack;
 use super::syntax::PatchFile;
+use super::{completion, format};
 use crate::ide::words::visible;
 use crate::ide::*;
 use crate::redguard::Combat;
@@ -50,6 +50,17 @@ impl Patch {
 
     pub fn has_original(&self) -> bool {
         self.stack().has_original()
+    }
+
+    pub fn about_being_turned_off(&self) -> Option<String> {
+        let name = self.stack().combat().turned_off_mod.as_ref()?;
+        Some(format!(
+            "{name} is turned off in Mod List.txt, so the game gets nothing from it yet."
+        ))
+    }
+
+    pub fn about_map_changes(&self) -> Option<String> {
+        self.stack().combat().mods.about_map_changes()
     }
 
     /// The names of the mods that it is laid over.
@@ -172,7 +183,10 @@ impl Analysis for Patch {
         let (combat, merged) = self.merged();
         let lines = self.lines();
         let offset = lines.to_merged(cursor)?;
-        let Hover { span, card } = combat.hover(merged, offset)?;
+        let Hover { span, mut card } = combat.hover(merged, offset)?;
+        if let Some(note) = self.about_being_turned_off() {
+            card.notes.insert(0, note);
+        }
         Some(Hover {
             span: lines.on_line_at(cursor, span)?,
             card: card.notes(self.history(offset)),
@@ -204,21 +218,8 @@ impl Analysis for Patch {
             .collect()
     }
 
-    fn completions(&self, file: &Arc<Source>, cursor: usize) -> Vec<Completion> {
-        let (combat, merged) = self.merged();
-        let lines = self.lines();
-        let Some(offset) = lines.to_merged(cursor) else {
-            return Vec::new();
-        };
-        let moved = |mut item: Completion| {
-            item.replaces = lines.on_line_at(cursor, item.replaces)?;
-            if item.replaces.start == file.line(cursor).start {
-                item.insert = item.insert.indented(INDENT);
-            }
-            Some(item)
-        };
-        let items = combat.completions(merged, offset).into_iter();
-        items.filter_map(moved).collect()
+    fn completions(&self, _: &Arc<Source>, cursor: usize) -> Vec<Completion> {
+        completion::completions(self.stack(), self.own, cursor)
     }
 
     fn rename_target(&self, _: &Arc<Source>, cursor: usize) -> Option<Span> {
@@ -329,11 +330,11 @@ impl Analysis for Patch {
 
     fn actions(&self, _: &Arc<Source>, cursor: usize) -> Vec<Action<'_>> {
         let editor = Editor::new(self.stack(), self.own);
-        let copy = self
-            .to_merged(cursor)
-            .and_then(|offset| copy::copy_attack(self.stack().combat(), offset))
-            .and_then(|copy| editor.translate(copy));
-        Vec::from_iter(copy.map(Action::from))
+        let in_patch = |copy| editor.translate(copy);
+        let offset = self.to_merged(cursor);
+        Vec::from_iter(
+            offset.and_then(|offset| copy::action(self.stack().combat(), offset, in_patch)),
+        )
     }
 
     fn tokens(&self, _: &Arc<Source>) -> Vec<Token> {

@@ -3,9 +3,9 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-use super::syntax::{PatchFile, entry};
+use super::syntax::PatchFile;
 use crate::redguard::rules::edits::LONGEST_INDENT;
-use crate::redguard::syntax::{Code, parse_line};
+use crate::redguard::syntax::{Code, entry_at, parse_line};
 use crate::text::{Edit, Span};
 
 pub fn format(patch: &PatchFile) -> Vec<Edit> {
@@ -17,7 +17,7 @@ pub fn format(patch: &PatchFile) -> Vec<Edit> {
     let is_header = |line: &Span| matches!(parse_line(text, *line).0, Code::Header(_));
     let entries: Vec<_> = lines
         .iter()
-        .filter_map(|&line| Some((line, entry(text, line)?)))
+        .filter_map(|&line| Some((line, entry_at(text, line)?)))
         .collect();
 
     let indent_of = |line: &Span| &text[line.start..line.trim(text).start];
@@ -36,7 +36,7 @@ pub fn format(patch: &PatchFile) -> Vec<Edit> {
         let indent = Span::new(line.start, content.start);
         if is_header(line) {
             gaps.extend(header_indent.map(|usual| (indent, usual)));
-        } else if let Some(entry) = entry(text, *line).filter(|entry| !entry.key.is_empty()) {
+        } else if let Some(entry) = entry_at(text, *line).filter(|entry| !entry.key.is_empty()) {
             gaps.extend(entry_indent.map(|usual| (indent, usual)));
             if !entry.value.is_empty() {
                 let between = Span::new(entry.key.end, entry.value.start);

@@ -6,7 +6,7 @@ use super::history::{History, Setting};
 use super::syntax::PatchFile;
 use crate::ide::words::visible;
 use crate::redguard::Combat;
-use crate::redguard::game::{GameData, Lines};
+use crate::redguard::game::{GameData, ModData};
 use crate::redguard::schema::{Field, SectionId, ValueKind};
 use crate::redguard::syntax::{Ini, Section};
 use crate::text::Place;
@@ -17,8 +17,7 @@ pub struct Base {
     /// Without it, a patch is only a fragment.
     pub original: Option<Arc<Ini>>,
     pub game: Arc<GameData>,
-    /// The voice lines that mods add to ENGLISH.RTX or change there.
-    pub mod_lines: Arc<Lines>,
+    pub mods: Arc<ModData>,
 }
 
 /// One mod's patch.
@@ -49,7 +48,7 @@ pub struct Layers {
 
 impl Base {
     pub fn load(&self, ini: Arc<Ini>) -> Combat {
-        Combat::of(ini, self.game.clone()).with_lines(self.mod_lines.clone())
+        Combat::of(ini, self.game.clone()).with_mods(self.mods.clone())
     }
 }
 
@@ -69,6 +68,13 @@ impl Layers {
 
     pub fn mod_name(&self, layer: usize) -> String {
         visible(&self.all[layer].name, 60)
+    }
+
+    /// A stack has such a mod only to show what that one would do.
+    pub fn turned_off(&self) -> Option<usize> {
+        self.all
+            .iter()
+            .position(|layer| layer.listed == Listed::Off)
     }
 
     /// The first patch that makes the manager rewrite COMBAT.INI.

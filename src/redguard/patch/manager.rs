@@ -8,8 +8,8 @@ use std::sync::Arc;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::merged::{LineMap, Writer};
-use super::syntax::{Part, PartSection, PatchFile, entry};
-use crate::redguard::syntax::{Code, Spelling, identify, parse_line};
+use super::syntax::{Part, PartSection, PatchFile};
+use crate::redguard::syntax::{Code, Spelling, entry_at, identify, parse_line};
 use crate::text::{Place, Source, lines};
 
 pub struct Manager {
@@ -183,7 +183,7 @@ impl Section {
     /// A key of exactly this spelling gets the new value in its old place. Any other goes last.
     fn put(&mut self, line: Place, losses: &mut Vec<Loss>) {
         let last = self.lines.len();
-        let index = match (entry(line.file.text(), line.span), &mut self.keys) {
+        let index = match (entry_at(line.file.text(), line.span), &mut self.keys) {
             (Some(entry), Some(keys)) => *keys.entry(line.file[entry.key].into()).or_insert(last),
             _ => last,
         };

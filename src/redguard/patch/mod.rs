@@ -5,6 +5,7 @@
 
 mod authors;
 mod checks;
+mod completion;
 mod edits;
 mod export;
 mod features;

@@ -6,16 +6,28 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use crate::ide::words::quote;
-use crate::ide::{Findings, Fix, Safety};
+use crate::ide::{Finding, Findings, Fix, Safety, Severity};
 use crate::redguard::rules::MOD_LIST;
-use crate::text::{BLANKS, Source, Span, lines};
+use crate::text::{BLANKS, Source, Span, content, lines};
 
 pub struct ModList {
     pub file: Arc<Source>,
     /// From the top down, which is the order of applying.
     pub mods: Vec<ListedMod>,
-    /// Lines that aren't `true` or `false`, a tab and a name.
-    malformed: Vec<Span>,
+    /// The folders in `Mods` that no line names.
+    pub unlisted: Vec<String>,
+    mistakes: Vec<(Span, Mistake)>,
+}
+
+/// What the manager does about each is read from its source code.
+#[derive(Clone, Copy, PartialEq)]
+enum Mistake {
+    EmptyLine,
+    NoTab,
+    /// Before the tab stands neither `true` nor `false`.
+    NoSwitch,
+    BlankBeforeTrue,
+    MarkBeforeTrue,
 }
 
 pub struct ListedMod {
@@ -26,19 +38,36 @@ pub struct ListedMod {
 }
 
 impl ModList {
-    pub fn parse(file: Arc<Source>) -> Self {
-        let (mut mods, mut malformed) = (Vec::new(), Vec::new());
-        for line in lines(file.text()).map(|line| line.trim(file.text())) {
-            match listed_mod(&file, line) {
-                Some(listed) => mods.push(listed),
-                None if line.is_empty() => {}
-                None => malformed.push(line),
-            }
+    /// Editors hide a byte-order mark, so the text alone can't tell whether the file has one.
+    pub fn parse(file: Arc<Source>, has_byte_order_mark: bool) -> Self {
+        let text = file.text();
+        let has_mark = has_byte_order_mark || text.starts_with('\u{feff}');
+        let (mut mods, mut mistakes) = (Vec::new(), Vec::new());
+        for (index, line) in lines(text).enumerate() {
+            let trimmed = line.trim(text);
+            let listed = listed_mod(&file, trimmed);
+            let is_meant_on = listed.as_ref().is_some_and(|listed| listed.is_enabled);
+            let mistake = match listed {
+                // After the last line's end, no line follows.
+                None if line.is_empty() && line.end == content(text).end => None,
+                None if trimmed.is_empty() => Some(Mistake::EmptyLine),
+                None if !text[trimmed].contains('\t') => Some(Mistake::NoTab),
+                None => Some(Mistake::NoSwitch),
+                _ if is_meant_on && index == 0 && has_mark => Some(Mistake::MarkBeforeTrue),
+                _ if is_meant_on && trimmed.start > line.start => Some(Mistake::BlankBeforeTrue),
+                _ => None,
+            };
+            mistakes.extend(mistake.map(|mistake| (line, mistake)));
+            mods.extend(listed.map(|listed| ListedMod {
+                is_enabled: is_meant_on && mistake.is_none(),
+                ..listed
+            }));
         }
         Self {
             file,
             mods,
-            malformed,
+            unlisted: Vec::new(),
+            mistakes,
         }
     }
 
@@ -49,18 +78,15 @@ impl ModList {
     /// Whether a line can't be read, or turns on a mod that isn't there.
     pub fn has_lost_lines(&self) -> bool {
         let is_missing = |listed: &ListedMod| listed.is_enabled && listed.folder.is_none();
-        !self.malformed.is_empty() || self.mods.iter().any(is_missing)
+        self.mistakes
+            .iter()
+            .any(|(_, mistake)| matches!(mistake, Mistake::NoTab | Mistake::NoSwitch))
+            || self.mods.iter().any(is_missing)
     }
 
     pub(super) fn check_lines(&self, findings: &mut Findings) {
-        for &line in &self.malformed {
-            let message = "A line of this list is `true` or `false`, one tab, and the name of a mod. \
-                The mod manager probably can't read this one, so it is left out here.";
-            findings.add(
-                MOD_LIST
-                    .at(self.file.place(line), message)
-                    .fix(self.tab_fix(line)),
-            );
+        for &(line, mistake) in &self.mistakes {
+            findings.add(self.finding(line, mistake));
         }
         let mut enabled = FxHashMap::default();
         for listed in self.mods.iter().filter(|listed| listed.is_enabled) {
@@ -82,6 +108,33 @@ impl ModList {
                 );
                 findings.add(MOD_LIST.at(place, message));
             }
+        }
+    }
+
+    fn finding(&self, line: Span, mistake: Mistake) -> Finding {
+        const FORM: &str = "Write `true` or `false`, one tab, and the name of a mod.";
+        let (file, trimmed) = (&self.file, line.trim(self.file.text()));
+        let at = |message: &str| MOD_LIST.at(file.place(trimmed), message);
+        let removal = |title: &str, span: Span| {
+            Fix::new(Safety::Unsafe, title, [file.place(span).replace("")])
+        };
+        match mistake {
+            Mistake::EmptyLine => MOD_LIST
+                .at(file.place(line), "The mod manager doesn't start while its list has an empty line. Remove this one.")
+                .severity(Severity::Error)
+                .fix(removal("Remove the empty line", file.full_line(line.start))),
+            Mistake::NoTab => at(&format!(
+                "The mod manager doesn't start while its list has a line without a tab and a name after that. {FORM}"
+            ))
+            .severity(Severity::Error)
+            .fix(self.tab_fix(trimmed)),
+            Mistake::NoSwitch => at(&format!("The mod manager doesn't turn this mod on, since only `true` does that. {FORM}")),
+            Mistake::BlankBeforeTrue => at("The mod manager turns this mod off, because the line starts with a space or a tab. Remove that.")
+                .fix(removal("Start the line with `true`", Span::new(line.start, trimmed.start))),
+            Mistake::MarkBeforeTrue => at(
+                "The mod manager turns this mod off, because the file starts with an invisible byte-order mark (BOM). \
+                Save it without the mark: as \"UTF-8\" or \"ANSI\", and not as \"UTF-8 with BOM\".",
+            ),
         }
     }
 

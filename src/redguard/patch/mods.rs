@@ -37,6 +37,10 @@ impl Mods {
             .get_or_init(|| Stack::new(&self.list.file.path, layers, layers.all.len()))
     }
 
+    pub fn about_map_changes(&self) -> Option<String> {
+        self.layers().base.mods.about_map_changes()
+    }
+
     fn layers(&self) -> &Arc<Layers> {
         &self.checked.stack.layers
     }
@@ -139,6 +143,48 @@ impl Analysis for Mods {
             span: listed.name,
             card: self.card(listed),
         })
+    }
+
+    /// A whole line for each mod that the list lacks.
+    fn completions(&self, file: &Arc<Source>, offset: usize) -> Vec<Completion> {
+        let line = file.line(offset);
+        if self
+            .listed_at(offset)
+            .is_some_and(|listed| listed.folder.is_some())
+        {
+            return Vec::new();
+        }
+        let typed = file[line].trim_start();
+        let switch = if typed.starts_with("false") {
+            "false"
+        } else {
+            "true"
+        };
+        let offer = |name: &String| {
+            let text = format!("{switch}\t{name}");
+            let shown = visible(name, 60);
+            Completion::new(Kind::Group, &shown, line, text)
+                .explained(
+                    if switch == "true" {
+                        "turned on"
+                    } else {
+                        "turned off"
+                    },
+                    Card::default(),
+                )
+                .found_by(format!("{typed} {shown}").trim_start().into())
+        };
+        // Only ASCII means the same in every encoding that the file may have.
+        let is_plain = |name: &&String| {
+            name.bytes()
+                .all(|byte| byte == b' ' || byte.is_ascii_graphic())
+        };
+        self.list
+            .unlisted
+            .iter()
+            .filter(is_plain)
+            .map(offer)
+            .collect()
     }
 
     fn definition(&self, _: &Arc<Source>, offset: usize) -> Vec<Place> {

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::history::{SectionChange, Setting};
-use super::layers::{Layers, Listed};
+use super::layers::Layers;
 use super::manager::{Loss, Manager};
 use super::merged::LineMap;
 use crate::limits::STACK_BYTES;
@@ -68,6 +68,7 @@ impl Stack {
         };
         let mut combat = base.load(ini);
         combat.is_fragment = base.original.is_none();
+        combat.turned_off_mod = layers.turned_off().map(|layer| layers.mod_name(layer));
         combat.patch_lines = map.patch_lines(|file| layers.history.layer_of(file));
         combat.earlier_versions_start = map.earlier_versions_start.unwrap_or(usize::MAX);
         Self {
@@ -113,16 +114,6 @@ impl Stack {
 
     pub fn has_several_mods(&self) -> bool {
         self.applied > 1
-    }
-
-    /// The mod that is applied here, though `Mod List.txt` turns it off.
-    pub fn turned_off_mod(&self) -> Option<String> {
-        let layer = self
-            .layers
-            .all
-            .iter()
-            .position(|layer| layer.listed == Listed::Off)?;
-        Some(self.layers.mod_name(layer))
     }
 
     /// The name under which the manager knows a section.

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use crate::ide::{Allow, find_allows};
-use crate::redguard::syntax::{Code, Entry, Form, parse_line};
+use crate::redguard::syntax::{Code, Entry, entry_at, parse_line};
 use crate::text::{Source, Span, lines};
 
 pub const COMBAT_NAME: &str = "COMBAT.INI";
@@ -202,7 +202,7 @@ impl Part {
 
 impl PartSection {
     pub fn entries<'a>(&'a self, text: &'a str) -> impl Iterator<Item = Entry> + 'a {
-        self.lines.iter().filter_map(|&line| entry(text, line))
+        self.lines.iter().filter_map(|&line| entry_at(text, line))
     }
 
     /// From its header to the end of its last line that is more than a comment.
@@ -216,12 +216,4 @@ impl PartSection {
 fn header_name(trimmed_line: &str) -> Option<String> {
     let is_header = trimmed_line.starts_with('[');
     is_header.then(|| trimmed_line.replace(['[', ']'], ""))
-}
-
-/// Nothing unless the line is `key = value`.
-pub fn entry(text: &str, line: Span) -> Option<Entry> {
-    match parse_line(text, line).0 {
-        Code::Entry(entry) if entry.form != Form::NoEquals => Some(entry),
-        _ => None,
-    }
 }

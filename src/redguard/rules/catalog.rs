@@ -3,7 +3,7 @@
 use crate::ide::Rule;
 use crate::ide::Severity::{Error, Hint, Warning};
 
-pub static RULES: [&Rule; 28] = [
+pub static RULES: [&Rule; 29] = [
     &SCAN_CUTOFF,
     &UNLOADED_SECTION,
     &COMBO_PAST_CUTOFF,
@@ -27,6 +27,7 @@ pub static RULES: [&Rule; 28] = [
     &UNKNOWN_SOUND,
     &ACTOR_MOVE_UNLOADED,
     &ACTOR_LACKS_ANIMATION,
+    &UNUSED_ATTACK,
     &PATCH_CASE,
     &PATCH_FILE_NAME,
     &PATCH_SIDE_EFFECT,
@@ -45,9 +46,9 @@ pub static SCAN_CUTOFF: Rule = Rule {
     summary: "The scan for attacks or defences stops early, and later sections never load.",
     why: "The engine counts up from `attack00` and stops at the first number that is absent or has neither `type` \
           nor `damage`. It counts up from `defend00` too, and stops where `max_range` loads as 0. \
-          The order in the file doesn't matter.",
+          The order in the file doesn't matter. Where a mod lower in `Mod List.txt` fills a patch's gap, this is only a hint.",
     fix: Some(
-        "Fill each gap with a harmless placeholder, or give the section what the scan looks for, \
+        "Put a lost header back, fill each gap with a harmless placeholder, or give the section what the scan looks for, \
          so that later numbers stay as the maps know them (unsafe).",
     ),
     example: &[(INI, "[attack00]\ndamage=4\n\n[attack02]\ndamage=6\n")],
@@ -289,6 +290,19 @@ pub static ACTOR_LACKS_ANIMATION: Rule = Rule {
     )],
 };
 
+pub static UNUSED_ATTACK: Rule = Rule {
+    name: "unused-attack",
+    severity: Hint,
+    summary: "A mod adds an attack that no actor has and no combo plays.",
+    why: "Actors name their attacks by number in the maps, so a new number does nothing by itself. \
+        Needs the game folder. There is no such hint while a mod has a `Map Changes.txt`, which combat-ls doesn't follow.",
+    fix: None,
+    example: &[
+        (ORIGINAL, "[attack00]\ndamage=6\n\n[attack01]\ndamage=6\n"),
+        (PATCH, "COMBAT.INI\n  [attack02]\n  damage = 12\n"),
+    ],
+};
+
 pub static PATCH_CASE: Rule = Rule {
     name: "patch-case",
     severity: Warning,
@@ -333,10 +347,10 @@ pub static PATCH_SIDE_EFFECT: Rule = Rule {
 pub static PATCH_CONFLICT: Rule = Rule {
     name: "patch-conflict",
     severity: Warning,
-    summary: "Two enabled mods set one key to different values.",
+    summary: "Two enabled mods set one key to different values, or both add one section.",
     why: "Mods apply from the top of `Mod List.txt` down, so the lower one wins. Both patches get the warning. \
         If one mod is meant to override the other, silence it with an `allow` comment.",
-    fix: None,
+    fix: Some("Give one of two added sections a free number (editor only)."),
     example: &[
         (LIST, "true\tMine\ntrue\tTheirs\n"),
         (PATCH, "COMBAT.INI\n  [attack00]\n  damage = 12\n"),
@@ -352,7 +366,9 @@ pub static MOD_LIST: Rule = Rule {
     name: "mod-list",
     severity: Warning,
     summary: "A line of `Mod List.txt` can't be read, names a mod that isn't there, or repeats one.",
-    why: "Each line is `true` or `false`, one tab, and the name of a folder in `Mods`.",
-    fix: Some("Put a tab in place of the spaces before the name (unsafe)."),
+    why: "Each line is `true` or `false`, one tab, and the name of a folder in `Mods`. A line without a tab, even an empty one, \
+        is an error: going by its source code, the mod manager then doesn't start. \
+        A space or a byte-order mark (BOM) before `true` turns the mod off.",
+    fix: Some("Put a tab before the name, or remove the empty line or the space (unsafe)."),
     example: &[(LIST, "true Mine\n"), (PATCH, "COMBAT.INI\n")],
 };

@@ -19,10 +19,15 @@ pub fn indent_at(combat: &Combat, offset: usize) -> &str {
     &before[offset - blanks.count()..]
 }
 
-/// The blanks before and after the `=` of an entry with a value.
-pub fn padding(combat: &Combat, entry: &Entry) -> (bool, bool) {
-    let between = combat.text((entry.key.end..entry.value.start).into());
-    (between.starts_with(BLANKS), between.ends_with(BLANKS))
+/// `=`, with the blanks that an entry with a value has around it.
+pub fn spaced_like(text: &str, entry: &Entry) -> &'static str {
+    let between = &text[entry.key.end..entry.value.start];
+    match (between.starts_with(BLANKS), between.ends_with(BLANKS)) {
+        (true, true) => " = ",
+        (true, false) => " =",
+        (false, true) => "= ",
+        (false, false) => "=",
+    }
 }
 
 /// An entry to copy the spacing from: the section's own, or else the file's first.
@@ -42,12 +47,7 @@ fn model<'a>(combat: &'a Combat, section: Option<&'a Section>) -> Option<&'a Ent
 
 /// `=`, with the blanks that the neighbours have.
 pub fn equals(combat: &Combat, section: Option<&Section>) -> &'static str {
-    match model(combat, section).map(|entry| padding(combat, entry)) {
-        Some((true, true)) => " = ",
-        Some((true, false)) => " =",
-        Some((false, true)) => "= ",
-        _ => "=",
-    }
+    model(combat, section).map_or("=", |entry| spaced_like(combat.file().text(), entry))
 }
 
 /// The indent of the neighbours' entries.

@@ -13,6 +13,16 @@ use crate::text::Span;
 pub fn check(combat: &Combat, section: &Section, findings: &mut Findings) {
     let suspicion = Suspicion::of(combat, section);
     let mut is_below_lost_header = false;
+    let deleted = section
+        .strays
+        .first()
+        .and_then(|_| combat.header_deleted_in(section.span));
+    let with_header_fix = |mut finding: Finding| {
+        if let Some(header) = deleted {
+            finding.fixes.insert(0, sections::put_back(combat, header));
+        }
+        finding
+    };
     for entry in &section.strays {
         if let Some(header) = combat.ini.mistyped_header(section, entry) {
             findings.add(sections::mistyped(combat, section, header));
@@ -22,9 +32,9 @@ pub fn check(combat: &Combat, section: &Section, findings: &mut Findings) {
         } else if entry.form == Form::NoEquals || entry.key.is_empty() {
             findings.add(malformed(combat, section, entry));
         } else if let Some(first) = first_of(section, entry) {
-            findings.add(repeat(combat, entry, first, &suspicion));
+            findings.add(with_header_fix(repeat(combat, entry, first, &suspicion)));
         } else if section.meant.is_some() && !is_extra_step(combat, section, entry) {
-            findings.add(unknown(combat, section, entry));
+            findings.add(with_header_fix(unknown(combat, section, entry)));
         }
     }
 }
@@ -64,7 +74,8 @@ impl Suspicion {
                 .ini
                 .first_commented_header(section.span)
                 .map(|header| header.span),
-            has_other_signs: are_many && (differs || has_odd_line),
+            has_other_signs: (are_many && (differs || has_odd_line))
+                || combat.header_deleted_in(section.span).is_some(),
         }
     }
 }

@@ -50,7 +50,8 @@ fn check_section(combat: &Combat, section: &Section, standing: Standing, finding
         combos::check_steps(combat, section, findings);
     }
     // The section that ends a scan has its finding already.
-    if standing.is_read() && section.passes_scan() {
+    let passes_later = standing == Standing::Loads && combat.is_earlier_version(section);
+    if (standing.is_read() && section.passes_scan()) || passes_later {
         missing::check(combat, section, findings);
         if is_attack {
             combos::check_ignored_keys(combat, section, findings);

@@ -31,28 +31,22 @@ fn check_cutoff(combat: &Combat, cutoff: &Cutoff, findings: &mut Findings) {
         advice,
         ..
     } = cutoff;
-    let (noun, end) = (table.noun(), table.id(combat.end(*table)));
+    let noun = table.noun();
     let lost = count(cutoff.lost.len(), "section");
     let message = format!(
         "The scan for {noun}s stops because {reason}, so {} ({lost}). {advice}",
         cutoff.loss()
     );
-    let mut finding = SCAN_CUTOFF
+    let finding = SCAN_CUTOFF
         .at(combat.place(cutoff.header), message)
         .fix(close_gaps(combat, cutoff));
-    let slip = combat.near_miss(end).map(|slip| slip.header.span);
-    if let Some(slip) = slip.or(combat.mistyped_header(end)) {
-        finding = finding.because(
-            combat.place(slip),
-            format!("the engine doesn't take this for [{end}]"),
-        );
-    }
     findings.add(finding);
 
-    for &number in &cutoff.lost[1..] {
+    for &number in &cutoff.lost {
         let id = table.id(number);
         if let Some(section) = combat
             .section(id)
+            .filter(|section| section.header.span != cutoff.header)
             .filter(|section| combat.standing(section) == Standing::PastCutoff)
         {
             let finding = UNLOADED_SECTION.at(
@@ -95,8 +89,10 @@ fn close_gaps(combat: &Combat, cutoff: &Cutoff) -> Option<Fix> {
         edits.extend(let_pass(combat, section));
         next = number.saturating_add(1);
     }
+    let end = table.id(combat.end(table));
     let title = match placeholders[..] {
-        [] => format!("Let the scan pass [{}]", table.id(combat.end(table))),
+        [] if combat.deleted_header(end).is_some() => sections::put_back_title(end),
+        [] => format!("Let the scan pass [{end}]"),
         [id] => format!("Add a placeholder [{id}]"),
         _ => format!("Add {} placeholder sections", placeholders.len()),
     };

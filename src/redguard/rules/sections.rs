@@ -3,20 +3,23 @@
 use super::{DUPLICATE_SECTION, MALFORMED_LINE, MISNUMBERED_SECTION, UNKNOWN_SECTION, edits};
 use crate::ide::words::{did_you_mean, quote};
 use crate::ide::{Finding, Findings, Fix, Safety};
-use crate::redguard::lost_header::LostHeader;
+use crate::redguard::lost_header::{DeletedHeader, LostHeader};
 use crate::redguard::schema::SectionId;
 use crate::redguard::syntax::{Section, Spelling};
 use crate::redguard::{Combat, Standing};
 use crate::text::{Edit, Span};
 
 pub fn check_orphans(combat: &Combat, findings: &mut Findings) {
+    let first = combat.ini.orphans.first();
+    let deleted = first.and_then(|&line| combat.header_deleted_in(line));
     for &line in &combat.ini.orphans {
         let message = format!(
             "{} stands above the first header, so the engine never reads it. \
              Move it into a section, or start the line with `;`.",
             quote(combat.text(line))
         );
-        findings.add(MALFORMED_LINE.at(combat.place(line), message));
+        let fix = deleted.map(|header| put_back(combat, header));
+        findings.add(MALFORMED_LINE.at(combat.place(line), message).fix(fix));
     }
 }
 
@@ -75,10 +78,39 @@ pub fn mistyped(combat: &Combat, section: &Section, header: LostHeader) -> Findi
         .fix(edit.map(|edit| Fix::new(Safety::Unsafe, format!("Change to `[{meant}]`"), [edit])))
 }
 
-/// Gives an absent section the header that a line of the text is meant as.
+/// Gives an absent section the header that a line of the text is meant as, or that its lines have lost.
 pub fn restore_header(combat: &Combat, id: SectionId) -> Option<Edit> {
+    if let Some(header) = combat.deleted_header(id) {
+        return put_back(combat, header).edits.pop();
+    }
     let line = combat.mistyped_header(id)?;
     Some(combat.place(line).replace(format!("[{id}]")))
+}
+
+pub fn put_back(combat: &Combat, header: &DeletedHeader) -> Fix {
+    let (id, start) = (header.meant, header.first_key.start);
+    let is_only_the_header = |comment: &Span| {
+        combat
+            .text(*comment)
+            .trim_start_matches([';', '#', '/', ' '])
+            .eq_ignore_ascii_case(&format!("[{id}]"))
+            && combat.file().line(comment.start).trim(combat.file().text()) == *comment
+    };
+    let edit = match header.comment.filter(is_only_the_header) {
+        Some(comment) => combat.place(comment).replace(format!("[{id}]")),
+        None => {
+            let above = combat.ini.section_at(start);
+            let indent = above.map_or("", |above| edits::indent_at(combat, above.span.start));
+            combat
+                .file()
+                .insert_above(start, &[format!("{indent}[{id}]")])
+        }
+    };
+    Fix::new(Safety::Manual, put_back_title(id), [edit])
+}
+
+pub fn put_back_title(id: SectionId) -> String {
+    format!("Put the header [{id}] back")
 }
 
 fn never_found(combat: &Combat, section: &Section) -> Finding {

@@ -114,7 +114,7 @@ pub const ATTACK_FIELDS: &[Field] = &[
     field("force", Expected, Plain, "0", "Described as knockback, though no known engine rule reads it."),
     field(DEFENCE_SLOT, Expected, ValueKind::Choice(DEFENCE_SLOTS), "1", "The defence slot that blocks this move."),
     field(BLOCK_START, Optional, Plain, "0", "The first frame in which the move can be blocked."),
-    field(BLOCK_DURATION, Optional, Plain, "0", "For how many frames the move can be blocked."),
+    field(BLOCK_DURATION, Optional, Plain, "4", "For how many frames the move can be blocked."),
     field("elevation", Optional, ValueKind::Choice(ELEVATIONS), "0", "Probably the height at which the move hits, seen from the attacker."),
     field("col_vertex", Optional, Plain, "0", "The vertex of the model that carries the hit sphere."),
     field(SPHERE_SIZE, Optional, Plain, "0", "Unless 0, a sphere of this size decides hits, in place of range, arc and elevation."),

@@ -9,11 +9,12 @@ mod order;
 mod results;
 mod sections;
 mod side_effects;
+mod unused;
 
 use std::sync::Arc;
 
 use super::edits::Editor;
-use super::layers::{Base, Layer, Layers, Listed};
+use super::layers::{Base, Layer, Layers};
 use super::stack::Stack;
 use crate::ide::{Finding, Findings};
 use crate::limits::FIXES_PER_FILE;
@@ -53,10 +54,12 @@ impl CheckedStack {
         }
         let general = results::check(&stack, &editors, &loses_lines, &mut findings);
         order::check(&stack, &mut findings);
+        unused::check(&stack, &loses_lines, &mut findings);
         conflicts::check(&stack, &mut findings);
         let mut findings = findings.finish();
         // Only that mod is judged by this stack.
-        if let Some(turned_off) = layers.all.iter().find(|layer| layer.listed == Listed::Off) {
+        if let Some(turned_off) = layers.turned_off() {
+            let turned_off = &layers.all[turned_off];
             findings.retain(|finding| finding.place.file.key == turned_off.patch.file.key);
             findings.shrink_to_fit();
         }

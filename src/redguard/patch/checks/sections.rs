@@ -7,9 +7,9 @@ use crate::ide::{Finding, Findings, Fix, Safety, Severity};
 use crate::redguard::patch::edits::INDENT;
 use crate::redguard::patch::manager::{Loss, LossKind, is_garbled};
 use crate::redguard::patch::stack::Stack;
-use crate::redguard::patch::syntax::{PartSection, PatchFile, entry};
+use crate::redguard::patch::syntax::{PartSection, PatchFile};
 use crate::redguard::rules::{DUPLICATE_KEY, DUPLICATE_SECTION, PATCH_CASE};
-use crate::redguard::syntax::{Code, Form, parse_line};
+use crate::redguard::syntax::{Code, Form, entry_at, parse_line};
 use crate::text::{Place, Span};
 
 /// Tells whether lines are lost.
@@ -119,7 +119,7 @@ pub fn check_repeated_keys(stack: &Stack, layer: usize, losses: &[Loss], finding
             continue;
         };
         let file = &later.file;
-        let entries = [earlier, later].map(|line| entry(file.text(), line.span));
+        let entries = [earlier, later].map(|line| entry_at(file.text(), line.span));
         let ([Some(dropped), Some(kept)], true) = (entries, file.key == patch.file.key) else {
             continue;
         };

@@ -37,6 +37,7 @@ pub fn changes(old: &Combat, new: &Combat) -> Vec<Change> {
             Fate::Stays => {}
             Fate::Lost => {
                 let change = whole_run(
+                    &notes,
                     &ids,
                     ChangeKind::Removed,
                     "no longer",
@@ -45,11 +46,12 @@ pub fn changes(old: &Combat, new: &Combat) -> Vec<Change> {
                 changes.push(notes.run(change, &ids));
             }
             Fate::Regained => {
-                changes.push(notes.run(whole_run(&ids, ChangeKind::Added, "now", ""), &ids))
+                changes.push(notes.run(whole_run(&notes, &ids, ChangeKind::Added, "now", ""), &ids))
             }
             Fate::New => {
                 for &id in &ids {
-                    changes.extend(addition(new, id).map(|change| notes.addition(change, id)));
+                    changes
+                        .extend(addition(&notes, new, id).map(|change| notes.addition(change, id)));
                 }
             }
         }
@@ -57,12 +59,14 @@ pub fn changes(old: &Combat, new: &Combat) -> Vec<Change> {
         for id in ids {
             for field in id.fields().iter().filter(|field| !field.is_for_combos()) {
                 changes.extend(
-                    field_change(both, id, field).map(|change| notes.field(change, id, field)),
+                    field_change(&notes, both, id, field)
+                        .map(|change| notes.field(change, id, field)),
                 );
             }
             if let Some(number) = id.number_in(Table::Attack) {
-                changes
-                    .extend(steps_change(both, number).map(|change| notes.steps(change, number)));
+                changes.extend(
+                    steps_change(&notes, both, number).map(|change| notes.steps(change, number)),
+                );
             }
         }
     }
@@ -88,17 +92,14 @@ fn fate([old, new]: Versions, id: SectionId) -> Fate {
     }
 }
 
-/// "Attacks of Skeleton", by who uses the number in the original game.
-fn group(id: SectionId) -> String {
-    let SectionId::Numbered(table, number) = id else {
-        return "Settings".into();
-    };
-    let title = table.title();
-    original::owner(table, number).map_or(title.into(), |owner| format!("{title} of {owner}"))
-}
-
 /// "attacks 80 to 88 no longer load".
-fn whole_run(ids: &[SectionId], kind: ChangeKind, when: &str, reason: &str) -> Change {
+fn whole_run(
+    notes: &Notes,
+    ids: &[SectionId],
+    kind: ChangeKind,
+    when: &str,
+    reason: &str,
+) -> Change {
     let (heading, text) = match *ids {
         [
             SectionId::Numbered(table, first),
@@ -108,7 +109,10 @@ fn whole_run(ids: &[SectionId], kind: ChangeKind, when: &str, reason: &str) -> C
             table.title().into(),
             format!("{}s {first} to {last} {when} load{reason}", table.noun()),
         ),
-        _ => (group(ids[0]), format!("{} {when} loads{reason}", ids[0])),
+        _ => (
+            notes.group(ids[0]),
+            format!("{} {when} loads{reason}", ids[0]),
+        ),
     };
     Change::new(
         heading,
@@ -133,11 +137,11 @@ fn why_lost(new: &Combat, first: SectionId) -> String {
         .unwrap_or_default()
 }
 
-fn addition(new: &Combat, id: SectionId) -> Option<Change> {
+fn addition(notes: &Notes, new: &Combat, id: SectionId) -> Option<Change> {
     let summary = describe::summary(new, new.section(id)?);
     let text = format!("{id} is new: {summary}");
     Some(Change::new(
-        group(id),
+        notes.group(id),
         ChangeKind::Added,
         vec![id.to_string()],
         text,
@@ -145,7 +149,12 @@ fn addition(new: &Combat, id: SectionId) -> Option<Change> {
 }
 
 /// "attack04 damage 6 → 11, so combo attack09 14 → 19".
-fn field_change(both @ [old, new]: Versions, id: SectionId, field: &Field) -> Option<Change> {
+fn field_change(
+    notes: &Notes,
+    both @ [old, new]: Versions,
+    id: SectionId,
+    field: &Field,
+) -> Option<Change> {
     if old.agrees_with(new, id, field) || !both.iter().all(|combat| combat.reads(id, field)) {
         return None;
     }
@@ -178,12 +187,12 @@ fn field_change(both @ [old, new]: Versions, id: SectionId, field: &Field) -> Op
     let text = with_consequence(format!("{id} {} {before} → {after}", field.key), &follows);
     Some(Change {
         effects,
-        ..Change::of_values(group(id), text, vec![value])
+        ..Change::of_values(notes.group(id), text, vec![value])
     })
 }
 
 /// "attack09 plays attack04 and attack08 → attack04 and attack07, so damage 14 → 12".
-fn steps_change(both: Versions, number: i32) -> Option<Change> {
+fn steps_change(notes: &Notes, both: Versions, number: i32) -> Option<Change> {
     let id = Table::Attack.id(number);
     let attacks = attacks(both, number).filter(|[old, new]| steps(old) != steps(new))?;
     let value = Shift::new(id, "steps", attacks.each_ref().map(steps));
@@ -197,7 +206,7 @@ fn steps_change(both: Versions, number: i32) -> Option<Change> {
     let text = with_consequence(format!("{id} plays {before} → {after}"), &follows);
     Some(Change {
         effects,
-        ..Change::of_values(group(id), text, vec![value])
+        ..Change::of_values(notes.group(id), text, vec![value])
     })
 }
 

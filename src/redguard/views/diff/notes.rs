@@ -165,6 +165,17 @@ impl<'a> Notes<'a> {
         }
     }
 
+    /// "Attacks of Skeleton", for the text diff.
+    pub fn group(&self, id: SectionId) -> String {
+        let SectionId::Numbered(table, _) = id else {
+            return "Settings".into();
+        };
+        match short_list(self.names(id)) {
+            names if names.is_empty() => table.title().into(),
+            names => format!("{} of {names}", table.title()),
+        }
+    }
+
     fn heading(&self, id: SectionId) -> String {
         match id {
             SectionId::Misc => GENERAL.into(),

@@ -13,10 +13,8 @@ impl Writer<'_> {
         let Some(cutoff) = combat.cutoff(table) else {
             return html! {};
         };
-        let end = table.id(combat.end(table));
-        let cause = combat.attempt(end).unwrap_or(cutoff.header);
         let reason = format!("{}. {}", cutoff.reason, cutoff.advice);
-        self.banner(&cutoff.loss(), &reason, Some(cause))
+        self.banner(&cutoff.loss(), &reason, Some(cutoff.header))
     }
 
     pub fn taunt_cutoff(&mut self) -> Markup {

@@ -41,7 +41,12 @@ pub fn page(combat: &Combat, stack: Option<&Stack>, findings: &[Finding]) -> Rep
 
 fn facts(combat: &Combat, stack: Option<&Stack>) -> String {
     let loaded = list(Table::ALL.map(|table| count(combat.loaded(table).count(), table.noun())));
-    let mut facts = format!("Redguard loads {loaded}");
+    let mut facts = match &combat.turned_off_mod {
+        Some(name) => format!(
+            "{name} is turned off in Mod List.txt. With it turned on, Redguard would load {loaded}"
+        ),
+        None => format!("Redguard loads {loaded}"),
+    };
     for cutoff in Table::SCANNED
         .iter()
         .filter_map(|&table| combat.cutoff(table))
@@ -54,6 +59,9 @@ fn facts(combat: &Combat, stack: Option<&Stack>) -> String {
             mods if mods.is_empty() => " No mod changes the original.".into(),
             mods => format!(" This is the original with {mods}."),
         };
+    }
+    if let Some(note) = combat.mods.about_map_changes() {
+        facts += &format!(" {note}");
     }
     facts
 }

@@ -1,6 +1,6 @@
 //! Workflow commands, which GitHub Actions shows on a pull request's lines.
 
-use super::Location;
+use super::location::Location;
 use crate::cli::Console;
 use crate::ide::{Finding, Severity};
 

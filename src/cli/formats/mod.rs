@@ -2,14 +2,15 @@
 
 mod full;
 mod github;
+mod location;
 mod sarif;
 
 use clap::ValueEnum;
+use location::Location;
 use serde::Serialize;
 
 use super::Console;
 use crate::ide::Finding;
-use crate::text::{Columns, Place};
 
 #[derive(Clone, Copy, Default, PartialEq, ValueEnum)]
 pub enum Format {
@@ -28,31 +29,6 @@ pub enum Format {
 impl Format {
     pub fn is_for_people(self) -> bool {
         matches!(self, Self::Full | Self::Concise)
-    }
-}
-
-/// Lines and columns count from 1, columns in characters, and the end lies just past the last one.
-#[derive(Serialize)]
-struct Location {
-    path: String,
-    line: usize,
-    column: usize,
-    end_line: usize,
-    end_column: usize,
-}
-
-impl Location {
-    fn new(place: &Place, console: &Console) -> Self {
-        let [start, end] = [place.span.start, place.span.end]
-            .map(|offset| place.file.position(offset, Columns::Chars));
-        let path = console.relative(&place.file.path).to_string_lossy().into();
-        Self {
-            path,
-            line: start.line + 1,
-            column: start.column + 1,
-            end_line: end.line + 1,
-            end_column: end.column + 1,
-        }
     }
 }
 

@@ -5,7 +5,7 @@ use std::path::Path;
 use serde_json::{Value, json};
 use url::Url;
 
-use super::Location;
+use super::location::Location;
 use crate::cli::Console;
 use crate::ide::{Finding, Rule, Severity};
 use crate::project::rules;

@@ -13,6 +13,7 @@ import {
   readingScenarios,
   unrelatedFiles,
 } from "./scenarios.mjs";
+import { scriptScenarios } from "./scripts.mjs";
 
 const fixtures = copyOf();
 
@@ -21,6 +22,7 @@ letterScenarios(startHelix);
 layerScenarios(startHelix);
 cardScenarios(startHelix);
 copyScenarios(startHelix);
+scriptScenarios(startHelix);
 
 test("the documented .editorconfig keeps a letter that comes late in a file", async (t) => {
   const folder = temporaryFolder();

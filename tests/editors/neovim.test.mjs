@@ -7,6 +7,7 @@ import { startNeovim } from "./drivers/neovim.mjs";
 import { letterScenarios } from "./letters.mjs";
 import { cardScenarios, copyScenarios, layerScenarios } from "./mods.mjs";
 import * as scenarios from "./scenarios.mjs";
+import { scriptScenarios } from "./scripts.mjs";
 
 const fixtures = copyOf();
 
@@ -16,6 +17,7 @@ letterScenarios(startNeovim);
 layerScenarios(startNeovim);
 cardScenarios(startNeovim);
 copyScenarios(startNeovim);
+scriptScenarios(startNeovim);
 
 test("a snippet in a CRLF file keeps its line ends, and the next fix hits the right line", async (t) => {
   const neovim = await startNeovim(t);

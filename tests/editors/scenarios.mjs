@@ -28,7 +28,7 @@ export async function assertHover(editor, at, ...patterns) {
   await shows(editor.hover, ...patterns);
 }
 
-async function assertJump(editor, from, to) {
+export async function assertJump(editor, from, to) {
   await editor.open(from);
   await editor.jump();
   const expected = `${path.basename(to.file)}:${to.line}`;

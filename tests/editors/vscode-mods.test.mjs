@@ -6,6 +6,7 @@ import { games } from "../support/games.mjs";
 import { eventually, shows } from "../support/poll.mjs";
 import { buildVsix, folderEncoding, startVsCode } from "./drivers/vscode.mjs";
 import { cardScenarios, copyScenarios, layerScenarios } from "./mods.mjs";
+import { scriptScenarios } from "./scripts.mjs";
 
 const code = await startVsCode({ vsixes: [buildVsix()] });
 after(code.stop);
@@ -30,3 +31,4 @@ cardScenarios(async (t, folder) => {
   return editor;
 });
 copyScenarios(code.startIn);
+scriptScenarios(code.startIn);

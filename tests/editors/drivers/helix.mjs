@@ -19,6 +19,8 @@ auto-pairs = false
 ${documented("docs/editors.md", "[editor.lsp]")}
 `;
 
+const kinds = / (method|value|property|function|class) /g;
+
 function holding(text, words) {
   assert(text.includes(words), `${words} is not in:\n${text}`);
   return text;
@@ -61,6 +63,17 @@ export async function startHelix(t) {
     async type(text) {
       await press("i");
       tmux("send-keys", "-l", text);
+    },
+    async complete(typed) {
+      await press("A");
+      tmux("send-keys", "-l", typed);
+      const before = await eventually(() => holding(screen(), typed));
+      tmux("send-keys", "C-x");
+      // The menu shows each name's kind.
+      await eventually(() =>
+        assert.notEqual(screen().match(kinds)?.length, before.match(kinds)?.length),
+      );
+      tmux("send-keys", "Tab", "Enter");
     },
     async act(title) {
       const menu = await eventually(async () => {

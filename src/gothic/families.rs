@@ -54,3 +54,20 @@ pub fn is_of_family(key: &str, prefix: &str) -> bool {
         && !LOOK_ALIKES.iter().any(is_look_alike)
         && !key.ends_with("_INDEX_MAX")
 }
+
+/// What each number means as an index into `attribute`: the end of its constant's name, and in words.
+pub const ATTRIBUTES: [(&str, &str); 8] = [
+    ("HITPOINTS", "hit points"),
+    ("HITPOINTS_MAX", "maximum hit points"),
+    ("MANA", "mana"),
+    ("MANA_MAX", "maximum mana"),
+    ("STRENGTH", "strength"),
+    ("DEXTERITY", "dexterity"),
+    ("REGENERATEHP", "the regeneration of hit points"),
+    ("REGENERATEMANA", "the regeneration of mana"),
+];
+
+/// What each number means as an index into `protection` or `damage`, and each bit in `damagetype`.
+pub const DAMAGE_KINDS: [&str; 8] = [
+    "BARRIER", "BLUNT", "EDGE", "FIRE", "FLY", "MAGIC", "POINT", "FALL",
+];

@@ -64,9 +64,12 @@ pub fn quote(text: &str) -> String {
 pub fn closest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     const MOST_TYPOS: usize = 3;
     let allowed = (word.len() / 3).clamp(1, MOST_TYPOS);
+    let letters = letters_of(word);
     let mut candidates = candidates
         .into_iter()
         .filter(|other| other.len().abs_diff(word.len()) <= allowed)
+        // Far quicker than the distance, and each typo changes at most two of the letters that a word has.
+        .filter(|other| (letters_of(other) ^ letters).count_ones() as usize <= 2 * allowed)
         .peekable();
     candidates.peek().filter(|_| word.len() <= 64)?;
     let word = word.to_lowercase();
@@ -81,6 +84,14 @@ pub fn closest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) ->
         [(best, _), (second, _), ..] if best == second => None,
         _ => near.first().map(|&(_, candidate)| candidate),
     }
+}
+
+/// A bit for each letter from A to Z that it has.
+fn letters_of(word: &str) -> u32 {
+    let letters = word.bytes().filter(u8::is_ascii_alphabetic);
+    letters.fold(0, |bits, letter| {
+        bits | 1 << (letter.to_ascii_lowercase() - b'a')
+    })
 }
 
 /// A sentence to append, with its leading space.

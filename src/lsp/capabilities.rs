@@ -127,7 +127,7 @@ impl Abilities {
             ..Default::default()
         };
         let completion = CompletionOptions {
-            trigger_characters: Some(vec!["=".into(), "[".into()]),
+            trigger_characters: Some(["=", "[", "(", ",", "."].map(String::from).into()),
             ..Default::default()
         };
         let actions = if self.action_literals {

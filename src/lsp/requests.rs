@@ -7,7 +7,7 @@ use tower_lsp::lsp_types::*;
 use super::{Session, convert};
 use crate::cancel::stop_if_cancelled;
 use crate::db::Snapshot;
-use crate::ide::Kind;
+use crate::ide::{Kind, Query};
 use crate::project::{self, Subject};
 
 /// The editor plugins carry this out, with a URI, a position and the locations to list.
@@ -62,8 +62,7 @@ impl Session {
 
     pub fn highlights(&self, subject: &Subject, at: Position) -> Option<Vec<DocumentHighlight>> {
         let (analysis, file) = subject.analysis()?;
-        let mut found = analysis.references(file, self.offset(file, at));
-        found.retain(|found| found.place.file.key == file.key);
+        let found = analysis.highlights(file, self.offset(file, at));
         let highlights = found.iter().map(|found| DocumentHighlight {
             range: self.range(file, found.place.span),
             kind: Some(if found.is_declaration {
@@ -245,13 +244,8 @@ impl Session {
 
     /// The symbols whose name or container has the query's letters in order, which clients then rank.
     pub fn workspace_symbols(&self, snapshot: &Snapshot, query: &str) -> Vec<SymbolInformation> {
-        let query = query.to_lowercase().replace(' ', "");
-        let has_query = |text: &str| {
-            let mut letters = text.chars().flat_map(char::to_lowercase);
-            query
-                .chars()
-                .all(|wanted| letters.any(|letter| letter == wanted))
-        };
+        let query = Query::new(query);
+        let has_query = |text: &str| query.rank(text).is_some();
         let mut symbols = Vec::new();
         project::visit_units(snapshot, |unit| {
             let Some(analysis) = unit.model.analysis() else {
@@ -261,6 +255,9 @@ impl Session {
                 stop_if_cancelled();
                 let keep = |name: &str, container: &str| has_query(name) || has_query(container);
                 symbols.extend(self.symbol_list(file, analysis.outline(file), keep));
+            }
+            for (file, symbol) in analysis.search_symbols(&query) {
+                symbols.extend(self.symbol_list(&file, vec![symbol], |_, _| true));
             }
         });
         symbols

@@ -135,6 +135,7 @@ export function copyScenarios(start) {
     const renumber = async () => {
       await assertHover(editor, place(`${folder}/${tusker}`, "FOCUS_3$03"), /Used by Tusker/);
       await editor.rename("34");
+      await shows(editor.screen, /FOCUS_34/);
     };
     await changeAndUndo(editor, folder, renumber, () => {
       assert.match(read(`${folder}/${constants}`), /FAI_TUSKER\s*= 34/);

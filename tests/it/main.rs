@@ -31,6 +31,7 @@ mod report;
 mod saved_forms;
 mod script_completion;
 mod script_navigation;
+mod script_rules;
 mod server;
 mod settings;
 mod since;

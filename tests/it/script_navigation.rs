@@ -169,3 +169,16 @@ fn the_outline_has_every_declaration_and_no_rename_is_offered() {
     assert_eq!(outline[0]["detail"], "Fechtmeister");
     assert_eq!(client.ask("prepareRename", STORY, "Pay ("), json!(null));
 }
+
+#[test]
+fn symbols_are_found_by_either_name() {
+    let folder = game();
+    let mut client = Client::in_folder(&folder);
+    let mut search = |query: &str| {
+        let found = client.request("workspace/symbol", json!({"query": query}));
+        texts(&found, "/name")
+    };
+    assert_eq!(search("b_setr"), ["B_SetRank"]);
+    assert_eq!(search("räuberh"), ["Bdt_901_Duelist (Räuberhauptmann)"]);
+    assert_eq!(search("sld900"), ["Sld_900_Duelist"]);
+}

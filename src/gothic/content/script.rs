@@ -106,7 +106,10 @@ impl ContentScript {
 
     fn find_tactic_words(&self) -> TacticWords {
         let text = self.file.text();
-        let mut words = TacticWords::default();
+        let mut words = TacticWords {
+            allows: self.allows(),
+            ..TacticWords::default()
+        };
         let offsets = occurrences(text, b'_', [TACTIC_PREFIX, TACTIC_FIELD]);
         let names: Vec<_> = names_around(text, content(text), offsets).collect();
         if names.is_empty() {
@@ -126,7 +129,6 @@ impl ContentScript {
                 }
             }
         }
-        words.allows = self.allows();
         words
     }
 

@@ -1,10 +1,10 @@
-//! The page of each Fight-AI rule.
+//! The page of each rule for Gothic.
 
 use crate::daedalus::SYNTAX_ERROR;
 use crate::ide::Rule;
 use crate::ide::Severity::{Error, Hint, Warning};
 
-pub static RULES: [&Rule; 18] = [
+pub static RULES: [&Rule; 20] = [
     &SYNTAX_ERROR,
     &UNDEFINED_NAME,
     &DUPLICATE_NAME,
@@ -23,6 +23,8 @@ pub static RULES: [&Rule; 18] = [
     &UNDECLARED_TACTIC,
     &TACTIC_OVERWRITTEN,
     &UNKNOWN_MOVES,
+    &UNDECLARED_NAME,
+    &WRONG_CONSTANT,
 ];
 
 const SCRIPT: &str = "FAI_Wolf.d";
@@ -256,5 +258,42 @@ pub static UNKNOWN_MOVES: Rule = Rule {
     example: &[
         ("Gothic.src", "Constants.d\n"),
         ("Constants.d", "const int FAI_WOLF = 22;\n"),
+    ],
+};
+
+pub static UNDECLARED_NAME: Rule = Rule {
+    name: "undeclared-name",
+    severity: Warning,
+    summary: "An NPC or an item uses a name that no script declares.",
+    why: "The compiler stops. Each name is reported once, where it is first used. \
+          The rule needs every script that Gothic.src lists, and passes over a body in a dialect. \
+          The engine and its plugins have functions of their own, so a call is reported only if it starts with `B_` or `C_`, \
+          or is nearly the name of one of your functions.",
+    fix: Some("Correct the spelling (unsafe)."),
+    example: &[
+        ("Fight.src", ""),
+        ("Gothic.src", "Boss.d\n"),
+        (
+            "Boss.d",
+            "class C_Npc { var int guild; };\nconst int GIL_TROLL = 46;\ninstance Boss (C_Npc) { guild = GIL_TROL; };\n",
+        ),
+    ],
+};
+
+pub static WRONG_CONSTANT: Rule = Rule {
+    name: "wrong-constant",
+    severity: Warning,
+    summary: "A constant of another family stands in `attribute[]`, `protection[]`, `damage[]` or `damagetype`.",
+    why: "The compiler sees only the number, which means something else there. `attribute` takes `ATR_`, \
+          `protection` takes `PROT_`, `damage` takes `DAM_INDEX_`, and `damagetype` takes `DAM_`. \
+          The second and the third have the same numbers, so mixing those two is fine.",
+    fix: Some("Take the constant of the right family, if there is one with that ending (unsafe)."),
+    example: &[
+        ("Fight.src", ""),
+        ("Gothic.src", "Boss.d\n"),
+        (
+            "Boss.d",
+            "instance Boss (C_Npc) { protection[DAM_EDGE] = 100; };\n",
+        ),
     ],
 };

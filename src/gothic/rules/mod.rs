@@ -8,6 +8,8 @@ mod npc_tactics;
 mod situations;
 mod slots;
 mod tactics;
+mod undeclared;
+mod wrong_constant;
 
 pub use catalog::*;
 
@@ -30,6 +32,8 @@ pub fn check(project: &Project, findings: &mut Findings) {
     names::check_duplicates(project, misnamed, findings);
     tactics::check(project, misnamed, findings);
     content::check(project, misnamed, findings);
-    npc_tactics::check(project, findings);
+    let undeclared_tactics = npc_tactics::check(project, findings);
+    undeclared::check(&project.content, &undeclared_tactics, findings);
+    wrong_constant::check(&project.content, findings);
     includes::check_base(project, findings);
 }

@@ -1,6 +1,7 @@
 //! Mistakes in how a content script gives an NPC its tactic.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
+use smol_str::SmolStr;
 
 use super::{TACTIC_OVERWRITTEN, UNDECLARED_TACTIC};
 use crate::daedalus::{Assignment, Name, Program, Statement, is_name};
@@ -13,7 +14,8 @@ use crate::ide::{Findings, Fix, Safety};
 /// Far more than a mod declares; it keeps a file of nothing but typos from taking long.
 const MOST_CANDIDATES: usize = 500;
 
-pub fn check(project: &Project, findings: &mut Findings) {
+/// Gives the keys of the undeclared names that it has reported.
+pub fn check(project: &Project, findings: &mut Findings) -> FxHashSet<SmolStr> {
     let content = &*project.content;
     for (_, script) in content.notable_scripts() {
         for in_one_body in script
@@ -28,12 +30,14 @@ pub fn check(project: &Project, findings: &mut Findings) {
             }
         }
     }
+    let mut undeclared = FxHashSet::default();
     // A patch uses the names of the game's compiled content.
     if content.declares_tactics() && !project.is_patch {
         for (_, script) in content.scripts_with_other_names() {
-            check_names(content, script, findings);
+            check_names(content, script, &mut undeclared, findings);
         }
     }
+    undeclared
 }
 
 fn check_overwritten(script: &ContentScript, owner: usize, findings: &mut Findings) {
@@ -94,7 +98,12 @@ fn tactic_assignment(statement: &Statement) -> Option<&Assignment> {
     (is_own && assignment.target.key.eq_ignore_ascii_case(TACTIC_FIELD)).then_some(assignment)
 }
 
-fn check_names(content: &Content, script: &ContentScript, findings: &mut Findings) {
+fn check_names(
+    content: &Content,
+    script: &ContentScript,
+    undeclared: &mut FxHashSet<SmolStr>,
+    findings: &mut Findings,
+) {
     let mut trees = FxHashMap::default();
     for given in script
         .tactic_words()
@@ -126,6 +135,7 @@ fn check_names(content: &Content, script: &ContentScript, findings: &mut Finding
         {
             continue;
         }
+        undeclared.insert(key);
         let advice = match meant {
             Some(_) => did_you_mean(meant),
             None => " Declare it beside the other `FAI_` constants, or use one of those.".into(),

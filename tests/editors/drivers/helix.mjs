@@ -19,7 +19,8 @@ auto-pairs = false
 ${documented("docs/editors.md", "[editor.lsp]")}
 `;
 
-const kinds = / (method|value|property|function|class) /g;
+/** A completion's menu gives each name's kind. */
+const menuRow = /\w +(method|value|property|function|class)\b *(│|$)/m;
 
 function holding(text, words) {
   assert(text.includes(words), `${words} is not in:\n${text}`);
@@ -67,12 +68,9 @@ export async function startHelix(t) {
     async complete(typed) {
       await press("A");
       tmux("send-keys", "-l", typed);
-      const before = await eventually(() => holding(screen(), typed));
+      await eventually(() => holding(screen(), typed));
       tmux("send-keys", "C-x");
-      // The menu shows each name's kind.
-      await eventually(() =>
-        assert.notEqual(screen().match(kinds)?.length, before.match(kinds)?.length),
-      );
+      await shows(screen, menuRow);
       tmux("send-keys", "Tab", "Enter");
     },
     async act(title) {

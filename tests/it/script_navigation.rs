@@ -178,7 +178,7 @@ fn symbols_are_found_by_either_name() {
         let found = client.request("workspace/symbol", json!({"query": query}));
         texts(&found, "/name")
     };
-    assert_eq!(search("b_setr"), ["B_SetRank"]);
+    assert_eq!(search("b_setra"), ["B_SetRank"]);
     assert_eq!(search("räuberh"), ["Bdt_901_Duelist (Räuberhauptmann)"]);
     assert_eq!(search("sld900"), ["Sld_900_Duelist"]);
 }

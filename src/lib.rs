@@ -12,6 +12,7 @@ mod edit;
 mod gothic;
 mod ide;
 mod limits;
+mod locking;
 mod lsp;
 mod parallel;
 mod project;
@@ -21,12 +22,7 @@ mod redguard;
 mod text;
 mod vfs;
 
-/// A panic is answered and the server goes on, so a lock that was held in one must still open.
-fn lock<T>(mutex: &std::sync::Mutex<T>) -> std::sync::MutexGuard<'_, T> {
-    mutex
-        .lock()
-        .unwrap_or_else(std::sync::PoisonError::into_inner)
-}
+use locking::lock;
 
 /// Runs `combat-ls` with the arguments of this process, and gives its exit status.
 pub fn run() -> i32 {

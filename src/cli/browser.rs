@@ -1,6 +1,5 @@
 //! Shows a report in the browser. That is all a person sees who drops a mod on the program.
 
-use std::io::IsTerminal;
 use std::path::{Path, PathBuf};
 
 use maud::{DOCTYPE, html};
@@ -42,14 +41,6 @@ pub fn show_dropped(paths: &[PathBuf], console: &mut Console) -> Outcome {
         show(&page, console).inspect_err(|_| console.needs_reading = true)?;
     }
     Ok(status)
-}
-
-/// Keeps a window open that only this program has.
-pub fn wait_for_enter() {
-    if std::io::stdin().is_terminal() && std::io::stderr().is_terminal() {
-        eprintln!("\nPress Enter to close.");
-        _ = std::io::stdin().read_line(&mut String::new());
-    }
 }
 
 fn error_page(path: &Path, reason: &str) -> String {

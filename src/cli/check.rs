@@ -53,6 +53,7 @@ pub fn run(options: &Options, console: &mut Console) -> Outcome {
             .map(|path| console.absolute(path))
             .collect();
         return watch::repeat(
+            &console.folder,
             paths,
             options.reading.options(console),
             |workspace, console| check(workspace, options, console),

@@ -23,7 +23,10 @@ pub struct Console {
 
 impl Console {
     pub fn new() -> Self {
-        let folder = normalize(&std::env::current_dir().unwrap_or_default());
+        Self::in_folder(normalize(&std::env::current_dir().unwrap_or_default()))
+    }
+
+    pub fn in_folder(folder: PathBuf) -> Self {
         Self {
             root: folder.clone(),
             folder,
@@ -115,7 +118,7 @@ impl Console {
         }
         _ = std::io::stderr().write_all(self.notes.as_bytes());
         if self.needs_reading {
-            super::browser::wait_for_enter();
+            wait_for_enter();
         }
         if self.has_failed {
             Status::Failed
@@ -136,4 +139,12 @@ pub fn harmless(text: &str) -> String {
         }
     }
     shown
+}
+
+/// Keeps a window open that only this program has.
+fn wait_for_enter() {
+    if std::io::stdin().is_terminal() && std::io::stderr().is_terminal() {
+        eprintln!("\nPress Enter to close.");
+        _ = std::io::stdin().read_line(&mut String::new());
+    }
 }

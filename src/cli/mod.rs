@@ -16,6 +16,7 @@ mod report;
 mod select;
 mod show;
 mod since;
+mod status;
 mod watch;
 
 use std::io::IsTerminal;
@@ -27,28 +28,10 @@ pub use console::Console;
 pub use select::Selection;
 
 use self::reading::Reading;
+pub use self::status::{Outcome, Status};
 use crate::ide::words::{closest, did_you_mean, quote};
 use crate::project;
 use crate::vfs::Unreadable;
-
-/// What a command ends with. The numbers are promised to scripts.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Status {
-    Fine = 0,
-    /// Findings at the `--fail-on` level, differences, or unformatted files.
-    Found = 1,
-    /// A wrong call, a path that can't be read or written, or nothing to check.
-    Failed = 2,
-}
-
-impl Status {
-    fn found_if(condition: bool) -> Self {
-        if condition { Self::Found } else { Self::Fine }
-    }
-}
-
-/// An error is one line for the user, and [`Status::Failed`].
-type Outcome = Result<Status, String>;
 
 /// Shows what the game will really do with Redguard's COMBAT.INI and Gothic's Fight-AI scripts.
 #[derive(Parser)]

@@ -1,15 +1,16 @@
-//! Quick fixes, refactorings and renames: all that has the editor change files. Each passes the workspace's gate.
+//! Quick fixes, refactorings and renames: all that has the editor change files. Each passes the gate.
 
 use std::collections::BTreeMap;
 
+use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use tower_lsp::lsp_types::*;
 
-use super::Session;
+use super::session::Session;
 use crate::db::Snapshot;
 use crate::edit::{self, FileChange};
 use crate::ide::rules::RULES as FILE_RULES;
-use crate::ide::{Finding, Fix, Refusal, Safety, Severity, allow_comment};
+use crate::ide::{Action, Finding, Fix, Refusal, Safety, Severity, allow_comment};
 use crate::project::Subject;
 use crate::text::{Edit, Span};
 
@@ -21,6 +22,18 @@ pub const COMMANDS: [&str; 2] = [APPLY_EDIT, SHOW_REFUSAL];
 
 /// A fix, and the finding that it is offered for.
 type Offer<'a> = (Option<&'a Finding>, Fix);
+
+/// What finds a refactoring again, together with its title, when the user picks it.
+#[derive(Serialize, Deserialize)]
+pub struct ActionData {
+    pub uri: Url,
+    position: Position,
+    version: Option<i32>,
+}
+
+fn version_of(snapshot: &Snapshot, subject: &Subject) -> Option<i32> {
+    Some(snapshot.buffers().get(&subject.file.key)?.version)
+}
 
 impl Session {
     pub fn code_actions(
@@ -45,13 +58,61 @@ impl Session {
             && is_wanted(CodeActionKind::REFACTOR)
         {
             for action in analysis.actions(&subject.file, span.start) {
-                let edit = action
-                    .edits()
-                    .and_then(|edits| self.workspace_edit(snapshot, subject, &edits));
-                actions.push(self.code_action(&action.title, None, Safety::Manual, edit));
+                if !self.abilities().resolves_edits {
+                    let edit = self.edit_of(snapshot, subject, &action);
+                    actions.push(self.code_action(&action.title, None, Safety::Manual, edit));
+                    continue;
+                }
+                let data = ActionData {
+                    uri: params.text_document.uri.clone(),
+                    position: params.range.start,
+                    version: version_of(snapshot, subject),
+                };
+                actions.push(CodeActionOrCommand::CodeAction(CodeAction {
+                    title: action.title,
+                    kind: Some(CodeActionKind::REFACTOR),
+                    data: Some(json!(data)),
+                    ..Default::default()
+                }));
             }
         }
         actions
+    }
+
+    /// With its edit, or the reason why there is none. Nothing if the text has changed since it was offered.
+    pub fn resolved_action(
+        &self,
+        snapshot: &Snapshot,
+        subject: &Subject,
+        title: &str,
+        data: &ActionData,
+    ) -> Option<CodeAction> {
+        if data.version != version_of(snapshot, subject) {
+            return None;
+        }
+        let (analysis, file) = subject.analysis()?;
+        let actions = analysis.actions(file, self.offset(file, data.position));
+        let action = actions.iter().find(|action| action.title == title)?;
+        let edit = self.edit_of(snapshot, subject, action);
+        // Helix runs no command that comes only now.
+        if let Err(reason) = &edit
+            && self.abilities().editor.is_helix
+        {
+            self.warn(reason.clone());
+        }
+        match self.code_action(title, None, Safety::Manual, edit) {
+            CodeActionOrCommand::CodeAction(action) => Some(action),
+            CodeActionOrCommand::Command(_) => None,
+        }
+    }
+
+    fn edit_of(
+        &self,
+        snapshot: &Snapshot,
+        subject: &Subject,
+        action: &Action,
+    ) -> Result<WorkspaceEdit, Refusal> {
+        self.workspace_edit(snapshot, subject, &action.edits()?)
     }
 
     fn code_action(

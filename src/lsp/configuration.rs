@@ -5,7 +5,8 @@ use std::sync::Arc;
 use serde_json::{Map, Value};
 use tower_lsp::lsp_types::ConfigurationItem;
 
-use super::{Session, logger};
+use super::logger;
+use super::session::Session;
 use crate::db::Change;
 use crate::ide::words::quote;
 use crate::lock;

@@ -2,8 +2,8 @@
 
 use tower_lsp::lsp_types::{self as lsp, SemanticTokenModifier, SemanticTokenType, Url};
 
-use super::Session;
-use super::capabilities::SUGGEST_COMMAND;
+use super::abilities::SUGGEST_COMMAND;
+use super::session::Session;
 use crate::ide::{Card, Completion, Finding, Kind, Severity, Symbol, Token};
 use crate::text::{Edit, Place, Position, Source, Span};
 

@@ -16,7 +16,7 @@ use tower_lsp::jsonrpc::{Error, Id, Request, Response};
 use tower_lsp::lsp_types::InitializeParams;
 use tower_service::Service;
 
-use super::Handlers;
+use super::handlers::Handlers;
 use super::lenient::without_unknown_values;
 
 /// Stands in for a frame that couldn't be read. Its parameters are the error to answer with.

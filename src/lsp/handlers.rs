@@ -1,6 +1,6 @@
 //! One thin handler for each message. A notification becomes a change, and never waits.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use serde::Deserialize;
@@ -9,16 +9,17 @@ use tower_lsp::LanguageServer;
 use tower_lsp::jsonrpc::{Error, ErrorCode, Result};
 use tower_lsp::lsp_types::*;
 
-use super::capabilities::Abilities;
+use super::abilities::Abilities;
+use super::actions::ActionData;
 use super::configuration::our_part;
 use super::requests::LensData;
-use super::session::path_of;
-use super::{Session, convert};
-use crate::db::{self, Change};
+use super::session::{Session, path_of};
+use super::{capabilities, convert, watching};
+use crate::db::{self, Change, Snapshot};
 use crate::ide::Refusal;
-use crate::lock;
 use crate::project::{self, Unit};
-use crate::text::{PathKey, Source, file_name};
+use crate::text::{PathKey, file_name};
+use crate::{edit, lock};
 
 /// LSP's code for a request that is understood but can't be done.
 const REQUEST_FAILED: ErrorCode = ErrorCode::ServerError(-32803);
@@ -45,6 +46,15 @@ fn paths_of(folders: &[WorkspaceFolder]) -> Vec<PathBuf> {
         .iter()
         .filter_map(|folder| path_of(&folder.uri))
         .collect()
+}
+
+fn warn_of_lost_letters(session: &Session, snapshot: &Snapshot, path: &Path) {
+    if project::unit_id_of(snapshot, path).is_some()
+        && let Some(Ok(file)) = snapshot.buffer(path)
+        && let Some(reason) = edit::misreading(snapshot, &file)
+    {
+        session.warn(format!("{} {reason}.", file_name(path)));
+    }
 }
 
 impl Handlers {
@@ -112,7 +122,7 @@ impl LanguageServer for Handlers {
         let version = env!("CARGO_PKG_VERSION");
         log::info!("combat-ls {version} has started, for the editor {editor:?}");
         Ok(InitializeResult {
-            capabilities: session.abilities().offer(),
+            capabilities: capabilities::offer(session.abilities()),
             server_info: Some(ServerInfo {
                 name: "combat-ls".into(),
                 version: Some(version.into()),
@@ -121,6 +131,7 @@ impl LanguageServer for Handlers {
     }
 
     async fn initialized(&self, _: InitializedParams) {
+        watching::ask_client_to_watch(&self.0);
         self.0.pull_settings();
     }
 
@@ -134,20 +145,20 @@ impl LanguageServer for Handlers {
             uri, version, text, ..
         } = params.text_document;
         let Some(path) = path_of(&uri) else { return };
-        if text.contains(char::REPLACEMENT_CHARACTER)
-            && !self.0.abilities().rereads_files
-            && project::unit_id_of(&self.0.snapshot(), &path).is_some()
-            && let Some(reason) =
-                crate::edit::misreading(&self.0.snapshot(), &Source::new(&path, &text))
-        {
-            self.0.warn(format!("{} {reason}.", file_name(&path)));
-        }
+        let may_be_misread =
+            !self.0.abilities().rereads_files && text.contains(char::REPLACEMENT_CHARACTER);
         self.0.uris.insert(PathKey::new(&path), uri);
         self.0.apply([Change::Open {
-            path,
+            path: path.clone(),
             version,
             text,
         }]);
+        if may_be_misread {
+            let warn = move |session: &Session, snapshot: &Snapshot| {
+                warn_of_lost_letters(session, snapshot, &path)
+            };
+            _ = self.0.work(warn).await;
+        }
     }
 
     async fn did_change(&self, params: DidChangeTextDocumentParams) {
@@ -254,6 +265,20 @@ impl LanguageServer for Handlers {
                 Some(session.code_actions(snapshot, subject, &params))
             })
             .await
+    }
+
+    async fn code_action_resolve(&self, action: CodeAction) -> Result<CodeAction> {
+        // A quick fix comes with its edit.
+        let Some(data) = action.data.clone() else {
+            return Ok(action);
+        };
+        let data: ActionData = serde_json::from_value(data)
+            .map_err(|_| Error::invalid_params("This action is none of ours."))?;
+        let uri = data.uri.clone();
+        let resolved = self.0.ask(&uri, move |session, snapshot, subject| {
+            session.resolved_action(snapshot, subject, &action.title, &data)
+        });
+        resolved.await?.ok_or_else(Error::content_modified)
     }
 
     async fn execute_command(&self, params: ExecuteCommandParams) -> Result<Option<Value>> {

@@ -1,7 +1,8 @@
 //! The language server: transport guards, conversion, thin handlers, and the threads that analyse.
 //!
-//! One thread, the loop, reads and writes messages and applies each change as it arrives. It does no slow work.
+//! One thread, the loop, reads and writes messages and applies each change as it arrives. It computes nothing.
 
+mod abilities;
 mod actions;
 mod analysis;
 mod capabilities;
@@ -17,14 +18,17 @@ mod outbox;
 mod output;
 mod publish;
 mod requests;
+mod rounds;
+mod sender;
 mod session;
+mod watching;
 
 use std::sync::Arc;
 
-use guard::Guard;
+pub use guard::Guard;
 use handlers::Handlers;
 use session::Session;
-use tokio::sync::mpsc::{UnboundedReceiver, UnboundedSender, unbounded_channel};
+use tokio::sync::mpsc::{UnboundedSender, unbounded_channel};
 use tower_lsp::{ClientSocket, LspService, Server};
 
 use crate::parallel::STACK_BYTES;
@@ -59,7 +63,7 @@ pub fn serve() -> i32 {
         });
         let (guard, socket, session) = service(Arc::new(files), reads, exit);
         logger::install(session.outbox.clone());
-        tokio::spawn(follow_disk(session, signals));
+        tokio::spawn(watching::follow_disk(session, signals));
         // A request that waits must never hold up the ones behind it.
         let server = Server::new(input, output::Output, socket).concurrency_level(usize::MAX);
         tokio::select! {
@@ -84,19 +88,16 @@ fn service(
     reads: Arc<outbox::ReadCount>,
     exit: UnboundedSender<i32>,
 ) -> (Guard, ClientSocket, Arc<Session>) {
-    let builder = LspService::build(|client| Handlers(Session::start(client, files, reads)))
-        .custom_method("combat-ls/report", Handlers::report)
-        .custom_method("combat-ls/settled", Handlers::settled);
+    let (outbox, outgoing) = outbox::Outbox::new();
+    let builder =
+        LspService::build(|client| Handlers(Arc::new(Session::new(client, files, outbox))))
+            .custom_method("combat-ls/report", Handlers::report)
+            .custom_method("combat-ls/settled", Handlers::settled);
     #[cfg(debug_assertions)]
     let builder = builder.custom_method("combat-ls/panic", Handlers::panic);
     let (service, socket) = builder.finish();
     let session = service.inner().0.clone();
+    session.send_outgoing(outgoing, reads);
+    analysis::start(session.clone());
     (Guard::new(service, exit), socket, session)
-}
-
-async fn follow_disk(session: Arc<Session>, mut signals: UnboundedReceiver<Signal>) {
-    let mut batch = Vec::new();
-    while signals.recv_many(&mut batch, usize::MAX).await > 0 {
-        session.apply(batch.drain(..).flat_map(crate::db::Change::from_signal));
-    }
 }

@@ -5,8 +5,8 @@ use std::sync::{Arc, Weak};
 
 use tower_lsp::lsp_types::{Diagnostic, PublishDiagnosticsParams, Url};
 
-use super::Session;
 use super::outbox::Outgoing;
+use super::session::Session;
 use crate::db::{Buffer, Snapshot};
 use crate::ide::Finding;
 use crate::project::{

@@ -4,7 +4,8 @@ use serde::{Deserialize, Serialize};
 use serde_json::json;
 use tower_lsp::lsp_types::*;
 
-use super::{Session, convert};
+use super::convert;
+use super::session::Session;
 use crate::cancel::stop_if_cancelled;
 use crate::db::Snapshot;
 use crate::ide::{Kind, Query};

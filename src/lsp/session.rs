@@ -9,9 +9,9 @@ use tower_lsp::Client;
 use tower_lsp::jsonrpc::{Error, Result};
 use tower_lsp::lsp_types::{MessageType, Position, TextDocumentPositionParams, Url};
 
-use super::analysis::Rounds;
-use super::capabilities::Abilities;
-use super::outbox::{Outbox, Outgoing, ReadCount};
+use super::abilities::Abilities;
+use super::outbox::{Outbox, Outgoing};
+use super::rounds::Rounds;
 use crate::cancel::Cancel;
 use crate::db::{Affected, Change, Snapshot, Workspace};
 use crate::lock;
@@ -49,21 +49,16 @@ impl Drop for CancelOnDrop {
 }
 
 impl Session {
-    pub fn start(client: Client, files: Arc<dyn Files>, reads: Arc<ReadCount>) -> Arc<Self> {
-        let (outbox, outgoing) = Outbox::new();
-        let (rounds, wakes) = Rounds::new();
-        let session = Arc::new(Self {
+    pub fn new(client: Client, files: Arc<dyn Files>, outbox: Outbox) -> Self {
+        Self {
             client,
             outbox,
             workspace: Mutex::new(project::workspace_over(files, Options::default())),
-            rounds,
+            rounds: Rounds::default(),
             uris: DashMap::with_hasher_and_shard_amount(FxBuildHasher, 2),
             editor_settings: Mutex::default(),
             abilities: OnceLock::new(),
-        });
-        session.send_outgoing(outgoing, reads);
-        session.keep_analysing(wakes);
-        session
+        }
     }
 
     pub fn abilities(&self) -> &Abilities {

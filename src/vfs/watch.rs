@@ -12,8 +12,11 @@ use notify::event::{EventKind, ModifyKind};
 use notify::{Event, RecommendedWatcher, RecursiveMode, Watcher};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Disk, Entry, Files, Stream};
+use super::{Disk, Entry, Files, Stream, resolve};
 use crate::lock;
+
+/// Links that lead to links. The systems give up at about this many.
+const MOST_LINKS: usize = 32;
 
 pub enum Signal {
     /// These files or folders were made, renamed or removed.
@@ -36,11 +39,13 @@ pub struct Watched {
 /// The system speaks of real paths, and we of paths that may lead through links.
 #[derive(Default)]
 struct Watches {
-    /// Each folder or linked file as we spell it, and the real folder that is watched for it.
+    /// Each folder as we spell it, and the real one that is watched for it.
     folders: BTreeMap<PathBuf, PathBuf>,
     spellings: FxHashMap<PathBuf, FxHashSet<PathBuf>>,
-    /// Real folders that are watched with all that is below them.
-    trees: Vec<PathBuf>,
+    /// For each real step on the way to a link's target, the links that lead there.
+    links: FxHashMap<PathBuf, FxHashSet<PathBuf>>,
+    /// Real folders to watch with all that is below them, and whether that is being done.
+    trees: BTreeMap<PathBuf, bool>,
     has_warned: bool,
 }
 
@@ -51,16 +56,18 @@ impl Watched {
         let watcher = notify::recommended_watcher(move |event: notify::Result<Event>| {
             let Ok(event) = event else { return };
             if event.need_rescan() {
+                lock(&known).forget_all();
                 return on_change(Signal::Overflowed);
             }
             let paths = lock(&known).changed_by(&event);
             if paths.is_empty() {
                 return;
             }
-            on_change(match is_in_place(&event) {
-                true => Signal::Written(paths),
-                false => Signal::Changed(paths),
-            });
+            if is_in_place(&event) {
+                on_change(Signal::Written(paths));
+            } else {
+                on_change(Signal::Changed(paths));
+            }
         });
         let watcher = watcher.inspect_err(|error| warn(Path::new("the disk"), error));
         Self {
@@ -76,30 +83,52 @@ impl Watched {
         let is_new = |path: &&Path| !lock(&self.watches).folders.contains_key(*path);
         let new_folders: Vec<_> = folder.ancestors().take_while(is_new).collect();
         for folder in new_folders.into_iter().rev() {
+            self.follow_link(&mut watcher, folder);
             let real = Disk.real_path(folder);
-            self.add_watch(&mut watcher, folder, real.clone(), &real);
+            let mut watches = lock(&self.watches);
+            watches.folders.insert(folder.into(), real.clone());
+            watches
+                .spellings
+                .entry(real.clone())
+                .or_default()
+                .insert(folder.into());
+            drop(watches);
+            self.ask_system(&mut watcher, &real);
         }
     }
 
-    fn add_watch(
-        &self,
-        watcher: &mut Option<RecommendedWatcher>,
-        path: &Path,
-        real: PathBuf,
-        folder: &Path,
-    ) {
-        let mut watches = lock(&self.watches);
-        watches.folders.insert(path.into(), folder.into());
-        watches
-            .spellings
-            .entry(real)
-            .or_default()
-            .insert(path.into());
-        let is_covered = watches.trees.iter().any(|tree| folder.starts_with(tree));
-        drop(watches);
-        if let Some(watcher) = watcher
-            && !is_covered
-            && let Err(error) = watcher.watch(folder, RecursiveMode::NonRecursive)
+    /// Watches the folders above a link's target, where that may be replaced.
+    fn follow_link(&self, watcher: &mut Option<RecommendedWatcher>, link: &Path) {
+        let mut target = link.to_owned();
+        for _ in 0..MOST_LINKS {
+            let (Ok(written), Some(folder)) = (target.read_link(), target.parent()) else {
+                return;
+            };
+            target = resolve(&Disk.real_path(folder).join(written));
+            for step in target.ancestors() {
+                if let (Some(above), Some(name)) = (step.parent(), step.file_name()) {
+                    let above = Disk.real_path(above);
+                    lock(&self.watches)
+                        .links
+                        .entry(above.join(name))
+                        .or_default()
+                        .insert(link.into());
+                    self.ask_system(watcher, &above);
+                }
+            }
+        }
+    }
+
+    fn ask_system(&self, watcher: &mut Option<RecommendedWatcher>, folder: &Path) {
+        let Some(watcher) = watcher else { return };
+        let tree = lock(&self.watches).tree_around(folder);
+        if let Some((tree, is_watched)) = tree
+            && (is_watched || watcher.watch(&tree, RecursiveMode::Recursive).is_ok())
+        {
+            lock(&self.watches).trees.insert(tree, true);
+            return;
+        }
+        if let Err(error) = watcher.watch(folder, RecursiveMode::NonRecursive)
             && folder.is_dir()
             && !std::mem::replace(&mut lock(&self.watches).has_warned, true)
         {
@@ -120,6 +149,32 @@ fn is_in_place(event: &Event) -> bool {
 }
 
 impl Watches {
+    fn tree_around(&self, folder: &Path) -> Option<(PathBuf, bool)> {
+        let (tree, &is_watched) = self
+            .trees
+            .iter()
+            .find(|(tree, _)| folder.starts_with(tree))?;
+        Some((tree.clone(), is_watched))
+    }
+
+    /// The real folders that the system is asked about.
+    fn real_folders(&self) -> FxHashSet<PathBuf> {
+        let above_targets = self.links.keys().filter_map(|step| step.parent());
+        let folders = self.folders.values().chain(self.trees.keys());
+        folders
+            .cloned()
+            .chain(above_targets.map(PathBuf::from))
+            .collect()
+    }
+
+    /// Among the lost notices, any folder may have been replaced.
+    fn forget_all(&mut self) {
+        self.folders.clear();
+        for is_watched in self.trees.values_mut() {
+            *is_watched = false;
+        }
+    }
+
     fn changed_by(&mut self, event: &Event) -> Vec<PathBuf> {
         if let EventKind::Access(_) = event.kind {
             return Vec::new();
@@ -132,6 +187,10 @@ impl Watches {
                 continue;
             }
             changed.extend(self.spellings.get(real).into_iter().flatten().cloned());
+            changed.extend(self.links.get(real).into_iter().flatten().cloned());
+            for (tree, is_watched) in &mut self.trees {
+                *is_watched &= !tree.starts_with(real);
+            }
             if let (Some(folder), Some(name)) = (real.parent(), real.file_name()) {
                 let folders = self.spellings.get(folder).into_iter().flatten();
                 changed.extend(folders.map(|folder| folder.join(name)));
@@ -164,9 +223,7 @@ impl Files for Watched {
         (self.signal)(Signal::Reading);
         self.watch_folder(path.parent().unwrap_or(path));
         if path.is_symlink() {
-            let real = Disk.real_path(path);
-            let folder = real.parent().unwrap_or(&real).to_owned();
-            self.add_watch(&mut lock(&self.watcher), path, real, &folder);
+            self.follow_link(&mut lock(&self.watcher), path);
         }
         Disk.open(path)
     }
@@ -199,30 +256,29 @@ impl Files for Watched {
             return;
         }
         let real = Disk.real_path(folder);
-        if let Some(watcher) = &mut *lock(&self.watcher)
-            && !lock(&self.watches).trees.contains(&real)
-            && watcher.watch(&real, RecursiveMode::Recursive).is_ok()
-        {
-            lock(&self.watches).trees.push(real);
-        }
+        lock(&self.watches).trees.entry(real.clone()).or_default();
+        self.ask_system(&mut lock(&self.watcher), &real);
     }
 
     fn keep_watching(&self, is_in_use: &dyn Fn(&Path) -> bool) {
         let mut watcher = lock(&self.watcher);
         let mut watches = lock(&self.watches);
-        let mut unused: FxHashSet<_> = watches.folders.values().cloned().collect();
+        let before = watches.real_folders();
         watches.folders.retain(|path, _| is_in_use(path));
-        for folder in watches.folders.values().chain(&watches.trees) {
-            unused.remove(folder);
+        let Watches {
+            spellings, links, ..
+        } = &mut *watches;
+        for by_real_path in [spellings, links] {
+            by_real_path.retain(|_, paths| {
+                paths.retain(|path| is_in_use(path));
+                !paths.is_empty()
+            });
         }
-        watches.spellings.retain(|_, paths| {
-            paths.retain(|path| is_in_use(path));
-            !paths.is_empty()
-        });
+        let after = watches.real_folders();
         drop(watches);
         if let Some(watcher) = &mut *watcher {
-            for folder in unused {
-                _ = watcher.unwatch(&folder);
+            for folder in before.difference(&after) {
+                _ = watcher.unwatch(folder);
             }
         }
     }

@@ -154,7 +154,11 @@ fn hover_names_actors_in_place_of_the_original_games() {
     assert_has(&client.hover(INI, "[taunt03"), &["56.25%"]);
     assert_has(&client.hover(INI, "[taunt04"), &["No actor"]);
     client.replace(INI, "type=2\nrtx_label=#bon", "type=6\nrtx_label=#bon");
-    assert!(!client.hover(INI, "[taunt00").contains("25% at death"));
+    let taunt = client.hover(INI, "[taunt00");
+    assert!(
+        taunt.contains("GUARD") && !taunt.contains("25% at death"),
+        "{taunt}"
+    );
 }
 
 #[test]

@@ -1,5 +1,8 @@
 //! Holds the layers of `docs/dev/architecture.md` to their direction.
 
+use std::collections::{BTreeMap, BTreeSet};
+
+use crate::support::imports::Crate;
 use crate::support::*;
 
 const FILE_ACCESS: [&str; 14] = [
@@ -55,15 +58,7 @@ fn violations(path: &str, code: &str) -> Vec<String> {
     else {
         return Vec::new();
     };
-    let (_, allowed) = LAYERS
-        .iter()
-        .find(|(own, _)| *own == layer)
-        .unwrap_or_else(|| panic!("{layer} is no known layer"));
-    let others = LAYERS
-        .iter()
-        .map(|(other, _)| other)
-        .filter(|other| **other != layer && !allowed.contains(other));
-    let mut banned: Vec<_> = others.map(|other| format!("crate::{other}")).collect();
+    let mut banned: Vec<String> = Vec::new();
     if layer != "lsp" {
         banned.push("tower_lsp".into());
     }
@@ -89,22 +84,98 @@ fn violations(path: &str, code: &str) -> Vec<String> {
         .collect()
 }
 
+fn sources() -> Vec<(String, String)> {
+    let source = Folder::copy_of(&repository("src"));
+    let paths = source
+        .files()
+        .into_iter()
+        .filter(|path| path.ends_with(".rs") && path != "main.rs");
+    paths
+        .map(|path| (path.clone(), source.read(&path)))
+        .collect()
+}
+
 #[test]
-fn layers_point_one_way() {
+fn only_their_own_layers_touch_files_and_the_protocol() {
     assert_eq!(
-        violations("gothic/a.rs", "use crate::redguard::Combat; std::fs::read").len(),
+        violations("gothic/a.rs", "use tower_lsp::Client; std::fs::read").len(),
         2
     );
     assert_eq!(violations("cli/a.rs", "path.is_file()").len(), 1);
-    let source = Folder::copy_of(&repository("src"));
-    let files = source
-        .files()
-        .into_iter()
-        .filter(|path| path.ends_with(".rs"));
+    let found: Vec<_> = sources()
+        .iter()
+        .flat_map(|(path, code)| violations(path, code))
+        .collect();
+    assert_eq!(found, [""; 0]);
+}
+
+#[test]
+fn layers_point_one_way() {
+    let layer_of = |module: &str| module.split("::").next().unwrap().to_owned();
+    let (mut uses_between_layers, mut wrong) = (0, Vec::new());
+    for (module, used) in Crate::new(sources()).uses() {
+        let layer = layer_of(&module);
+        if !module.contains("::") && !LAYERS.iter().any(|(own, _)| *own == layer)
+            || layer == "properties"
+        {
+            continue;
+        }
+        let known = LAYERS.iter().find(|(own, _)| *own == layer);
+        let (_, allowed) = known.unwrap_or_else(|| panic!("{layer} is no known layer"));
+        for other in used.iter().map(|used| layer_of(used)) {
+            if other == layer || !LAYERS.iter().any(|(own, _)| *own == other) {
+                continue;
+            }
+            uses_between_layers += 1;
+            if !allowed.contains(&other.as_str()) {
+                wrong.push(format!("{module} uses {other}"));
+            }
+        }
+    }
+    assert!(uses_between_layers > 500);
+    assert_eq!(wrong, [""; 0]);
+}
+
+/// Each use that leads back to its user, by whatever way.
+fn uses_in_circles(uses: &BTreeMap<String, BTreeSet<String>>) -> Vec<String> {
+    let leads_to = |start: &String, goal: &String| {
+        let (mut seen, mut next) = (BTreeSet::new(), vec![start]);
+        while let Some(module) = next.pop() {
+            if seen.insert(module) {
+                next.extend(&uses[module]);
+            }
+        }
+        seen.contains(goal)
+    };
+    let mut found = Vec::new();
+    for (module, used) in uses
+        .iter()
+        .filter(|(module, used)| used.iter().any(|other| leads_to(other, module)))
+    {
+        let others: Vec<_> = used
+            .iter()
+            .filter(|other| leads_to(other, module))
+            .cloned()
+            .collect();
+        found.push(format!("{module} uses {}", others.join(", ")));
+    }
+    found
+}
+
+#[test]
+fn the_crate_has_no_import_circle() {
+    let example = [
+        ("lib.rs", "mod a;\nmod c;"),
+        ("a/mod.rs", "mod b;\npub use self::b::{\nB,\n};"),
+        ("a/b.rs", "use crate::c;\npub struct B(c::C);"),
+        ("c.rs", "pub struct C(Box<super::a::B>);"),
+    ];
+    let example = Crate::new(example.map(|(path, text)| (path.into(), text.into())));
     assert_eq!(
-        files
-            .flat_map(|path| violations(&path, &source.read(&path)))
-            .collect::<Vec<_>>(),
-        [""; 0]
+        uses_in_circles(&example.uses()),
+        ["a::b uses c", "c uses a::b"]
     );
+
+    let circles = uses_in_circles(&Crate::new(sources()).uses());
+    assert!(circles.is_empty(), "{}", circles.join("\n"));
 }

@@ -36,6 +36,7 @@ mod server;
 mod settings;
 mod since;
 mod stacks;
+mod staleness;
 mod stored;
 mod support;
 mod tutorial;

@@ -695,7 +695,11 @@ fn a_card_on_an_npcs_name_wherever_it_stands() {
         &client.hover(MONSTERS, "Mst_Default_Moor_Stalker"),
         &["level 12"],
     );
-    assert!(!client.hover(MONSTERS, "Moss_Toad").contains("s_Fist"));
+    let toad = client.hover(MONSTERS, "Moss_Toad");
+    assert!(
+        toad.contains("Moss_Toad") && !toad.contains("s_Fist"),
+        "{toad}"
+    );
 }
 
 #[test]

@@ -3,6 +3,7 @@ pub mod compiled;
 mod folder;
 pub mod game_files;
 pub mod generate;
+pub mod imports;
 pub mod manager;
 pub mod marks;
 mod wire;

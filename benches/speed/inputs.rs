@@ -16,8 +16,9 @@ pub struct Input {
     /// The file that is open in the editor.
     pub path: PathBuf,
     pub text: String,
-    /// Where a digit can be typed and taken back.
+    /// Where `typed` is typed and taken back.
     pub typing: Value,
+    pub typed: &'static str,
     /// On a combo's header, or on an instance's name.
     pub block: Value,
     /// On a step's value, or on a move.
@@ -66,6 +67,7 @@ impl Input {
             folder,
             text,
             typing,
+            typed: "1",
             block,
             link,
         };

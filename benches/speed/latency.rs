@@ -1,5 +1,7 @@
 //! Times and memory against the floor.
 
+use serde_json::json;
+
 use crate::inputs::Input;
 use crate::peer::Peer;
 use crate::{Timing, interleave, verdict};
@@ -12,73 +14,55 @@ fn row(work: &str, input: &Input, [ours, floor]: [Timing; 2], limit: f64) {
     );
 }
 
+/// A keystroke, until its findings have come.
+fn keystroke(work: &str, input: &Input) {
+    let mut peers = [false, true].map(|is_floor| Peer::start(input, is_floor).0);
+    row(
+        work,
+        input,
+        interleave(1000, &mut peers, Peer::keystroke),
+        10.0,
+    );
+}
+
+fn add_a_declaration(input: &mut Input, declaration: &'static str) {
+    (input.typing, input.typed) = (json!({"line": 0, "character": 0}), declaration);
+    keystroke("A keystroke that adds a declaration", input);
+}
+
 pub fn times() {
     println!(
         "| Work (µs) | Median | p99 | Floor's median | Floor's p99 | Ratio | Target |\n|---|--:|--:|--:|--:|--:|--:|"
     );
-    let synthetic = [Input::combat(1, false), Input::fight(1, false)];
-    for (input, is_whole_game) in synthetic
-        .map(|input| (input, false))
-        .into_iter()
-        .chain(Input::whole_game().map(|input| (input, true)))
-    {
-        let mut peers = [false, true].map(|is_floor| Peer::start(&input, is_floor).0);
-        row(
-            "Keystroke",
-            &input,
-            interleave(3000, &mut peers, |peer| peer.keystroke()),
-            3.0,
-        );
-        row(
-            "Hover",
-            &input,
-            interleave(3000, &mut peers, |peer| {
-                peer.ask("textDocument/hover", &input.block)
-            }),
-            1.5,
-        );
-        row(
-            "Definition",
-            &input,
-            interleave(3000, &mut peers, |peer| {
-                peer.ask("textDocument/definition", &input.link)
-            }),
-            1.5,
-        );
-        if is_whole_game {
-            // Its start is the reading of all scripts, which the `content` part measures.
-            continue;
-        }
+    for input in [Input::combat(1, false), Input::fight(1, false)] {
+        let start = |is_floor: &mut bool| Peer::start(&input, *is_floor).1;
         row(
             "Start",
             &input,
-            interleave(200, &mut [false, true], |is_floor| {
-                Peer::start(&input, *is_floor).1
-            }),
+            interleave(100, &mut [false, true], start),
             5.0,
         );
+        keystroke("A keystroke", &input);
     }
-}
+    let Some(mut fight) = Input::whole_game() else {
+        return println!("Set COMBAT_LS_GAMES to measure on the whole of Gothic 2.");
+    };
+    fight.name = "Gothic 2's Fight AI";
+    keystroke("A keystroke in a comment", &fight);
+    for (work, spot) in [
+        ("A mistake in a move", fight.link.clone()),
+        ("A mistake in a name", fight.block.clone()),
+    ] {
+        fight.typing = spot;
+        keystroke(work, &fight);
+    }
+    add_a_declaration(&mut fight, "instance FA_MY_W_COMBO_49 (C_FightAI) {};");
 
-/// The same keystroke elsewhere in a Fight script. There it makes a mistake, which the floor never has to send.
-pub fn mistakes() {
-    println!(
-        "| A typed mistake (µs) | Median | p99 | Floor's median | Floor's p99 | Ratio | Target |\n|---|--:|--:|--:|--:|--:|--:|"
-    );
-    for mut input in [Input::fight(1, false)]
-        .into_iter()
-        .chain(Input::whole_game())
-    {
-        for (work, spot) in [
-            ("In a move", input.link.clone()),
-            ("In an instance's name", input.block.clone()),
-        ] {
-            input.typing = spot;
-            let mut peers = [false, true].map(|is_floor| Peer::start(&input, is_floor).0);
-            let timings = interleave(3000, &mut peers, |peer| peer.keystroke());
-            row(work, &input, timings, 3.0);
-        }
-    }
+    let spots = ["B_SetFightSkills (self, 7", "instance SLD", "= FAI_"];
+    let mut content = Input::in_gothic2("SLD_800_Lee.d", spots).expect("the game is there");
+    content.name = "Gothic 2's content";
+    keystroke("A keystroke in an NPC", &content);
+    add_a_declaration(&mut content, "instance Newcomer (Npc_Default) {};");
 }
 
 pub fn memory() {

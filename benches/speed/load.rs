@@ -34,9 +34,9 @@ fn burst() {
 fn hover_beside_report() {
     let input = Input::fight(10, false);
     let mut peer = Peer::start(&input, false).0;
-    let [busy, idle] = interleave(200, &mut [true, false], |has_report| {
+    let [busy, idle] = interleave(50, &mut [true, false], |has_report| {
         if *has_report {
-            peer.hover_during_report()
+            peer.hover_behind("combat-ls/report", &input.block)
         } else {
             peer.ask("textDocument/hover", &input.block)
         }

@@ -12,6 +12,7 @@ mod npcs;
 #[path = "../../src/lsp/output.rs"]
 mod output;
 mod peer;
+mod requests;
 mod scaling;
 mod stack;
 #[path = "../../tests/it/support/wire.rs"]
@@ -31,7 +32,7 @@ fn main() {
         .collect();
     let parts: [(&str, fn()); 8] = [
         ("latency", latency::times),
-        ("mistakes", latency::mistakes),
+        ("requests", requests::all),
         ("memory", latency::memory),
         ("load", load::all),
         ("content", scaling::content),
@@ -64,7 +65,9 @@ fn interleave<T, const N: usize>(
     for round in 0..warm_up + rounds {
         for (subject, samples) in subjects.iter_mut().zip(&mut samples) {
             let time = work(subject);
-            samples.extend((round >= warm_up).then_some(time));
+            if round >= warm_up {
+                samples.push(time);
+            }
         }
     }
     samples.map(|mut samples| {

@@ -12,6 +12,8 @@ use crate::inputs::Input;
 use crate::wire::{frame, read_frame};
 use crate::{BINARY, floor, timed};
 
+pub const HOVER: &str = "textDocument/hover";
+
 pub struct Peer<'a> {
     process: Child,
     output: BufReader<ChildStdout>,
@@ -23,6 +25,10 @@ pub struct Peer<'a> {
 
 fn notification(method: &str, params: Value) -> Value {
     json!({"jsonrpc": "2.0", "method": method, "params": params})
+}
+
+fn request(id: &str, method: &str, params: Value) -> Value {
+    json!({"jsonrpc": "2.0", "id": id, "method": method, "params": params})
 }
 
 impl<'a> Peer<'a> {
@@ -39,7 +45,12 @@ impl<'a> Peer<'a> {
             .stdout(Stdio::piped());
         let uri = String::from(Url::from_file_path(&input.path).unwrap());
         let document = json!({"uri": uri, "languageId": "", "version": 1, "text": input.text});
-        let capabilities = json!({"textDocument": {"hover": {"contentFormat": ["markdown"]}}});
+        let actions = json!({
+            "codeActionLiteralSupport": {"codeActionKind": {"valueSet": []}},
+            "dataSupport": true,
+            "resolveSupport": {"properties": ["edit"]},
+        });
+        let capabilities = json!({"textDocument": {"hover": {"contentFormat": ["markdown"]}, "codeAction": actions}});
         let mut process = None;
         let mut time = timed(|| process = command.spawn().ok());
         let mut process = process.expect("the server starts");
@@ -112,30 +123,37 @@ impl<'a> Peer<'a> {
         }
     }
 
-    pub fn hover_during_report(&mut self) -> f64 {
-        let params = json!({"textDocument": {"uri": self.uri}});
-        let report =
-            json!({"jsonrpc": "2.0", "id": "r", "method": "combat-ls/report", "params": params});
-        self.write(&frame(report.to_string()));
-        std::thread::sleep(Duration::from_micros(500));
-        let hover = json!({"textDocument": {"uri": self.uri}, "position": self.input.block});
-        let hover =
-            json!({"jsonrpc": "2.0", "id": "q", "method": "textDocument/hover", "params": hover});
-        let (time, first) = self.exchange(&[hover], r#""id":""#);
-        // If the report came first, the hover has waited for it.
+    /// The time that a hover takes which is sent right behind another request, after a keystroke.
+    pub fn hover_behind(&mut self, method: &str, position: &Value) -> f64 {
+        self.keystroke();
+        let first = request("r", method, self.params(method, position));
+        let hover = request("q", HOVER, self.params(HOVER, &self.input.block));
+        let (time, answer) = self.exchange(&[first, hover], r#""id":""#);
         let (rest, _) = self.exchange(&[], r#""id":""#);
-        if first["id"] == "q" {
+        if answer["id"] == "q" {
             time
         } else {
             time + rest
         }
     }
 
-    pub fn request(&mut self, method: &str, params: Value) -> f64 {
-        let (time, answer) = self.exchange(
-            &[json!({"jsonrpc": "2.0", "id": "q", "method": method, "params": params})],
-            r#""id":"q""#,
+    /// From a keystroke to the answer of a request that is sent with it.
+    pub fn ask_after_keystroke(&mut self, method: &str, position: &Value) -> f64 {
+        let messages = [
+            self.next_change(),
+            request("q", method, self.params(method, position)),
+        ];
+        let (time, answer) = self.exchange(&messages, r#""id":"q""#);
+        assert!(
+            !answer["result"].is_null(),
+            "{method} did no work: {answer}"
         );
+        self.settle();
+        time
+    }
+
+    pub fn request(&mut self, method: &str, params: Value) -> f64 {
+        let (time, answer) = self.exchange(&[request("q", method, params)], r#""id":"q""#);
         assert!(
             self.is_floor || !answer["result"].is_null(),
             "{method} did no work: {answer}"
@@ -143,7 +161,7 @@ impl<'a> Peer<'a> {
         time
     }
 
-    /// Types a digit, or takes it back, and waits for the diagnostics.
+    /// Types, or takes it back, and waits for the diagnostics.
     pub fn keystroke(&mut self) -> f64 {
         self.keystrokes(1)
     }
@@ -159,16 +177,26 @@ impl<'a> Peer<'a> {
         self.version += 1;
         let (start, mut end) = (&self.input.typing, self.input.typing.clone());
         let is_typing = self.version.is_multiple_of(2);
-        end["character"] = (start["character"].as_u64().unwrap() + u64::from(!is_typing)).into();
-        let change = json!({"range": {"start": start, "end": end}, "text": if is_typing { "1" } else { "" }});
+        let taken_back = if is_typing {
+            0
+        } else {
+            self.input.typed.len() as u64
+        };
+        end["character"] = (start["character"].as_u64().unwrap() + taken_back).into();
+        let change = json!({"range": {"start": start, "end": end}, "text": if is_typing { self.input.typed } else { "" }});
         notification(
             "textDocument/didChange",
             json!({"textDocument": {"uri": self.uri, "version": self.version}, "contentChanges": [change]}),
         )
     }
 
-    /// Any request about the open file. Each takes the parameters that it needs.
+    /// Any request about the open file.
     pub fn ask(&mut self, method: &str, position: &Value) -> f64 {
+        self.request(method, self.params(method, position))
+    }
+
+    /// Each request takes those that it needs.
+    fn params(&self, method: &str, position: &Value) -> Value {
         let start = if method.ends_with("inlayHint") {
             &json!({"line": 0, "character": 0})
         } else {
@@ -187,7 +215,7 @@ impl<'a> Peer<'a> {
             params["options"] = json!({"tabSize": 4, "insertSpaces": false});
             (params["newName"], params["query"]) = ("0".into(), "".into());
         }
-        self.request(method, params)
+        params
     }
 
     /// Of all its threads. Only Linux tells.

@@ -14,7 +14,7 @@ use crate::gothic::schema::Game;
 use crate::parallel;
 use crate::text::{PathKey, Place, Source};
 
-/// Scripts that are worked on together. A keystroke redoes a whole batch, and each batch meets the helpers anew.
+/// Scripts that are worked on together. Smaller batches are less to redo, but each meets the helpers anew.
 const BATCH: usize = 48;
 
 /// It is made for each use, and must not be part of a derived result.
@@ -56,13 +56,22 @@ impl Content {
     where
         T: Any + Send + Sync,
     {
-        let end = self.saved.scripts.len();
-        let starts: Vec<_> = (1..end).step_by(BATCH).collect();
-        parallel::map(&starts, |&start| {
-            self.derive_numbered(start, |content| {
-                make(content, start..end.min(start + BATCH))
-            })
+        parallel::map(&self.batches(), |batch| {
+            self.derive_numbered(batch.start, |content| make(content, batch.clone()))
         })
+    }
+
+    /// An open script is a batch by itself. Opening or closing one makes every result anew.
+    fn batches(&self) -> Vec<Range<usize>> {
+        let all = self.positions();
+        let mut borders: Vec<_> = all.clone().step_by(BATCH).collect();
+        for &open in self.open.scripts.keys() {
+            borders.extend([open, open + 1]);
+        }
+        borders.push(all.end);
+        borders.sort_unstable();
+        borders.dedup();
+        borders.windows(2).map(|pair| pair[0]..pair[1]).collect()
     }
 
     fn derive_numbered<T>(&self, number: usize, make: impl Fn(&Self) -> T) -> Arc<T>

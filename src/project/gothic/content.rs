@@ -7,6 +7,7 @@ use super::content_cache::ContentCache;
 use super::saved::{content_script, saved_content};
 use crate::db::Snapshot;
 use crate::gothic::content::{Content, OpenScripts};
+use crate::project::text::saved_text;
 
 pub fn content_of(snapshot: &Snapshot, root: &Path) -> Content {
     let saved = saved_content(snapshot, root);
@@ -19,9 +20,12 @@ fn open_scripts(snapshot: &Snapshot, root: &Path) -> OpenScripts {
     let saved = saved_content(snapshot, root);
     let mut scripts = Vec::new();
     for (key, buffer) in snapshot.buffers().iter() {
-        if (saved.layout.keys.contains(key) || saved.borrowed.contains(key))
-            && let Some(Ok(file)) = snapshot.buffer(&buffer.path)
-        {
+        if !saved.layout.keys.contains(key) && !saved.borrowed.contains(key) {
+            continue;
+        }
+        // One that has grown past the limit counts as it is saved, but is open all the same.
+        let typed = snapshot.buffer(&buffer.path).and_then(Result::ok);
+        if let Some(file) = typed.or_else(|| saved_text(snapshot, &buffer.path).ok()) {
             scripts.push(content_script(snapshot, &file));
         }
     }

@@ -9,6 +9,8 @@ mod cli;
 mod daedalus;
 mod db;
 mod edit;
+#[cfg(fuzzing)]
+pub mod fuzzing;
 mod gothic;
 mod ide;
 mod limits;

@@ -6,6 +6,7 @@ mod floor;
 #[path = "../../tests/it/support/generate.rs"]
 mod generate;
 mod inputs;
+mod installed;
 mod latency;
 mod load;
 mod npcs;
@@ -15,6 +16,7 @@ mod peer;
 mod requests;
 mod scaling;
 mod stack;
+mod support;
 #[path = "../../tests/it/support/wire.rs"]
 mod wire;
 
@@ -30,13 +32,14 @@ fn main() {
         .skip(1)
         .filter(|argument| !argument.starts_with('-'))
         .collect();
-    let parts: [(&str, fn()); 8] = [
+    let parts: [(&str, fn()); 9] = [
         ("latency", latency::times),
         ("requests", requests::all),
         ("memory", latency::memory),
         ("load", load::all),
         ("content", scaling::content),
         ("npcs", npcs::all),
+        ("installed", installed::all),
         ("stack", stack::all),
         ("scaling", scaling::tenfold),
     ];

@@ -21,7 +21,7 @@ const NO_ENGINE_CHANGE: &str = "No tactic is known to play otherwise in OpenGoth
 
 #[derive(Args)]
 pub struct Options {
-    /// A COMBAT.INI, an INI Changes.txt, a Mod List.txt, a Fight.src, a Gothic.src, a FIGHT.DAT, or the folder of one
+    /// A COMBAT.INI, an INI Changes.txt, a Mod List.txt, a Fight.src, a Gothic.src, a compiled .DAT, a .mod or .vdf, a Gothic mod's .ini, or a folder
     #[arg(required_unless_present_any = ["engines", "since"])]
     old: Option<PathBuf>,
     /// Another of the same game
@@ -57,7 +57,8 @@ enum Format {
 }
 
 pub fn run(options: &Options, console: &mut Console) -> Outcome {
-    let snapshot = options.reading.workspace(console).snapshot();
+    let sides = [&options.old, &options.new].into_iter().flatten();
+    let snapshot = options.reading.workspace_beside(sides, console).snapshot();
     let old_path = options.old.as_deref().unwrap_or(Path::new("."));
     let (old, new_path) = match &options.since {
         Some(revision) => (

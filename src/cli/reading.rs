@@ -8,7 +8,7 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use super::Console;
 use crate::db::Workspace;
 use crate::gothic::schema::{Engine, Game};
-use crate::project::{Options, Overrides};
+use crate::project::{self, Options, Overrides};
 
 #[derive(Args, Default)]
 #[command(next_help_heading = "In place of the settings in combat-ls.toml")]
@@ -42,7 +42,24 @@ impl Reading {
     }
 
     pub fn workspace(&self, console: &Console) -> Workspace {
-        crate::project::workspace_on_disk(self.options(console))
+        project::workspace_on_disk(self.options(console))
+    }
+
+    /// If just one of `paths` is a game's folder, the others lie over that game unless they name their own.
+    pub fn workspace_beside<'a>(
+        &self,
+        paths: impl Iterator<Item = &'a PathBuf>,
+        console: &Console,
+    ) -> Workspace {
+        let snapshot = self.workspace(console).snapshot();
+        let mut games = paths
+            .map(|path| console.absolute(path))
+            .filter(|path| project::is_game_folder(&snapshot, path));
+        let mut options = self.options(console);
+        if let (Some(game), None) = (games.next(), games.next()) {
+            options.editor.game_dir = Some(game);
+        }
+        project::workspace_on_disk(options)
     }
 }
 

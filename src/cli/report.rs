@@ -10,7 +10,7 @@ use crate::text::has_extension;
 
 #[derive(Args)]
 pub struct Options {
-    /// A mod's folder, or a file such as COMBAT.INI, INI Changes.txt, Mod List.txt, Fight.src or FIGHT.DAT
+    /// A mod's or a game's folder, or a file such as COMBAT.INI, INI Changes.txt, Mod List.txt, Fight.src, GOTHIC.DAT or a .mod
     #[arg(default_value = ".")]
     path: PathBuf,
     /// The HTML file to write [default: standard output]

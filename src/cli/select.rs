@@ -170,6 +170,7 @@ impl Selection {
         for (unit, is_chosen) in self.units(snapshot) {
             for file in &unit.files {
                 if is_chosen(&file.key)
+                    && !unit.borrows(&file.key)
                     && !project::settings_for(snapshot, &file.path).excludes(&file.path)
                 {
                     files.insert(file.key.clone(), (unit.clone(), file.clone()));

@@ -12,7 +12,7 @@ use crate::{gothic, redguard};
 
 #[derive(Args)]
 pub struct Options {
-    /// A COMBAT.INI, an INI Changes.txt, a Mod List.txt, a Fight.src, or the folder of one. For a Gothic script, the text shows only what it declares
+    /// A COMBAT.INI, an INI Changes.txt, a Mod List.txt, a Fight.src, a GOTHIC.DAT, a .mod, or a folder. For a Gothic script, the text shows only what it declares
     #[arg(default_value = ".")]
     path: PathBuf,
     /// How to print it

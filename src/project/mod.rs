@@ -21,7 +21,7 @@ mod workspaces;
 
 pub use catalog::{RULE_GROUPS, rules};
 pub use findings::{UnitFindings, combined, findings_in};
-pub use gothic::{installed_game, is_mod_ini};
+pub use gothic::{installed_game, is_game_folder, is_mod_ini};
 pub use inputs::{game_in, patches_in};
 pub use model::Model;
 pub use names::{is_original, may_hold_a_diff};

@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 
 use crate::support::*;
 
-fn games() -> PathBuf {
+pub fn games() -> PathBuf {
     std::env::var_os("COMBAT_LS_GAMES")
         .expect("COMBAT_LS_GAMES names the games")
         .into()
@@ -43,25 +43,28 @@ fn npc(game: &str, name: &str, arguments: &[&str]) -> Value {
 #[ignore = "needs the games"]
 fn every_npc_has_the_values_that_the_game_gives_it() {
     for (game, total) in [("gothic1", 706), ("gothic2", 1002)] {
-        let expected = std::fs::read(games().join(format!("{game}.npcs.json"))).unwrap();
-        let expected: Value = serde_json::from_slice(&expected).unwrap();
-        let shown = run("show", game, &[]).exits(0).json();
-        assert_eq!(
-            (
-                items(&shown["npcs"]).len(),
-                expected.as_object().unwrap().len()
-            ),
-            (total, total)
-        );
-        for npc in items(&shown["npcs"]) {
-            let name = npc["name"].as_str().unwrap().to_uppercase();
-            for (key, value) in expected[&name].as_object().expect(&name) {
-                let ours = match key.as_str() {
-                    "weapon" => json!({"damage": npc[key]["damage"], "range": npc[key]["range"]}),
-                    _ => npc[key].clone(),
-                };
-                assert_eq!(ours, *value, "{game}: {key} of {name}");
-            }
+        assert_npcs_are_the_games(&run("show", game, &[]).exits(0).json(), game, total);
+    }
+}
+
+pub fn assert_npcs_are_the_games(shown: &Value, game: &str, total: usize) {
+    let expected = std::fs::read(games().join(format!("{game}.npcs.json"))).unwrap();
+    let expected: Value = serde_json::from_slice(&expected).unwrap();
+    assert_eq!(
+        (
+            items(&shown["npcs"]).len(),
+            expected.as_object().unwrap().len()
+        ),
+        (total, total)
+    );
+    for npc in items(&shown["npcs"]) {
+        let name = npc["name"].as_str().unwrap().to_uppercase();
+        for (key, value) in expected[&name].as_object().expect(&name) {
+            let ours = match key.as_str() {
+                "weapon" => json!({"damage": npc[key]["damage"], "range": npc[key]["range"]}),
+                _ => npc[key].clone(),
+            };
+            assert_eq!(ours, *value, "{game}: {key} of {name}");
         }
     }
 }

@@ -37,17 +37,8 @@ fn rules_in(folder: &Folder, arguments: &[&str]) -> Vec<String> {
 
 #[test]
 fn the_fixtures_fight_dat_is_current() {
-    let (bytes, path) = (
-        compile(&Folder::fixture("gothic2")),
-        repository("fixtures/installed").join(DAT),
-    );
-    if std::env::var_os("UPDATE_EXPECT").is_some() {
-        std::fs::write(&path, &bytes).unwrap();
-    }
-    assert!(
-        std::fs::read(path).unwrap() == bytes,
-        "run the tests with UPDATE_EXPECT=1"
-    );
+    let bytes = compile(&Folder::fixture("gothic2"));
+    assert_fixture_is(&format!("installed/{DAT}"), &bytes);
 }
 
 #[test]

@@ -1,7 +1,9 @@
 //! Tests of the real binary, as one program so that it is linked once.
 
+mod archives;
 mod blows;
 mod cli;
+mod compiled_content;
 mod content;
 mod copies;
 mod corpus;
@@ -14,6 +16,8 @@ mod gothic_diff;
 mod gothic_features;
 mod gothic_mods;
 mod gothic_rules;
+mod installed;
+mod installed_samples;
 mod layers;
 mod limits;
 mod lost_headers;

@@ -92,6 +92,15 @@ test("check follows Fight.src, and prints relative paths with backslashes", () =
   assert.equal(stdout.match(/(error|warning|hint)\[/g).length, 2, stdout);
 });
 
+test("a packed game is read, and so is a mod that is dropped on the program", async () => {
+  const json = run("show", String.raw`packed\system\BOSS.ini`, "--npc=Boss", "--format=json");
+  const [boss] = JSON.parse(json.stdout).npcs;
+  assert.deepEqual([boss.strength, boss.tactic, boss.animations.MOVE_ATTACK.hits], [300, 27, [0.2]]);
+  const mod = String.raw`${windowsFolder}\packed\Data\ModVDF\Boss.mod`;
+  assert.match(run("diff", "packed", mod).stdout, /30 → 35/);
+  assert.match(await drop(mod), /<h1>.*Boss\.mod.*Keiler/s);
+});
+
 test("check names a path that it cannot read", () => {
   const { status, stderr } = run("check", String.raw`C:\Spiele ä\COMBAT.INI`);
   assert(stderr.includes(String.raw`C:\Spiele ä\COMBAT.INI`), stderr);

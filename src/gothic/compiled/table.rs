@@ -211,7 +211,11 @@ fn usable_name<'a>(name: &'a [u8], encoding: &'static Encoding) -> Option<Cow<'a
     if name.starts_with(&[MADE_UP]) {
         return None;
     }
-    let name = encoding.decode_without_bom_handling(name).0;
+    let mut name = encoding.decode_without_bom_handling(name).0;
+    // That is what the compiler makes of an `ä` when it turns a name to upper case.
+    if name.contains('å') {
+        name = name.replace('å', "ä").into();
+    }
     let is_usable = name.splitn(2, '.').all(is_name);
     is_usable.then_some(name)
 }

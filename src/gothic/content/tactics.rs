@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use super::naming::{Naming, TacticNames, TacticUsers};
 use super::program::Content;
 use super::script::ContentScript;
-use crate::daedalus::{Constants, Id, Name};
+use crate::daedalus::{Constants, Id, Name, Program};
 use crate::ide::Allow;
 use crate::text::{Place, Source, Span};
 
@@ -30,10 +30,14 @@ impl Content {
             let words = script.tactic_words();
             for &index in &words.constants {
                 let outline = script.outline();
-                let number = constants.number_at(Id {
+                let id = Id {
                     script: position,
                     index,
-                });
+                };
+                if self.is_replaced(id) {
+                    continue;
+                }
+                let number = constants.number_at(id);
                 values.insert(outline.heads[index].key.clone(), number);
                 if let Some(number) = number
                     && let Some((tree, declaration)) = outline.parse(index)
@@ -60,6 +64,12 @@ impl Content {
             values,
             by_number: tactics,
         }
+    }
+
+    /// Whether a later script declares its name again, as a mod does with the game's.
+    fn is_replaced(&self, id: Id) -> bool {
+        self.find(&self.head(id).key)
+            .is_some_and(|latest| latest.script != id.script)
     }
 
     /// The open scripts, and the few others with a tactic's constant or bare number, an `allow` comment,
@@ -135,10 +145,14 @@ impl Content {
 
     fn find_users(&self) -> TacticUsers {
         let mut users = BTreeMap::<_, Vec<Place>>::new();
-        for (_, script) in self.scripts() {
+        for (position, script) in self.scripts() {
             for given in &script.tactic_words().assignments {
                 if let Some(number) = self.number(&script.file, given.value)
                     && let Some(owner) = script.owner(given)
+                    && !self.is_replaced(Id {
+                        script: position,
+                        index: owner,
+                    })
                 {
                     users
                         .entry(number)

@@ -137,15 +137,28 @@ fn copy(project: &Project, tactic: &Tactic, wanted_name: &str) -> Result<Copy, R
         )
     })?;
     let name = free_name(project, wanted_name, number);
-    let original = &project.file(project.first_member(tactic)).path;
-    let path = original.with_file_name(format!("{name}.d"));
+    let is_the_mods = |edit: &Edit| !project.origins.is_the_games(&edit.place.file);
+    let original = project.file(project.first_member(tactic));
+    let beside = match project.lists.first() {
+        Some(list) if project.origins.is_the_games(original) => &list.file,
+        _ => original,
+    };
+    let path = beside.path.with_file_name(format!("{name}.d"));
     let mut edits = vec![Source::new(&path, "").place(Span::at(0)).replace(text)];
     edits.extend(listing(project, path));
     if !project.loads(number) {
-        edits.push(project.raise_limit(number).ok_or_else(no_number)?);
+        edits.push(
+            project
+                .raise_limit(number)
+                .filter(is_the_mods)
+                .ok_or_else(no_number)?,
+        );
     }
     let constant = name.to_ascii_uppercase();
-    let declaration = project.content.declare_tactic(&constant, number);
+    let declaration = project
+        .content
+        .declare_tactic(&constant, number)
+        .filter(is_the_mods);
     let name = if declaration.is_some() {
         constant
     } else {

@@ -25,7 +25,7 @@ pub fn hover(project: &Project, file: &Source, offset: usize) -> Option<Hover> {
         Target::SlotArray => Card::new(&file[span]).note(SLOTS_NOTE),
         Target::Tactic(number) => describe::tactic_card(project, number),
         Target::Npc(npc) => npc_hover(project, &npc),
-        Target::Name(named) => script::hover::card(&project.content, named),
+        Target::Name(named) => script::hover::card(project, named),
         Target::External(external) => Card::new(external.signature())
             .note(external.does)
             .note("A function of the engine."),

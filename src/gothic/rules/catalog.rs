@@ -4,11 +4,12 @@ use crate::daedalus::SYNTAX_ERROR;
 use crate::ide::Rule;
 use crate::ide::Severity::{Error, Hint, Warning};
 
-pub static RULES: [&Rule; 20] = [
+pub static RULES: [&Rule; 21] = [
     &SYNTAX_ERROR,
     &UNDEFINED_NAME,
     &DUPLICATE_NAME,
     &MISSING_INCLUDE,
+    &PATCH_WILDCARD,
     &SLOT_OUT_OF_RANGE,
     &SLOT_OVERWRITTEN,
     &SLOT_GAP,
@@ -76,6 +77,18 @@ pub static MISSING_INCLUDE: Rule = Rule {
           and `*` and `?` work in the file's name. Gothic.src isn't judged, since a partial content tree is normal.",
     fix: Some("Correct the spelling (unsafe)."),
     example: &[("Fight.src", "FAI\\FAI_*.d\n")],
+};
+
+pub static PATCH_WILDCARD: Rule = Rule {
+    name: "patch-wildcard",
+    severity: Error,
+    summary: "A line in a Ninja patch's list has `*` or `?`.",
+    why: "A patch's lists may have no wildcards, as Ninja's own patch validator says. List each script by its name.",
+    fix: None,
+    example: &[
+        ("Content_G2.src", "Monsters\\*.d\n"),
+        ("Monsters/Wolf.d", "const int WOLF_LEVEL = 9;\n"),
+    ],
 };
 
 pub static SLOT_OUT_OF_RANGE: Rule = Rule {
@@ -252,7 +265,7 @@ pub static UNKNOWN_MOVES: Rule = Rule {
     name: "unknown-moves",
     severity: Hint,
     summary: "A mod has only content scripts, and the game's compiled tactics weren't found.",
-    why: "Such a mod runs on the game's `FIGHT.DAT`. combat-ls looks for it in `../_compiled`, then below `game-dir`. \
+    why: "Such a mod runs on the game's `FIGHT.DAT`. combat-ls looks for it in `../_compiled`, then in the installed game and its archives. \
           Without it, the NPCs' values are still shown and checked, but not their moves.",
     fix: None,
     example: &[

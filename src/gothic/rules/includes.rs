@@ -2,10 +2,13 @@
 
 use rustc_hash::FxHashSet;
 
-use super::{FILE_NOT_INCLUDED, HOW_TO_GET_THE_MOVES, MISSING_INCLUDE, UNKNOWN_MOVES};
+use super::{
+    FILE_NOT_INCLUDED, HOW_TO_GET_THE_MOVES, MISSING_INCLUDE, PATCH_WILDCARD, UNKNOWN_MOVES,
+};
+use crate::daedalus::SrcList;
 use crate::gothic::{Base, Project};
 use crate::ide::words::{did_you_mean, quote};
-use crate::ide::{Findings, Fix, Safety};
+use crate::ide::{Finding, Findings, Fix, Safety};
 use crate::text::{Span, file_name};
 
 pub fn check_lists(project: &Project, findings: &mut Findings) {
@@ -28,6 +31,20 @@ pub fn check_lists(project: &Project, findings: &mut Findings) {
             );
         }
     }
+}
+
+/// For one of a Ninja patch's lists.
+pub fn wildcards_in(list: &SrcList) -> Vec<Finding> {
+    let places = list.entries.iter().map(|entry| list.file.place(entry.span));
+    let mut findings = Vec::new();
+    for place in places.filter(|place| place.text().contains(['*', '?'])) {
+        let message = format!(
+            "Ninja allows no wildcard in a patch's list. Replace {} by one line for each script.",
+            quote(place.text())
+        );
+        findings.push(PATCH_WILDCARD.at(place, message));
+    }
+    findings
 }
 
 pub fn check_base(project: &Project, findings: &mut Findings) {

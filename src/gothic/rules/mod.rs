@@ -12,6 +12,7 @@ mod undeclared;
 mod wrong_constant;
 
 pub use catalog::*;
+pub use includes::wildcards_in;
 
 use super::{Project, Scope};
 use crate::ide::Findings;

@@ -4,7 +4,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::game_files::{GameFiles, has_patch};
-use super::install::game_around;
+use super::install::game_below;
 use super::lists::lists_of;
 use super::partial::layout_with_game;
 use super::released::released_mod;
@@ -12,18 +12,12 @@ use super::saved::saved_content;
 use crate::db::Snapshot;
 use crate::gothic::{Origins, name_with_archive};
 use crate::ide::words::short_list;
-use crate::project::settings::settings_for;
 use crate::text::has_extension;
 
 /// The game below the mod that `root` stands for. A released mod's own files are among them.
 pub fn files_below(snapshot: &Snapshot, root: &Path) -> GameFiles {
     if has_extension(root, "src") {
-        game_around(
-            snapshot,
-            root,
-            lists_of(snapshot, root).game,
-            &settings_for(snapshot, root),
-        )
+        game_below(snapshot, root, lists_of(snapshot, root).game)
     } else {
         released_mod(snapshot, root).files.clone()
     }

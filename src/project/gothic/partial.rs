@@ -5,14 +5,14 @@ use std::sync::Arc;
 
 use super::compiled::read_fight_ai;
 use super::game_files::GameFiles;
-use super::install::game_around;
+use super::install::{game_around, game_below};
 use super::lists::Lists;
 use crate::daedalus::SrcList;
 use crate::db::Snapshot;
 use crate::gothic::FightScript;
 use crate::gothic::schema::CLASS;
 use crate::project::names::{CONTENT_LIST, FIGHT_LIST};
-use crate::project::settings::{Settings, settings_for};
+use crate::project::settings::Settings;
 use crate::project::src_walk::{Layout, layout_of, layout_over};
 use crate::text::is_named;
 
@@ -22,7 +22,7 @@ pub fn layout_with_game(snapshot: &Snapshot, list: &Path) -> Arc<Layout> {
     if own.missing.is_empty() || !(is_named(list, CONTENT_LIST) || is_named(list, FIGHT_LIST)) {
         return own;
     }
-    let game = game_around(snapshot, list, None, &settings_for(snapshot, list));
+    let game = game_below(snapshot, list, None);
     for folder in game.sources.iter().filter_map(|sources| sources.parent()) {
         // If the game has none of them, they are the mod's own, and its wildcards mustn't bring the game's scripts in.
         let over = layout_over(snapshot, list, folder);

@@ -7,7 +7,7 @@ use rustc_hash::FxHashSet;
 
 use super::compiled::read_content;
 use super::game_files::GameFiles;
-use super::install::game_around;
+use super::install::game_below;
 use super::lists::{Lists, lists_of};
 use super::partial::layout_with_game;
 use super::released::released_mod;
@@ -143,14 +143,7 @@ fn scripts_below(
 ) -> Scripts {
     // No game runs without that class, so a mod without it lies over the whole game.
     let has_class = || own.list.iter().any(|script| script.guess_game().is_some());
-    let game = || {
-        game_around(
-            snapshot,
-            &lists.root,
-            lists.game,
-            &settings_for(snapshot, &lists.root),
-        )
-    };
+    let game = || game_below(snapshot, &lists.root, lists.game);
     if lists.is_patch {
         return game_scripts(snapshot, &game());
     }

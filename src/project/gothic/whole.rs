@@ -7,12 +7,14 @@ use super::compiled::{read_content, read_fight_ai};
 use super::content::content_of;
 use super::fight::{FightAi, compile_beside_content, compile_listed, compile_unlisted};
 use super::game_files::COMPILED_CONTENT;
+use super::lists::lists_of;
 use super::models::models_of;
 use super::origins::{files_below, origins_of};
 use super::released::released_mod;
 use super::saved::saved_content;
 use crate::db::Snapshot;
 use crate::gothic::engine::Compilation;
+use crate::gothic::rules::wildcards_in;
 use crate::gothic::{Base, Origins, Project, Scope, Sources};
 use crate::project::names::COMPILED_FILE;
 use crate::project::settings::{Settings, derive_under};
@@ -34,6 +36,11 @@ pub fn listed_project(
     *files = fight.files.clone();
     files.skipped.clone_from(&saved.unit_files.unreadable);
     files.problems.extend_from_slice(&saved.unit_files.problems);
+    if lists_of(snapshot, root).is_patch {
+        for list in fight.compilation.lists.iter().chain(&saved.layout.lists) {
+            files.problems.extend(wildcards_in(list));
+        }
+    }
     for settings in &saved.unit_files.settings {
         files.add_settings(settings);
     }

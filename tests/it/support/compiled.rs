@@ -1,4 +1,6 @@
-//! Writes a synthetic FIGHT.DAT.
+//! Writes a synthetic `.DAT` file.
+
+use std::collections::HashMap;
 
 pub const RETURN: u8 = 60;
 pub const PROTOTYPE: u32 = 6;
@@ -7,7 +9,7 @@ pub const INSTANCE: u32 = 7;
 #[derive(Default)]
 pub struct Dat {
     symbols: Vec<Vec<u8>>,
-    names: Vec<String>,
+    indices: HashMap<String, usize>,
     pub code: Vec<u8>,
 }
 
@@ -35,16 +37,44 @@ impl Dat {
         value: Option<i32>,
         parent: i32,
     ) {
-        let mut bytes = [&1u32.to_le_bytes(), name.as_bytes(), b"\n", &[0; 4]].concat();
-        bytes.extend((count | kind << 12 | flags << 16).to_le_bytes());
-        bytes.extend([0; 20]);
-        bytes.extend(value.into_iter().chain([parent]).flat_map(i32::to_le_bytes));
-        self.symbols.push(bytes);
-        self.names.push(name.into());
+        let value = value.map(i32::to_le_bytes);
+        let properties = count | kind << 12 | flags << 16;
+        self.add_symbol(
+            name,
+            0,
+            properties,
+            value.as_ref().map_or(&[], |value| value),
+            parent,
+        );
     }
 
-    fn index(&self, name: &str) -> i32 {
-        self.names.iter().position(|known| known == name).unwrap() as i32
+    /// Each letter of `name` becomes one byte.
+    pub fn add_symbol(
+        &mut self,
+        name: &str,
+        result: u32,
+        properties: u32,
+        value: &[u8],
+        parent: i32,
+    ) {
+        let mut bytes = 1u32.to_le_bytes().to_vec();
+        bytes.extend(name.chars().map(|letter| letter as u8).chain([b'\n']));
+        bytes.extend(
+            [result, properties, 0, 0, 0, 0, 0]
+                .map(u32::to_le_bytes)
+                .concat(),
+        );
+        bytes.extend([value, &parent.to_le_bytes()].concat());
+        self.indices.insert(name.into(), self.symbols.len());
+        self.symbols.push(bytes);
+    }
+
+    #[track_caller]
+    pub fn index(&self, name: &str) -> i32 {
+        *self
+            .indices
+            .get(name)
+            .unwrap_or_else(|| panic!("no symbol {name}")) as i32
     }
 
     /// Starts a body at the end of the code, and gives its address.

@@ -1,9 +1,12 @@
+pub mod archive;
 mod client;
 pub mod compiled;
+pub mod compiler;
 mod folder;
 pub mod game_files;
 pub mod generate;
 pub mod imports;
+pub mod install;
 pub mod manager;
 pub mod marks;
 mod wire;
@@ -18,6 +21,20 @@ pub const BINARY: &str = env!("CARGO_BIN_EXE_combat-ls");
 
 pub fn repository(path: &str) -> PathBuf {
     PathBuf::from(env!("CARGO_MANIFEST_DIR")).join(path)
+}
+
+/// For a file that the tests make themselves.
+#[track_caller]
+pub fn assert_fixture_is(path: &str, bytes: &[u8]) {
+    let path = repository("fixtures").join(path);
+    if std::env::var_os("UPDATE_EXPECT").is_some() {
+        std::fs::create_dir_all(path.parent().unwrap()).unwrap();
+        std::fs::write(&path, bytes).unwrap();
+    }
+    assert!(
+        std::fs::read(path).unwrap() == bytes,
+        "run the tests with UPDATE_EXPECT=1"
+    );
 }
 
 /// The same cases on every run.

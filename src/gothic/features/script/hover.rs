@@ -4,6 +4,7 @@ use crate::daedalus::DeclarationKind::{Class, Constant, Function, Instance, Prot
 use crate::daedalus::{
     Constants, Id, Local, Named, Program, TokenKind, code_tokens, locals, tokens,
 };
+use crate::gothic::Project;
 use crate::gothic::content::Content;
 use crate::ide::Card;
 use crate::ide::words::visible;
@@ -12,8 +13,8 @@ use crate::text::{Source, Span, file_name};
 const WIDTH: usize = 300;
 const COMMENT_LINES: usize = 12;
 
-pub fn card(content: &Content, named: Named) -> Card {
-    let id = named.id();
+pub fn card(project: &Project, named: Named) -> Card {
+    let (content, id) = (&*project.content, named.id());
     let file = &content.outline(id.script).file;
     let mut answer = signature(content, named);
     if let Named::Global(id) = named
@@ -26,7 +27,10 @@ pub fn card(content: &Content, named: Named) -> Card {
         return Card::new(answer)
             .note("As in the original games, since no script here declares it.");
     }
-    let home = visible(&file_name(&file.path), 60);
+    let home = project
+        .origins
+        .of(file)
+        .unwrap_or_else(|| visible(&file_name(&file.path), 60));
     let origin = match named {
         Named::Global(_) => format!("Declared in {home}."),
         Named::Field(..) => format!("A field of {}.", visible(content.name(id).text(), 60)),

@@ -1,0 +1,151 @@
+//! Gothic as it is installed: compiled scripts, and archives.
+
+use std::fs::{self, File};
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+
+use tempfile::TempDir;
+
+use crate::support::archive::{ENTRY_BYTES, HEADER_BYTES, Packing, archive};
+use crate::support::compiler::compile_content;
+use crate::support::install::{CONTENT_DAT, content, packed_game};
+use crate::{BINARY, interleave, timed, verdict};
+
+/// Of the other files in an archive. Gothic 2's speech has about that size.
+const OTHER_FILE_BYTES: usize = 100_000;
+
+const JSON: [&str; 3] = ["show", "--format", "json"];
+const CARD: [&str; 3] = ["show", "--npc", "Boar"];
+
+pub fn all() {
+    println!(
+        "| An installed game | combat-ls | Measured against | Ratio | Target |\n|---|--:|--:|--:|--:|"
+    );
+    match ["COMBAT_LS_COMPILED", "COMBAT_LS_GAMES"].map(std::env::var_os) {
+        [Some(compiled), Some(games)] => gothic1(compiled.into(), games.into()),
+        _ => println!(
+            "| Set COMBAT_LS_COMPILED and COMBAT_LS_GAMES to measure on Gothic 1 | | | | |"
+        ),
+    }
+    let [few, many] = [3_000, 30_000].map(|npcs| {
+        let npc =
+            |number| format!("instance N{number} (Beast) {{ name = \"N\"; level = {number}; }};\n");
+        game(
+            compile_content(&(content() + &String::from_iter((0..npcs).map(npc)))),
+            0,
+        )
+    });
+    compare(
+        "`show --format json`, ten times the symbols",
+        &JSON,
+        [many.path(), few.path()],
+        12.0,
+    );
+    let [few, many] = [4_000, 40_000].map(|files| game(compile_content(&content()), files));
+    compare(
+        "A card, ten times the entries",
+        &CARD,
+        [many.path(), few.path()],
+        12.0,
+    );
+}
+
+fn gothic1(compiled: PathBuf, games: PathBuf) {
+    let dat = compiled.join("GOTHIC.DAT");
+    compare(
+        "`show --format json` on GOTHIC.DAT, against its sources",
+        &JSON,
+        [&dat, &games.join("gothic1")],
+        2.0,
+    );
+
+    let [with, without] = [20_000, 0].map(|files| game(fs::read(&dat).unwrap(), files));
+    let (card, folders) = (["show", "--npc", "Wolf"], [with.path(), without.path()]);
+    compare(
+        "A card with 2 GB of other files, against one without",
+        &card,
+        folders,
+        1.5,
+    );
+    match folders.map(|folder| peak_megabytes(&card, folder)) {
+        [Some(with), Some(without)] => {
+            println!(
+                "| Its peak memory | {with:.1} MB | {without:.1} MB | {} |",
+                verdict(with / without, 1.5)
+            );
+        }
+        _ => println!("| Its peak memory | measured only with GNU time | | | |"),
+    }
+}
+
+/// With this content, and an archive of other files that takes no room on disk.
+fn game(content: Vec<u8>, other_files: usize) -> TempDir {
+    let folder = tempfile::tempdir().unwrap();
+    let write = |path: &str, bytes: &[u8]| {
+        let path = folder.path().join(path);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        fs::write(&path, bytes).unwrap();
+        path
+    };
+    for (path, bytes) in packed_game() {
+        write(path, &bytes);
+    }
+    write(
+        "Data/Update.vdf",
+        &archive(&[(CONTENT_DAT, content)], Packing::Plain, 9),
+    );
+    if other_files > 0 {
+        let file = |number| {
+            (
+                format!("DIA_SOMEBODY_SAYS_THIS_{number:05}.WAV"),
+                Vec::new(),
+            )
+        };
+        let mut bytes = archive(
+            &Vec::from_iter((0..other_files).map(file)),
+            Packing::Plain,
+            9,
+        );
+        let start = bytes.len();
+        for (number, entry) in bytes[HEADER_BYTES..].chunks_mut(ENTRY_BYTES).enumerate() {
+            let place = [start + number * OTHER_FILE_BYTES, OTHER_FILE_BYTES];
+            entry[64..72]
+                .copy_from_slice(&place.map(|number| (number as u32).to_le_bytes()).concat());
+        }
+        let file = File::options()
+            .write(true)
+            .open(write("Data/Speech.vdf", &bytes));
+        file.unwrap()
+            .set_len((start + other_files * OTHER_FILE_BYTES) as u64)
+            .unwrap();
+    }
+    folder
+}
+
+fn compare(name: &str, arguments: &[&str], mut paths: [&Path; 2], limit: f64) {
+    let [ours, other] = interleave(21, &mut paths, |path| {
+        let mut command = Command::new(BINARY);
+        command.args(arguments).arg(path).stdin(Stdio::null());
+        timed(|| assert!(command.output().unwrap().status.success(), "{name} failed"))
+    });
+    let (ours, other) = (ours.median / 1e3, other.median / 1e3);
+    println!(
+        "| {name} | {ours:.1} ms | {other:.1} ms | {} |",
+        verdict(ours / other, limit)
+    );
+}
+
+fn peak_megabytes(arguments: &[&str], path: &Path) -> Option<f64> {
+    let run = Command::new("time")
+        .args(["--format", "%M", BINARY])
+        .args(arguments)
+        .arg(path)
+        .output()
+        .ok()?;
+    let kibibytes: f64 = String::from_utf8_lossy(&run.stderr)
+        .lines()
+        .last()?
+        .parse()
+        .ok()?;
+    Some(kibibytes * 1024.0 / 1e6)
+}

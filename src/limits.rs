@@ -27,6 +27,15 @@ pub const RUN_EFFECTS: usize = 4_096;
 /// Values in one instance, or in the locals of one function. Gothic 2's `Gil_Values` has about 2,000.
 pub const OBJECT_SLOTS: usize = 16_384;
 
+/// Functions that lead to `AI_ReadySpell`, up to which an NPC's spells are worked out. The games have under 10.
+pub const SPELL_FUNCTIONS: usize = 256;
+
+/// Changed declarations in the run of one NPC, up to which `diff` finds out which of them changed a value.
+pub const CAUSES_PER_NPC: usize = 32;
+
+/// Items that a hero in the settings has on.
+pub const ITEMS_OF_A_HERO: usize = 100;
+
 /// Hit points up to which the mean number of hits is worked out.
 pub const HIT_POINTS_FOR_MEAN: usize = 100_000;
 

@@ -5,7 +5,39 @@ use std::fmt;
 use serde::Serialize;
 use serde_json::Value;
 
-/// As JSON, its keys are promised to scripts.
+/// All that `diff` says. As JSON, its keys are promised to scripts.
+#[derive(Default, Serialize)]
+pub struct Comparison {
+    pub changes: Vec<Change>,
+    /// The declarations and files that differ, and that no change names.
+    pub not_compared: Vec<String>,
+    /// Sentences on what couldn't be read or run.
+    pub notes: Vec<String>,
+    /// Those of `notes` that tell of a whole part that wasn't compared.
+    #[serde(skip)]
+    pub left_out: Vec<String>,
+    /// Something couldn't be looked at, so that the two may differ even without a change.
+    #[serde(skip)]
+    pub is_partial: bool,
+}
+
+impl Comparison {
+    pub fn leave_out(&mut self, note: String) {
+        self.notes.push(note.clone());
+        self.left_out.push(note);
+        self.is_partial = true;
+    }
+}
+
+impl From<Vec<Change>> for Comparison {
+    fn from(changes: Vec<Change>) -> Self {
+        Self {
+            changes,
+            ..Self::default()
+        }
+    }
+}
+
 #[derive(Serialize)]
 pub struct Change {
     /// The heading that it stands under.
@@ -20,7 +52,7 @@ pub struct Change {
     pub effects: Vec<Shift>,
     /// How release notes say it, if not as `group` and `text` do.
     #[serde(skip)]
-    pub note: Option<ReleaseNote>,
+    pub notes: Vec<ReleaseNote>,
 }
 
 /// A change in a player's words: the names that they know, and what gets harder or easier.
@@ -57,28 +89,28 @@ impl Change {
             text,
             values: Vec::new(),
             effects: Vec::new(),
-            note: None,
+            notes: Vec::new(),
         }
     }
 
-    pub fn noted(self, heading: impl Into<String>, text: impl Into<String>) -> Self {
-        let note = ReleaseNote {
+    pub fn noted(mut self, heading: impl Into<String>, text: impl Into<String>) -> Self {
+        self.notes.push(ReleaseNote {
             heading: heading.into(),
             text: text.into(),
             rank: 0,
-        };
-        Self {
-            note: Some(note),
-            ..self
-        }
+        });
+        self
     }
 
-    /// Its heading and its line in release notes.
-    pub fn for_players(&self) -> (&str, &str) {
-        match &self.note {
-            Some(note) => (&note.heading, &note.text),
-            None => (&self.group, &self.text),
+    /// The rank, the heading and the text of each of its lines in release notes.
+    pub fn for_players(&self) -> Vec<(usize, &str, &str)> {
+        if self.notes.is_empty() {
+            return vec![(0, &self.group, &self.text)];
         }
+        let notes = self.notes.iter();
+        notes
+            .map(|note| (note.rank, &*note.heading, &*note.text))
+            .collect()
     }
 
     /// `values` are all of one subject.

@@ -4,5 +4,5 @@ mod change;
 mod page;
 pub mod parts;
 
-pub use change::{Change, ChangeKind, Shift};
+pub use change::{Change, ChangeKind, Comparison, Shift};
 pub use page::{Page, Report};

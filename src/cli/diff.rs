@@ -2,14 +2,16 @@ use std::path::{Path, PathBuf};
 
 use clap::{Args, ValueEnum};
 use rustc_hash::FxHashMap;
-use serde_json::json;
 
 use super::one_unit::one_unit;
 use super::reading::Reading;
+use super::show::one_named;
 use super::{Console, Outcome, Status, since};
-use crate::balance::Change;
+use crate::balance::{Change, Comparison};
 use crate::db::Snapshot;
 use crate::edit;
+use crate::gothic::fights::Fights;
+use crate::gothic::views::encoding::encoding_note;
 use crate::ide::escape_markdown;
 use crate::ide::words::{short_list, visible};
 use crate::project::{Model, may_hold_a_diff};
@@ -17,6 +19,7 @@ use crate::redguard::patch::PatchFile;
 use crate::{gothic, redguard};
 
 const NO_CHANGE: &str = "The game loads the same from both.";
+const NO_COMPARED_CHANGE: &str = "No change was found in the fights that combat-ls compares.";
 const NO_ENGINE_CHANGE: &str = "No tactic is known to play otherwise in OpenGothic.";
 
 #[derive(Args)]
@@ -33,6 +36,14 @@ pub struct Options {
     /// Gothic: list what OpenGothic plays otherwise than the original engine. Name one project, or none for this folder
     #[arg(long, conflicts_with = "new")]
     engines: bool,
+    /// Gothic: count hits against this NPC of the new version, or against a hero from its combat-ls.toml
+    #[arg(
+        long,
+        visible_alias = "hero",
+        value_name = "NAME",
+        conflicts_with = "engines"
+    )]
+    against: Option<String>,
     /// How to print it
     #[arg(long, value_enum, default_value_t)]
     format: Format,
@@ -70,11 +81,15 @@ pub fn run(options: &Options, console: &mut Console) -> Outcome {
             options.new.as_deref(),
         ),
     };
-    let (changes, new) = match new_path {
+    let (comparison, new) = match new_path {
         Some(new_path) => {
             let new = one_unit(&snapshot, new_path, console)?;
             (
-                between_versions([(old_path, &old.model), (new_path, &new.model)], console)?,
+                between_versions(
+                    [(old_path, &old.model), (new_path, &new.model)],
+                    options,
+                    console,
+                )?,
                 Some(new),
             )
         }
@@ -83,11 +98,11 @@ pub fn run(options: &Options, console: &mut Console) -> Outcome {
                 .model
                 .project()
                 .ok_or("--engines is for Gothic's scripts")?;
-            (gothic::views::diff::engine_changes(project), None)
+            (gothic::views::diff::engine_changes(project).into(), None)
         }
     };
     let output = match options.format {
-        Format::Json => format!("{:#}", json!({"changes": changes})),
+        Format::Json => serde_json::to_string_pretty(&comparison).expect("all keys are strings"),
         Format::IniChanges => {
             let combats = old
                 .model
@@ -97,19 +112,19 @@ pub fn run(options: &Options, console: &mut Console) -> Outcome {
                 combats.ok_or("only COMBAT.INI has patches: choose another --format for Gothic")?;
             redguard::patch::export(old, new)?
         }
-        _ if changes.is_empty() && options.engines => NO_ENGINE_CHANGE.into(),
-        _ if changes.is_empty() => NO_CHANGE.into(),
-        Format::Text => outline(
-            changes.iter().map(|change| (&*change.group, &*change.text)),
-            str::to_owned,
-            |line| format!("  {line}"),
-        ),
-        Format::Markdown => outline(
-            release_notes(&changes),
-            |heading| format!("### {}\n", literal(heading)),
-            |line| format!("- {}", literal(line)),
-        ),
+        _ if comparison.changes.is_empty() && options.engines => NO_ENGINE_CHANGE.into(),
+        Format::Text | Format::Markdown => in_words(&comparison, options.format),
     };
+    // Whoever sends the output elsewhere should still see that a whole part is missing from it.
+    if !console.is_terminal || options.output.is_some() {
+        for note in &comparison.left_out {
+            console.note(format_args!("note: {note}"));
+        }
+    }
+    let shown = new.as_ref().unwrap_or(&old).model.project();
+    if let Some(note) = shown.and_then(|project| encoding_note(project, &output)) {
+        console.note(format_args!("note: {note}"));
+    }
     if let Some(path) = &options.output {
         write(options, &snapshot, &console.absolute(path), output, console)?;
         return Ok(Status::Fine);
@@ -117,7 +132,7 @@ pub fn run(options: &Options, console: &mut Console) -> Outcome {
     if !output.is_empty() {
         console.print(output);
     }
-    Ok(Status::found_if(!changes.is_empty()))
+    Ok(Status::found_if(!comparison.changes.is_empty()))
 }
 
 /// GitHub links `#12` and `@name` even after a backslash. A space without width stops that.
@@ -128,36 +143,58 @@ fn literal(text: &str) -> String {
 
 fn between_versions(
     sides: [(&Path, &Model); 2],
+    options: &Options,
     console: &mut Console,
-) -> Result<Vec<Change>, String> {
+) -> Result<Comparison, String> {
     let [(_, old), (_, new)] = sides;
     if let Some((old, new)) = old.combat().zip(new.combat()) {
-        return Ok(redguard::views::diff::changes(old, new));
+        if options.against.is_some() {
+            return Err("--against is for Gothic's scripts".into());
+        }
+        return Ok(redguard::views::diff::changes(old, new).into());
     }
     let Some((old, new)) = old.project().zip(new.project()) else {
         let [old, new] =
             sides.map(|(path, model)| format!("{} is {}", console.name(path), kind(model)));
         return Err(format!("{old} and {new}, so they can't be compared"));
     };
-    let unknown = short_list(gothic::views::diff::incomparable(old, new));
-    if !unknown.is_empty() {
-        console.note(format_args!(
-            "note: the moves of {unknown} are unknown in both, and not compared."
-        ));
+    let (old, new) = (Fights::new(old), Fights::new(new));
+    let against = options.against.as_deref();
+    let opponent = against
+        .map(|name| one_named(&new, name, console))
+        .transpose()?;
+    Ok(gothic::views::diff::compare([&old, &new], opponent))
+}
+
+fn in_words(comparison: &Comparison, format: Format) -> String {
+    let (changes, others) = (&comparison.changes, &comparison.not_compared);
+    let mut lines = match format {
+        Format::Markdown => release_notes(changes),
+        _ => changes.iter().map(|it| (&*it.group, &*it.text)).collect(),
+    };
+    let names = short_list(others);
+    let not_compared = match others.len() {
+        1 => format!("1 declaration or file has changed: {names}"),
+        count => format!("{count} declarations or files have changed: {names}"),
+    };
+    if !others.is_empty() {
+        lines.push(("Not compared", &not_compared));
     }
-    if old.knows_all_tactics() != new.knows_all_tactics() {
-        console.note("note: the moves of one of the two are unknown, so tactics are not compared.");
-    }
-    if old.content.is_empty() != new.content.is_empty() {
-        console.note(format_args!(
-            "note: only one of the two has content scripts, so NPCs are not compared."
-        ));
-    }
-    let changes = gothic::views::diff::changes(old, new);
-    if changes.is_empty() && !old.content.is_empty() && !new.content.is_empty() {
-        console.note("note: of the content scripts, only the NPCs' values for a melee fight at spawn are compared.");
-    }
-    Ok(changes)
+    lines.extend(comparison.notes.iter().map(|note| ("Notes", &**note)));
+    let text = match format {
+        Format::Markdown => outline(
+            lines,
+            |heading| format!("### {}\n", literal(heading)),
+            |line| format!("- {}", literal(line)),
+        ),
+        _ => outline(lines, str::to_owned, |line| format!("  {line}")),
+    };
+    let opening = match (changes.is_empty(), comparison.is_partial) {
+        (false, _) => return text,
+        (true, false) => NO_CHANGE,
+        (true, true) => NO_COMPARED_CHANGE,
+    };
+    format!("{opening}\n\n{text}").trim_end().into()
 }
 
 fn write(
@@ -200,9 +237,12 @@ fn kind(model: &Model) -> &'static str {
 
 /// Headings and lines, with all lines of a heading where it first comes.
 fn release_notes(changes: &[Change]) -> Vec<(&str, &str)> {
-    let mut changes = Vec::from_iter(changes);
-    changes.sort_by_key(|change| change.note.as_ref().map_or(0, |note| note.rank));
-    let mut notes: Vec<_> = changes.into_iter().map(Change::for_players).collect();
+    let mut notes: Vec<_> = changes.iter().flat_map(Change::for_players).collect();
+    notes.sort_by_key(|&(rank, ..)| rank);
+    let mut notes: Vec<_> = notes
+        .into_iter()
+        .map(|(_, heading, text)| (heading, text))
+        .collect();
     let mut first_places = FxHashMap::default();
     for (place, &(heading, _)) in notes.iter().enumerate() {
         first_places.entry(heading).or_insert(place);

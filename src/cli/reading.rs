@@ -4,11 +4,12 @@ use std::path::PathBuf;
 
 use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
+use encoding_rs::Encoding;
 
 use super::Console;
 use crate::db::Workspace;
 use crate::gothic::schema::{Engine, Game};
-use crate::project::{self, Options, Overrides};
+use crate::project::{self, Options, Overrides, encoding_named};
 
 #[derive(Args, Default)]
 #[command(next_help_heading = "In place of the settings in combat-ls.toml")]
@@ -22,6 +23,9 @@ pub struct Reading {
     /// The folder in which the game is installed
     #[arg(long, value_name = "FOLDER")]
     game_dir: Option<PathBuf>,
+    /// How the files are saved, such as windows-1250, windows-1251 or utf-8 [default: windows-1252]
+    #[arg(long, value_name = "NAME", value_parser = encoding_named)]
+    encoding: Option<&'static Encoding>,
 }
 
 impl Reading {
@@ -34,6 +38,7 @@ impl Reading {
             game_dir,
             game: self.game,
             engine: self.engine,
+            encoding: self.encoding,
         };
         Options {
             overrides,

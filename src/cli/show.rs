@@ -1,14 +1,17 @@
 use std::path::PathBuf;
-use std::sync::Arc;
 
 use clap::{Args, ValueEnum};
 
 use super::one_unit::one_unit;
 use super::reading::Reading;
 use super::{Console, Outcome, Status};
+use crate::gothic::fights::{Fighter, Fights};
+use crate::gothic::views::encoding::encoding_note;
+use crate::gothic::views::json::{Subjects, json};
+use crate::gothic::views::{answers, show};
 use crate::ide::words::short_list;
+use crate::redguard;
 use crate::text::PathKey;
-use crate::{gothic, redguard};
 
 #[derive(Args)]
 pub struct Options {
@@ -18,14 +21,39 @@ pub struct Options {
     /// How to print it
     #[arg(long, value_enum, default_value_t)]
     format: Format,
-    /// Gothic: print this NPC's fight. NAME is its name in the scripts, or the one that players see
-    #[arg(long, value_name = "NAME")]
-    npc: Option<String>,
-    /// Gothic: count the hits that it takes to bring this NPC down
-    #[arg(long, value_name = "NAME")]
+    /// Gothic: count hits against this NPC, or against a hero from combat-ls.toml
+    #[arg(long, visible_alias = "hero", value_name = "NAME")]
     against: Option<String>,
     #[command(flatten)]
+    topic: Topic,
+    #[command(flatten)]
     reading: Reading,
+}
+
+#[derive(Args, Default, PartialEq)]
+#[group(multiple = false)]
+#[command(
+    next_help_heading = "For Gothic; a NAME is the one in the scripts, or the one that players see"
+)]
+struct Topic {
+    /// Print this NPC's fight
+    #[arg(long, value_name = "NAME")]
+    npc: Option<String>,
+    /// Print this item's values, and who has it
+    #[arg(long, value_name = "NAME")]
+    item: Option<String>,
+    /// Print this spell's damage, and who may cast it
+    #[arg(long, value_name = "NAME")]
+    spell: Option<String>,
+    /// List the hero's hits on this NPC with every weapon, the best first
+    #[arg(long, value_name = "NAME")]
+    weapons_against: Option<String>,
+    /// List the hits that the hero takes from these NPCs in every armour. NAME may be a guild, such as GIL_ORC, or the start of their names
+    #[arg(long, alias = "armor-against", value_name = "NAME")]
+    armour_against: Option<String>,
+    /// List the NPCs that are placed at the start and can bring the hero down in so many hits [default: 2]
+    #[arg(long, value_name = "HITS", num_args = 0..=1, require_equals = true, default_missing_value = "2")]
+    threats: Option<u32>,
 }
 
 #[derive(Clone, Copy, Default, PartialEq, ValueEnum)]
@@ -42,8 +70,8 @@ pub fn run(options: &Options, console: &mut Console) -> Outcome {
     let is_json = options.format == Format::Json;
     if let Some(combat) = unit.model.combat() {
         use redguard::views::show;
-        if options.npc.is_some() || options.against.is_some() {
-            return Err("--npc and --against are for Gothic's scripts".into());
+        if options.topic != Topic::default() || options.against.is_some() {
+            return Err("NPCs, items, spells and --against are for Gothic's scripts".into());
         }
         console.print(if is_json {
             format!("{:#}", show::json(combat))
@@ -52,54 +80,108 @@ pub fn run(options: &Options, console: &mut Console) -> Outcome {
         });
     }
     if let Some(project) = unit.model.project() {
-        let text = show_gothic(project, options, console)?;
-        console.print(text);
+        let text = show_gothic(&Fights::new(project), options, console)?;
+        console.print(&text);
+        if let Some(note) = encoding_note(project, &text) {
+            console.note(format_args!("note: {note}"));
+        }
     }
     Ok(Status::Fine)
 }
 
+/// Of several with that name, the first.
+pub fn one_named(fights: &Fights, name: &str, console: &mut Console) -> Result<Fighter, String> {
+    let mut found = show::npcs_named(fights, name)?;
+    if let [first, _, ..] = &found[..] {
+        let names = short_list(found.iter().map(|fighter| fighter.npc.name.text()));
+        console.note(format_args!(
+            "note: {names} have that name. The opponent here is {}.",
+            first.npc.name.text()
+        ));
+    }
+    Ok(found.swap_remove(0))
+}
+
 fn show_gothic(
-    project: &gothic::Project,
+    fights: &Fights,
     options: &Options,
     console: &mut Console,
 ) -> Result<String, String> {
-    use gothic::views::show;
-    let named = |name: &Option<String>| {
-        name.as_ref()
-            .map(|name| show::npcs_named(project, name))
-            .transpose()
-    };
-    let (npcs, opponents) = (
-        named(&options.npc)?,
-        named(&options.against)?.unwrap_or_default(),
-    );
-    if let [first, _, ..] = &opponents[..] {
-        let names = short_list(opponents.iter().map(|npc| npc.name.text()));
-        console.note(format_args!(
-            "note: {names} have that name. The opponent here is {}.",
-            first.name.text()
-        ));
+    let (project, topic) = (fights.project, &options.topic);
+    let against = options.against.as_deref();
+    let opponent = against
+        .map(|name| one_named(fights, name, console))
+        .transpose()?;
+    if let Some(answer) = answer(fights, topic, opponent.as_ref(), console)? {
+        return Ok(match options.format {
+            Format::Json => format!("{:#}", answer.json),
+            Format::Tables => answer.text,
+        });
     }
-    let opponent = opponents.first().map(Arc::as_ref);
+    let opponent = opponent.as_ref();
+    let mut fighters = Vec::new();
+    let mut subjects = Subjects::default();
+    if let Some(name) = &topic.npc {
+        fighters = show::npcs_named(fights, name)?;
+        subjects
+            .npcs
+            .extend(fighters.iter().map(|fighter| fighter.npc.clone()));
+    } else if let Some(name) = &topic.item {
+        subjects.items = show::items_named(project, name)?;
+    } else if let Some(name) = &topic.spell {
+        subjects.spells = show::spells_named(project, name)?;
+    } else if options.format == Format::Json {
+        subjects = Subjects::all(fights);
+    }
     if options.format == Format::Json {
-        return Ok(show::json(
-            project,
-            &npcs.unwrap_or_else(|| project.content.npcs()),
-            opponent,
-        ));
+        let named = opponent.into_iter().chain(&fighters);
+        let notes = named.flat_map(|fighter| fighter.notes.clone()).collect();
+        let opponent = opponent.map(|opponent| &*opponent.npc);
+        return Ok(json(fights, &subjects, opponent, notes, |path| {
+            console.name(path)
+        }));
     }
-    if let Some(npcs) = npcs {
-        return Ok(show::cards(project, &npcs, opponent));
+    if !fighters.is_empty() {
+        return Ok(show::cards(fights, &fighters, opponent));
     }
-    if let Some(text) = show::of_script(
-        project,
-        &PathKey::new(&console.absolute(&options.path)),
-        opponent,
-    ) {
-        return Ok(text);
+    if !subjects.items.is_empty() {
+        return Ok(show::of_items(fights, &subjects.items));
     }
-    Ok(opponent.map_or_else(
-        || show::tables(project),
-        |opponent| show::npc_table(project, opponent),
-    ))
+    if !subjects.spells.is_empty() {
+        return Ok(show::of_spells(fights, &subjects.spells));
+    }
+    let script = PathKey::new(&console.absolute(&options.path));
+    Ok(
+        match (show::of_script(fights, &script, opponent), opponent) {
+            (Some(text), _) => text,
+            (None, Some(opponent)) => show::npc_table(fights, opponent),
+            (None, None) => show::tables(project),
+        },
+    )
+}
+
+/// Nothing if no question is asked.
+fn answer(
+    fights: &Fights,
+    topic: &Topic,
+    opponent: Option<&Fighter>,
+    console: &mut Console,
+) -> Result<Option<answers::Answer>, String> {
+    let hero = || match opponent {
+        Some(opponent) => Ok(opponent.clone()),
+        None => fights.opponent()?.ok_or_else(|| {
+            "no script declares PC_Hero. Name a hero or an NPC with --against".to_owned()
+        }),
+    };
+    Ok(Some(if let Some(name) = &topic.weapons_against {
+        let target = one_named(fights, name, console)?;
+        answers::best_weapon(fights, &hero()?, &target.npc)
+    } else if let Some(name) = &topic.armour_against {
+        let enemies = answers::enemies_named(fights, name)?;
+        answers::best_armour(fights, &hero()?, &enemies)
+    } else if let Some(most_hits) = topic.threats {
+        answers::threats(fights, &hero()?, most_hits)
+    } else {
+        return Ok(None);
+    }))
 }

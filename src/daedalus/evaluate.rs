@@ -4,11 +4,12 @@ use std::convert::Infallible;
 
 use smallvec::SmallVec;
 
-use super::{Binary, Id, Name, Op, Unary};
+use super::{Binary, Cause, Id, Name, Op, Unary, Unknown};
+use crate::text::Span;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Value<'a> {
-    Unknown,
+    Unknown(Unknown),
     Integer(i32),
     Text(&'a str),
     /// An instance or a function. To a script it is some number above 0.
@@ -29,14 +30,15 @@ impl Value<'_> {
         match self {
             Self::Integer(value) => Some(value != 0),
             Self::Symbol(_) | Self::This => Some(true),
-            Self::Unknown | Self::Text(_) => None,
+            Self::Unknown(_) | Self::Text(_) => None,
         }
     }
-}
 
-impl From<Option<i32>> for Value<'_> {
-    fn from(value: Option<i32>) -> Self {
-        value.map_or(Self::Unknown, Self::Integer)
+    pub fn unknown(self) -> Option<Unknown> {
+        match self {
+            Self::Unknown(unknown) => Some(unknown),
+            _ => None,
+        }
     }
 }
 
@@ -47,15 +49,13 @@ impl From<bool> for Value<'_> {
 }
 
 impl Unary {
-    fn apply<'a>(self, value: Value<'a>) -> Value<'a> {
-        match self {
+    fn apply<'a>(self, value: Value<'a>) -> Option<Value<'a>> {
+        Some(match self {
             Self::Plus => value,
-            Self::Minus => value.integer().map(i32::wrapping_neg).into(),
-            Self::Not => value
-                .truth()
-                .map_or(Value::Unknown, |truth| (!truth).into()),
-            Self::Complement => value.integer().map(|value| !value).into(),
-        }
+            Self::Minus => Value::Integer(value.integer()?.wrapping_neg()),
+            Self::Not => (!value.truth()?).into(),
+            Self::Complement => Value::Integer(!value.integer()?),
+        })
     }
 }
 
@@ -91,42 +91,51 @@ impl Binary {
         )
     }
 
-    pub(super) fn apply<'a>(self, left: Value<'a>, right: Value<'a>) -> Value<'a> {
-        use Value::{Integer, Symbol, This, Unknown};
-        match (self, left, right) {
-            (_, Integer(a), Integer(b)) => self.on_integers(a, b).into(),
-            (Self::And, ..) => decided_by(false, left, right),
-            (Self::Or, ..) => decided_by(true, left, right),
+    pub(super) fn apply<'a>(self, left: Value<'a>, right: Value<'a>) -> Option<Value<'a>> {
+        use Value::{Integer, Symbol, This};
+        let number = match (self, left, right) {
+            (_, Integer(a), Integer(b)) => self.on_integers(a, b)?,
+            (Self::And, ..) => decided_by(false, left, right)?.into(),
+            (Self::Or, ..) => decided_by(true, left, right)?.into(),
             (Self::Equal, Symbol(_) | This, Symbol(_) | This) => (left == right).into(),
             (Self::NotEqual, Symbol(_) | This, Symbol(_) | This) => (left != right).into(),
             // `armour > 0` and `armour != -1` hold for any symbol, so 1 can stand in.
             (_, Symbol(_) | This, Integer(b @ ..=0)) if self.is_comparison() => {
-                self.on_integers(1, b).into()
+                self.on_integers(1, b)?
             }
             (_, Integer(a @ ..=0), Symbol(_) | This) if self.is_comparison() => {
-                self.on_integers(a, 1).into()
+                self.on_integers(a, 1)?
             }
-            _ => Unknown,
-        }
+            _ => return None,
+        };
+        Some(Integer(number))
     }
 }
 
 /// `&&` is decided by one false side, and `||` by one true side, whatever the other is.
-fn decided_by<'a>(deciding: bool, left: Value, right: Value) -> Value<'a> {
+fn decided_by(deciding: bool, left: Value, right: Value) -> Option<bool> {
     let sides = [left.truth(), right.truth()];
     if sides.contains(&Some(deciding)) {
-        deciding.into()
+        Some(deciding)
     } else if sides.contains(&None) {
-        Value::Unknown
+        None
     } else {
-        (!deciding).into()
+        Some(!deciding)
     }
 }
 
+/// What an operation gives that has no answer: unknown for the same reason as an operand, or else for `otherwise`.
+pub(super) fn undecided<'a>(operands: &[Value], otherwise: Unknown) -> Value<'a> {
+    let inherited = operands.iter().find_map(|operand| operand.unknown());
+    Value::Unknown(inherited.unwrap_or(otherwise))
+}
+
 /// `resolve` gives the value of each node that isn't arithmetic, such as a name or a call, from its operands.
+/// `no_number` stands for arithmetic without an answer.
 #[inline]
 pub(super) fn evaluate<'a, E>(
     ops: &[Op],
+    no_number: Unknown,
     mut resolve: impl FnMut(&Op, &[Value<'a>]) -> Result<Value<'a>, E>,
 ) -> Result<Value<'a>, E> {
     // Nearly every expression is one of these, which need no stack.
@@ -138,27 +147,42 @@ pub(super) fn evaluate<'a, E>(
     let mut stack = SmallVec::<[Value; 8]>::new();
     for op in ops {
         let first_operand = stack.len().saturating_sub(op.operand_count());
-        let value = match (op, &stack[first_operand..]) {
-            (Op::Integer(value), _) => Value::Integer(*value),
+        let operands = &stack[first_operand..];
+        let value = match (op, operands) {
+            (Op::Integer(value), _) => Some(Value::Integer(*value)),
             (Op::Unary(operator), &[value]) => operator.apply(value),
             (Op::Binary(operator), &[left, right]) => operator.apply(left, right),
-            (_, operands) => resolve(op, operands)?,
+            (Op::Opaque, _) => None,
+            _ => Some(resolve(op, operands)?),
         };
+        let value = value.unwrap_or_else(|| undecided(operands, no_number));
         stack.truncate(first_operand);
         stack.push(value);
     }
-    Ok(stack.pop().unwrap_or(Value::Unknown))
+    Ok(stack.pop().unwrap_or(Value::Unknown(no_number)))
 }
 
 /// The number that constants alone decide. `constant` gives a name's value at an index, which is 0 for a plain name.
 #[inline]
 pub fn evaluate_constant(ops: &[Op], constant: impl Fn(&Name, i32) -> Option<i32>) -> Option<i32> {
-    let Ok(value) = evaluate::<Infallible>(ops, |op, operands| {
-        Ok(match (op, operands) {
-            (Op::Name(name), _) => constant(name, 0).into(),
-            (Op::Element(name), &[Value::Integer(index)]) => constant(name, index).into(),
-            _ => Value::Unknown,
-        })
+    // Nobody asks why.
+    let unknown = Unknown::new(Cause::NoNumber, 0, Span::at(0));
+    let Ok(value) = evaluate::<Infallible>(ops, unknown, |op, operands| {
+        let number = match (op, operands) {
+            (Op::Name(name), _) => constant(name, 0),
+            (Op::Element(name), &[Value::Integer(index)]) => constant(name, index),
+            _ => None,
+        };
+        Ok(number.map_or(Value::Unknown(unknown), Value::Integer))
     });
     value.integer()
+}
+
+/// `otherwise` stands for an element past the end.
+pub(super) fn element<'a>(elements: &[Value<'a>], index: Value, otherwise: Unknown) -> Value<'a> {
+    let position = index.integer().and_then(|at| usize::try_from(at).ok());
+    match position.and_then(|at| elements.get(at)) {
+        Some(&value) => value,
+        None => undecided(&[index], otherwise),
+    }
 }

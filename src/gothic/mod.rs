@@ -6,11 +6,14 @@ pub mod engine;
 mod families;
 mod features;
 mod fight_script;
+pub mod fights;
 pub mod models;
 pub mod npcs;
 mod origins;
+pub mod questions;
 pub mod rules;
 pub mod schema;
+pub mod sheets;
 pub mod views;
 
 pub use engine::{Base, Project, Scope, Sources};

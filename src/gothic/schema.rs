@@ -256,7 +256,22 @@ pub struct Move {
     pub label: &'static str,
     pub does: &'static str,
     pub kind: MoveKind,
+    /// Its animations. Where the engine picks a side at random, this has one of them.
+    pub plays: &'static [Step],
     pub open_gothic: Difference,
+}
+
+/// One animation of a move.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Step {
+    Forward,
+    Left,
+    Right,
+    Parade,
+    JumpBack,
+    Strafe,
+    Run,
+    Turn,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -285,6 +300,7 @@ const fn named(
     label: &'static str,
     does: &'static str,
     kind: MoveKind,
+    plays: &'static [Step],
     open_gothic: Difference,
 ) -> Move {
     Move {
@@ -293,6 +309,7 @@ const fn named(
         label,
         does,
         kind,
+        plays,
         open_gothic,
     }
 }
@@ -305,39 +322,41 @@ const fn state(value: i32, label: &'static str) -> Move {
         label,
         does,
         kind: Inert,
+        plays: &[],
         open_gothic: DoesNothing,
     }
 }
 
 use Difference::{DoesNothing, Other, Relabelled, Same};
 use MoveKind::{Attack, Defence, Inert, Movement, Wait};
+use Step::{Forward, JumpBack, Left, Parade, Right, Run, Strafe, Turn};
 
 #[rustfmt::skip]
 pub static MOVES: [Move; 24] = [
-    named(1, "MOVE_RUN", "run", "Runs at the enemy.", Movement, Same),
-    named(2, "MOVE_RUNBACK", "back away", "Backs away.", Defence, DoesNothing),
-    named(3, "MOVE_JUMPBACK", "jump back", "Jumps back.", Defence, Same),
-    named(4, "MOVE_TURN", "turn", "Turns to face the enemy.", Movement, Other("In OpenGothic it runs at an enemy outside weapon range, and jumps back from a very close one.")),
-    named(5, "MOVE_STRAFE", "strafe", "Sidesteps, to a random side.", Movement, Same),
-    named(6, "MOVE_ATTACK", "attack", "Strikes one blow, or a storm attack when moving.", Attack, Same),
-    named(7, "MOVE_SIDEATTACK", "side attack", "Strikes left, then right.", Attack, Same),
-    named(8, "MOVE_FRONTATTACK", "front attack", "Strikes a side blow and a forward one.", Attack, Same),
-    named(9, "MOVE_TRIPLEATTACK", "triple attack", "Strikes forward, right, left; or left, right, forward.", Attack, Same),
-    named(10, "MOVE_WHIRLATTACK", "whirl attack", "Strikes left, right, left, right.", Attack, Same),
-    named(11, "MOVE_MASTERATTACK", "master attack", "Strikes left, right, then four times forward.", Attack, Same),
+    named(1, "MOVE_RUN", "run", "Runs at the enemy.", Movement, &[Run], Same),
+    named(2, "MOVE_RUNBACK", "back away", "Backs away.", Defence, &[], DoesNothing),
+    named(3, "MOVE_JUMPBACK", "jump back", "Jumps back.", Defence, &[JumpBack], Same),
+    named(4, "MOVE_TURN", "turn", "Turns to face the enemy.", Movement, &[Turn], Other("In OpenGothic it runs at an enemy outside weapon range, and jumps back from a very close one.")),
+    named(5, "MOVE_STRAFE", "strafe", "Sidesteps, to a random side.", Movement, &[Strafe], Same),
+    named(6, "MOVE_ATTACK", "attack", "Strikes one blow, or a storm attack when moving.", Attack, &[Forward], Same),
+    named(7, "MOVE_SIDEATTACK", "side attack", "Strikes left, then right.", Attack, &[Left, Right], Same),
+    named(8, "MOVE_FRONTATTACK", "front attack", "Strikes a side blow and a forward one.", Attack, &[Left, Forward], Same),
+    named(9, "MOVE_TRIPLEATTACK", "triple attack", "Strikes forward, right, left; or left, right, forward.", Attack, &[Forward, Right, Left], Same),
+    named(10, "MOVE_WHIRLATTACK", "whirl attack", "Strikes left, right, left, right.", Attack, &[Left, Right, Left, Right], Same),
+    named(11, "MOVE_MASTERATTACK", "master attack", "Strikes left, right, then four times forward.", Attack, &[Left, Right, Forward, Forward, Forward, Forward], Same),
     state(12, "prehit state"),
     state(13, "combo zone state"),
     state(14, "posthit state"),
-    named(15, "MOVE_TURNTOHIT", "turn to hit", "Has no effect in the original engine.", Inert, Other("In OpenGothic it turns to the enemy.")),
+    named(15, "MOVE_TURNTOHIT", "turn to hit", "Has no effect in the original engine.", Inert, &[], Other("In OpenGothic it turns to the enemy.")),
     state(16, "storm prehit state"),
-    named(17, "MOVE_PARADE", "block", "Blocks.", Defence, Same),
-    named(18, "MOVE_STANDUP", "stand", "Stands.", Wait, DoesNothing),
-    named(19, "MOVE_WAIT", "wait 200 ms", "Waits 200 ms.", Wait, Other("In OpenGothic it jumps back from a very close enemy, as its author saw the original do.")),
+    named(17, "MOVE_PARADE", "block", "Blocks.", Defence, &[Parade], Same),
+    named(18, "MOVE_STANDUP", "stand", "Stands.", Wait, &[], DoesNothing),
+    named(19, "MOVE_WAIT", "wait 200 ms", "Waits 200 ms.", Wait, &[], Other("In OpenGothic it jumps back from a very close enemy, as its author saw the original do.")),
     state(20, "on ground state"),
     state(21, "stumble state"),
-    Move { value: 22, constant: None, label: "next situation", does: "Tries the next situation.", kind: Movement, open_gothic: DoesNothing },
-    named(23, "MOVE_WAIT_LONGER", "wait 400 ms", "Waits 400 ms in the original engine. Gothic 2 only.", Wait, Relabelled("wait 300 ms", "In OpenGothic it waits 300 ms.")),
-    named(24, "MOVE_WAIT_EXT", "wait 400 ms (ext)", "Waits 400 ms in the original engine. Gothic 2 only.", Wait, Relabelled("wait 200 ms (ext)", "In OpenGothic it is MOVE_WAIT: it waits 200 ms, or jumps back from a very close enemy.")),
+    Move { value: 22, constant: None, label: "next situation", does: "Tries the next situation.", kind: Movement, plays: &[], open_gothic: DoesNothing },
+    named(23, "MOVE_WAIT_LONGER", "wait 400 ms", "Waits 400 ms in the original engine. Gothic 2 only.", Wait, &[], Relabelled("wait 300 ms", "In OpenGothic it waits 300 ms.")),
+    named(24, "MOVE_WAIT_EXT", "wait 400 ms (ext)", "Waits 400 ms in the original engine. Gothic 2 only.", Wait, &[], Relabelled("wait 200 ms (ext)", "In OpenGothic it is MOVE_WAIT: it waits 200 ms, or jumps back from a very close enemy.")),
 ];
 
 impl Move {

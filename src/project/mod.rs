@@ -27,7 +27,7 @@ pub use model::Model;
 pub use names::{is_original, may_hold_a_diff};
 pub use overview::{Checked, ClosedUnits, OpenUnits, closed_units, open_units, visit_units};
 pub use search::{repository_of, search_whole};
-pub use settings::{EDITOR_KEYS, Options, Overrides, Settings, settings_for};
+pub use settings::{EDITOR_KEYS, Options, Overrides, Settings, encoding_named, settings_for};
 pub use text::read_text;
 pub use unit::{Subject, Unit, subject_of, unit_for, unit_of};
 pub use unit_id::{UnitId, unit_id_of};

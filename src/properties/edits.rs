@@ -11,7 +11,9 @@ use serde_json::Value;
 
 use super::exercise::{combat, findings, patch, project};
 use super::{seeded, texts};
-use crate::gothic::{self, Scope};
+use crate::gothic::Scope;
+use crate::gothic::fights::Fights;
+use crate::gothic::views::json::{Subjects, json};
 use crate::ide::{Analysis, Finding, Safety, Severity};
 use crate::redguard::schema::Table;
 use crate::redguard::{self, Combat};
@@ -39,7 +41,14 @@ fn read_script(text: &str) -> Read {
     let project = project(Scope::Lone, &file, None, None);
     Read {
         file,
-        behaviour: gothic::views::show::json(&project, &[], None).into(),
+        behaviour: json(
+            &Fights::new(&project),
+            &Subjects::default(),
+            None,
+            Vec::new(),
+            |_| String::new(),
+        )
+        .into(),
         analysis: Box::new(project),
     }
 }

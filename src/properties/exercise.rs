@@ -5,6 +5,8 @@ use std::sync::Arc;
 use crate::daedalus::SrcList;
 use crate::gothic::content::{Content, ContentScript, NoCache, SavedContent};
 use crate::gothic::engine::Compilation;
+use crate::gothic::fights::Fights;
+use crate::gothic::views::json::{Subjects, json};
 use crate::gothic::{self, FightScript, Project, Scope, Sources};
 use crate::ide::{Analysis, Finding, Findings, Levels, Symbol, allow_comment};
 use crate::redguard::patch::{Base, CheckedStack, Layer, Listed, Patch, PatchFile};
@@ -92,15 +94,12 @@ pub fn gothic(script: &str, other: &str, stride: usize) {
     [script, list, content]
         .iter()
         .for_each(|file| everything(&project, file, stride));
-    assert!(
-        !gothic::views::show::json(
-            &project,
-            &project.content.npcs(),
-            project.opponent().as_deref()
-        )
-        .is_empty()
-            && !gothic::views::show::tables(&project).is_empty()
-    );
+    let fights = Fights::new(&project);
+    let opponent = fights.opponent().ok().flatten().map(|it| it.npc);
+    let subjects = Subjects::all(&fights);
+    let name_of = |path: &std::path::Path| path.display().to_string();
+    assert!(!json(&fights, &subjects, opponent.as_deref(), Vec::new(), name_of).is_empty());
+    assert!(!gothic::views::show::tables(&project).is_empty());
 }
 
 #[track_caller]

@@ -158,7 +158,7 @@ fn order_case_comments_and_spelling_make_no_difference() {
     );
     assert_eq!(
         diff(&folder, "json").exits(0).json(),
-        json!({"changes": []})
+        json!({"changes": [], "not_compared": [], "notes": []})
     );
     assert_eq!(diff(&folder, "ini-changes").exits(0).stdout, "");
 }
@@ -341,7 +341,7 @@ fn an_npc_that_gets_another_tactic() {
     }
     assert_eq!(
         diff(&folder, "text").exits(1).stdout,
-        "NPCs\n  WOLF uses tactic 7 → 8\n"
+        "NPCs\n  WOLF uses tactic 7 → 8 (from FAI_WOLF)\n"
     );
 }
 

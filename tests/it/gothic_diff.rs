@@ -55,11 +55,16 @@ fn npcs_change_with_their_hits_and_one_cause_is_one_line() {
           Moss Toad, enemy in weapon range and in focus: chance to pick wait 400 ms (ext) 16.67% → 0, attack 16.67% → 33.33%
 
         NPCs
-          Sld_900_Duelist and Bdt_901_Duelist: weapon damage 55 → 25, so Sld_900_Duelist takes 1.39 → 1.42 hits to bring down PC_Hero
           Mst_Default_Moor_Stalker, for Moor_Stalker_Young and Moor_Stalker_Grown: hit points 120 → 150, so PC_Hero takes 24 → 30 hits to bring down Moor_Stalker_Young
           Mooskröte (Moss_Toad): strength 8 → 20, so Moss_Toad takes 5 → 2 hits to bring down PC_Hero
           Hauerbär (Tusker): seconds until its attack hits 1.08 → 0.8
           Moorkönig (Boss) is new: level 12, hit points 150, strength 45, tactic 12
+
+        Weapons
+          Stoßdegen (ItMw_Rapier): damage 55 → 25; used by Sld_900_Duelist and Bdt_901_Duelist, so Sld_900_Duelist takes 1.39 → 1.42 hits to bring down PC_Hero
+
+        Not compared
+          1 declaration or file has changed: Tusker.mds
     "#]].assert_eq(&diff(&folder, "text").exits(1).stdout);
     let changes = diff(&folder, "json").json()["changes"].take();
     let toad = items(&changes)
@@ -85,13 +90,17 @@ fn markdown_reads_as_release_notes() {
         - Mooskröte: strength 8 → 20, so Mooskröte takes 5 → 2 hits to bring down the hero
         - Hauerbär: seconds until its attack hits 1.08 → 0.8
 
-        ### Easier
+        ### Weapons
 
-        - Fechtmeister and Räuberhauptmann: weapon damage 55 → 25, so Fechtmeister takes 1.39 → 1.42 hits to bring down the hero
+        - Stoßdegen is worse: damage 55 → 25; used by Fechtmeister and Räuberhauptmann, so Fechtmeister takes 1.39 → 1.42 hits to bring down the hero
 
         ### New
 
         - Moorkönig: level 12, hit points 150, strength 45
+
+        ### Not compared
+
+        - 1 declaration or file has changed: Tusker.mds
     "#]].assert_eq(&diff(&rebalanced(), "markdown").exits(1).stdout);
     let mixed = edited(&[
         (MONSTERS, "level = 4;", "level = 5;"),
@@ -253,7 +262,7 @@ fn starting_hit_points_count_and_an_overruled_tactic_does_not() {
         );
     }
     let diff = || old.run(&["diff", ".", new.path("").to_str().unwrap()]);
-    assert_has(&diff().exits(0).stderr, &["only the NPCs' values"]);
+    assert_has(&diff().exits(0).stdout, &["has changed: Tusker"]);
     new.replace(monsters, "[ATR_HITPOINTS] = 400", "[ATR_HITPOINTS] = 40");
     assert_has(
         &diff().exits(1).stdout,

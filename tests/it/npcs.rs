@@ -234,6 +234,10 @@ fn weapons_and_armour() {
         &[
             (
                 "EquipItem (self, Sword); EquipItem (self, Club);",
+                json!("Sword"),
+            ),
+            (
+                "guild = GIL_WOLF; EquipItem (self, Sword); EquipItem (self, Club);",
                 json!("Club"),
             ),
             ("EquipItem (self, Axe);", json!("Axe")),
@@ -333,7 +337,7 @@ fn damage_by_game_and_engine() {
                 hit(9, 100, 0.0),
                 hit(9, 100, 0.0),
                 hit(0, 0, 1.0),
-                unknown(),
+                hit(10, 120, 1.0),
             ],
         ),
         (
@@ -544,6 +548,7 @@ fn show_prints_a_card_by_either_name() {
           hits for 145 (edge), 70% critical, reach 160 cm
           weapon: ItMw_Rapier, damage 55, range 100 cm
           protection: blunt 40, edge 45, point 20, fire 0, fly 0, magic 0
+          wears ItAr_Doublet
           takes 6 to 58 hits, 8.19 on average, to bring down Tusker (7 damage, or 75 if critical)
           Tusker takes 4 hits to bring down Sld_900_Duelist (90 damage a hit)
 
@@ -581,13 +586,6 @@ fn show_prints_a_card_by_either_name() {
         MY_FK_FOCUS: enemy up to 30 m and in focus
           run  ██████  always  s_RunL, 0.80 s long
 
-        MY_FK_FOCUS_FAR: bow in hand, enemy in focus
-          attack       ████    2/3
-          wait 200 ms  ██      1/3
-
-        MY_FK_NOFOCUS_FAR: bow in hand, enemy not in focus
-          turn  ██████  always
-
         These are its values at spawn.
     "#]]
     .assert_eq(&card);
@@ -597,7 +595,7 @@ fn show_prints_a_card_by_either_name() {
             .stdout,
         card
     );
-    expect![[r#"{"name":"Tusker","display_name":"Hauerbär","tactic":33,"guild":22,"level":30,"hitpoints":400,"strength":130,"immortal":false,"protection":{"blunt":90,"edge":70,"point":50,"fire":0,"fly":0,"magic":0},"weapon":null,"reach":220,"model":"Tusker.mds","animations":{"name":"s_FistAttack","seconds":1.8,"hits":[1.08]},"damage":{"normal":13,"critical":130,"critical_chance":1.0},"hits":{"best":1,"worst":1,"mean":1.0}}"#]].assert_eq(&{
+    expect![[r#"{"name":"Tusker","display_name":"Hauerbär","guild":22,"level":30,"hitpoints":400,"starting_hitpoints":400,"immortal":false,"strength":130,"dexterity":0,"mana":0,"tactic":33,"weapon":null,"melee_damage":130,"damage_type":"blunt","critical_percent":100,"reach":220,"walking_range":null,"ranged_weapon":null,"ranged_damage":null,"ranged_damage_type":null,"skills":{"one_handed":0,"two_handed":0,"bow":0,"crossbow":0},"protection":{"blunt":90,"edge":70,"point":50,"fire":0,"fly":0,"magic":0},"wears":[],"carries":[],"may_carry":[],"model":"Tusker.mds","spells":[],"only_casts":false,"placed":0,"placed_by":{},"animations":{"name":"s_FistAttack","seconds":1.8,"hits":[1.08]},"first_hit":1.08,"storm_attack":{"name":"t_FistAttackMove","seconds":0.6,"hits":[0.28]},"missing_overlays":[],"unknown_because":[],"damage":{"normal":13,"critical":130,"critical_chance":1.0},"hits":{"best":1,"worst":1,"mean":1.0},"with_ranged_weapon":null,"with_spells":{}}"#]].assert_eq(&{
         let mut npc = shown(&folder, &["--npc", "Tusker", "--against", "PC_Hero"])[0].take();
         npc["animations"] = npc["animations"]["MOVE_ATTACK"].take();
         npc.to_string()
@@ -640,7 +638,7 @@ fn a_scripts_path_narrows_the_text_but_not_the_json() {
         "{npcs}"
     );
     assert_has(
-        &text("Items/Weapons.d"),
+        &text("Story/NPC_Helpers.d"),
         &["declares no tactic that loads, and no NPC"],
     );
     assert_eq!(folder.show(MONSTERS), folder.show("."));
@@ -662,6 +660,7 @@ fn a_card_on_an_npcs_name_wherever_it_stands() {
         Junger Moorläufer (Moor_Stalker_Young): level 6, 120 hit points, tactic 12 (FAI_MOOR_STALKER)
           hits for 18 (edge), reach 160 cm
           protection: blunt 35, edge 35, point 10, fire 0, fly 0, magic 0
+          placed once, by Start
           takes 3 hits to bring down PC_Hero (18 damage a hit)
 
         In weapon range
@@ -676,6 +675,8 @@ fn a_card_on_an_npcs_name_wherever_it_stands() {
         ```
 
         These are its values at spawn.
+
+        PC_Hero is the hero as a new game starts. For a later one, describe him under \[heroes.NAME\] in combat-ls.toml, and set \`against\`.
 
         Go to definition leads to its tactic."#]].assert_eq(&card);
     assert_eq!(

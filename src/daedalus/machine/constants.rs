@@ -4,21 +4,23 @@ use std::convert::Infallible;
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
-use smallvec::SmallVec;
+use smallvec::{SmallVec, smallvec};
 
 use super::program::Program;
-use super::state::element;
 use crate::cancel::stop_if_cancelled;
-use crate::daedalus::evaluate::evaluate;
-use crate::daedalus::{DeclarationKind, Id, Op, Script, Value};
+use crate::daedalus::evaluate::{element, evaluate};
+use crate::daedalus::{Cause, DeclarationKind, Expr, Id, Op, Script, Unknown, Value};
 
-type Values<'a> = SmallVec<[Value<'a>; 1]>;
+struct Constant<'a> {
+    values: SmallVec<[Value<'a>; 1]>,
+    /// It is made from itself, or from one that is. While it is being worked out, it counts as such.
+    leads_to_circle: bool,
+}
 
 /// Works each constant out once. No value depends on the order in which they are asked for.
 pub struct Constants<'a> {
     program: &'a dyn Program,
-    /// Nothing for one that is being worked out, or that leads to a circle.
-    values: FxHashMap<Id, Option<Values<'a>>>,
+    values: FxHashMap<Id, Constant<'a>>,
 }
 
 /// A constant that waits for those that it is made from.
@@ -43,11 +45,55 @@ impl<'a> Constants<'a> {
     }
 
     pub fn number_at(&mut self, id: Id) -> Option<i32> {
-        self.work_out(id);
-        self.values[&id].as_ref()?.first()?.integer()
+        self.values_at(id).first()?.integer()
     }
 
-    fn find(&self, key: &str) -> Option<Id> {
+    /// One value, or an array's.
+    pub fn values_at(&mut self, id: Id) -> &[Value<'a>] {
+        self.work_out(id);
+        &self.values[&id].values
+    }
+
+    /// What the compiler makes of an expression in `tree`, which is part of the program's script `script`.
+    /// `local` gives the values of the constants that hide global ones.
+    pub fn evaluate<'l>(
+        &mut self,
+        script: usize,
+        tree: &Script,
+        expr: &Expr,
+        local: impl Fn(&str) -> Option<&'l [Value<'a>]>,
+    ) -> Value<'a>
+    where
+        'a: 'l,
+    {
+        let unknown = |cause, span| Unknown::new(cause, script, span);
+        let no_number = unknown(Cause::NoNumber, expr.span);
+        let ops = &tree.ops[expr.ops.clone()];
+        let Ok(value) = evaluate::<Infallible>(ops, no_number, |op, operands| {
+            let name = match op {
+                Op::Name(name) | Op::Element(name) => name,
+                Op::Text(span) => return Ok(Value::Text(&self.program.text(script)[*span])),
+                _ => return Ok(Value::Unknown(no_number)),
+            };
+            let index = operands.first().copied().unwrap_or(Value::Integer(0));
+            if let Some(values) = local(&name.key) {
+                return Ok(element(values, index, no_number));
+            }
+            let Some(id) = self.program.find(&name.key) else {
+                return Ok(Value::Unknown(unknown(Cause::Undeclared, name.span)));
+            };
+            let head = self.program.head(id);
+            Ok(match head.kind {
+                DeclarationKind::Constant => element(self.values_at(id), index, no_number),
+                _ if head.has_body => Value::Symbol(id),
+                _ => Value::Unknown(unknown(Cause::Variable, name.span)),
+            })
+        });
+        value
+    }
+
+    /// `key` is a name in upper case.
+    pub fn find(&self, key: &str) -> Option<Id> {
         let id = self.program.find(key)?;
         (self.program.head(id).kind == DeclarationKind::Constant).then_some(id)
     }
@@ -60,8 +106,7 @@ impl<'a> Constants<'a> {
         let mut stack = vec![self.start(id)];
         while let Some(mut waiting) = stack.pop() {
             let Some(&source) = waiting.sources.get(waiting.sources_started) else {
-                let values = self.finish(&waiting);
-                self.values.insert(waiting.id, values);
+                self.finish(&waiting);
                 continue;
             };
             waiting.sources_started += 1;
@@ -74,7 +119,11 @@ impl<'a> Constants<'a> {
 
     fn start(&mut self, id: Id) -> Waiting {
         stop_if_cancelled();
-        self.values.insert(id, None);
+        let constant = Constant {
+            values: smallvec![Value::Unknown(self.program.unknown(Cause::Circle, id))],
+            leads_to_circle: true,
+        };
+        self.values.insert(id, constant);
         let tree = self.program.outline(id.script).parse(id.index);
         let mut sources = Vec::new();
         if let Some((tree, position)) = &tree {
@@ -91,24 +140,24 @@ impl<'a> Constants<'a> {
         }
     }
 
-    fn finish(&self, waiting: &Waiting) -> Option<Values<'a>> {
-        if waiting.sources.iter().any(|id| self.values[id].is_none()) {
-            return None;
+    fn finish(&mut self, waiting: &Waiting) {
+        let (id, sources) = (waiting.id, &waiting.sources);
+        if sources.iter().any(|id| self.values[id].leads_to_circle) {
+            return;
         }
-        let (tree, position) = waiting.tree.as_ref()?;
-        let declaration = &tree.declarations[*position];
-        if declaration.is_broken {
-            return None;
-        }
-        let values = declaration.values.iter().map(|expr| {
-            let Ok(value) = evaluate::<Infallible>(&tree.ops[expr.ops.clone()], |op, operands| {
-                let values = op.name().and_then(|name| self.find(&name.key));
-                let values = values.and_then(|id| self.values[&id].as_ref());
-                let index = operands.first().copied().unwrap_or(Value::Integer(0));
-                Ok(values.map_or(Value::Unknown, |values| element(values, index)))
-            });
-            value
-        });
-        Some(values.collect())
+        let values = match &waiting.tree {
+            Some((tree, position)) if !tree.declarations[*position].is_broken => {
+                let exprs = tree.declarations[*position].values.iter();
+                exprs
+                    .map(|expr| self.evaluate(id.script, tree, expr, |_| None))
+                    .collect()
+            }
+            _ => smallvec![Value::Unknown(self.program.unknown(Cause::Unreadable, id))],
+        };
+        let constant = Constant {
+            values,
+            leads_to_circle: false,
+        };
+        self.values.insert(id, constant);
     }
 }

@@ -1,36 +1,71 @@
 //! Calls, statements and expressions.
 
-use smallvec::{SmallVec, smallvec};
+use std::cell::Cell;
+use std::rc::Rc;
 
-use super::names::{Binding, Routine};
-use super::state::keep_agreed;
-use super::{Externals, Machine, Object, Run, Stopped, TracedCall};
-use crate::daedalus::evaluate::evaluate;
-use crate::daedalus::{Assignment, Branch, Expr, Id, Name, Op, Statement, Value};
+use rustc_hash::FxHashSet;
 
-use crate::limits::RUN_EFFECTS;
+use super::constants::Constants;
+use super::externals::{Call, Externals};
+use super::memory::{Course, Memory};
+use super::names::Names;
+use super::object::{Object, Slots, join_values};
+use super::program::Program;
+use super::routine::{Binding, Routine};
+use crate::cancel::stop_if_cancelled;
+use crate::daedalus::evaluate::{element, evaluate, undecided};
+use crate::daedalus::{
+    Assignment, Branch, Cause, Expr, Id, Name, Op, Statement, Unknown, Value, code_tokens,
+};
+use crate::limits::{OBJECT_SLOTS, RUN_DEPTH, RUN_EFFECTS, RUN_STEPS};
+use crate::text::Span;
 
 /// Copying this many values costs about as much as one step.
 const VALUES_PER_STEP: usize = 16;
 
 const FIRST: Value = Value::Integer(0);
 
-type Locals<'a> = SmallVec<[Value<'a>; 6]>;
+/// An error ends the whole run: it went past a limit, or met what it can't follow.
+type Run<T> = Result<T, Unknown>;
 
-/// One call of a routine.
-pub(super) struct Frame<'r, 'a> {
-    routine: &'r Routine<'a>,
-    locals: Locals<'a>,
+/// A call in an instance's own body.
+pub struct TracedCall<'a, D> {
+    /// With its `;`.
+    pub span: Span,
+    pub before: Object<'a, D>,
+    pub after: Object<'a, D>,
 }
 
-impl<'r, 'a> Frame<'r, 'a> {
-    /// Locals keep their values from call to call, so what they start with is unknown.
-    pub fn new(routine: &'r Routine<'a>) -> Self {
-        Self {
-            routine,
-            locals: smallvec![Value::Unknown; routine.locals.size],
-        }
-    }
+/// What it has parsed serves all its later runs, but no run's result depends on an earlier one.
+pub struct Machine<'a, E: Externals<'a>> {
+    pub externals: E,
+    names: Names<'a>,
+    memory: Memory<'a, E::Deed>,
+    instance: Option<Id>,
+    class: Option<Id>,
+    /// The constants that this run assigns to. What one holds before that depends on who ran earlier in the game.
+    assigned_constants: FxHashSet<Id>,
+    /// That of the innermost `if` that runs both ways.
+    condition: Unknown,
+    past_limit: Unknown,
+    trace: Option<Vec<TracedCall<'a, E::Deed>>>,
+    steps: usize,
+    depth: usize,
+}
+
+/// One call of a routine.
+struct Frame<'r, 'a, D> {
+    routine: &'r Routine<'a>,
+    /// Where its locals start among the variables.
+    locals: usize,
+    /// What the courses that have met a `return` agree on.
+    returned: Option<(Parted<'a, D>, Value<'a>)>,
+}
+
+/// A course that was put aside, and the condition at which it parted from the others.
+struct Parted<'a, D> {
+    course: Course<'a, D>,
+    condition: Unknown,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -39,96 +74,228 @@ enum Flow {
     Returned,
 }
 
-/// What the courses of a call that have met a `return` agree on.
-type Exit<'a, E> = Option<(Object<'a, E>, Value<'a>)>;
-
-/// What the courses that have come through an `if` agree on.
-type Survivors<'a, E> = Option<(Object<'a, E>, Locals<'a>)>;
-
 impl<'a, E: Externals<'a>> Machine<'a, E> {
-    pub(super) fn call(&mut self, id: Id, arguments: &[Value<'a>]) -> Run<Value<'a>> {
-        self.deeper(|machine| match machine.routine(id)? {
-            Some(routine) if routine.is_understood => machine.enter(&routine, arguments),
-            _ => machine.run_unknown_code(),
+    pub fn new(program: &'a dyn Program, externals: E) -> Self {
+        let nowhere = Unknown::new(Cause::Limit, 0, Span::at(0));
+        Self {
+            externals,
+            names: Names::new(program),
+            memory: Memory::new(),
+            instance: None,
+            class: None,
+            assigned_constants: FxHashSet::default(),
+            condition: nowhere,
+            past_limit: nowhere,
+            trace: None,
+            steps: 0,
+            depth: 0,
+        }
+    }
+
+    pub fn constants(&mut self) -> &mut Constants<'a> {
+        &mut self.names.constants
+    }
+
+    /// Those that the last run took.
+    pub fn steps(&self) -> usize {
+        self.steps
+    }
+
+    /// The instance, prototypes and functions that the last run got to.
+    pub fn called(&self) -> impl Iterator<Item = Id> {
+        self.memory.locals.keys().copied()
+    }
+
+    /// An object of the class with the name `class_key`, with all fields 0.
+    pub fn blank(&mut self, class_key: &str) -> Object<'a, E::Deed> {
+        let class = self.names.program.find(class_key);
+        let layout = class.and_then(|class| self.names.class(class).ok());
+        Object::new(layout.unwrap_or_default())
+    }
+
+    /// Runs an instance or a prototype as one of the class with the name `class_key`.
+    pub fn run(&mut self, id: Id, class_key: &str) -> Object<'a, E::Deed> {
+        self.class = self.names.program.find(class_key);
+        let blank = self.blank(class_key);
+        self.start(id, Some(id), blank, |machine| machine.construct(id))
+    }
+
+    /// Like [`Self::run`], and gives the object around each call that stands in the body itself, outside any `if`.
+    pub fn trace(&mut self, id: Id, class_key: &str) -> Vec<TracedCall<'a, E::Deed>> {
+        self.trace = Some(Vec::new());
+        self.run(id, class_key);
+        self.trace.take().unwrap_or_default()
+    }
+
+    /// Calls functions one after the other, with `object` as [`Value::This`]. It was made from `instance`.
+    pub fn run_functions(
+        &mut self,
+        functions: &[Id],
+        arguments: &[Value<'a>],
+        instance: Option<Id>,
+        object: Object<'a, E::Deed>,
+    ) -> Object<'a, E::Deed> {
+        let Some(&first) = functions.first() else {
+            return object;
+        };
+        self.start(first, instance, object, |machine| {
+            for &function in functions {
+                machine.call(function, arguments)?;
+            }
+            Ok(())
         })
     }
 
-    fn run_unknown_code(&mut self) -> Run<Value<'a>> {
-        self.spend_on_copy()?;
-        self.object.forget();
-        Ok(Value::Unknown)
-    }
-
-    fn spend_on_copy(&mut self) -> Run<()> {
-        self.spend((self.object.fields.len() + self.object.effects.len()) / VALUES_PER_STEP)
-    }
-
-    fn enter(&mut self, routine: &Routine<'a>, arguments: &[Value<'a>]) -> Run<Value<'a>> {
-        self.spend(1 + routine.locals.size / VALUES_PER_STEP)?;
-        let mut frame = Frame::new(routine);
-        for (slots, &argument) in routine.parameters.iter().zip(arguments) {
-            slots.write(&mut frame.locals, FIRST, argument);
-        }
-        self.set_local_constants(&mut frame)?;
-        let mut exit = None;
-        let flow = self.statements(&mut frame, routine.declaration().statements(), &mut exit)?;
-        let Some((returned, value)) = exit else {
-            return Ok(Value::Unknown);
-        };
-        if flow == Flow::Returned {
-            self.object = returned;
-            return Ok(value);
-        }
-        self.object.join(&returned);
-        Ok(Value::Unknown)
-    }
-
-    fn set_local_constants(&mut self, frame: &mut Frame<'_, 'a>) -> Run<()> {
-        let routine = frame.routine;
-        let Some(body) = &routine.declaration().body else {
-            return Ok(());
-        };
-        for &position in &routine.constants {
-            let constant = &body.locals[position];
-            let slots = routine.locals.slots[&constant.name.key];
-            for (expr, index) in constant.values.iter().zip(0..) {
-                let value = self.evaluate(frame, expr)?;
-                slots.write(&mut frame.locals, Value::Integer(index), value);
+    fn start(
+        &mut self,
+        id: Id,
+        instance: Option<Id>,
+        object: Object<'a, E::Deed>,
+        run: impl Fn(&mut Self) -> Run<()>,
+    ) -> Object<'a, E::Deed> {
+        stop_if_cancelled();
+        (self.instance, self.steps, self.depth) = (instance, 0, 0);
+        self.past_limit = self.names.program.unknown(Cause::Limit, id);
+        self.condition = self.past_limit;
+        self.assigned_constants.clear();
+        loop {
+            let assigned_before = self.assigned_constants.len();
+            self.memory.start_with(object.clone());
+            if let Err(why) = run(self) {
+                self.memory.forget(why);
+                break;
             }
+            // Otherwise it may have read one of those as it is declared.
+            if self.assigned_constants.len() == assigned_before {
+                break;
+            }
+        }
+        std::mem::replace(&mut self.memory.course.object, object)
+    }
+
+    fn construct(&mut self, id: Id) -> Run<()> {
+        let mut prototypes = self.names.program.ancestors(id);
+        if prototypes.last().copied() == self.class {
+            prototypes.pop();
+        } else {
+            let orphan = prototypes.last().copied().unwrap_or(id);
+            self.memory.forget(self.missing_prototype(orphan));
+        }
+        let trace = self.trace.take();
+        for &prototype in prototypes.iter().rev() {
+            self.call(prototype, &[])?;
+        }
+        self.trace = trace.map(|_| Vec::new());
+        self.call(id, &[]).map(drop)
+    }
+
+    fn missing_prototype(&self, orphan: Id) -> Unknown {
+        let program = self.names.program;
+        let head = program.head(orphan);
+        let mut tokens = code_tokens(program.text(orphan.script), head.span);
+        let parent = tokens.find(|token| token.is("(")).and(tokens.next());
+        let span = parent.map_or(head.name, |parent| parent.span);
+        Unknown::new(Cause::MissingPrototype, orphan.script, span)
+    }
+
+    fn spend(&mut self, steps: usize) -> Run<()> {
+        self.steps += steps;
+        if self.steps > RUN_STEPS {
+            return Err(self.past_limit);
         }
         Ok(())
     }
 
+    fn spend_on_copy(&mut self) -> Run<()> {
+        self.spend(self.memory.size() / VALUES_PER_STEP)
+    }
+
+    fn deeper<T>(&mut self, run: impl FnOnce(&mut Self) -> Run<T>) -> Run<T> {
+        if self.depth >= RUN_DEPTH {
+            return Err(self.past_limit);
+        }
+        self.depth += 1;
+        let result = run(self);
+        self.depth -= 1;
+        result
+    }
+
+    fn call(&mut self, id: Id, arguments: &[Value<'a>]) -> Run<Value<'a>> {
+        let why = match self.names.routine(id, self.class) {
+            Ok(routine) if routine.is_understood => {
+                return self.deeper(|machine| machine.enter(&routine, arguments));
+            }
+            Ok(_) => self.names.program.unknown(Cause::Unreadable, id),
+            Err(why) => why,
+        };
+        self.memory.locals.insert(id, 0);
+        self.run_unknown_code(why)
+    }
+
+    fn run_unknown_code(&mut self, why: Unknown) -> Run<Value<'a>> {
+        self.spend_on_copy()?;
+        self.memory.forget(why);
+        Ok(Value::Unknown(why))
+    }
+
+    fn enter(&mut self, routine: &Routine<'a>, arguments: &[Value<'a>]) -> Run<Value<'a>> {
+        self.spend(1 + routine.locals.size / VALUES_PER_STEP)?;
+        let locals = match self.memory.locals.get(&routine.id) {
+            Some(&start) => start,
+            None => {
+                let start = self.memory.add(&routine.initial);
+                self.memory.locals.insert(routine.id, start);
+                start
+            }
+        };
+        let mut frame = Frame {
+            routine,
+            locals,
+            returned: None,
+        };
+        for (slots, &argument) in routine.parameters.iter().zip(arguments) {
+            self.write_variable(slots.shifted(locals), FIRST, argument)?;
+        }
+        let flow = self.statements(&mut frame, routine.declaration().statements())?;
+        let no_result = routine.unknown(Cause::NoNumber, routine.declaration().name.span);
+        let Some((parted, value)) = frame.returned else {
+            return Ok(Value::Unknown(no_result));
+        };
+        if flow == Flow::Returned {
+            self.memory.switch_to(parted.course);
+            return Ok(value);
+        }
+        self.memory.join(parted.course, parted.condition);
+        Ok(Value::Unknown(parted.condition))
+    }
+
     fn statements(
         &mut self,
-        frame: &mut Frame<'_, 'a>,
+        frame: &mut Frame<'_, 'a, E::Deed>,
         statements: &[Statement],
-        exit: &mut Exit<'a, E>,
     ) -> Run<Flow> {
         for statement in statements {
             match statement {
                 Statement::Assignment(assignment) => self.assign(frame, assignment)?,
                 Statement::Expression(expr, span) if self.depth == 1 && self.trace.is_some() => {
                     self.spend_on_copy()?;
-                    let before = self.object.clone();
+                    let before = self.memory.course.object.clone();
                     self.evaluate(frame, expr)?;
                     let call = TracedCall {
                         span: *span,
                         before,
-                        after: self.object.clone(),
+                        after: self.memory.course.object.clone(),
                     };
                     self.trace.get_or_insert_default().push(call);
                 }
                 Statement::Expression(expr, _) => _ = self.evaluate(frame, expr)?,
                 Statement::If(branches) => {
-                    if self.deeper(|machine| machine.branch(frame, branches, exit))?
-                        == Flow::Returned
-                    {
+                    if self.deeper(|machine| machine.branch(frame, branches))? == Flow::Returned {
                         return Ok(Flow::Returned);
                     }
                 }
                 Statement::Return(expr) => {
-                    self.leave(frame, expr.as_ref(), exit)?;
+                    self.leave(frame, expr.as_ref())?;
                     return Ok(Flow::Returned);
                 }
             }
@@ -136,93 +303,88 @@ impl<'a, E: Externals<'a>> Machine<'a, E> {
         Ok(Flow::GoesOn)
     }
 
-    fn leave(
-        &mut self,
-        frame: &Frame<'_, 'a>,
-        expr: Option<&Expr>,
-        exit: &mut Exit<'a, E>,
-    ) -> Run<()> {
-        let value = match expr {
+    fn leave(&mut self, frame: &mut Frame<'_, 'a, E::Deed>, expr: Option<&Expr>) -> Run<()> {
+        let mut value = match expr {
             Some(expr) => self.evaluate(frame, expr)?,
-            None => Value::Unknown,
+            None => {
+                let name = frame.routine.declaration().name.span;
+                Value::Unknown(frame.routine.unknown(Cause::NoNumber, name))
+            }
         };
         self.spend_on_copy()?;
-        match exit {
-            Some((object, earlier_value)) => {
-                object.join(&self.object);
-                keep_agreed(std::slice::from_mut(earlier_value), &[value]);
-            }
-            None => *exit = Some((self.object.clone(), value)),
+        let mut condition = self.condition;
+        if let Some((earlier, earlier_value)) = frame.returned.take() {
+            condition = earlier.condition;
+            self.memory.join(earlier.course, condition);
+            join_values(&mut value, earlier_value, condition);
         }
+        let course = self.memory.course.clone();
+        frame.returned = Some((Parted { course, condition }, value));
         Ok(())
     }
 
     /// Runs each branch that may be taken.
-    fn branch(
-        &mut self,
-        frame: &mut Frame<'_, 'a>,
-        branches: &[Branch],
-        exit: &mut Exit<'a, E>,
-    ) -> Run<Flow> {
-        let mut survivors: Survivors<'a, E> = None;
+    fn branch(&mut self, frame: &mut Frame<'_, 'a, E::Deed>, branches: &[Branch]) -> Run<Flow> {
+        let mut survivors = None;
         let mut flow = Flow::GoesOn;
         for branch in branches {
-            let is_taken = match &branch.condition {
-                Some(condition) => self.evaluate(frame, condition)?.truth(),
-                None => Some(true),
-            };
-            match is_taken {
-                Some(true) => {
-                    flow = self.statements(frame, &branch.statements, exit)?;
-                    break;
+            if let Some(expr) = &branch.condition {
+                let value = self.evaluate(frame, expr)?;
+                if value.truth() == Some(false) {
+                    continue;
                 }
-                Some(false) => {}
-                None => self.try_branch(frame, branch, exit, &mut survivors)?,
+                if value.truth().is_none() {
+                    let no_number = frame.routine.unknown(Cause::NoNumber, expr.span);
+                    let condition = value.unknown().unwrap_or(no_number);
+                    self.try_branch(frame, branch, condition, &mut survivors)?;
+                    continue;
+                }
             }
+            flow = self.statements(frame, &branch.statements)?;
+            break;
         }
-        let Some((object, locals)) = survivors else {
+        let Some(Parted { course, condition }) = survivors else {
             return Ok(flow);
         };
         if flow == Flow::Returned {
-            (self.object, frame.locals) = (object, locals);
+            self.memory.switch_to(course);
         } else {
-            self.object.join(&object);
-            keep_agreed(&mut frame.locals, &locals);
+            self.memory.join(course, condition);
         }
         Ok(Flow::GoesOn)
     }
 
-    /// Runs a branch on a copy, which then joins `survivors`.
+    /// Runs a branch on a copy. If it comes to its end, that joins `survivors`.
     fn try_branch(
         &mut self,
-        frame: &mut Frame<'_, 'a>,
+        frame: &mut Frame<'_, 'a, E::Deed>,
         branch: &Branch,
-        exit: &mut Exit<'a, E>,
-        survivors: &mut Survivors<'a, E>,
+        mut condition: Unknown,
+        survivors: &mut Option<Parted<'a, E::Deed>>,
     ) -> Run<()> {
         self.spend_on_copy()?;
-        self.spend(frame.locals.len() / VALUES_PER_STEP)?;
-        let (object_before, locals_before) = (self.object.clone(), frame.locals.clone());
-        let flow = self.statements(frame, &branch.statements, exit)?;
-        let object = std::mem::replace(&mut self.object, object_before);
-        let locals = std::mem::replace(&mut frame.locals, locals_before);
+        let before = self.memory.course.clone();
+        let outer_condition = std::mem::replace(&mut self.condition, condition);
+        let flow = self.statements(frame, &branch.statements)?;
+        self.condition = outer_condition;
         if flow == Flow::Returned {
+            self.memory.switch_to(before);
             return Ok(());
         }
-        match survivors {
-            Some((agreed_object, agreed_locals)) => {
-                agreed_object.join(&object);
-                keep_agreed(agreed_locals, &locals);
-            }
-            None => *survivors = Some((object, locals)),
+        if let Some(earlier) = survivors.take() {
+            condition = earlier.condition;
+            self.memory.join(earlier.course, condition);
         }
+        let course = self.memory.switch_to(before);
+        *survivors = Some(Parted { course, condition });
         Ok(())
     }
 
-    fn assign(&mut self, frame: &mut Frame<'_, 'a>, assignment: &Assignment) -> Run<()> {
+    fn assign(&mut self, frame: &Frame<'_, 'a, E::Deed>, assignment: &Assignment) -> Run<()> {
+        let name = &assignment.target;
         let target = match &assignment.owner {
-            Some(owner) => self.member(frame, owner, &assignment.target)?,
-            None => self.binding(frame.routine, &assignment.target)?,
+            Some(owner) => self.member(frame, owner, name),
+            None => self.binding(frame.routine, name),
         };
         let index = match &assignment.index {
             Some(index) => self.evaluate(frame, index)?,
@@ -230,59 +392,158 @@ impl<'a, E: Externals<'a>> Machine<'a, E> {
         };
         let mut value = self.evaluate(frame, &assignment.value)?;
         if let Some(operator) = assignment.compound {
-            value = operator.apply(self.read(frame, target, index)?, value);
+            let old = self.read(frame, name, target, index);
+            let no_number = frame.routine.unknown(Cause::NoNumber, assignment.span);
+            let result = operator.apply(old, value);
+            value = result.unwrap_or_else(|| undecided(&[old, value], no_number));
         }
         match target {
-            Binding::Local(slots) => slots.write(&mut frame.locals, index, value),
-            Binding::Field(slots) => slots.write(&mut self.object.fields, index, value),
-            _ => {}
+            Binding::Local(slots) => self.write_variable(slots.shifted(frame.locals), index, value),
+            Binding::Field(slots) => {
+                self.spend_on_write(slots, index)?;
+                let fields = Rc::make_mut(&mut self.memory.course.object.fields);
+                write(&mut fields[slots.range()], index, value);
+                Ok(())
+            }
+            Binding::Constant(id, _) | Binding::Variable(id) => {
+                if matches!(target, Binding::Constant(..)) {
+                    self.assigned_constants.insert(id);
+                }
+                let slots = self.room_for_global(frame, name, target, id)?;
+                self.write_variable(slots, index, value)
+            }
+            _ => Ok(()),
         }
+    }
+
+    fn room_for_global(
+        &mut self,
+        frame: &Frame<'_, 'a, E::Deed>,
+        name: &Name,
+        binding: Binding<'a>,
+        id: Id,
+    ) -> Run<Slots> {
+        if let Some(&slots) = self.memory.globals.get(&id) {
+            return Ok(slots);
+        }
+        let count = self.names.global_size(id).min(OBJECT_SLOTS);
+        self.spend(count / VALUES_PER_STEP)?;
+        let initial = self.read(frame, name, binding, FIRST);
+        let start = self.memory.add(&vec![initial; count]);
+        self.memory.globals.insert(id, Slots { start, count });
+        Ok(Slots { start, count })
+    }
+
+    fn write_variable(&mut self, slots: Slots, index: Value, value: Value<'a>) -> Run<()> {
+        self.spend_on_write(slots, index)?;
+        let variables = Rc::make_mut(&mut self.memory.course.variables);
+        write(&mut variables[slots.range()], index, value);
         Ok(())
     }
 
-    /// What `owner.field` stands for. Only the running instance's fields are followed.
-    fn member(&mut self, frame: &Frame<'_, 'a>, owner: &Name, field: &Name) -> Run<Binding<'a>> {
-        let is_this = match self.binding(frame.routine, owner)? {
-            // The compiler lets `slf.level` pass in an instance's body, where no `slf` is declared.
-            Binding::Undeclared => frame.routine.sees_fields(),
-            binding => self.read(frame, binding, FIRST)? == Value::This,
-        };
-        Ok(match self.object.class.slots.get(&field.key) {
-            Some(&slots) if is_this => Binding::Field(slots),
-            _ => Binding::Value(Value::Unknown),
-        })
+    fn spend_on_write(&mut self, slots: Slots, index: Value) -> Run<()> {
+        match index {
+            Value::Integer(_) => Ok(()),
+            _ => self.spend(slots.count / VALUES_PER_STEP),
+        }
     }
 
+    #[inline]
+    fn binding(&mut self, routine: &Routine<'a>, name: &Name) -> Binding<'a> {
+        let known = name
+            .usage
+            .and_then(|usage| routine.bindings.get(usage as usize));
+        if let Some(binding) = known.and_then(Cell::get) {
+            return binding;
+        }
+        let (class, key) = (&self.memory.course.object.class, &name.key);
+        let binding = self.names.look_up(routine, class, key, E::is_variable(key));
+        if let Some(known) = known {
+            known.set(Some(binding));
+        }
+        binding
+    }
+
+    /// What `owner.field` stands for. Only the running instance's fields are followed.
+    fn member(
+        &mut self,
+        frame: &Frame<'_, 'a, E::Deed>,
+        owner: &Name,
+        field: &Name,
+    ) -> Binding<'a> {
+        let whose = match self.binding(frame.routine, owner) {
+            // The compiler lets `slf.level` pass in an instance's body, where no `slf` is declared.
+            Binding::Undeclared if frame.routine.sees_fields() => Value::This,
+            binding => self.read(frame, owner, binding, FIRST),
+        };
+        if whose != Value::This {
+            let other = frame.routine.unknown(Cause::Variable, owner.span);
+            return Binding::Elsewhere(whose.unknown().unwrap_or(other));
+        }
+        match self.memory.course.object.class.slots.get(&field.key) {
+            Some(&slots) => Binding::Field(slots),
+            None => Binding::Undeclared,
+        }
+    }
+
+    #[inline]
     fn read(
         &mut self,
-        frame: &Frame<'_, 'a>,
+        frame: &Frame<'_, 'a, E::Deed>,
+        name: &Name,
         binding: Binding<'a>,
         index: Value,
-    ) -> Run<Value<'a>> {
-        Ok(match binding {
-            Binding::Local(slots) => slots.read(&frame.locals, index),
-            Binding::Field(slots) => slots.read(&self.object.fields, index),
-            Binding::Value(value) if index == FIRST => value,
-            Binding::Array(id) => self.constant_element(id, index)?,
+    ) -> Value<'a> {
+        let unknown = |cause| frame.routine.unknown(cause, name.span);
+        let at_index = |elements: &[Value<'a>]| element(elements, index, unknown(Cause::NoNumber));
+        let course = &self.memory.course;
+        if let Binding::Constant(id, _) | Binding::Variable(id) = binding
+            && let Some(slots) = self.memory.globals.get(&id)
+        {
+            return at_index(&course.variables[slots.range()]);
+        }
+        match binding {
+            Binding::Local(slots) => {
+                at_index(&course.variables[slots.shifted(frame.locals).range()])
+            }
+            Binding::Field(slots) => at_index(&course.object.fields[slots.range()]),
+            Binding::Constant(id, _) if self.assigned_constants.contains(&id) => {
+                Value::Unknown(unknown(Cause::Variable))
+            }
+            Binding::Constant(_, first) if index == FIRST => first,
+            Binding::Constant(id, _) => at_index(self.names.constants.values_at(id)),
+            Binding::Variable(_) => {
+                let known = self.externals.variable(&name.key);
+                known.unwrap_or(Value::Unknown(unknown(Cause::Variable)))
+            }
             Binding::Instance(id) if self.instance == Some(id) => Value::This,
             Binding::Instance(id) | Binding::Function(id) => Value::Symbol(id),
-            Binding::Value(_) | Binding::Undeclared => Value::Unknown,
-        })
+            Binding::Undeclared => Value::Unknown(unknown(Cause::Undeclared)),
+            Binding::Elsewhere(why) => Value::Unknown(why),
+        }
     }
 
-    pub(super) fn evaluate(&mut self, frame: &Frame<'_, 'a>, expr: &Expr) -> Run<Value<'a>> {
+    fn evaluate(&mut self, frame: &Frame<'_, 'a, E::Deed>, expr: &Expr) -> Run<Value<'a>> {
         self.spend(expr.ops.len())?;
         let routine = frame.routine;
-        evaluate(&routine.tree.ops[expr.ops.clone()], |op, operands| {
-            let binding = match op {
-                Op::Name(name) | Op::Element(name) => self.binding(routine, name)?,
-                Op::Member(member) => self.member(frame, &member.owner, &member.field)?,
-                Op::Text(span) => return Ok(Value::Text(&routine.text[*span])),
+        let ops = &routine.tree.ops[expr.ops.clone()];
+        let no_number = routine.unknown(Cause::NoNumber, expr.span);
+        evaluate(ops, no_number, |op, operands| {
+            let (name, binding) = match op {
+                Op::Name(name) | Op::Element(name) => (name, self.binding(routine, name)),
+                Op::Member(member) => {
+                    let binding = self.member(frame, &member.owner, &member.field);
+                    (&member.field, binding)
+                }
+                Op::Text(span) => {
+                    let text = self.names.program.text(routine.id.script);
+                    return Ok(Value::Text(&text[*span]));
+                }
                 Op::Call(name, _) => return self.call_by_name(routine, name, operands),
-                Op::InnerAssignment => return Err(Stopped),
-                _ => return Ok(Value::Unknown),
+                _ => return Err(routine.unknown(Cause::Unreadable, expr.span)),
             };
-            self.read(frame, binding, operands.first().copied().unwrap_or(FIRST))
+            let index = operands.first().copied().unwrap_or(FIRST);
+            Ok(self.read(frame, name, binding, index))
         })
     }
 
@@ -292,21 +553,42 @@ impl<'a, E: Externals<'a>> Machine<'a, E> {
         name: &Name,
         arguments: &[Value<'a>],
     ) -> Run<Value<'a>> {
-        // The compiler calls nothing for a constant's value or an array's size.
-        if !routine.has_statements() {
-            return Ok(Value::Unknown);
+        let call = Call {
+            key: &name.key,
+            arguments,
+            unknown: routine.unknown(Cause::External, name.span),
+        };
+        let object = &mut self.memory.course.object;
+        if let Some(value) = self.externals.call(&call, object) {
+            if object.effects().len() > RUN_EFFECTS {
+                return Err(self.past_limit);
+            }
+            return Ok(value);
         }
-        if let Some(value) = E::call(&name.key, arguments, &mut self.object.effects) {
-            return if self.object.effects.len() > RUN_EFFECTS {
-                Err(Stopped)
-            } else {
-                Ok(value)
-            };
-        }
-        match self.binding(routine, name)? {
+        match self.binding(routine, name) {
             Binding::Function(id) => self.call(id, arguments),
-            Binding::Undeclared if !E::is_missing_script_function(&name.key) => Ok(Value::Unknown),
-            _ => self.run_unknown_code(),
+            Binding::Undeclared if !E::is_missing_script_function(&call) => {
+                Ok(Value::Unknown(call.unknown))
+            }
+            Binding::Undeclared => {
+                self.run_unknown_code(routine.unknown(Cause::Undeclared, name.span))
+            }
+            _ => self.run_unknown_code(routine.unknown(Cause::Variable, name.span)),
         }
+    }
+}
+
+/// A write to an unknown element may have hit any.
+fn write<'a>(elements: &mut [Value<'a>], index: Value, value: Value<'a>) {
+    match index {
+        Value::Integer(index) => {
+            let position = usize::try_from(index).ok();
+            if let Some(element) = position.and_then(|at| elements.get_mut(at)) {
+                *element = value;
+            }
+        }
+        Value::Unknown(why) => elements.fill(Value::Unknown(why)),
+        // To the compiler an instance is a number far past the end.
+        _ => {}
     }
 }

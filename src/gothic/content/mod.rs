@@ -5,7 +5,9 @@
 //! over it, so that a keystroke costs no more in a large mod than in a small one.
 
 mod cache;
+mod calls;
 mod edits;
+mod gaps;
 mod naming;
 mod open;
 mod program;
@@ -16,6 +18,8 @@ mod tactics;
 #[cfg(test)]
 pub use self::cache::NoCache;
 pub use self::cache::{AnyResult, Cache};
+pub use self::calls::{CallSite, PLACE_NPC};
+pub use self::gaps::Gaps;
 pub use self::open::OpenScripts;
 pub use self::program::Content;
 pub use self::saved::SavedContent;

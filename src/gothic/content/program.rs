@@ -1,10 +1,12 @@
 //! All content scripts as one program, as they are in the editor.
 
 use std::any::{Any, TypeId};
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
 use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
 use super::cache::{AnyResult, Cache, NoCache};
+use super::gaps::Gaps;
 use super::naming::{TacticNames, TacticUsers};
 use super::open::OpenScripts;
 use super::saved::SavedContent;
@@ -56,8 +58,32 @@ impl Content {
     where
         T: Any + Send + Sync,
     {
+        self.derive_batches(0, make)
+    }
+
+    /// [`Self::derive_in_batches`] for work that depends on `input` too. That holds what was found in all scripts,
+    /// and is mostly the same after a keystroke.
+    pub fn derive_in_batches_from<I, T>(
+        &self,
+        input: &I,
+        make: fn(&Self, &I, Range<usize>) -> T,
+    ) -> Vec<Arc<T>>
+    where
+        I: Hash + Sync,
+        T: Any + Send + Sync,
+    {
+        let first_number = BuildHasherDefault::<DefaultHasher>::default().hash_one(input) as usize;
+        self.derive_batches(first_number, |content, batch| make(content, input, batch))
+    }
+
+    fn derive_batches<T: Any + Send + Sync>(
+        &self,
+        first_number: usize,
+        make: impl Fn(&Self, Range<usize>) -> T + Sync,
+    ) -> Vec<Arc<T>> {
         parallel::map(&self.batches(), |batch| {
-            self.derive_numbered(batch.start, |content| make(content, batch.clone()))
+            let number = first_number.wrapping_add(batch.start);
+            self.derive_numbered(number, |content| make(content, batch.clone()))
         })
     }
 
@@ -96,6 +122,10 @@ impl Content {
     /// Whether a name that isn't found here is sure not to be in the game.
     pub fn is_whole(&self) -> bool {
         self.saved.is_whole
+    }
+
+    pub fn gaps(&self) -> &Gaps {
+        &self.saved.gaps
     }
 
     pub fn script(&self, position: usize) -> &ContentScript {

@@ -5,6 +5,7 @@ use std::sync::{Arc, LazyLock, OnceLock};
 use rustc_hash::FxHashMap;
 use smol_str::SmolStr;
 
+use super::gaps::Gaps;
 use super::script::ContentScript;
 use crate::daedalus::{Id, Name};
 use crate::text::{PathKey, Source};
@@ -23,6 +24,7 @@ pub struct SavedContent {
     pub(super) positions: FxHashMap<PathKey, usize>,
     /// Every script that `Gothic.src` lists could be read.
     pub is_whole: bool,
+    pub gaps: Gaps,
     /// The few scripts that have more to check than the name of a tactic.
     pub(super) notable: Vec<usize>,
     /// For each name that is given to `fight_tactic`, the scripts that do so.
@@ -75,6 +77,7 @@ impl SavedContent {
             scripts,
             positions,
             is_whole: true,
+            gaps: Gaps::default(),
             notable,
             given_names,
             names: OnceLock::new(),

@@ -2,6 +2,7 @@
 
 use std::sync::{Arc, OnceLock};
 
+use super::calls::{CallSite, CalledNames, PLACE_NPC, PlacementCall, find_calls};
 use crate::daedalus::{
     DeclarationKind, Head, Outline, Token, TokenKind, code_tokens, names_around, tokens,
 };
@@ -13,6 +14,8 @@ pub struct ContentScript {
     pub file: Arc<Source>,
     outline: OnceLock<Outline>,
     tactic_words: OnceLock<TacticWords>,
+    called_names: OnceLock<CalledNames>,
+    placements: OnceLock<Vec<PlacementCall>>,
 }
 
 /// Where a script speaks of tactics. Found by token, so also within statements that only a dialect has.
@@ -40,6 +43,8 @@ impl ContentScript {
             file,
             outline: OnceLock::new(),
             tactic_words: OnceLock::new(),
+            called_names: OnceLock::new(),
+            placements: OnceLock::new(),
         }
     }
 
@@ -59,6 +64,24 @@ impl ContentScript {
         Some(match tree.declarations[index].local("HITCHANCE") {
             Some(_) => Game::Gothic2,
             None => Game::Gothic1,
+        })
+    }
+
+    /// The calls of a function, whose name `key` is in upper case.
+    pub fn calls(&self, key: &str) -> Vec<CallSite> {
+        let find_names = || CalledNames::new(self.file.text());
+        if !self.called_names.get_or_init(find_names).may_have(key) {
+            return Vec::new();
+        }
+        find_calls(self.outline(), key)
+    }
+
+    pub fn placements(&self) -> &[PlacementCall] {
+        self.placements.get_or_init(|| {
+            let calls = self.calls(PLACE_NPC).into_iter();
+            calls
+                .filter_map(|call| PlacementCall::new(self.file.text(), call))
+                .collect()
         })
     }
 

@@ -10,6 +10,7 @@ use crate::daedalus::{Assignment, Declaration, Id};
 use crate::gothic::Origins;
 use crate::gothic::content::Content;
 use crate::gothic::models::Models;
+use crate::gothic::npcs::Hero;
 use crate::gothic::schema::{Lookup, Situation, TACTIC_LIMIT};
 use crate::text::{Place, Source, Span};
 
@@ -22,6 +23,9 @@ pub struct Project {
     pub missing_content: Option<Place>,
     /// The opponent that hits are counted against, if it isn't the hero.
     pub against: Option<String>,
+    pub heroes: Vec<Hero>,
+    /// The encoding that the scripts were read in, if no setting names one.
+    pub assumed_encoding: Option<&'static str>,
 }
 
 impl Deref for Project {
@@ -41,6 +45,8 @@ impl Project {
             origins: Arc::default(),
             missing_content: None,
             against: None,
+            heroes: Vec::new(),
+            assumed_encoding: None,
         }
     }
 
@@ -194,15 +200,15 @@ impl Project {
 
     /// "Tactic 17", or "Tactic 17 (FAI_SKELETON)".
     pub fn title(&self, tactic: i32) -> String {
-        match self
-            .content
-            .names(tactic)
-            .take(3)
-            .collect::<Vec<_>>()
-            .join(", ")
-        {
-            names if names.is_empty() => format!("Tactic {tactic}"),
-            names => format!("Tactic {tactic} ({names})"),
+        format!("Tactic {}", self.number_and_names(tactic))
+    }
+
+    /// "17", or "17 (FAI_SKELETON)".
+    pub fn number_and_names(&self, tactic: i32) -> String {
+        let names: Vec<_> = self.content.names(tactic).take(3).collect();
+        if names.is_empty() {
+            return tactic.to_string();
         }
+        format!("{tactic} ({})", names.join(", "))
     }
 }

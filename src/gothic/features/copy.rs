@@ -82,7 +82,7 @@ fn copy_tactic(project: &Project, number: i32) -> Option<Action<'_>> {
 }
 
 fn own_copy(project: &Project, npc: Arc<Npc>) -> Option<Action<'_>> {
-    let tactic = project.tactics.get(&npc.tactic?)?;
+    let tactic = project.tactics.get(&npc.tactic.ok()?)?;
     let has_own_body = !ways_to_point(&project.content, &npc, "").is_empty();
     if !project.loads(tactic.number) || !has_own_body {
         return None;
@@ -108,7 +108,7 @@ fn own_copy_edits(project: &Project, npc: &Npc, tactic: &Tactic) -> Result<Vec<E
     for pointing in ways_to_point(content, npc, &copy.name) {
         let edits = [copy.edits.clone(), pointing].concat();
         let after = content.with_edits(&edits).npc(name);
-        if after.is_some_and(|after| after.tactic == Some(copy.number)) {
+        if after.is_some_and(|after| after.tactic == Ok(copy.number)) {
             return Ok(edits);
         }
     }
@@ -128,7 +128,7 @@ fn copy(project: &Project, tactic: &Tactic, wanted_name: &str) -> Result<Copy, R
         .content
         .npcs()
         .into_iter()
-        .filter_map(|npc| npc.tactic);
+        .filter_map(|npc| npc.tactic.ok());
     let number = project.free_number(in_use).ok_or_else(no_number)?;
     let text = tactic_text(project, tactic, number).ok_or_else(|| {
         format!(

@@ -36,7 +36,7 @@ pub fn hover(project: &Project, file: &Source, offset: usize) -> Option<Hover> {
 }
 
 fn npc_hover(project: &Project, npc: &Npc) -> Card {
-    let card = npc_card::short_card(project, npc);
+    let card = npc_card::hover_card(project, npc);
     match tactic_place(project, npc) {
         Some(place) if !place.file.is_compiled => {
             card.note("Go to definition leads to its tactic.")

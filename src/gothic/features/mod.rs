@@ -5,6 +5,7 @@ mod copy;
 mod cursor;
 pub(super) mod describe;
 mod format;
+pub(super) mod gear_card;
 mod hints;
 mod hover;
 mod navigation;
@@ -119,9 +120,7 @@ impl Analysis for Project {
         }
         self.content
             .position(&file.key)
-            .map_or_else(Vec::new, |script| {
-                npc_hints::hints(&self.content, script, range)
-            })
+            .map_or_else(Vec::new, |script| npc_hints::hints(self, script, range))
     }
 
     fn outline(&self, file: &Arc<Source>) -> Vec<Symbol> {

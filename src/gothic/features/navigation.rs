@@ -10,7 +10,7 @@ use super::script;
 use crate::daedalus::{Name, Named, Op};
 use crate::gothic::Project;
 use crate::gothic::engine::{Id, Instance};
-use crate::gothic::npcs::{Npc, Played};
+use crate::gothic::npcs::{Npc, Played, Repertoire};
 use crate::gothic::schema::{Lookup, SITUATIONS};
 use crate::ide::words::count;
 use crate::ide::{Lens, Link, Reference};
@@ -92,7 +92,7 @@ pub fn definition(project: &Project, file: &Source, offset: usize) -> Vec<Place>
 }
 
 pub fn tactic_place(project: &Project, npc: &Npc) -> Option<Place> {
-    first_member(project, npc.tactic?)
+    first_member(project, npc.tactic.ok()?)
 }
 
 fn first_member(project: &Project, number: i32) -> Option<Place> {
@@ -113,8 +113,8 @@ fn animations(project: &Project, file: &Source, offset: usize) -> Option<Vec<Pla
     let mut places: Vec<Place> = Vec::new();
     let mut seen = FxHashSet::default();
     for npc in &project.content.npcs_with_tactic(lookup.tactic) {
-        let played = project
-            .repertoire(npc)
+        let played = Repertoire::new(&project.models, npc, project.game, project.engine)
+            .ok()
             .and_then(|repertoire| repertoire.played(value, lookup.situation().is_running()));
         let Some(Played::Found(found)) = played else {
             continue;

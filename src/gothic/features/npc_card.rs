@@ -1,16 +1,24 @@
 //! An NPC's fight in words, for hover and for `show --npc`.
 
-use super::describe::{bar, not_loaded};
+use std::sync::Arc;
+
+use super::describe::{HOW_TO_GET_THE_MOVES, bar, not_loaded};
 use crate::gothic::Project;
 use crate::gothic::engine::Tactic;
-use crate::gothic::models::Animation;
-use crate::gothic::npcs::{Armament, Blow, Damage, DamageKind, Hits, Npc, Played, Repertoire};
-use crate::gothic::schema::{Lookup, Move, MoveKind, Situation, move_label};
+use crate::gothic::fights::{Fighter, Fights};
+use crate::gothic::npcs::{Attack, Damage, Hits, Npc, Played, Repertoire, Role, Spell};
+use crate::gothic::questions::Outcome;
+use crate::gothic::schema::{
+    Engine, Lookup, Move, MoveKind, Role as SituationRole, Situation, move_label,
+};
+use crate::gothic::sheets::{Line, NAME_WIDTH, Sheet, npc_sheet};
 use crate::ide::Card;
-use crate::ide::words::{count, did_you_mean, list, quote, short_list, table, visible};
+use crate::ide::words::{count, list, table, visible};
 
-const UNKNOWN: &str = "unknown";
-const NAME_WIDTH: usize = 60;
+pub const AT_SPAWN: &str = "These are its values at spawn.";
+
+pub const SPELLS_NOTE: &str = "A spell's damage is for its first level. \
+    What the scripts add or take away when it hits isn't counted.";
 
 /// What a small popup has room for, with a heading for each.
 const MAIN_SITUATIONS: [(&str, &str); 2] = [
@@ -18,169 +26,183 @@ const MAIN_SITUATIONS: [(&str, &str); 2] = [
     ("ENEMY_PREHIT", "When the enemy is about to hit"),
 ];
 
-/// For hover: the main situations, and the opponent that the settings name.
-pub fn short_card(project: &Project, npc: &Npc) -> Card {
-    let opponent = project.opponent();
-    let mut lines = values(project, npc);
-    if let Some(opponent) = opponent.as_ref().filter(|opponent| opponent.id != npc.id) {
-        lines.push(format!("  {}", outcome(project, npc, opponent)));
-    }
-    let situations =
-        MAIN_SITUATIONS.map(|(name, heading)| (Situation::row(name), heading.to_owned()));
-    let card = with_moves(project, npc, lines, situations.into_iter());
-    match &project.against {
-        Some(name) if opponent.is_none() => card.note(format!(
-            "The setting `against` is {}, but no NPC has that name.{}",
-            quote(name),
-            did_you_mean(project.content.closest_npc_name(name).as_deref())
-        )),
-        _ => card,
-    }
+/// For a caster, in place of those.
+const SPELL_SITUATION: (&str, &str) = ("MY_FK_FOCUS_MAG", "With a spell in hand");
+
+const MAIN_LINES: [Line; 4] = [Line::Melee, Line::Weapon, Line::Bow, Line::Protection];
+const FURTHER_LINES: [Line; 3] = [Line::Wears, Line::Carries, Line::Range];
+
+/// For hover: the short card against the opponent that the settings name, with all that holds for its numbers.
+pub fn hover_card(project: &Project, npc: &Npc) -> Card {
+    let fights = Fights::new(project);
+    let (opponent, problem) = match fights.opponent() {
+        Ok(opponent) => (opponent.filter(|opponent| !opponent.npc.is(npc)), None),
+        Err(problem) => (None, Some(problem)),
+    };
+    let opponent = opponent.as_ref();
+    short_card(&fights, npc, opponent.map(|opponent| &*opponent.npc))
+        .notes(problem)
+        .notes(&project.origins.notes)
+        .notes(shared_notes(&fights, opponent))
 }
 
-/// For the command line: every situation that the engine asks for, and the fight in both directions.
-pub fn full_card(project: &Project, npc: &Npc, opponent: Option<&Npc>) -> Card {
-    let mut lines = values(project, npc);
-    lines.extend(
-        npc.walking_range
-            .map(|range| format!("  walking range {range} cm")),
-    );
-    if let Some(opponent) = opponent {
-        lines.push(format!("  {}", outcome(project, npc, opponent)));
-        if opponent.id != npc.id {
-            lines.push(format!(
-                "  {} {}",
-                script_name(opponent),
-                outcome(project, opponent, npc)
-            ));
-        }
+/// What holds for every card against one opponent. It is said once, below the last.
+pub fn shared_notes(fights: &Fights, opponent: Option<&Fighter>) -> Vec<String> {
+    let mut notes = fights.notes();
+    notes.push(AT_SPAWN.into());
+    notes.extend(opponent.into_iter().flat_map(|it| it.notes.clone()));
+    notes
+}
+
+/// With the main situations, and its hits on the opponent.
+pub fn short_card(fights: &Fights, npc: &Npc, opponent: Option<&Npc>) -> Card {
+    let sheet = npc_sheet(fights, npc);
+    let mut lines = sheet_lines(&sheet, &[&MAIN_LINES[..], &[Line::Placed]].concat());
+    lines.extend(fight_lines(fights, npc, opponent, ""));
+    let situations = if fights.casting(npc).only_casts {
+        &[SPELL_SITUATION][..]
+    } else {
+        &MAIN_SITUATIONS
+    };
+    let situations = situations.iter();
+    let situations = situations.map(|&(name, heading)| (Situation::row(name), heading.to_owned()));
+    with_moves(fights, npc, &sheet, lines, situations)
+}
+
+/// For the command line: every situation that it can get into, and the fight in both directions.
+pub fn full_card(fights: &Fights, npc: &Npc, opponent: Option<&Npc>) -> Card {
+    let (project, sheet) = (fights.project, npc_sheet(fights, npc));
+    let order = [&MAIN_LINES[..], &FURTHER_LINES, &[Line::Placed]].concat();
+    let mut lines = sheet_lines(&sheet, &order);
+    lines.extend(fight_lines(fights, npc, opponent, ""));
+    if let Some(opponent) = opponent.filter(|opponent| !opponent.is(npc)) {
+        let who = format!("{} ", script_name(opponent));
+        lines.extend(fight_lines(fights, opponent, Some(npc), &who));
     }
-    let members = tactic_of(project, npc)
-        .into_iter()
-        .flat_map(|tactic| project.members(tactic));
-    let asked = members.filter(|(lookup, _)| project.asks_for(lookup.situation()));
-    let situations = asked.map(|(lookup, _)| {
+    let members = tactic_of(project, npc).into_iter();
+    let lookups = members.flat_map(|tactic| project.members(tactic));
+    let situations = lookups.filter_map(|(lookup, _)| {
         let situation = lookup.situation();
-        (
-            lookup.row,
-            format!("{}: {}", situation.name, situation.when),
-        )
+        let heading = || format!("{}: {}", situation.name, situation.when);
+        can_get_into(fights, npc, situation).then(|| (lookup.row, heading()))
     });
-    with_moves(project, npc, lines, situations)
+    with_moves(fights, npc, &sheet, lines, situations)
+}
+
+fn can_get_into(fights: &Fights, npc: &Npc, situation: &Situation) -> bool {
+    let (project, casting) = (fights.project, fights.casting(npc));
+    if !project.asks_for(situation) {
+        return false;
+    }
+    let may_cast = !casting.spells.as_ref().is_ok_and(Vec::is_empty);
+    if situation.role == SituationRole::Magic {
+        return may_cast;
+    }
+    if situation.is_melee() {
+        return !casting.only_casts;
+    }
+    // OpenGothic falls back on the bow's situations in melee.
+    let may_shoot = !matches!(npc.ranged_weapon, Ok(None)) || project.engine == Engine::OpenGothic;
+    may_shoot && !casting.only_casts
 }
 
 fn script_name(npc: &Npc) -> String {
     visible(npc.name.text(), NAME_WIDTH)
 }
 
-/// "Lee (SLD_800_Lee)", or just "Wolf" where both names are one.
-pub fn full_name(npc: &Npc) -> String {
-    match &npc.display_name {
-        Some(shown) if !shown.eq_ignore_ascii_case(npc.name.text()) => {
-            format!("{} ({})", visible(shown, NAME_WIDTH), script_name(npc))
+/// The title, and each of `lines` that has something to say.
+pub fn sheet_lines(sheet: &Sheet, lines: &[Line]) -> Vec<String> {
+    let title = sheet.line(Line::Title).unwrap_or_default();
+    let mut all = vec![format!("{}: {title}", sheet.full_name())];
+    let said = lines.iter().filter_map(|&line| sheet.line(line));
+    all.extend(said.map(|line| format!("  {line}")));
+    all
+}
+
+/// Why its unknown values are so, and where it comes from if that isn't one of the mod's scripts.
+pub fn sheet_notes(project: &Project, sheet: &Sheet) -> Vec<String> {
+    let mut notes = sheet.unknown_notes();
+    let origin = project.origins.of(&sheet.name.file);
+    notes.extend(origin.map(|origin| format!("From {origin}.")));
+    notes
+}
+
+/// Each way that the attacker has to fight, with its hits on the victim. `who` opens each sentence.
+fn fight_lines(fights: &Fights, attacker: &Npc, victim: Option<&Npc>, who: &str) -> Vec<String> {
+    let casting = fights.casting(attacker);
+    let mut lines = Vec::new();
+    if let Some(victim) = victim.filter(|_| !casting.only_casts) {
+        let words = |attack| outcome_in_words(fights, attacker, attack, victim);
+        lines.push(format!("  {who}{}", words(Attack::Melee)));
+        if let Some(weapon) = attacker.ranged_item() {
+            let attack = Attack::Ranged(weapon);
+            lines.push(format!(
+                "  with the {}, {who}{}",
+                attack.name(),
+                words(attack)
+            ));
         }
-        _ => script_name(npc),
     }
-}
-
-pub fn or_unknown(value: Option<impl ToString>) -> String {
-    value.map_or(UNKNOWN.into(), |value| value.to_string())
-}
-
-fn values(project: &Project, npc: &Npc) -> Vec<String> {
-    let hitpoints = npc.hitpoints.map_or("hit points unknown".into(), |points| {
-        format!("{points} hit points")
-    });
-    let immortal = if npc.is_immortal == Some(true) {
-        ", immortal"
-    } else {
-        ""
-    };
-    let tactic = npc.tactic.map_or("tactic unknown".into(), |number| {
-        project.title(number).replacen('T', "t", 1)
-    });
-    let reach = or_unknown(npc.reach.map(|reach| format!("{reach} cm")));
-    let mut lines = vec![
-        format!(
-            "{}: level {}, {hitpoints}{immortal}, {tactic}",
-            full_name(npc),
-            or_unknown(npc.level)
-        ),
-        format!("  {}, reach {reach}", blow(project, npc)),
-    ];
-    lines.extend(weapon(project, npc).map(|weapon| format!("  {weapon}")));
-    lines.push(format!("  protection: {}", protection(npc)));
+    if let Some(spells) = casting.spells.as_ref().ok().filter(|all| !all.is_empty()) {
+        let how = if casting.only_casts {
+            "fights only with spells, and may cast"
+        } else {
+            "may cast"
+        };
+        let on = victim.map(|victim| format!(", with its hits on {}", script_name(victim)));
+        lines.push(format!("  {who}{how}{}:", on.unwrap_or_default()));
+        lines.push(spell_table(fights, attacker, spells, victim));
+    }
     lines
 }
 
-/// "hits for 30 (edge)", before any protection.
-fn blow(project: &Project, npc: &Npc) -> String {
-    let blow = project.blow(npc);
-    let (Blow::Plain { kind, .. }, Some(total)) = (&blow, blow.total()) else {
-        let strength = or_unknown(npc.strength);
-        return match blow.parts_in_words() {
-            Some(parts) => format!("hits with {parts} (total unknown), strength {strength}"),
-            None => format!("damage unknown, strength {strength}"),
+fn spell_table(
+    fights: &Fights,
+    caster: &Npc,
+    spells: &[Arc<Spell>],
+    victim: Option<&Npc>,
+) -> String {
+    let rows = spells.iter().map(|spell| {
+        let name = visible(spell.name.text(), NAME_WIDTH);
+        let damage = match (spell.damage, &spell.types) {
+            _ if spell.is_harmless() => return [name, "no damage".into(), String::new()],
+            (Ok(damage), Ok(types)) => format!("{damage} ({})", types.words()),
+            _ => "damage unknown".into(),
         };
-    };
-    match project.critical_chance(npc) {
-        Some(chance @ 1..100) => format!("hits for {total} ({}), {chance}% critical", kind.name()),
-        _ => format!("hits for {total} ({})", kind.name()),
-    }
-}
-
-fn weapon(project: &Project, npc: &Npc) -> Option<String> {
-    let item = match &npc.armament {
-        Armament::Fists => return None,
-        Armament::Weapon(weapon) => &weapon.item,
-        Armament::Unknown if npc.possible_weapons.len() < 2 => {
-            return Some("weapon unknown".into());
-        }
-        Armament::Unknown => {
-            let names = npc
-                .possible_weapons
-                .iter()
-                .map(|item| visible(item.name.text(), NAME_WIDTH));
-            return Some(format!("weapon unknown: it may have {}", short_list(names)));
-        }
-    };
-    let remark = match project.counted_weapon(npc) {
-        Some(Some(_)) => "",
-        Some(None) => " (its damage doesn't count, because it isn't equipped)",
-        None => " (it isn't equipped, so its damage may not count)",
-    };
-    Some(format!(
-        "weapon: {}, damage {}, range {}{remark}",
-        visible(item.name.text(), NAME_WIDTH),
-        or_unknown(item.damage),
-        or_unknown(item.range.map(|range| format!("{range} cm")))
-    ))
-}
-
-fn protection(npc: &Npc) -> String {
-    if npc.protection.iter().all(Option::is_none) {
-        return UNKNOWN.into();
-    }
-    let kinds = DamageKind::ALL.into_iter().zip(npc.protection);
-    let parts: Vec<_> = kinds
-        .map(|(kind, amount)| format!("{} {}", kind.name(), or_unknown(amount)))
-        .collect();
-    parts.join(", ")
+        let outcome =
+            victim.map(|victim| Outcome::of(fights, caster, Attack::Spell(spell), victim));
+        let hits = match outcome {
+            None => String::new(),
+            Some(Err(why)) => format!("hits unknown: {}", why.words(&*fights.project.content)),
+            Some(Ok(outcome)) if outcome.hits.best.is_none() => "can't hurt".into(),
+            Some(Ok(Outcome { damage, hits, .. })) => {
+                format!("{} ({})", hits_in_words(hits), damage_in_words(damage))
+            }
+        };
+        [name, damage, hits]
+    });
+    table("    ", rows)
 }
 
 /// "takes 2 hits to bring down PC_Hero (30 damage a hit)".
-fn outcome(project: &Project, attacker: &Npc, victim: &Npc) -> String {
+fn outcome_in_words(fights: &Fights, attacker: &Npc, attack: Attack, victim: &Npc) -> String {
     let name = script_name(victim);
-    let Some((damage, hits)) = project
-        .damage(attacker, victim)
-        .zip(project.hits(attacker, victim))
-    else {
-        return format!("takes an unknown number of hits to bring down {name}");
+    let Outcome { damage, hits, .. } = match Outcome::of(fights, attacker, attack, victim) {
+        Ok(outcome) => outcome,
+        Err(why) => {
+            let words = format!("takes an unknown number of hits to bring down {name}");
+            // What is unknown of the attacker alone has its note below the card.
+            let is_noted = fights.formulas.total(attacker, attack) == Err(why);
+            if is_noted {
+                return words;
+            }
+            return format!("{words}: {}", why.words(&*fights.project.content));
+        }
     };
     if hits.best.is_none() {
         return format!("can't hurt {name}");
     }
-    let immortal = if victim.is_immortal == Some(true) {
+    let immortal = if victim.is_immortal == Ok(true) {
         "; but that NPC is immortal"
     } else {
         ""
@@ -221,61 +243,51 @@ fn damage_in_words(damage: Damage) -> String {
 }
 
 fn tactic_of<'a>(project: &'a Project, npc: &Npc) -> Option<&'a Tactic> {
-    project.tactics.get(&npc.tactic?)
+    project.tactics.get(&npc.tactic.ok()?)
 }
 
 /// `situations` are rows of the table of situations, each with its heading.
 fn with_moves(
-    project: &Project,
+    fights: &Fights,
     npc: &Npc,
+    sheet: &Sheet,
     mut lines: Vec<String>,
     situations: impl Iterator<Item = (usize, String)>,
 ) -> Card {
-    let repertoire = project.repertoire(npc);
-    let mut notes = Vec::new();
+    let (project, repertoire) = (fights.project, fights.repertoire(npc).ok());
+    let mut notes = sheet_notes(project, sheet);
+    let casting = fights.casting(npc);
+    if casting.spells.iter().flatten().any(|it| !it.is_harmless()) {
+        notes.push(SPELLS_NOTE.into());
+    }
     match (npc.tactic, tactic_of(project, npc)) {
+        // The player picks his moves himself.
+        _ if npc.role == Role::Hero => {}
         (_, Some(tactic)) => {
             for (row, heading) in situations {
-                if let Some(rows) = moves(
-                    project,
-                    Lookup {
-                        row,
-                        tactic: tactic.number,
-                    },
-                    repertoire.as_ref(),
-                ) {
+                let tactic = tactic.number;
+                if let Some(rows) = moves(project, Lookup { row, tactic }, repertoire.as_ref()) {
                     lines.push(format!("\n{heading}\n{rows}"));
                 }
             }
             notes.extend(not_loaded(project, tactic.number));
         }
-        (Some(_), None) if !project.knows_all_tactics() => notes.push(format!(
-            "Its moves are unknown. {}",
-            super::describe::HOW_TO_GET_THE_MOVES
-        )),
-        (Some(number), None) if project.is_sound() => {
-            notes.push(format!(
-                "No Fight-AI instance has the number {number}, so this NPC has no moves."
-            ));
+        (Ok(_), None) if !project.knows_all_tactics() => {
+            notes.push(format!("Its moves are unknown. {HOW_TO_GET_THE_MOVES}"))
         }
+        (Ok(number), None) if project.is_sound() => notes.push(format!(
+            "No Fight-AI instance has the number {number}, so this NPC has no moves."
+        )),
         _ => {}
     }
-    if let Some(repertoire) =
-        repertoire.filter(|repertoire| !repertoire.missing_overlays.is_empty())
-    {
-        let names = list(
-            repertoire
-                .missing_overlays
-                .iter()
-                .map(|name| visible(name, NAME_WIDTH)),
-        );
+    let missing = repertoire.iter().flat_map(|it| &it.missing_overlays);
+    let missing = list(missing.map(|name| visible(name, NAME_WIDTH)));
+    if !missing.is_empty() {
         notes.push(format!(
-            "The Anims folder lacks {names}, which may replace some of these animations."
+            "The Anims folder lacks {missing}, which may replace some of these animations."
         ));
     }
-    Card::new(lines.join("\n"))
-        .notes(notes)
-        .note("These are its values at spawn.")
+    Card::new(lines.join("\n")).notes(notes)
 }
 
 /// A line for each move. Nothing for a situation without any.
@@ -285,50 +297,39 @@ fn moves(project: &Project, lookup: Lookup, repertoire: Option<&Repertoire>) -> 
     };
     let repertoire = repertoire.filter(|_| lookup.situation().is_melee());
     let rows = draw.odds().into_iter().map(|(value, share)| {
-        let played = repertoire
-            .and_then(|repertoire| repertoire.played(value, lookup.situation().is_running()));
-        let animation = played
-            .map(|played| animation(&played, value))
-            .unwrap_or_default();
+        let is_running = lookup.situation().is_running();
+        let animation = repertoire.and_then(|repertoire| animation(repertoire, value, is_running));
         [
             move_label(value, project.engine),
             bar(share),
             share.to_string(),
-            animation,
+            animation.unwrap_or_default(),
         ]
     });
     (!draw.live().is_empty()).then(|| table("  ", rows))
 }
 
 /// "s_FistAttack, hits after 0.36 s".
-fn animation(played: &Played, value: i32) -> String {
-    let found = match played {
+fn animation(repertoire: &Repertoire, value: i32, is_running: bool) -> Option<String> {
+    let found = match repertoire.played(value, is_running)? {
         Played::Found(found) => found,
-        Played::Missing(name) => return format!("its model has no {name}"),
+        Played::Missing(name) => return Some(format!("its model has no {name}")),
     };
     let mut names: Vec<_> = found
         .iter()
         .map(|(script, animation)| visible(&script.file[animation.name], NAME_WIDTH))
         .collect();
     names.dedup();
+    let names = names.join(" + ");
     let is_attack = Move::of(value).is_some_and(|known| known.kind == MoveKind::Attack);
     let (_, first) = found[0];
-    let timing = if is_attack {
-        first_hit(first, found.len() > 1)
-    } else {
-        None
-    };
-    let length = first
-        .seconds()
-        .map(|seconds| format!("{seconds:.2} s long"));
-    let parts = [Some(names.join(" + ")), timing.or(length)];
-    parts.into_iter().flatten().collect::<Vec<_>>().join(", ")
-}
-
-fn first_hit(animation: &Animation, is_combo: bool) -> Option<String> {
-    if animation.is_harmless() {
-        return Some("probably never hits: it has no DEF_OPT_FRAME".into());
-    }
-    let verb = if is_combo { "first hit" } else { "hits" };
-    Some(format!("{verb} after {:.2} s", animation.hits().next()?))
+    let verb = if found.len() > 1 { "first hit" } else { "hits" };
+    Some(match (repertoire.hits(first).first(), first.seconds()) {
+        _ if is_attack && first.is_harmless() => {
+            format!("{names}, probably never hits: it has no DEF_OPT_FRAME")
+        }
+        (Some(hit), _) if is_attack => format!("{names}, {verb} after {hit:.2} s"),
+        (_, Some(seconds)) => format!("{names}, {seconds:.2} s long"),
+        _ => names,
+    })
 }

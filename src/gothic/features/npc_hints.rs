@@ -1,48 +1,44 @@
 //! What a call in an NPC's body sets, after that call.
 
-use crate::gothic::content::Content;
-use crate::gothic::npcs::{CallEffect, DamageKind, Npc};
+use crate::daedalus::{Id, Program};
+use crate::gothic::Project;
+use crate::gothic::npcs::{Formulas, Spawner, Subject};
+use crate::gothic::sheets::spawn_sheet;
 use crate::ide::Hint;
 use crate::text::Span;
 
-pub fn hints(content: &Content, script: usize, range: Span) -> Vec<Hint> {
+/// For the NPCs and their prototypes in one script, as far as those lie in `range`.
+pub fn hints(project: &Project, script: usize, range: Span) -> Vec<Hint> {
+    let content = &*project.content;
+    let outline = content.outline(script);
+    let mut ids = Vec::new();
+    for (index, head) in outline.heads.iter().enumerate() {
+        let id = Id { script, index };
+        let is_in_range = head.span.start <= range.end && range.start <= head.span.end;
+        // Of those that share a body, the first stands for all.
+        if is_in_range
+            && outline.head_before(head.span.start) == Some(index)
+            && Subject::of(content, id) == Some(Subject::Npc)
+        {
+            ids.push(id);
+        }
+    }
+    if ids.is_empty() {
+        return Vec::new();
+    }
+    let formulas = Formulas::new(content, project.game, project.engine);
+    let mut spawner = Spawner::new(content);
     let mut hints = Vec::new();
-    for call in content.call_effects(script, range) {
-        let changes = changes(&call);
-        if !changes.is_empty() {
+    for call in ids.into_iter().flat_map(|id| spawner.call_effects(id)) {
+        let [before, after] =
+            [call.before, call.after].map(|npc| spawn_sheet(content, &formulas, &npc));
+        let label = after.hint(&before);
+        if !label.is_empty() {
             hints.push(Hint {
                 offset: call.span.end,
-                label: changes.join(", "),
+                label,
             });
         }
     }
     hints
-}
-
-fn changes(call: &CallEffect) -> Vec<String> {
-    let new = |value: &dyn Fn(&Npc) -> Option<i32>| {
-        value(&call.after).filter(|&new| value(&call.before) != Some(new))
-    };
-    let new_chance =
-        |hands: usize| new(&|npc| npc.hit_chances[hands]).or(new(&|npc| npc.talent_values[hands]));
-    let mut protection = Vec::new();
-    for kind in DamageKind::ALL {
-        protection.extend(
-            new(&|npc| npc.protection[kind as usize])
-                .map(|amount| format!("{} {amount}", kind.name())),
-        );
-    }
-    let changes = [
-        new(&|npc| npc.level).map(|level| format!("level {level}")),
-        new(&|npc| npc.hitpoints).map(|points| format!("{points} hit points")),
-        new(&|npc| npc.strength).map(|strength| format!("strength {strength}")),
-        new(&|npc| npc.tactic).map(|tactic| format!("tactic {tactic}")),
-        new(&|npc| npc.armament.weapon()?.item.damage)
-            .map(|damage| format!("weapon damage {damage}")),
-        new(&|npc| npc.armament.weapon()?.item.range).map(|range| format!("range {range} cm")),
-        new_chance(0).map(|chance| format!("one-handed {chance}%")),
-        new_chance(1).map(|chance| format!("two-handed {chance}%")),
-        (!protection.is_empty()).then(|| format!("protection: {}", protection.join(", "))),
-    ];
-    changes.into_iter().flatten().collect()
 }

@@ -243,7 +243,7 @@ fn check_effect(before: &Content, edits: &[Edit], from: i32, to: i32) -> Result<
         }
     }
     for (old, new) in before.npcs().iter().zip(after.npcs()) {
-        if old.tactic.map(wanted) != new.tactic {
+        if old.tactic.ok().map(wanted) != new.tactic.ok() {
             return Err(format!(
                 "{} in {} would get other moves, since its tactic's number doesn't come straight from a `FAI_` constant. \
                  Give it one first.",

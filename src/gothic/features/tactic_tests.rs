@@ -2,9 +2,8 @@
 //! so an NPC with another number behaves otherwise, even with the same moves.
 
 use crate::cancel::stop_if_cancelled;
-use crate::daedalus::{Name, Program, Token, code_tokens};
+use crate::daedalus::{Constants, Name, Token, code_tokens};
 use crate::gothic::content::Content;
-use crate::gothic::npcs::Machine;
 use crate::gothic::schema::TACTIC_FIELD;
 use crate::ide::words::{short_list, visible};
 use crate::text::{Place, content, file_name};
@@ -14,7 +13,7 @@ const BY_SIZE: [&str; 4] = ["<", ">", "<=", ">="];
 
 /// The comparisons that may tell tactic `number` from another one. By token, so also those in a dialect.
 pub fn tests_of_tactic(scripts: &Content, number: i32) -> Vec<Place> {
-    let mut machine = Machine::new(scripts);
+    let mut constants = Constants::new(scripts);
     let mut tests = Vec::new();
     for (_, script) in scripts.scripts() {
         stop_if_cancelled();
@@ -42,7 +41,7 @@ pub fn tests_of_tactic(scripts: &Content, number: i32) -> Vec<Place> {
                 if !has_field && !scripts.is_tactic_constant(&key) {
                     return false;
                 }
-                let constant = || machine.constant_at(scripts.find(&key)?);
+                let constant = || constants.number(&key);
                 key.parse().ok().or_else(constant) == Some(number)
             };
             if (has_field && operator.is_any(&BY_SIZE)) || is_number(left) || is_number(right) {

@@ -1,158 +1,51 @@
 //! The animation that a move plays, through an NPC's overlays, as OpenGothic picks it.
 
-use super::equipment::Armament;
-use super::externals::{Deed, Talent};
-use super::numbers::Numbers;
-use super::{Npc, Object};
-use crate::daedalus::Value;
-use crate::gothic::Project;
-use crate::gothic::models::{Animation, ModelScript};
-use crate::gothic::schema::{Engine, Game};
+use super::kinds::Skill;
+use super::known::Reason;
+use super::looks::Overlay;
+use super::npc::Npc;
+use crate::daedalus::Program;
+use crate::gothic::models::{Animation, ModelScript, Models};
+use crate::gothic::schema::Step::{Forward, Left, Right};
+use crate::gothic::schema::{Engine, Game, Move, Step};
 
 /// The only model that has overlays for weapon skills in the original games.
 const HUMAN_MODEL: &str = "HUMANS";
 
-/// The files that an NPC's animations come from.
-#[derive(Clone, PartialEq, Eq, Hash)]
-pub struct Looks {
-    /// As the script spells it.
-    pub model: Option<String>,
-    /// The latest wins. Nothing if they are unknown.
-    overlays: Option<Vec<Overlay>>,
-}
-
-#[derive(Clone, PartialEq, Eq, Hash)]
-enum Overlay {
-    /// A file's name, in upper case.
-    Named(String),
-    Skill(Stance, i32),
-}
-
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-enum Stance {
-    Fist,
-    OneHanded,
-    TwoHanded,
-}
-
-impl Stance {
-    fn of(npc: &Npc) -> Option<Self> {
-        Some(match &npc.armament {
-            Armament::Fists => Self::Fist,
-            Armament::Weapon(weapon) if weapon.item.is_two_handed? => Self::TwoHanded,
-            Armament::Weapon(_) => Self::OneHanded,
-            Armament::Unknown => return None,
-        })
+/// As in the names of animations. No skill stands for fists.
+fn stance_word(skill: Option<Skill>) -> &'static str {
+    match skill {
+        None => "Fist",
+        Some(Skill::TwoHanded) => "2h",
+        Some(_) => "1h",
     }
+}
 
-    /// As in the names of animations.
-    fn word(self) -> &'static str {
+/// Why an NPC's animations aren't known.
+pub enum NoAnimations {
+    NoModelScripts,
+    Unknown(Reason),
+    /// The name of a model script that decides its blows.
+    Unread(String),
+}
+
+impl From<Reason> for NoAnimations {
+    fn from(why: Reason) -> Self {
+        Self::Unknown(why)
+    }
+}
+
+impl NoAnimations {
+    pub fn words(&self, program: &dyn Program, models: &Models) -> String {
         match self {
-            Self::Fist => "Fist",
-            Self::OneHanded => "1h",
-            Self::TwoHanded => "2h",
-        }
-    }
-}
-
-impl Looks {
-    pub(super) fn of(object: &Object, numbers: &Numbers) -> Self {
-        let mut model = None;
-        for effect in &object.effects {
-            match effect.what {
-                Deed::SetModel(Value::Text(name)) if effect.is_certain => model = Some(name.trim()),
-                Deed::SetModel(_) | Deed::Anything => model = None,
-                _ => {}
+            Self::NoModelScripts => {
+                "no model scripts (.mds) were found. Put them in a folder `Anims` beside \
+                `Scripts`, or set `game-dir` in combat-ls.toml"
+                    .into()
             }
+            Self::Unknown(why) => why.words(program),
+            Self::Unread(name) => models.why_not(name).unwrap_or_default(),
         }
-        Self {
-            model: model.map(str::to_owned),
-            overlays: overlays(object, numbers),
-        }
-    }
-}
-
-fn overlays(object: &Object, numbers: &Numbers) -> Option<Vec<Overlay>> {
-    let mut overlays = Vec::new();
-    for effect in &object.effects {
-        match effect.what {
-            Deed::ApplyOverlay(name) | Deed::RemoveOverlay(name) => {
-                let (Value::Text(name), true) = (name, effect.is_certain) else {
-                    return None;
-                };
-                let overlay = Overlay::Named(name.trim().to_uppercase());
-                overlays.retain(|other| *other != overlay);
-                if matches!(effect.what, Deed::ApplyOverlay(_)) {
-                    overlays.push(overlay);
-                }
-            }
-            Deed::SetTalent {
-                aspect: Talent::Skill,
-                talent,
-                to,
-            } => {
-                let Some(stance) = numbers.stance_of_talent(talent?) else {
-                    continue;
-                };
-                let skill = to.filter(|_| effect.is_certain)?;
-                if (0..=2).contains(&skill) {
-                    overlays
-                        .retain(|other| !matches!(other, Overlay::Skill(of, _) if *of == stance));
-                }
-                if (1..=2).contains(&skill) {
-                    overlays.push(Overlay::Skill(stance, skill));
-                }
-            }
-            Deed::Anything => return None,
-            _ => {}
-        }
-    }
-    Some(overlays)
-}
-
-impl Numbers {
-    fn stance_of_talent(&self, talent: i32) -> Option<Stance> {
-        if self.one_handed_talent == Some(talent) {
-            Some(Stance::OneHanded)
-        } else {
-            (self.two_handed_talent == Some(talent)).then_some(Stance::TwoHanded)
-        }
-    }
-}
-
-/// One animation of a move.
-#[derive(Clone, Copy, PartialEq)]
-enum Step {
-    Forward,
-    Left,
-    Right,
-    Parade,
-    JumpBack,
-    Strafe,
-    Run,
-    Turn,
-}
-
-use Step::{Forward, Left, Right};
-
-/// The moves that play an animation.
-pub const ANIMATED_MOVES: [i32; 11] = [6, 7, 8, 9, 10, 11, 17, 3, 5, 1, 4];
-
-/// Where the engine picks a side at random, this has one of them.
-fn steps(value: i32) -> &'static [Step] {
-    match value {
-        1 => &[Step::Run],
-        3 => &[Step::JumpBack],
-        4 => &[Step::Turn],
-        5 => &[Step::Strafe],
-        6 => &[Forward],
-        7 => &[Left, Right],
-        8 => &[Left, Forward],
-        9 => &[Forward, Right, Left],
-        10 => &[Left, Right, Left, Right],
-        11 => &[Left, Right, Forward, Forward, Forward, Forward],
-        17 => &[Step::Parade],
-        _ => &[],
     }
 }
 
@@ -168,51 +61,75 @@ pub enum Played<'a> {
 pub struct Repertoire<'a> {
     /// In the order in which they are searched.
     scripts: Vec<&'a ModelScript>,
-    /// Overlays that it has on, but that aren't in the project.
+    /// Overlays that it has on, but that aren't in the project or can't be read.
     pub missing_overlays: Vec<&'a str>,
-    stance: Stance,
+    /// That of its weapon.
+    skill: Option<Skill>,
     game: Game,
     engine: Engine,
 }
 
-impl Project {
-    /// Nothing where the NPC's model or weapon is unknown, or a file that decides its blows isn't in the project.
-    pub fn repertoire<'a>(&'a self, npc: &'a Npc) -> Option<Repertoire<'a>> {
-        let model = npc.looks.model.as_deref()?.to_uppercase();
-        let base = self.models.get(&model)?;
+impl<'a> Repertoire<'a> {
+    pub fn new(
+        models: &'a Models,
+        npc: &'a Npc,
+        game: Game,
+        engine: Engine,
+    ) -> Result<Self, NoAnimations> {
+        if models.is_empty() {
+            return Err(NoAnimations::NoModelScripts);
+        }
+        let name = npc.looks.model.as_ref().map_err(|&why| why)?.as_deref();
+        let name = name.ok_or(Reason::Other("no call of `Mdl_SetVisual` gives it a model"))?;
+        let base = models.get(name);
+        let base = base.ok_or_else(|| NoAnimations::Unread(name.into()))?;
+        let model = name.to_uppercase();
         let stem = model.strip_suffix(".MDS").unwrap_or(&model);
-        let stance = Stance::of(npc)?;
+        let weapon = npc.weapon.as_ref().map_err(|&why| why)?.as_ref();
+        let skill = weapon.map(|weapon| weapon.item.skill).transpose()?;
         let (mut scripts, mut missing_overlays) = (Vec::new(), Vec::new());
-        for overlay in npc.looks.overlays.as_ref()?.iter().rev() {
+        let overlays = npc.looks.overlays.as_ref().map_err(|&why| why)?;
+        for overlay in overlays.iter().rev() {
             match overlay {
-                Overlay::Named(name) => match self.models.get(name) {
+                Overlay::Named(name) => match models.get(name) {
                     Some(script) => scripts.push(script),
+                    None if models.has(name) => return Err(NoAnimations::Unread(name.clone())),
                     None => missing_overlays.push(name.as_str()),
                 },
-                Overlay::Skill(of, skill) => {
-                    match self.models.get(&format!("{stem}_{}ST{skill}", of.word())) {
+                &Overlay::Skill(of, level) => {
+                    let name = format!("{stem}_{}ST{level}.MDS", stance_word(Some(of)));
+                    let must_be_there = stem == HUMAN_MODEL || models.has(&name);
+                    match models.get(&name) {
                         Some(script) => scripts.push(script),
-                        None if *of == stance && stem == HUMAN_MODEL => return None,
+                        None if Some(of) == skill && must_be_there => {
+                            return Err(NoAnimations::Unread(name));
+                        }
                         None => {}
                     }
                 }
             }
         }
         scripts.push(base);
-        Some(Repertoire {
+        Ok(Self {
             scripts,
             missing_overlays,
-            stance,
-            game: self.game,
-            engine: self.engine,
+            skill,
+            game,
+            engine,
         })
     }
-}
 
-impl<'a> Repertoire<'a> {
+    /// The seconds after which each blow lands. OpenGothic takes the tag's numbers for frames of the source file.
+    pub fn hits(&self, animation: &Animation) -> Vec<f64> {
+        match self.engine {
+            Engine::Original => animation.hits().collect(),
+            Engine::OpenGothic => animation.hits_counted_from(animation.first_frame).collect(),
+        }
+    }
+
     /// Nothing for a move without an animation, such as a wait.
     pub fn played(&self, value: i32, is_running: bool) -> Option<Played<'a>> {
-        let steps = steps(value);
+        let steps = Move::of(value)?.plays;
         let mut found = Vec::new();
         for &step in steps {
             let names = if is_running && steps == [Forward] {
@@ -224,7 +141,7 @@ impl<'a> Repertoire<'a> {
                 Some(animation) => found.push(animation),
                 None => {
                     return Some(Played::Missing(
-                        [names[0].0, self.stance.word(), names[0].1].concat(),
+                        [names[0].0, stance_word(self.skill), names[0].1].concat(),
                     ));
                 }
             }
@@ -234,7 +151,7 @@ impl<'a> Repertoire<'a> {
 
     /// The names to try, each as what stands before and after the word for the stance.
     fn names(&self, step: Step) -> &'static [(&'static str, &'static str)] {
-        let has_fists = self.stance == Stance::Fist;
+        let has_fists = self.skill.is_none();
         match step {
             Left if !has_fists => &[("t_", "AttackL")],
             Right if !has_fists => &[("t_", "AttackR")],
@@ -253,7 +170,7 @@ impl<'a> Repertoire<'a> {
     }
 
     fn find(&self, names: &[(&str, &str)]) -> Option<(&'a ModelScript, &'a Animation)> {
-        for word in [self.stance.word(), "", Stance::Fist.word()] {
+        for word in [stance_word(self.skill), "", stance_word(None)] {
             for &(before, after) in names {
                 let mut key = [before, word, after].concat();
                 key.make_ascii_uppercase();

@@ -1,166 +1,113 @@
-//! Melee damage, and the landed hits that it takes to bring an opponent down.
+//! What a blow, an arrow and a spell do in each game and engine, and how far a blow reaches.
 
 use std::sync::Arc;
 
-use super::equipment::{Armament, Weapon};
+use super::damage_types::DamageTypes;
+use super::externals::{Machine, Scene};
+use super::hits::{Damage, Hits};
+use super::item::Item;
+use super::kinds::{Attribute, Skill};
+use super::known::{Known, Reason, TOO_LARGE, number};
+use super::npc::Npc;
 use super::numbers::{
-    ByKind, CRITICAL_MULTIPLIER_NAME, DamageKind, MINIMAL_DAMAGE_NAME, MINIMAL_PERCENT_NAME,
-    Numbers,
+    CRITICAL_MULTIPLIER_NAME, MINIMAL_DAMAGE_NAME, MINIMAL_PERCENT_NAME, Numbers,
 };
-use super::{HERO, Npc, Object};
-use crate::gothic::Project;
+use super::spell::Spell;
+use crate::daedalus::{Id, Program};
 use crate::gothic::schema::{Engine, Game};
-use crate::ide::words::list;
-use crate::limits::HIT_POINTS_FOR_MEAN;
 
 /// Gothic 2's least damage, and a normal hit's share of a critical one. OpenGothic uses these whatever the scripts say.
 const MINIMAL_DAMAGE: i32 = 5;
 const MINIMAL_PERCENT: i32 = 10;
 
-/// The fields `damagetype` and `damage` of an NPC or a weapon.
-#[derive(Clone, PartialEq)]
-pub(super) struct DamageTypes {
-    /// Nothing if they are unknown.
-    kinds: Option<Vec<DamageKind>>,
-    amounts: ByKind,
+const GUILD_VALUES: &str = "Gil_Values";
+const GUILD_VALUES_KEY: &str = "GIL_VALUES";
+const GUILD_CLASS: &str = "C_GILVALUES";
+
+const MIXED: Reason = Reason::Other(
+    "it has several kinds of damage at once, and how the game adds them up isn't known",
+);
+
+/// A way to fight.
+#[derive(Clone, Copy)]
+pub enum Attack<'a> {
+    Melee,
+    Ranged(&'a Item),
+    Spell(&'a Spell),
 }
 
-impl DamageTypes {
-    pub fn of(object: &Object, numbers: &Numbers) -> Self {
-        let bits = object.amount("DAMAGETYPE", Some(0));
-        Self {
-            kinds: bits.and_then(|bits| kinds_in(bits, numbers)),
-            amounts: numbers.damage.map(|index| object.amount("DAMAGE", index)),
-        }
-    }
-
-    fn is_unset(&self) -> bool {
-        self.kinds.as_ref().is_some_and(Vec::is_empty) && !self.has_amounts()
-    }
-
-    fn has_amounts(&self) -> bool {
-        self.amounts.iter().any(|&amount| amount != Some(0))
-    }
-}
-
-fn kinds_in(mut bits: i32, numbers: &Numbers) -> Option<Vec<DamageKind>> {
-    let mut kinds = Vec::new();
-    for (kind, index) in DamageKind::ALL.into_iter().zip(numbers.damage) {
-        let bit = 1i32.checked_shl(index?.try_into().ok()?)?;
-        if bits & bit != 0 {
-            kinds.push(kind);
-        }
-        bits &= !bit;
-    }
-    // What remains is the barrier or a fall, which no blow is known to do.
-    (bits == 0).then_some(kinds)
-}
-
-/// What an NPC strikes with, before any protection.
-#[derive(Clone, PartialEq)]
-pub enum Blow {
-    Plain {
-        kind: DamageKind,
-        strength: i32,
-        weapon: i32,
-    },
-    /// Several kinds at once, each with the amount that the script gives it. How the original adds them up isn't known.
-    Mixed(Vec<(DamageKind, Option<i32>)>),
-    Unknown,
-}
-
-impl Blow {
-    /// "fire 139 and fly 1", for a blow of several kinds.
-    pub fn parts_in_words(&self) -> Option<String> {
-        let Self::Mixed(parts) = self else {
-            return None;
-        };
-        Some(list(parts.iter().map(|(kind, amount)| match amount {
-            Some(amount) => format!("{} {amount}", kind.name()),
-            None => kind.name().into(),
-        })))
-    }
-
-    /// Strength and weapon together.
-    pub fn total(&self) -> Option<i32> {
+impl<'a> Attack<'a> {
+    /// "melee", "bow", "crossbow" or a spell's name.
+    pub fn name(self) -> &'a str {
         match self {
-            Self::Plain {
-                strength, weapon, ..
-            } => strength.checked_add(*weapon),
-            _ => None,
+            Self::Melee => "melee",
+            Self::Ranged(weapon) => weapon.skill.map_or("bow", Skill::label),
+            Self::Spell(spell) => spell.name.text(),
         }
     }
 }
 
-/// What one landed hit takes from one opponent.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Damage {
-    pub normal: i32,
-    pub critical: i32,
-    /// Of a critical hit, from 0 to 100.
-    pub chance: i32,
+/// What an attack brings, before any protection.
+struct Blow<'a> {
+    types: &'a DamageTypes,
+    /// Strength or dexterity, where that counts.
+    attribute: i32,
+    weapon: i32,
 }
 
-/// Landed hits until an opponent is down. Each is nothing where that never happens.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Hits {
-    pub best: Option<u32>,
-    pub worst: Option<u32>,
-    /// Also nothing for hit points past the limit.
-    pub mean: Option<f64>,
-}
-
-impl Project {
-    pub fn blow(&self, npc: &Npc) -> Blow {
-        self.known_blow(npc).unwrap_or(Blow::Unknown)
-    }
-
-    fn known_blow(&self, npc: &Npc) -> Option<Blow> {
-        let weapon = self.counted_weapon(npc)?;
-        let types = match weapon {
-            Some(weapon) if !weapon.item.types.is_unset() => &weapon.item.types,
-            _ => &npc.types,
-        };
-        let kinds = types.kinds.as_ref()?;
-        if kinds.len() > 1 || types.has_amounts() {
-            let mut parts = Vec::new();
-            for (kind, amount) in DamageKind::ALL.into_iter().zip(types.amounts) {
-                if amount? != 0 || kinds.contains(&kind) {
-                    parts.push((kind, amount.filter(|&amount| amount != 0)));
-                }
-            }
-            return Some(Blow::Mixed(parts));
-        }
-        Some(Blow::Plain {
-            kind: kinds.first().copied().unwrap_or(DamageKind::Blunt),
-            strength: npc.strength?,
-            weapon: weapon.map_or(Some(0), |weapon| weapon.item.damage)?,
+impl Blow<'_> {
+    /// For each kind of damage, its index and what it brings without the attribute.
+    fn parts(&self) -> impl Iterator<Item = (usize, i64)> {
+        self.types.kinds().iter().map(|&kind| {
+            let amount = self.types.amounts[kind as usize];
+            (kind as usize, i64::from(self.weapon) + i64::from(amount))
         })
     }
+}
 
-    /// The weapon that adds to an NPC's damage, if there is one. Nothing where that isn't known.
-    pub fn counted_weapon<'a>(&self, npc: &'a Npc) -> Option<Option<&'a Weapon>> {
-        let weapon = match &npc.armament {
-            Armament::Fists => return Some(None),
-            Armament::Weapon(weapon) => weapon,
-            Armament::Unknown => return None,
-        };
-        if !weapon.is_only_held || self.engine == Engine::OpenGothic || !npc.is_monster? {
-            return Some(Some(weapon));
-        }
-        match self.game {
-            Game::Gothic1 => None,
-            Game::Gothic2 => Some(None),
-        }
-    }
+/// The arrays of `Gil_Values`, in centimetres.
+struct GuildRanges {
+    base: Vec<Known<i32>>,
+    fist: Vec<Known<i32>>,
+    /// Only Gothic 2 has it.
+    walking: Vec<Known<i32>>,
+}
 
-    fn numbers(&self) -> Arc<Numbers> {
-        Numbers::of(&self.content)
+/// How one game and engine work a fight out, with one project's numbers.
+pub struct Formulas {
+    pub game: Game,
+    pub engine: Engine,
+    numbers: Numbers,
+    ranges: Known<GuildRanges>,
+    /// The instance and the functions that the ranges come from.
+    pub range_sources: Vec<Id>,
+}
+
+impl Formulas {
+    pub fn new(program: &dyn Program, game: Game, engine: Engine) -> Self {
+        let mut machine = Machine::new(program, Scene::Spawn);
+        let id = program.find(GUILD_VALUES_KEY);
+        let ranges = id.ok_or(Reason::Undeclared(GUILD_VALUES)).map(|id| {
+            let object = machine.run(id, GUILD_CLASS);
+            let array = |key| object.field(key).iter().copied().map(number).collect();
+            GuildRanges {
+                base: array("FIGHT_RANGE_BASE"),
+                fist: array("FIGHT_RANGE_FIST"),
+                walking: array("FIGHT_RANGE_G"),
+            }
+        });
+        Self {
+            game,
+            engine,
+            range_sources: machine.called().collect(),
+            numbers: Numbers::read(machine.constants()),
+            ranges,
+        }
     }
 
     /// The scripts' constants that this game and engine work out damage with, by name.
-    pub fn damage_constants(&self) -> Vec<(&'static str, Option<i32>)> {
-        let numbers = self.numbers();
+    pub fn constants(&self) -> Vec<(&'static str, Known<i32>)> {
+        let numbers = &self.numbers;
         match (self.game, self.engine) {
             (Game::Gothic1, _) => vec![(CRITICAL_MULTIPLIER_NAME, numbers.critical_multiplier)],
             (Game::Gothic2, Engine::Original) => vec![
@@ -171,127 +118,198 @@ impl Project {
         }
     }
 
-    /// In percent.
-    pub fn critical_chance(&self, npc: &Npc) -> Option<i32> {
-        let Some(weapon) = self.counted_weapon(npc)? else {
-            let is_always_critical = self.game == Game::Gothic2 && npc.is_monster?;
-            return Some(if is_always_critical { 100 } else { 0 });
+    /// In centimetres.
+    pub fn reach(&self, npc: &Npc) -> Known<i32> {
+        let ranges = self.ranges.as_ref().map_err(|&why| why)?;
+        let length = match npc.weapon.as_ref().map_err(|&why| why)? {
+            Some(weapon) => weapon.item.range?,
+            None => self.of_guild(&ranges.fist, npc)?,
         };
-        let chances = match self.game {
-            Game::Gothic1 => npc.talent_values,
-            Game::Gothic2 if self.engine == Engine::Original && npc.is_monster? => {
-                return Some(100);
-            }
-            Game::Gothic2 => npc.hit_chances,
-        };
-        let [one_handed, two_handed] = chances;
-        let chance = if weapon.item.is_two_handed? {
-            two_handed
-        } else {
-            one_handed
-        };
-        Some(chance?.clamp(0, 100))
+        let base = self.of_guild(&ranges.base, npc)?;
+        base.checked_add(length).ok_or(TOO_LARGE)
     }
 
-    /// Nothing where it is unknown. Immortality is left aside.
-    pub fn damage(&self, attacker: &Npc, victim: &Npc) -> Option<Damage> {
-        let Blow::Plain {
-            kind,
-            strength,
-            weapon,
-        } = self.blow(attacker)
-        else {
+    /// How near an enemy must be for the `MY_G_` situations. Nothing where the scripts have no such field.
+    pub fn walking_range(&self, npc: &Npc) -> Option<Known<i32>> {
+        let walking = &self.ranges.as_ref().ok()?.walking;
+        if walking.is_empty() || self.game == Game::Gothic1 {
             return None;
+        }
+        Some(self.reach(npc).and_then(|reach| {
+            let further = self.of_guild(walking, npc)?;
+            reach.checked_add(further).ok_or(TOO_LARGE)
+        }))
+    }
+
+    fn of_guild(&self, values: &[Known<i32>], npc: &Npc) -> Known<i32> {
+        let row = usize::try_from(self.numbers.guild_row(npc.guild?)?).ok();
+        let value = row.and_then(|row| values.get(row));
+        *value.ok_or(Reason::Other("`Gil_Values` has no range for its guild"))?
+    }
+
+    /// The melee weapon that adds to an NPC's damage, if there is one.
+    pub fn counted_weapon<'a>(&self, npc: &'a Npc) -> Known<Option<&'a Arc<Item>>> {
+        let Some(weapon) = npc.weapon.as_ref().map_err(|&why| why)? else {
+            return Ok(None);
         };
-        let protection = victim.protection[kind as usize]?;
-        let through = strength.checked_add(weapon)?.checked_sub(protection)?;
-        let numbers = self.numbers();
-        let (normal, critical) = match self.game {
-            // Gothic 1's scripts write 9999 for immunity; what it makes of a negative protection isn't known.
-            Game::Gothic1 if protection < 0 => return None,
-            Game::Gothic1 => {
-                let is_hero = victim.name.text().eq_ignore_ascii_case(HERO);
-                let least = i32::from(is_hero && self.engine == Engine::Original);
-                let bonus = weapon.checked_mul(numbers.critical_multiplier?.checked_sub(1)?)?;
-                (through.max(least), through.checked_add(bonus)?.max(least))
+        if !weapon.is_only_held || self.engine == Engine::OpenGothic || !npc.is_monster? {
+            return Ok(Some(&weapon.item));
+        }
+        match self.game {
+            Game::Gothic1 => Err(Reason::Other(
+                "its weapon comes from `Npc_SetToFightMode`, and whether Gothic 1 counts that isn't known",
+            )),
+            Game::Gothic2 => Ok(None),
+        }
+    }
+
+    /// Those of its weapon, or else its own.
+    pub fn melee_types<'a>(&self, npc: &'a Npc) -> Known<&'a DamageTypes> {
+        if let Some(weapon) = self.counted_weapon(npc)?
+            && !weapon.types.as_ref().is_ok_and(DamageTypes::is_unset)
+        {
+            return weapon.types.as_ref().map_err(|&why| why);
+        }
+        npc.types.as_ref().map_err(|&why| why)
+    }
+
+    fn blow<'a>(&self, npc: &'a Npc, attack: Attack<'a>) -> Known<Blow<'a>> {
+        let blow = match attack {
+            Attack::Melee => Blow {
+                types: self.melee_types(npc)?,
+                attribute: npc.attribute(Attribute::Strength)?,
+                weapon: self
+                    .counted_weapon(npc)?
+                    .map_or(Ok(0), |item| item.damage)?,
+            },
+            Attack::Ranged(item) => Blow {
+                types: item.types.as_ref().map_err(|&why| why)?,
+                attribute: match self.game {
+                    Game::Gothic1 => 0,
+                    Game::Gothic2 => npc.attribute(Attribute::Dexterity)?,
+                },
+                weapon: item.damage?,
+            },
+            Attack::Spell(spell) => Blow {
+                types: spell.types.as_ref().map_err(|&why| why)?,
+                attribute: 0,
+                weapon: spell.damage?,
+            },
+        };
+        let can_add_up = self.engine == Engine::OpenGothic && !matches!(attack, Attack::Spell(_));
+        if blow.types.is_mixed() && !can_add_up {
+            return Err(MIXED);
+        }
+        Ok(blow)
+    }
+
+    /// What an attack brings in all, before any protection.
+    pub fn total(&self, npc: &Npc, attack: Attack) -> Known<i32> {
+        let blow = self.blow(npc, attack)?;
+        let parts = blow
+            .parts()
+            .map(|(_, part)| part + i64::from(blow.attribute));
+        i32::try_from(parts.sum::<i64>()).or(Err(TOO_LARGE))
+    }
+
+    /// In percent.
+    pub fn critical_chance(&self, npc: &Npc, attack: Attack) -> Known<i32> {
+        let is_gothic2 = self.game == Game::Gothic2;
+        let skill = match attack {
+            Attack::Melee => match self.counted_weapon(npc)? {
+                None if is_gothic2 && npc.is_monster? => return Ok(100),
+                None => return Ok(0),
+                Some(_) if is_gothic2 && self.engine == Engine::Original && npc.is_monster? => {
+                    return Ok(100);
+                }
+                Some(weapon) => weapon.skill?,
+            },
+            Attack::Ranged(weapon) if !is_gothic2 => weapon.skill?,
+            Attack::Ranged(_) | Attack::Spell(_) => return Ok(0),
+        };
+        Ok(npc.skills(self.game)[skill as usize]?.clamp(0, 100))
+    }
+
+    /// The percent of its arrows that land, and the distance in metres at which that holds.
+    pub fn chance_to_land(&self, npc: &Npc, weapon: &Item) -> Known<(i32, i32)> {
+        let (percent, metres) = match self.game {
+            Game::Gothic1 => (npc.attribute(Attribute::Dexterity)?, 20),
+            Game::Gothic2 => (npc.skills(self.game)[weapon.skill? as usize]?, 15),
+        };
+        Ok((percent.clamp(0, 100), metres))
+    }
+
+    /// Immortality is left aside, and a spell is charged to its first level.
+    pub fn damage(&self, attacker: &Npc, attack: Attack, victim: &Npc) -> Known<Damage> {
+        let blow = self.blow(attacker, attack)?;
+        let is_melee = matches!(attack, Attack::Melee);
+        let (mut normal, mut critical, mut least) = (0, 0, 0);
+        for (kind, part) in blow.parts() {
+            let protection = victim.protection[kind]?;
+            if protection < 0 && is_melee && self.game == Game::Gothic1 {
+                // Its scripts write 9999 for immunity.
+                return Err(Reason::Other(
+                    "what Gothic 1 makes of a negative protection isn't known",
+                ));
             }
-            Game::Gothic2 if protection < 0 => (0, 0),
-            Game::Gothic2 => self.gothic2_damage(through, &numbers)?,
-        };
-        Some(Damage {
-            normal,
-            critical,
-            chance: self.critical_chance(attacker)?,
+            if protection < 0 {
+                continue;
+            }
+            let through = i64::from(blow.attribute) + part - i64::from(protection);
+            let (on_normal, on_critical) = match (self.game, attack) {
+                (Game::Gothic1, Attack::Melee | Attack::Ranged(_)) => {
+                    let multiplier = i64::from(self.numbers.critical_multiplier?);
+                    let bonus = part.saturating_mul(multiplier - 1);
+                    (through, through.saturating_add(bonus))
+                }
+                (Game::Gothic2, Attack::Melee) => (self.normal_share(through)?, through),
+                _ => (through, through),
+            };
+            normal = on_normal.max(0).saturating_add(normal);
+            critical = on_critical.max(0).saturating_add(critical);
+            least = self.least_damage(is_melee && victim.is_player())?;
+        }
+        let at_least = |damage: i64| i32::try_from(damage.max(least.into())).or(Err(TOO_LARGE));
+        Ok(Damage {
+            normal: at_least(normal)?,
+            critical: at_least(critical)?,
+            chance: self.critical_chance(attacker, attack)?,
         })
     }
 
-    /// A normal and a critical hit, from what gets through the protection.
-    fn gothic2_damage(&self, through: i32, numbers: &Numbers) -> Option<(i32, i32)> {
-        let (least, share) = match self.engine {
-            Engine::Original => {
-                let percent = numbers.minimal_percent.unwrap_or(MINIMAL_PERCENT);
-                (
-                    numbers.minimal_damage.unwrap_or(MINIMAL_DAMAGE).max(0),
-                    through.checked_mul(percent)? / 100,
-                )
-            }
-            Engine::OpenGothic => (
-                MINIMAL_DAMAGE,
-                through.checked_sub(1)?.checked_mul(MINIMAL_PERCENT)? / 100,
+    /// In Gothic 2, what a blow that isn't critical does of what gets through the protection.
+    fn normal_share(&self, through: i64) -> Known<i64> {
+        let (through, percent) = match self.engine {
+            Engine::Original => (
+                through,
+                or_usual(self.numbers.minimal_percent, MINIMAL_PERCENT)?,
             ),
+            Engine::OpenGothic => (through - 1, MINIMAL_PERCENT),
         };
-        Some((share.max(least), through.max(least)))
+        Ok(through.saturating_mul(percent.into()) / 100)
     }
 
-    /// Nothing where it is unknown. Immortality is left aside.
-    pub fn hits(&self, attacker: &Npc, victim: &Npc) -> Option<Hits> {
-        Some(self.damage(attacker, victim)?.hits(victim.hitpoints?))
+    fn least_damage(&self, is_blow_on_player: bool) -> Known<i32> {
+        Ok(match (self.game, self.engine) {
+            (Game::Gothic1, Engine::Original) => is_blow_on_player.into(),
+            (Game::Gothic1, Engine::OpenGothic) => 0,
+            (Game::Gothic2, Engine::Original) => {
+                or_usual(self.numbers.minimal_damage, MINIMAL_DAMAGE)?.max(0)
+            }
+            (Game::Gothic2, Engine::OpenGothic) => MINIMAL_DAMAGE,
+        })
+    }
+
+    pub fn hits(&self, attacker: &Npc, attack: Attack, victim: &Npc) -> Known<Hits> {
+        let damage = self.damage(attacker, attack, victim)?;
+        Ok(damage.hits(victim.hitpoints()?))
     }
 }
 
-impl Damage {
-    /// The least and the most that a hit can do.
-    pub fn range(self) -> (i32, i32) {
-        match self.chance {
-            0 => (self.normal, self.normal),
-            100 => (self.critical, self.critical),
-            _ => (
-                self.normal.min(self.critical),
-                self.normal.max(self.critical),
-            ),
-        }
-    }
-
-    fn hits(self, hitpoints: i32) -> Hits {
-        let hitpoints = hitpoints.max(0).unsigned_abs();
-        let needed = |damage: i32| (damage > 0).then(|| hitpoints.div_ceil(damage.unsigned_abs()));
-        let (least, most) = self.range();
-        let (best, worst) = (needed(most), needed(least));
-        let mean = if best == worst {
-            best.map(f64::from)
-        } else {
-            self.mean_hits(hitpoints as usize)
-        };
-        Hits { best, worst, mean }
-    }
-
-    /// Works up from 0 hit points: one hit, and then the mean for what that leaves.
-    fn mean_hits(self, hitpoints: usize) -> Option<f64> {
-        if hitpoints > HIT_POINTS_FOR_MEAN {
-            return None;
-        }
-        let chance = f64::from(self.chance) / 100.0;
-        let outcomes = [(self.critical, chance), (self.normal, 1.0 - chance)];
-        let hurting = || outcomes.into_iter().filter(|&(damage, _)| damage > 0);
-        // A hit that does nothing leaves the same hit points, which only makes every step take longer.
-        let chance_to_hurt: f64 = hurting().map(|(_, chance)| chance).sum();
-        let mut means = vec![0.0; hitpoints + 1];
-        for left in 1..=hitpoints {
-            let afterwards: f64 = hurting()
-                .map(|(damage, chance)| chance * means[left.saturating_sub(damage as usize)])
-                .sum();
-            means[left] = (1.0 + afterwards) / chance_to_hurt;
-        }
-        Some(means[hitpoints])
+/// For a constant that only whole scripts declare.
+fn or_usual(constant: Known<i32>, usual: i32) -> Known<i32> {
+    match constant {
+        Err(Reason::Undeclared(_)) => Ok(usual),
+        _ => constant,
     }
 }

@@ -1,31 +1,17 @@
-//! Items, and which of them an NPC fights with and is protected by.
+//! Which of its items an NPC fights with and is protected by.
 
 use std::sync::Arc;
 
-use rustc_hash::FxHashMap;
+use super::externals::{Deed, Object};
+use super::item::{Item, Slot};
+use super::kinds::{ByAttribute, ByKind, DamageKind};
+use super::known::{Known, Reason, certain};
+use crate::daedalus::{Cause, Unknown, Value};
 
-use super::damage::DamageTypes;
-use super::externals::Deed;
-use super::numbers::{ByKind, Numbers};
-use super::{Machine, Object};
-use crate::daedalus::{Id, Program, Value};
-use crate::gothic::content::Content;
-use crate::text::Place;
+/// An item, or nothing.
+pub type Given = Known<Option<Arc<Item>>>;
 
-const ITEM_CLASS: &str = "C_ITEM";
-
-pub struct Item {
-    pub name: Place,
-    pub damage: Option<i32>,
-    /// In centimetres.
-    pub range: Option<i32>,
-    pub is_two_handed: Option<bool>,
-    pub(super) types: DamageTypes,
-    is_melee_weapon: Option<bool>,
-    protection: ByKind,
-    /// Each attribute that its user needs, and how much of it.
-    conditions: Vec<(Option<i32>, Option<i32>)>,
-}
+const NO_PROTECTION: ByKind = [Ok(0); DamageKind::ALL.len()];
 
 #[derive(Clone)]
 pub struct Weapon {
@@ -34,293 +20,312 @@ pub struct Weapon {
     pub is_only_held: bool,
 }
 
+/// What is in a slot. Its protection is known wherever all that may be there agree on it.
 #[derive(Clone)]
-pub enum Armament {
-    /// Or claws, or teeth.
-    Fists,
-    Weapon(Weapon),
-    Unknown,
+struct Worn {
+    item: Given,
+    protection: ByKind,
 }
 
-impl Armament {
-    pub fn weapon(&self) -> Option<&Weapon> {
-        match self {
-            Self::Weapon(weapon) => Some(weapon),
-            _ => None,
+impl Worn {
+    fn new(item: Given) -> Self {
+        let protection = match &item {
+            Ok(Some(item)) => item.protection,
+            Ok(None) => NO_PROTECTION,
+            Err(why) => NO_PROTECTION.map(|_| Err(*why)),
+        };
+        Self { item, protection }
+    }
+
+    /// `is_certain` says why it may not happen.
+    fn replace(&mut self, item: Given, is_certain: Known<()>) {
+        let new = Self::new(item);
+        let Err(why) = is_certain else {
+            *self = new;
+            return;
+        };
+        if !matches!(&new.item, Ok(Some(item)) if self.holds(item)) {
+            self.item = Err(why);
         }
-    }
-
-    fn equipped(item: &Arc<Item>) -> Self {
-        Self::Weapon(Weapon {
-            item: item.clone(),
-            is_only_held: false,
-        })
-    }
-}
-
-/// A string field's first element. Nothing if it is unknown or was never set.
-pub(super) fn text_of(object: &Object, key: &str) -> Option<String> {
-    match object.field(key).first()? {
-        Value::Text(text) if !text.trim().is_empty() => Some(text.trim().to_owned()),
-        _ => None,
-    }
-}
-
-pub(super) fn protection_of(object: &Object, numbers: &Numbers) -> ByKind {
-    numbers
-        .protection
-        .map(|index| object.amount("PROTECTION", index))
-}
-
-impl Item {
-    fn run(content: &Content, machine: &mut Machine, numbers: &Numbers, id: Id) -> Self {
-        let object = machine.run(id, ITEM_CLASS);
-        let has_any = |key, bits: Option<i32>| Some(object.amount(key, Some(0))? & bits? != 0);
-        let conditions = object
-            .field("COND_ATR")
-            .iter()
-            .zip(object.field("COND_VALUE"));
-        Self {
-            name: content.name(id),
-
-            damage: object.integer("DAMAGETOTAL"),
-            range: object.integer("RANGE"),
-            is_two_handed: has_any("FLAGS", numbers.two_handed_flags),
-            types: DamageTypes::of(&object, numbers),
-            is_melee_weapon: has_any("MAINFLAG", numbers.melee_category),
-            protection: protection_of(&object, numbers),
-            conditions: conditions
-                .map(|(attribute, least)| (attribute.integer(), least.integer()))
-                .collect(),
-        }
-    }
-
-    fn is_usable_by(&self, npc: &Object) -> Option<bool> {
-        for &(attribute, least) in &self.conditions {
-            if least? > 0 && npc.element("ATTRIBUTE", attribute).integer()? < least? {
-                return Some(false);
+        for (ours, theirs) in self.protection.iter_mut().zip(new.protection) {
+            if *ours != theirs {
+                *ours = Err(why);
             }
         }
-        Some(true)
+    }
+
+    fn holds(&self, item: &Item) -> bool {
+        matches!(&self.item, Ok(Some(ours)) if ours.id == item.id)
+    }
+}
+
+/// An item for a fight that an NPC has, or may have.
+struct Owned {
+    item: Arc<Item>,
+    at_least: i32,
+    /// What decides whether it has more.
+    condition: Option<Unknown>,
+}
+
+impl Owned {
+    fn may_be_there(&self) -> bool {
+        self.at_least > 0 || self.condition.is_some()
+    }
+
+    fn doubt(&self) -> Option<Unknown> {
+        self.condition.filter(|_| self.at_least == 0)
     }
 }
 
 /// What the calls in an NPC's body have given it.
 pub(super) struct Equipment {
-    /// Nothing where it is unknown what is worn.
-    armour: Option<Vec<Arc<Item>>>,
-    other_equipped: Option<Vec<Arc<Item>>>,
-    equipped_weapon: Armament,
-    /// What it spawns ready to fight with, if a call says so.
-    held: Option<Armament>,
-    /// Each melee weapon that it has or may have, and whether that is certain.
-    owned_weapons: Vec<(Arc<Item>, bool)>,
-    carries_weapon: bool,
-    carries_unknown: bool,
-}
-
-enum Given {
-    Nothing,
-    Item(Arc<Item>),
-    Unknown,
-}
-
-/// Runs the items of some NPCs, each once.
-pub(super) struct Items<'a> {
-    machine: Machine<'a>,
-    numbers: Arc<Numbers>,
-    done: FxHashMap<Id, Arc<Item>>,
-}
-
-impl<'a> Items<'a> {
-    pub fn new(content: &'a Content) -> Self {
-        Self {
-            machine: Machine::new(content),
-            numbers: Numbers::of(content),
-            done: FxHashMap::default(),
-        }
-    }
-
-    fn given(&mut self, content: &Content, value: Value) -> Given {
-        let id = match value {
-            Value::Integer(..=0) => return Given::Nothing,
-            Value::Symbol(id) if content.head(id).parent.is_some() => id,
-            _ => return Given::Unknown,
-        };
-        let run = || Arc::new(Item::run(content, &mut self.machine, &self.numbers, id));
-        Given::Item(self.done.entry(id).or_insert_with(run).clone())
-    }
+    /// By [`Slot`], with the other ring last.
+    slots: [Worn; Slot::Ring as usize + 2],
+    rings: usize,
+    /// Equipped items of no kind that has a slot.
+    others: Vec<Worn>,
+    /// What it spawns ready to fight with, if a call says so. No item stands for its fists.
+    held: Option<Given>,
+    owned: Vec<Owned>,
+    /// Why it may carry anything.
+    carries_unknown: Option<Reason>,
 }
 
 impl Equipment {
-    pub fn of(content: &Content, items: &mut Items, npc: &Object) -> Self {
+    /// `given` finds the item that a call's argument stands for.
+    pub fn of(npc: &Object, mut given: impl FnMut(Value) -> Given) -> Self {
         let mut equipment = Self {
-            armour: Some(Vec::new()),
-            other_equipped: Some(Vec::new()),
-            equipped_weapon: Armament::Fists,
+            slots: std::array::from_fn(|_| Worn::new(Ok(None))),
+            rings: 0,
+            others: Vec::new(),
             held: None,
-            owned_weapons: Vec::new(),
-            carries_weapon: false,
-            carries_unknown: false,
+            owned: Vec::new(),
+            carries_unknown: None,
         };
-        for effect in &npc.effects {
-            let mut given = |value| items.given(content, value);
+        for effect in npc.effects() {
+            let condition = effect.condition;
             match effect.what {
-                Deed::Wear(item) => equipment.wear(given(item), effect.is_certain),
-                Deed::Equip(item) => equipment.equip(given(item), effect.is_certain),
-                Deed::Carry(item) => equipment.carry(given(item), effect.is_certain),
-                Deed::Hold(item) => equipment.hold(given(item), effect.is_certain),
-                Deed::UseFists => equipment.use_fists(effect.is_certain),
-                Deed::Anything => {
-                    equipment.equip(Given::Unknown, false);
-                    equipment.carry(Given::Unknown, false);
+                Deed::Wear(item) => equipment.wear(given(item), condition),
+                Deed::Equip(item) => equipment.equip(given(item), condition),
+                Deed::Carry(item, count) => equipment.carry(given(item), count, condition),
+                Deed::Remove(item, count) => equipment.remove(given(item), count, condition),
+                Deed::Hold(item) => equipment.hold(given(item), condition),
+                Deed::UseFists => equipment.use_fists(condition),
+                // In the games, prototypes give weapons but nothing that protects.
+                Deed::Anything(why) if why.cause == Cause::MissingPrototype => {
+                    for slot in [Slot::Melee, Slot::Ranged] {
+                        equipment.slots[slot as usize].item = Err(why.into());
+                    }
                 }
+                Deed::Anything(why) => equipment.equip(Err(why.into()), None),
                 _ => {}
             }
         }
+        equipment.owned.retain(Owned::may_be_there);
         equipment
     }
 
-    fn wear(&mut self, given: Given, is_certain: bool) {
-        match given {
-            Given::Nothing => {}
-            Given::Item(item) if is_certain => self.armour = Some(vec![item]),
-            _ => self.armour = None,
+    fn wear(&mut self, given: Given, condition: Option<Unknown>) {
+        if !matches!(given, Ok(None)) {
+            self.slots[Slot::Armour as usize].replace(given, certain(condition));
         }
     }
 
-    fn equip(&mut self, given: Given, is_certain: bool) {
-        match given {
-            Given::Nothing => {}
-            Given::Item(item) if item.is_melee_weapon == Some(true) => {
-                self.equipped_weapon = if is_certain {
-                    Armament::equipped(&item)
-                } else {
-                    Armament::Unknown
-                };
-                self.owned_weapons.push((item, is_certain));
-            }
-            Given::Item(item) if item.is_melee_weapon == Some(false) => {
-                let protects = item.protection.iter().any(|&amount| amount != Some(0));
-                match &mut self.other_equipped {
-                    Some(items) if is_certain || !protects => items.push(item),
-                    _ => self.other_equipped = None,
-                }
-            }
-            _ => (self.equipped_weapon, self.other_equipped) = (Armament::Unknown, None),
-        }
-    }
-
-    fn carry(&mut self, given: Given, is_certain: bool) {
-        match given {
-            Given::Nothing => {}
-            Given::Item(item) if item.is_melee_weapon == Some(false) => {}
-            Given::Item(item) if item.is_melee_weapon == Some(true) => {
-                self.carries_weapon = true;
-                self.owned_weapons.push((item, is_certain));
-            }
-            _ => self.carries_unknown = true,
-        }
-    }
-
-    fn hold(&mut self, given: Given, is_certain: bool) {
-        match given {
-            Given::Nothing => {}
-            Given::Item(item) if is_certain => {
-                self.held = Some(Armament::Weapon(Weapon {
-                    item,
-                    is_only_held: true,
-                }))
-            }
-            _ => self.held = Some(Armament::Unknown),
-        }
-    }
-
-    fn use_fists(&mut self, is_certain: bool) {
-        let has_weapon = !matches!(
-            self.held.as_ref().unwrap_or(&self.equipped_weapon),
-            Armament::Fists
-        );
-        if is_certain {
-            self.held = Some(Armament::Fists);
-        } else if has_weapon {
-            self.held = Some(Armament::Unknown);
-        }
-    }
-
-    pub fn armament(&self, npc: &Object, is_monster: Option<bool>) -> Armament {
-        let given = match &self.held {
-            // Only a monster stays with its claws. Anyone else takes up a weapon when a fight starts.
-            Some(Armament::Fists) if is_monster != Some(true) => &self.equipped_weapon,
-            Some(held) => held,
-            None => &self.equipped_weapon,
+    fn equip(&mut self, given: Given, condition: Option<Unknown>) {
+        self.carry(given.clone(), Value::Integer(1), condition);
+        let slot = match &given {
+            Ok(Some(item)) => item.slot,
+            Ok(None) => return,
+            Err(why) => Err(*why),
         };
-        if is_monster == Some(true) || !(self.carries_weapon || self.carries_unknown) {
-            return given.clone();
+        let worn = match slot {
+            Ok(Some(Slot::Ring)) => {
+                self.rings += 1;
+                &mut self.slots[Slot::Ring as usize + self.rings % 2]
+            }
+            Ok(Some(slot)) => &mut self.slots[slot as usize],
+            Ok(None) => {
+                self.others.push(Worn::new(Ok(None)));
+                let last = self.others.len() - 1;
+                &mut self.others[last]
+            }
+            Err(why) => return self.slots.fill(Worn::new(Err(why))),
+        };
+        worn.replace(given, certain(condition));
+    }
+
+    fn carry(&mut self, given: Given, count: Value, condition: Option<Unknown>) {
+        if count.integer().is_some_and(|count| count <= 0) {
+            return;
         }
-        if is_monster.is_none() || self.carries_unknown {
-            return Armament::Unknown;
-        }
-        match self.best_usable(npc) {
-            Some(Armament::Fists) => given.clone(),
-            best => best.unwrap_or(Armament::Unknown),
+        let for_fight = match given {
+            Ok(Some(item)) => item.kind.map(|kind| kind.and(Some(item))),
+            other => other,
+        };
+        let item = match for_fight {
+            Ok(Some(item)) => item,
+            Ok(None) => return,
+            Err(why) => {
+                self.carries_unknown.get_or_insert(why);
+                return;
+            }
+        };
+        let position = self.owned.iter().position(|owned| owned.item.id == item.id);
+        let position = position.unwrap_or_else(|| {
+            self.owned.push(Owned {
+                item,
+                at_least: 0,
+                condition: None,
+            });
+            self.owned.len() - 1
+        });
+        let owned = &mut self.owned[position];
+        match condition.or(count.unknown()) {
+            Some(condition) => owned.condition = Some(condition),
+            None => owned.at_least = owned.at_least.saturating_add(count.integer().unwrap_or(1)),
         }
     }
 
-    pub fn possible_weapons(&self) -> Vec<Arc<Item>> {
-        let mut weapons: Vec<_> = self
-            .owned_weapons
+    fn remove(&mut self, given: Given, count: Value, condition: Option<Unknown>) {
+        let item = match given {
+            Ok(Some(item)) => item,
+            Ok(None) => return,
+            // It may be any, which is as uncertain as equipping any.
+            Err(why) => return self.equip(Err(why), None),
+        };
+        let mut doubt = condition.or(count.unknown());
+        if let Some(owned) = self.owned.iter_mut().find(|owned| owned.item.id == item.id) {
+            let count = count.integer().unwrap_or(i32::MAX).max(0);
+            owned.at_least = (owned.at_least - count).max(0);
+            doubt = doubt.or(owned.condition);
+            owned.condition = doubt;
+            if owned.at_least > 0 {
+                return;
+            }
+        }
+        let mut all = self.slots.iter_mut().chain(&mut self.others);
+        if let Some(worn) = all.find(|worn| worn.holds(&item)) {
+            worn.replace(Ok(None), certain(doubt));
+        }
+    }
+
+    fn hold(&mut self, given: Given, condition: Option<Unknown>) {
+        if !matches!(given, Ok(None)) {
+            self.held = Some(certain(condition).and(given));
+        }
+    }
+
+    fn use_fists(&mut self, condition: Option<Unknown>) {
+        let so_far = self.held.as_ref().unwrap_or(self.equipped(Slot::Melee));
+        if condition.is_none() || !matches!(so_far, Ok(None)) {
+            self.held = Some(certain(condition).map(|()| None));
+        }
+    }
+
+    pub fn equipped(&self, slot: Slot) -> &Given {
+        &self.slots[slot as usize].item
+    }
+
+    /// All that it is sure to have on, but for its weapons.
+    pub fn worn(&self) -> Vec<Arc<Item>> {
+        let all = self.slots[Slot::Shield as usize..]
             .iter()
-            .map(|(item, _)| item.clone())
-            .collect();
-        weapons.sort_by(|a, b| a.name.order().cmp(&b.name.order()));
-        weapons.dedup_by(|a, b| a.name.order() == b.name.order());
-        weapons
+            .chain(&self.others);
+        all.filter_map(|worn| worn.item.clone().ok()?).collect()
     }
 
-    /// Who is no monster picks among all the weapons that it has.
-    fn best_usable(&self, npc: &Object) -> Option<Armament> {
-        let mut best: Option<(i32, bool, &Arc<Item>)> = None;
-        for (item, is_certain) in &self.owned_weapons {
-            let rank = (item.damage?, *is_certain);
-            if item.is_usable_by(npc)?
-                && best.is_none_or(|(damage, is_certain, _)| rank > (damage, is_certain))
-            {
-                best = Some((rank.0, rank.1, item));
+    /// `picks` tells whether it takes the best of its weapons, as all do but monsters and the player.
+    pub fn melee_weapon(
+        &self,
+        attributes: &ByAttribute,
+        is_monster: Known<bool>,
+        picks: Known<bool>,
+    ) -> Known<Option<Weapon>> {
+        let weapon = |item, is_only_held| Weapon { item, is_only_held };
+        if let Some(best) = self.best(Slot::Melee, attributes, picks)? {
+            return Ok(Some(weapon(best, false)));
+        }
+        let equipped = self.equipped(Slot::Melee).clone();
+        match self.held.clone().transpose()? {
+            Some(Some(item)) => Ok(Some(weapon(item, true))),
+            // Only a monster stays with its claws. Anyone else takes up a weapon when a fight starts.
+            Some(None) if is_monster == Ok(true) => Ok(None),
+            _ => Ok(equipped?.map(|item| weapon(item, false))),
+        }
+    }
+
+    pub fn ranged_weapon(&self, attributes: &ByAttribute, picks: Known<bool>) -> Given {
+        match self.best(Slot::Ranged, attributes, picks)? {
+            Some(best) => Ok(Some(best)),
+            None => self.equipped(Slot::Ranged).clone(),
+        }
+    }
+
+    /// Nothing if it has no choice, or can use none.
+    fn best(&self, slot: Slot, attributes: &ByAttribute, picks: Known<bool>) -> Given {
+        let is_equipped = |owned: &Owned| self.slots[slot as usize].holds(&owned.item);
+        let has_choice = self.carries_unknown.is_some() || !self.for_slot(slot).all(is_equipped);
+        if !has_choice || !picks? {
+            return Ok(None);
+        }
+        if let Some(why) = self.carries_unknown {
+            return Err(why);
+        }
+        let mut best: Option<(_, &Owned)> = None;
+        for owned in self.for_slot(slot) {
+            let item = &owned.item;
+            let rank = (item.damage?, item.price.ok(), owned.doubt().is_none());
+            if item.is_usable_with(attributes)? && best.is_none_or(|(best, _)| rank > best) {
+                best = Some((rank, owned));
             }
         }
-        match best {
-            Some((_, is_certain, item)) => is_certain.then(|| Armament::equipped(item)),
-            None => Some(Armament::Fists),
-        }
-    }
-
-    /// Adds that of every equipped item to the NPC's own.
-    pub fn protection(&self, mut total: ByKind, armament: &Armament) -> ByKind {
-        let (Some(armour), Some(others)) = (&self.armour, &self.other_equipped) else {
-            return ByKind::default();
+        let Some((_, best)) = best else {
+            return Ok(None);
         };
-        let weapon = armament.weapon().map(|weapon| &weapon.item);
-        for item in armour.iter().chain(others).chain(weapon) {
-            for (total, added) in total.iter_mut().zip(item.protection) {
-                *total = total
-                    .zip(added)
-                    .map(|(total, added)| total.wrapping_add(added));
+        certain(best.doubt())?;
+        Ok(Some(best.item.clone()))
+    }
+
+    fn for_slot(&self, slot: Slot) -> impl Iterator<Item = &Owned> {
+        let all = self.owned.iter();
+        all.filter(move |owned| owned.item.slot == Ok(Some(slot)))
+    }
+
+    /// The items for a fight that it has or may have, each with the condition for that if there is one.
+    pub fn owned(&self) -> Vec<(Arc<Item>, Option<Unknown>)> {
+        let all = self.owned.iter();
+        all.map(|owned| (owned.item.clone(), owned.doubt()))
+            .collect()
+    }
+
+    pub fn carries_unknown(&self) -> bool {
+        self.carries_unknown.is_some()
+    }
+
+    /// Adds that of every equipped item to the NPC's own. `weapons` are the melee and the ranged one that it takes.
+    pub fn protection(&self, mut total: ByKind, weapons: [Given; 2]) -> ByKind {
+        let mut add = |protection: ByKind| {
+            for (total, added) in total.iter_mut().zip(protection) {
+                *total = total.and_then(|total| Ok(total.wrapping_add(added?)));
             }
+        };
+        for worn in self.slots[Slot::Shield as usize..]
+            .iter()
+            .chain(&self.others)
+        {
+            add(worn.protection);
         }
-        if matches!(armament, Armament::Unknown) {
-            self.forget_what_weapons_add(&mut total);
+        for (slot, weapon) in [Slot::Melee, Slot::Ranged].into_iter().zip(weapons) {
+            let Err(why) = weapon else {
+                add(Worn::new(weapon).protection);
+                continue;
+            };
+            let mut any = Worn::new(Ok(None));
+            for owned in self.for_slot(slot) {
+                any.replace(Ok(Some(owned.item.clone())), Err(why));
+            }
+            add(any.protection);
         }
         total
-    }
-
-    fn forget_what_weapons_add(&self, total: &mut ByKind) {
-        for (weapon, _) in &self.owned_weapons {
-            for (total, added) in total.iter_mut().zip(weapon.protection) {
-                if added != Some(0) {
-                    *total = None;
-                }
-            }
-        }
     }
 }

@@ -1,8 +1,25 @@
 //! The engine's functions that matter to a fight, as OpenGothic has them. Any other does nothing, and its result is unknown.
 
-use crate::daedalus::{Effect, Externals, Value};
+use super::known::{Known, certain, number};
+use crate::daedalus::{self, Call, Effect, Externals, Unknown, Value};
 
-/// What a call did to the NPC that is spawning.
+pub type Machine<'a> = daedalus::Machine<'a, Scene>;
+pub type Object<'a> = daedalus::Object<'a, Deed<'a>>;
+
+pub const READY_SPELL: &str = "AI_READYSPELL";
+pub const READY_MELEE_WEAPON: &str = "AI_READYMELEEWEAPON";
+
+/// How the names of the engine's own functions start, and those of Union's.
+#[rustfmt::skip]
+const ENGINE_PREFIXES: [&str; 23] = [
+    "AI_", "NPC_", "MDL_", "WLD_", "HLP_", "SND_", "LOG_", "MOB_", "DOC_", "MIS_", "RTN_", "PERC_", "INFO", "TA_",
+    "TAL_", "GAME_", "PRINT", "EXIT", "PLAYVIDEO", "STR_", "PAR_", "CAST_", "MENU_",
+];
+
+/// The engine keeps the hit points and the mana, which are attributes 0 and 2, within the attribute that follows.
+const LIMITED_ATTRIBUTES: [usize; 2] = [0, 2];
+
+/// What a call did to the NPC that is running.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Deed<'a> {
     SetModel(Value<'a>),
@@ -11,16 +28,25 @@ pub enum Deed<'a> {
     /// The armour that comes with a body.
     Wear(Value<'a>),
     Equip(Value<'a>),
-    Carry(Value<'a>),
+    /// An item, and how many of it.
+    Carry(Value<'a>, Value<'a>),
+    Remove(Value<'a>, Value<'a>),
     /// It spawns with the item in its hand.
     Hold(Value<'a>),
     UseFists,
     SetTalent {
         aspect: Talent,
-        talent: Option<i32>,
-        to: Option<i32>,
+        talent: Value<'a>,
+        to: Value<'a>,
     },
-    Anything,
+    /// Code that couldn't be run.
+    Anything(Unknown),
+}
+
+impl From<Unknown> for Deed<'_> {
+    fn from(why: Unknown) -> Self {
+        Self::Anything(why)
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -31,92 +57,203 @@ pub enum Talent {
     Value,
 }
 
+/// What is going on in the game during a run.
+#[derive(Default)]
+pub enum Scene {
+    #[default]
+    Spawn,
+    /// The player puts items on, with every global variable at 0 as in a new game.
+    Dressing,
+    Fight(Choice),
+}
+
+/// An NPC picks what to fight with.
+#[derive(Default)]
+pub struct Choice {
+    /// The spell of each rune or scroll that it has, with the condition for that if there is one.
+    pub carried_spells: Vec<(i32, Option<Unknown>)>,
+    pub carries_unknown: bool,
+    /// From every branch that may be taken.
+    pub readied_spells: Vec<Known<i32>>,
+    pub readies_weapon: bool,
+}
+
 /// Declared as instances, but the engine points them at whoever is concerned.
 pub fn is_engine_variable(key: &str) -> bool {
     matches!(key, "SELF" | "OTHER" | "VICTIM" | "HERO" | "ITEM")
 }
 
-impl<'a> Externals<'a> for Deed<'a> {
-    const ANYTHING: Self = Self::Anything;
+impl<'a> Externals<'a> for Scene {
+    type Deed = Deed<'a>;
 
-    fn call(
-        key: &str,
-        arguments: &[Value<'a>],
-        effects: &mut Vec<Effect<Self>>,
-    ) -> Option<Value<'a>> {
-        let argument = |index: usize| arguments.get(index).copied().unwrap_or(Value::Unknown);
-        let set_talent = |aspect| Self::SetTalent {
-            aspect,
-            talent: argument(1).integer(),
-            to: argument(2).integer(),
-        };
-        let what = match key {
-            "MDL_SETVISUAL" => Self::SetModel(argument(1)),
-            "MDL_SETVISUALBODY" => Self::Wear(argument(7)),
-            "MDL_APPLYOVERLAYMDS" => Self::ApplyOverlay(argument(1)),
-            "MDL_REMOVEOVERLAYMDS" => Self::RemoveOverlay(argument(1)),
-            "EQUIPITEM" => Self::Equip(argument(1)),
-            "CREATEINVITEMS" if argument(2) == Value::Integer(0) => return Some(Value::Unknown),
-            "CREATEINVITEM" | "CREATEINVITEMS" => Self::Carry(argument(1)),
-            "NPC_SETTOFIGHTMODE" => Self::Hold(argument(1)),
-            "NPC_SETTOFISTMODE" => Self::UseFists,
-            "NPC_SETTALENTSKILL" => set_talent(Talent::Skill),
-            "NPC_SETTALENTVALUE" => set_talent(Talent::Value),
-            _ => return answer(key, [argument(0), argument(1)], effects),
-        };
-        if argument(0) == Value::This {
-            effects.push(Effect {
-                what,
-                is_certain: true,
-            });
+    fn call(&mut self, call: &Call<'_, 'a>, object: &mut Object<'a>) -> Option<Value<'a>> {
+        let (is_on_this, unknown) = (
+            call.argument(0) == Value::This,
+            Value::Unknown(call.unknown),
+        );
+        if let Some(deed) = deed(call) {
+            if is_on_this {
+                object.add_effect(deed);
+            }
+            return Some(unknown);
         }
-        Some(Value::Unknown)
-    }
-
-    fn variable(key: &str) -> Option<Value<'a>> {
-        match key {
-            "SELF" => Some(Value::This),
-            _ => is_engine_variable(key).then_some(Value::Unknown),
+        match (self, call.key) {
+            (_, "NPC_CHANGEATTRIBUTE") if is_on_this => {
+                change_attribute(object, call.argument(1), call.argument(2));
+                Some(unknown)
+            }
+            (Self::Dressing, "NPC_ISPLAYER") if is_on_this => Some(true.into()),
+            (Self::Fight(choice), _) if is_on_this => {
+                choice.call(call, object).or_else(|| answer(call, object))
+            }
+            _ => answer(call, object),
         }
     }
 
-    fn is_missing_script_function(key: &str) -> bool {
-        key.starts_with("B_")
+    fn is_variable(key: &str) -> bool {
+        is_engine_variable(key)
+    }
+
+    fn variable(&self, key: &str) -> Option<Value<'a>> {
+        match (self, key) {
+            (_, "SELF") | (Self::Dressing, "HERO") => Some(Value::This),
+            (Self::Dressing, _) if !is_engine_variable(key) => Some(Value::Integer(0)),
+            _ => None,
+        }
+    }
+
+    fn is_missing_script_function(call: &Call) -> bool {
+        if call.key.starts_with("B_") {
+            return true;
+        }
+        let can_reach_npc = call.arguments.is_empty() || call.arguments.contains(&Value::This);
+        let mut prefixes = ENGINE_PREFIXES.iter();
+        can_reach_npc && call.key != "TA" && !prefixes.any(|start| call.key.starts_with(start))
     }
 }
 
+fn deed<'a>(call: &Call<'_, 'a>) -> Option<Deed<'a>> {
+    let set_talent = |aspect| Deed::SetTalent {
+        aspect,
+        talent: call.argument(1),
+        to: call.argument(2),
+    };
+    Some(match call.key {
+        "MDL_SETVISUAL" => Deed::SetModel(call.argument(1)),
+        "MDL_SETVISUALBODY" => Deed::Wear(call.argument(7)),
+        "MDL_APPLYOVERLAYMDS" => Deed::ApplyOverlay(call.argument(1)),
+        "MDL_REMOVEOVERLAYMDS" => Deed::RemoveOverlay(call.argument(1)),
+        "EQUIPITEM" => Deed::Equip(call.argument(1)),
+        "CREATEINVITEM" => Deed::Carry(call.argument(1), Value::Integer(1)),
+        "CREATEINVITEMS" => Deed::Carry(call.argument(1), call.argument(2)),
+        "NPC_REMOVEINVITEM" => Deed::Remove(call.argument(1), Value::Integer(1)),
+        "NPC_REMOVEINVITEMS" => Deed::Remove(call.argument(1), call.argument(2)),
+        "NPC_SETTOFIGHTMODE" => Deed::Hold(call.argument(1)),
+        "NPC_SETTOFISTMODE" => Deed::UseFists,
+        "NPC_SETTALENTSKILL" => set_talent(Talent::Skill),
+        "NPC_SETTALENTVALUE" => set_talent(Talent::Value),
+        _ => return None,
+    })
+}
+
+pub fn change_attribute<'a>(npc: &mut Object<'a>, attribute: Value, by: Value<'a>) {
+    let attributes = npc.field_mut("ATTRIBUTE");
+    if let Value::Unknown(why) = attribute {
+        return attributes.fill(Value::Unknown(why));
+    }
+    let index = attribute.integer().and_then(|at| usize::try_from(at).ok());
+    let Some(index) = index.filter(|&index| index < attributes.len()) else {
+        return;
+    };
+    let most = match attributes.get(index + 1) {
+        Some(&most) if LIMITED_ATTRIBUTES.contains(&index) => most,
+        _ => Value::Integer(i32::MAX),
+    };
+    attributes[index] = match [attributes[index], by, most] {
+        [
+            Value::Integer(old),
+            Value::Integer(by),
+            Value::Integer(most),
+        ] => Value::Integer(old.wrapping_add(by).max(0).min(most)),
+        operands => {
+            let unknown = operands.into_iter().find_map(Value::unknown);
+            unknown.map_or(attributes[index], Value::Unknown)
+        }
+    };
+}
+
 /// The result of a function that only asks.
-fn answer<'a>(key: &str, arguments: [Value<'a>; 2], effects: &[Effect<Deed>]) -> Option<Value<'a>> {
-    Some(match (key, arguments) {
-        ("HLP_GETNPC" | "HLP_GETINSTANCEID", [npc @ (Value::This | Value::Symbol(_)), _]) => npc,
-        ("HLP_ISVALIDNPC", [Value::This, _]) => true.into(),
+fn answer<'a>(call: &Call<'_, 'a>, object: &Object<'a>) -> Option<Value<'a>> {
+    let talent_of = |aspect, which| {
+        let known = talent(object.effects(), aspect, which);
+        known.map_or(Value::Unknown(call.unknown), Value::Integer)
+    };
+    Some(match (call.key, call.arguments) {
+        ("HLP_GETNPC" | "HLP_GETINSTANCEID", &[npc @ (Value::This | Value::Symbol(_))]) => npc,
+        ("HLP_ISVALIDNPC", [Value::This]) => true.into(),
         ("HLP_STRCMP", [Value::Text(a), Value::Text(b)]) if a == b => true.into(),
         // Whether letter case counts isn't known.
         ("HLP_STRCMP", [Value::Text(a), Value::Text(b)]) if !a.eq_ignore_ascii_case(b) => {
             false.into()
         }
-        ("NPC_GETTALENTSKILL", [Value::This, Value::Integer(which)]) => {
-            talent(effects, Talent::Skill, which).into()
+        ("NPC_GETTALENTSKILL", &[Value::This, Value::Integer(which)]) => {
+            talent_of(Talent::Skill, which)
         }
-        ("NPC_GETTALENTVALUE", [Value::This, Value::Integer(which)]) => {
-            talent(effects, Talent::Value, which).into()
+        ("NPC_GETTALENTVALUE", &[Value::This, Value::Integer(which)]) => {
+            talent_of(Talent::Value, which)
         }
         _ => return None,
     })
 }
 
+impl Choice {
+    fn call<'a>(&mut self, call: &Call<'_, 'a>, npc: &Object<'a>) -> Option<Value<'a>> {
+        let mut result = None;
+        match call.key {
+            READY_SPELL => self.readied_spells.push(number(call.argument(1))),
+            READY_MELEE_WEAPON | "AI_READYRANGEDWEAPON" | "AI_DRAWWEAPON" => {
+                self.readies_weapon = true
+            }
+            "NPC_HASSPELL" => result = self.has_spell(call.argument(1)),
+            "NPC_HASITEMS" => result = (!may_have(npc, call.argument(1))).then_some(false),
+            _ => return None,
+        }
+        Some(result.map_or(Value::Unknown(call.unknown), Value::from))
+    }
+
+    fn has_spell(&self, spell: Value) -> Option<bool> {
+        let spell = spell.integer()?;
+        if self.carried_spells.contains(&(spell, None)) {
+            return Some(true);
+        }
+        let may_have = self.carried_spells.iter().any(|&(known, _)| known == spell);
+        (!may_have && !self.carries_unknown).then_some(false)
+    }
+}
+
+fn may_have(npc: &Object, wanted: Value) -> bool {
+    let is_given = |effect: &Effect<Deed>| match effect.what {
+        Deed::Wear(item) | Deed::Equip(item) | Deed::Carry(item, _) | Deed::Hold(item) => {
+            item == wanted || item.unknown().is_some()
+        }
+        _ => false,
+    };
+    wanted.unknown().is_some() || npc.effects().iter().any(is_given)
+}
+
 /// What a talent was last set to.
-pub fn talent(effects: &[Effect<Deed>], wanted_aspect: Talent, wanted: i32) -> Option<i32> {
+pub fn talent(effects: &[Effect<Deed>], wanted_aspect: Talent, wanted: i32) -> Known<i32> {
     for effect in effects.iter().rev() {
         match effect.what {
             Deed::SetTalent { aspect, talent, to }
-                if aspect == wanted_aspect && talent? == wanted =>
+                if aspect == wanted_aspect && number(talent)? == wanted =>
             {
-                return if effect.is_certain { to } else { None };
+                certain(effect.condition)?;
+                return number(to);
             }
-            Deed::Anything => return None,
+            Deed::Anything(why) => return Err(why.into()),
             _ => {}
         }
     }
-    Some(0)
+    Ok(0)
 }

@@ -1,14 +1,37 @@
 //! `show --format json`. Its keys are promised to scripts, and `null` stands for what is unknown.
 
+use std::path::Path;
 use std::sync::Arc;
 
-use serde::ser::{Serialize, Serializer};
+use serde::ser::{Serialize, SerializeMap, Serializer};
 use serde_json::{Map, Value, json};
 
 use crate::gothic::Project;
 use crate::gothic::engine::{Draw, Tactic};
-use crate::gothic::npcs::{ANIMATED_MOVES, DamageKind, Npc, Played};
-use crate::gothic::schema::{Move, SITUATIONS, move_constant};
+use crate::gothic::fights::Fights;
+use crate::gothic::npcs::{Attack, Damage, Hits, Item, Npc, Spell};
+use crate::gothic::questions::Outcome;
+use crate::gothic::schema::{SITUATIONS, move_constant};
+use crate::gothic::sheets::{Sheet, Users, item_sheets, npc_sheet, spell_sheet};
+
+/// What is listed.
+#[derive(Default)]
+pub struct Subjects {
+    pub npcs: Vec<Arc<Npc>>,
+    pub items: Vec<Arc<Item>>,
+    pub spells: Vec<Arc<Spell>>,
+}
+
+impl Subjects {
+    pub fn all(fights: &Fights) -> Self {
+        let content = &fights.project.content;
+        Self {
+            npcs: fights.npcs(),
+            items: content.items(),
+            spells: content.spells(),
+        }
+    }
+}
 
 #[derive(serde::Serialize)]
 struct Shown<'a> {
@@ -18,58 +41,52 @@ struct Shown<'a> {
     never_asked: Vec<&'a str>,
     tactics: Vec<Value>,
     npcs: Vec<ShownNpc<'a>>,
+    items: Vec<Sheet>,
+    spells: Vec<Sheet>,
+    own_damage_code: Vec<Value>,
+    notes: Vec<String>,
 }
 
-#[derive(serde::Serialize)]
 struct ShownNpc<'a> {
-    name: &'a str,
-    display_name: Option<&'a str>,
-    tactic: Option<i32>,
-    guild: Option<i32>,
-    level: Option<i32>,
-    hitpoints: Option<i32>,
-    strength: Option<i32>,
-    immortal: Option<bool>,
-    protection: Object<Option<i32>>,
-    weapon: Option<ShownWeapon<'a>>,
-    reach: Option<i32>,
-    model: Option<&'a str>,
-    animations: Option<Object<ShownAnimation<'a>>>,
-    /// Left out without an opponent.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    damage: Option<Value>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    hits: Option<Value>,
+    fights: &'a Fights<'a>,
+    npc: &'a Npc,
+    opponent: Option<&'a Npc>,
 }
 
-#[derive(serde::Serialize)]
-struct ShownWeapon<'a> {
-    name: &'a str,
-    damage: Option<i32>,
-    range: Option<i32>,
-}
-
-/// Of a combo, its first.
-#[derive(serde::Serialize)]
-struct ShownAnimation<'a> {
-    name: &'a str,
-    seconds: Option<f64>,
-    hits: Vec<f64>,
-}
-
-/// A JSON object that keeps the order of its keys.
-struct Object<T>(Vec<(&'static str, T)>);
-
-impl<T: Serialize> Serialize for Object<T> {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_map(self.0.iter().map(|(key, value)| (key, value)))
-    }
-}
-
-pub fn json(project: &Project, npcs: &[Arc<Npc>], opponent: Option<&Npc>) -> String {
+/// `notes` are on the heroes that were named. `name_of` gives a file's name as the user should see it.
+pub fn json(
+    fights: &Fights,
+    subjects: &Subjects,
+    opponent: Option<&Npc>,
+    mut notes: Vec<String>,
+    name_of: impl Fn(&Path) -> String,
+) -> String {
+    let project = fights.project;
     let never_asked = SITUATIONS
         .iter()
         .filter(|situation| !project.asks_for(situation));
+    notes.extend(fights.all_notes());
+    let npcs = subjects.npcs.iter().map(|npc| ShownNpc {
+        fights,
+        npc,
+        opponent,
+    });
+    // Finding them takes all NPCs.
+    let users = |is_needed: bool, find: fn(&Fights) -> Users| {
+        if is_needed {
+            find(fights)
+        } else {
+            Users::default()
+        }
+    };
+    let owners = users(!subjects.items.is_empty(), Users::of_items);
+    let casters = users(!subjects.spells.is_empty(), Users::of_spells);
+    let spells = subjects.spells.iter();
+    let own_damage_code = fights.own_damage_code().iter().map(|code| {
+        let file = &code.place.file;
+        let line = file.line_number(code.place.span.start) + 1;
+        json!({"function": code.name, "path": name_of(&file.path), "line": line})
+    });
     let shown = Shown {
         game: project.game.name(),
         engine: project.engine.name(),
@@ -78,10 +95,13 @@ pub fn json(project: &Project, npcs: &[Arc<Npc>], opponent: Option<&Npc>) -> Str
             .loaded_tactics()
             .map(|tactic| shown_tactic(project, tactic))
             .collect(),
-        npcs: npcs
-            .iter()
-            .map(|npc| shown_npc(project, npc, opponent))
+        npcs: npcs.collect(),
+        items: item_sheets(&*project.content, project.game, &subjects.items, &owners),
+        spells: spells
+            .map(|it| spell_sheet(&*project.content, it, &casters))
             .collect(),
+        own_damage_code: own_damage_code.collect(),
+        notes,
     };
     serde_json::to_string_pretty(&shown).expect("all keys are strings")
 }
@@ -108,65 +128,52 @@ fn shown_tactic(project: &Project, tactic: &Tactic) -> Value {
     })
 }
 
-fn shown_npc<'a>(project: &'a Project, npc: &'a Npc, opponent: Option<&Npc>) -> ShownNpc<'a> {
-    ShownNpc {
-        name: npc.name.text(),
-        display_name: npc.display_name.as_deref(),
-        tactic: npc.tactic,
-        guild: npc.guild,
-        level: npc.level,
-        hitpoints: npc.hitpoints,
-        strength: npc.strength,
-        immortal: npc.is_immortal,
-        protection: Object(
-            DamageKind::ALL
-                .map(DamageKind::name)
-                .into_iter()
-                .zip(npc.protection)
-                .collect(),
-        ),
-        weapon: npc.armament.weapon().map(|weapon| ShownWeapon {
-            name: weapon.item.name.text(),
-            damage: weapon.item.damage,
-            range: weapon.item.range,
-        }),
-        reach: npc.reach,
-        model: npc.looks.model.as_deref(),
-        animations: animations(project, npc),
-        damage: opponent.map(|opponent| match project.damage(npc, opponent) {
-            Some(damage) => json!({
-                "normal": damage.normal,
-                "critical": damage.critical,
-                "critical_chance": f64::from(damage.chance) / 100.0,
-            }),
-            None => Value::Null,
-        }),
-        hits: opponent.map(|opponent| match project.hits(npc, opponent) {
-            Some(hits) => json!({"best": hits.best, "worst": hits.worst, "mean": hits.mean}),
-            None => Value::Null,
-        }),
+impl Serialize for ShownNpc<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let (fights, npc) = (self.fights, self.npc);
+        let mut sheet = npc_sheet(fights, npc);
+        let mut map = serializer.serialize_map(None)?;
+        let Some(opponent) = self.opponent else {
+            return sheet.serialize_entries(&mut map).and_then(|()| map.end());
+        };
+        let mut outcome = |attack| {
+            let outcome = Outcome::of(fights, npc, attack, opponent);
+            if let Err(why) = outcome {
+                sheet.note_unknown(why.words(&*fights.project.content));
+            }
+            let outcome = outcome.ok();
+            json!({
+                "damage": outcome.as_ref().map(|outcome| shown_damage(outcome.damage)),
+                "hits": outcome.map(|outcome| shown_hits(outcome.hits)),
+            })
+        };
+        let melee = outcome(Attack::Melee);
+        let ranged = npc.ranged_item().map(|it| outcome(Attack::Ranged(it)));
+        let casting = fights.casting(npc);
+        let harmful = casting
+            .spells
+            .iter()
+            .flatten()
+            .filter(|it| !it.is_harmless());
+        let spells = harmful.map(|it| (it.name.text().to_owned(), outcome(Attack::Spell(it))));
+        let spells: Map<_, _> = spells.collect();
+        sheet.serialize_entries(&mut map)?;
+        map.serialize_entry("damage", &melee["damage"])?;
+        map.serialize_entry("hits", &melee["hits"])?;
+        map.serialize_entry("with_ranged_weapon", &ranged)?;
+        map.serialize_entry("with_spells", &spells)?;
+        map.end()
     }
 }
 
-/// A move whose animation the model lacks is left out.
-fn animations<'a>(project: &'a Project, npc: &'a Npc) -> Option<Object<ShownAnimation<'a>>> {
-    let repertoire = project.repertoire(npc)?;
-    let mut shown = Vec::new();
-    for value in ANIMATED_MOVES {
-        if let Some(Played::Found(found)) = repertoire.played(value, false)
-            && let Some(constant) = Move::of(value).and_then(|known| known.constant)
-        {
-            let (script, animation) = found[0];
-            let name = &script.file[animation.name];
-            shown.push((
-                constant,
-                ShownAnimation {
-                    name,
-                    seconds: animation.seconds(),
-                    hits: animation.hits().collect(),
-                },
-            ));
-        }
-    }
-    Some(Object(shown))
+pub fn shown_damage(damage: Damage) -> Value {
+    json!({
+        "normal": damage.normal,
+        "critical": damage.critical,
+        "critical_chance": f64::from(damage.chance) / 100.0,
+    })
+}
+
+pub fn shown_hits(hits: Hits) -> Value {
+    json!({"best": hits.best, "worst": hits.worst, "mean": hits.mean})
 }

@@ -12,7 +12,7 @@ use super::lists::{Lists, lists_of};
 use super::partial::layout_with_game;
 use super::released::released_mod;
 use crate::db::Snapshot;
-use crate::gothic::content::{ContentScript, SavedContent};
+use crate::gothic::content::{ContentScript, Gaps, SavedContent};
 use crate::gothic::name_with_archive;
 use crate::ide::words::{count, quote};
 use crate::limits::CONTENT_BYTES;
@@ -20,7 +20,7 @@ use crate::project::settings::settings_for;
 use crate::project::src_walk::{Layout, layout_of};
 use crate::project::text::saved_text;
 use crate::project::unit_files::UnitFiles;
-use crate::text::{PathKey, Place, Source, has_extension};
+use crate::text::{PathKey, Place, Source, file_name, has_extension};
 use crate::vfs::Unreadable;
 
 /// Names that Ninja provides itself.
@@ -44,6 +44,8 @@ struct Scripts {
     list: Vec<Arc<ContentScript>>,
     bytes: usize,
     unreadable: Vec<(PathBuf, Unreadable)>,
+    /// The lines of their list that name nothing that is there.
+    missing: Vec<String>,
     is_whole: bool,
 }
 
@@ -64,6 +66,11 @@ fn of_released(snapshot: &Snapshot, root: &Path) -> Saved {
         files.sources.clear();
     }
     let game = game_scripts(snapshot, &files);
+    let gaps = Gaps {
+        missing: game.missing.clone(),
+        unreadable: in_words(&game.unreadable),
+        ..Gaps::default()
+    };
     Saved {
         layout: Arc::default(),
         borrowed: game
@@ -79,7 +86,7 @@ fn of_released(snapshot: &Snapshot, root: &Path) -> Saved {
             ..UnitFiles::default()
         },
         notes: Vec::new(),
-        content: finish(game.list, game.is_whole),
+        content: finish(game.list, game.is_whole, gaps),
     }
 }
 
@@ -118,13 +125,29 @@ fn of_sources(snapshot: &Snapshot, lists: &Lists) -> Saved {
     let is_borrowed =
         |(path, _): &(PathBuf, Unreadable)| layout.borrowed.contains(&PathKey::new(path));
     let (lost_borrowed, lost_own): (Vec<_>, _) = own.unreadable.into_iter().partition(is_borrowed);
+    let mut gaps = Gaps {
+        lacks_game: lists.is_patch && game.list.is_empty(),
+        missing: game.missing.clone(),
+        unreadable: in_words(&lost_own),
+        unreadable_in_game: in_words(&[&game.unreadable[..], &lost_borrowed].concat()),
+    };
+    if !game
+        .list
+        .first()
+        .is_some_and(|first| first.file.is_compiled)
+    {
+        gaps.missing
+            .extend(missing.iter().map(|entry| entry.text().into()));
+    }
+    gaps.unreadable
+        .extend(layout.refusal.iter().map(|it| it.message.clone()));
     unit_files.unreadable = lost_own;
     let mut notes = Vec::from_iter(taken_for_missing(&missing, &game));
     for (path, reason) in game.unreadable.iter().chain(&lost_borrowed) {
         notes.push(format!("The game's {} {reason}.", name_with_archive(path)));
     }
     Saved {
-        content: finish([game.list, own.list].concat(), is_whole),
+        content: finish([game.list, own.list].concat(), is_whole, gaps),
         missing_entry: missing.first().copied().cloned(),
         layout: layout.clone(),
         borrowed,
@@ -177,6 +200,9 @@ fn game_scripts(snapshot: &Snapshot, files: &GameFiles) -> Scripts {
         .map(|list| layout_of(snapshot, list))
         .unwrap_or_default();
     let mut scripts = Scripts::default();
+    scripts
+        .missing
+        .extend(layout.missing.iter().map(|entry| entry.text().into()));
     scripts.unreadable.clone_from(&layout.unreadable);
     for path in &layout.scripts {
         if !scripts.add(snapshot, path) {
@@ -223,16 +249,25 @@ impl Scripts {
         let script = read_content(snapshot, path);
         self.is_whole = script.is_ok();
         match script {
-            Ok(script) => self.list.insert(0, script),
+            Ok(script) => {
+                self.list.insert(0, script);
+                self.missing.clear();
+            }
             Err(reason) => self.unreadable.push((path.into(), reason)),
         }
     }
 }
 
-fn finish(scripts: Vec<Arc<ContentScript>>, is_whole: bool) -> Arc<SavedContent> {
+fn finish(scripts: Vec<Arc<ContentScript>>, is_whole: bool, gaps: Gaps) -> Arc<SavedContent> {
     let mut content = SavedContent::new(scripts);
     content.is_whole = is_whole;
+    content.gaps = gaps;
     Arc::new(content)
+}
+
+fn in_words(unreadable: &[(PathBuf, Unreadable)]) -> Vec<String> {
+    let words = |(path, reason): &(PathBuf, _)| format!("{} {reason}", file_name(path));
+    unreadable.iter().map(words).collect()
 }
 
 pub fn content_script(snapshot: &Snapshot, file: &Arc<Source>) -> Arc<ContentScript> {

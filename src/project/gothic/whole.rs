@@ -183,6 +183,8 @@ fn with_content(
         origins: origins_of(snapshot, root),
         missing_content: None,
         against: settings.against.clone(),
+        heroes: settings.heroes.clone(),
+        assumed_encoding: (!settings.has_encoding).then(|| settings.encoding.name()),
     }
 }
 

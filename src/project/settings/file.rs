@@ -1,5 +1,6 @@
 //! Reads `combat-ls.toml`. A wrong setting becomes a finding, and the others still hold.
 
+use std::ops::RangeInclusive;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -7,10 +8,17 @@ use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
 use super::{KEYS, Settings, unknown};
+use crate::gothic::npcs::{Attribute, Hero};
 use crate::ide::rules::INVALID_SETTING;
+use crate::limits::ITEMS_OF_A_HERO;
 use crate::project::catalog::rules;
 use crate::text::{Source, Span};
 use crate::vfs::{Text, Unreadable};
+
+const HOW_TO_WRITE_A_HERO: &str =
+    "A hero is a table with a name: write [heroes.NAME], then lines like `strength = 95`.";
+
+const MOST_OF_AN_ATTRIBUTE: i32 = 1_000_000;
 
 struct SettingsFile<'a> {
     settings: &'a mut Settings,
@@ -82,8 +90,82 @@ impl SettingsFile<'_> {
                 value.span().into(),
                 "`rules` is a table: write [rules], then lines like `slot-gap = \"error\"`.".into(),
             ),
+            ("heroes", DeValue::Table(heroes)) => {
+                for (name, values) in heroes {
+                    self.hero(name.span().into(), values);
+                }
+                self.settings.heroes.sort_by_key(|hero| hero.name.span);
+            }
+            ("heroes", _) => self.report(value.span().into(), HOW_TO_WRITE_A_HERO.into()),
             _ => self.with_text(value, |settings, text| settings.set(key, text)),
         }
+    }
+
+    fn hero(&mut self, mut name: Span, values: &Spanned<DeValue>) {
+        let DeValue::Table(values) = values.get_ref() else {
+            return self.report(name, HOW_TO_WRITE_A_HERO.into());
+        };
+        if self.file[name].starts_with(['"', '\'']) {
+            name = Span::new(name.start + 1, name.end - 1);
+        }
+        let mut hero = Hero::new(self.file.place(name));
+        for (key, value) in values {
+            let (key, key_span) = (key.get_ref().as_ref(), key.span().into());
+            let attribute = Attribute::ALL.into_iter().find(|it| it.key() == key);
+            match (attribute, key) {
+                (Some(attribute), _) => {
+                    let least = i32::from(attribute == Attribute::Hitpoints);
+                    hero.attributes[attribute as usize] =
+                        self.number(value, least..=MOST_OF_AN_ATTRIBUTE);
+                }
+                (_, "skill") => hero.skill = self.number(value, 0..=100),
+                (_, "equip") => hero.equip = self.item_names(value),
+                _ if KEYS.contains(&key) => self.report(
+                    key_span,
+                    format!("`{key}` belongs above the first line in [brackets]."),
+                ),
+                _ => {
+                    let known =
+                        [&Attribute::ALL.map(Attribute::key)[..], &["skill", "equip"]].concat();
+                    self.report(key_span, unknown("value of a hero", key, &known));
+                }
+            }
+        }
+        self.settings.heroes.push(hero);
+    }
+
+    fn number(&mut self, value: &Spanned<DeValue>, range: RangeInclusive<i32>) -> Option<i32> {
+        let written = value.get_ref().as_integer();
+        let number = written.and_then(|it| i32::from_str_radix(it.as_str(), it.radix()).ok());
+        let number = number.filter(|number| range.contains(number));
+        if number.is_none() {
+            let (least, most) = range.into_inner();
+            let message =
+                format!("This must be a whole number from {least} to {most}, without quotes.");
+            self.report(value.span().into(), message);
+        }
+        number
+    }
+
+    fn item_names(&mut self, value: &Spanned<DeValue>) -> Vec<String> {
+        let DeValue::Array(names) = value.get_ref() else {
+            let message = "`equip` takes a list, like [\"ItMw_Schwert3\", \"ITAR_SLD_M\"].";
+            self.report(value.span().into(), message.into());
+            return Vec::new();
+        };
+        let mut items = Vec::new();
+        for name in names {
+            match text_of(name.get_ref()) {
+                Ok(text) => items.push(text.trim().to_owned()),
+                Err(message) => self.report(name.span().into(), message),
+            }
+        }
+        if items.len() > ITEMS_OF_A_HERO {
+            let message = format!("A hero can have at most {ITEMS_OF_A_HERO} items.");
+            self.report(value.span().into(), message);
+            items.truncate(ITEMS_OF_A_HERO);
+        }
+        items
     }
 
     fn level(&mut self, name: &str, name_span: Span, level: &Spanned<DeValue>) {

@@ -11,13 +11,14 @@ use ignore::gitignore::{Gitignore, GitignoreBuilder};
 
 pub use self::nearest::{derive_under, settings_for};
 pub use self::options::{Options, Overrides};
+use crate::gothic::npcs::Hero;
 use crate::gothic::schema::{Engine, Game};
 use crate::ide::words::{closest, did_you_mean, quote};
 use crate::ide::{Finding, Levels, Severity};
 use crate::text::{PathKey, normalize};
 
-const KEYS: [&str; 7] = [
-    "game-dir", "game", "engine", "encoding", "against", "exclude", "rules",
+const KEYS: [&str; 8] = [
+    "game-dir", "game", "engine", "encoding", "against", "exclude", "rules", "heroes",
 ];
 
 /// Those that an editor can set too.
@@ -29,8 +30,11 @@ pub struct Settings {
     pub game: Option<Game>,
     pub engine: Engine,
     pub encoding: &'static Encoding,
-    /// The NPC that hits are counted against, if it isn't the hero.
+    /// A setting or an option names it.
+    pub has_encoding: bool,
+    /// The NPC or the hero that hits are counted against, if it isn't `PC_Hero`.
     pub against: Option<String>,
+    pub heroes: Vec<Hero>,
     pub levels: Levels,
     exclude: Vec<Gitignore>,
     /// The `combat-ls.toml` that they come from.
@@ -48,7 +52,9 @@ impl Default for Settings {
             game: None,
             engine: Engine::default(),
             encoding: encoding_rs::WINDOWS_1252,
+            has_encoding: false,
             against: None,
+            heroes: Vec::new(),
             levels: Levels::new(),
             exclude: Vec::new(),
             file: None,
@@ -103,20 +109,14 @@ impl Settings {
             "against" => {
                 self.against = Some(value.trim().to_owned()).filter(|name| !name.is_empty())
             }
-            "encoding" => {
-                let encoding = Encoding::for_label(value.as_bytes())
-                    .filter(|encoding| encoding.is_ascii_compatible());
-                self.encoding = encoding.ok_or_else(|| {
-                    unknown(
-                        key,
-                        value,
-                        &["windows-1252", "windows-1250", "windows-1251", "utf-8"],
-                    )
-                })?;
-            }
+            "encoding" => self.set_encoding(encoding_named(value)?),
             _ => self.game_dir = Some(normalize(&self.folder.join(value.replace('\\', "/")))),
         }
         Ok(())
+    }
+
+    fn set_encoding(&mut self, encoding: &'static Encoding) {
+        (self.encoding, self.has_encoding) = (encoding, true);
     }
 
     fn set_level(&mut self, rule: &'static str, level: &str) -> Result<(), String> {
@@ -170,6 +170,14 @@ impl Settings {
                 .is_ignore()
         })
     }
+}
+
+/// One that keeps ASCII, as the games need.
+pub fn encoding_named(name: &str) -> Result<&'static Encoding, String> {
+    let usual = ["windows-1252", "windows-1250", "windows-1251", "utf-8"];
+    Encoding::for_label(name.as_bytes())
+        .filter(|encoding| encoding.is_ascii_compatible())
+        .ok_or_else(|| unknown("encoding", name, &usual))
 }
 
 fn choose<T, const N: usize>(

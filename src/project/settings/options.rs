@@ -2,6 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
+use encoding_rs::Encoding;
+
 use super::Settings;
 use crate::gothic::schema::{Engine, Game};
 use crate::vfs::Text;
@@ -22,6 +24,7 @@ pub struct Overrides {
     pub game_dir: Option<PathBuf>,
     pub game: Option<Game>,
     pub engine: Option<Engine>,
+    pub encoding: Option<&'static Encoding>,
 }
 
 impl Options {
@@ -33,12 +36,16 @@ impl Options {
         self.overridden(self.editor.clone())
     }
 
-    fn overridden(&self, settings: Settings) -> Settings {
+    fn overridden(&self, mut settings: Settings) -> Settings {
         let Overrides {
             game_dir,
             game,
             engine,
+            encoding,
         } = self.overrides.clone();
+        if let Some(encoding) = encoding {
+            settings.set_encoding(encoding);
+        }
         Settings {
             game_dir: game_dir.or(settings.game_dir),
             game: game.or(settings.game),

@@ -42,7 +42,7 @@ fn shown_names(content: &Content, is_wanted: impl Fn(Id, &str) -> bool) -> FxHas
     let named = npcs.iter().map(|npc| (npc.id, &npc.display_name));
     let mut names = FxHashMap::default();
     for (id, name) in named {
-        if let Some(name) = name.as_deref().filter(|name| is_wanted(id, name)) {
+        if let Some(name) = name.iter().flatten().find(|name| is_wanted(id, name)) {
             names.insert(id, visible(name, NAME_WIDTH));
         }
     }

@@ -3,15 +3,20 @@
 use std::cmp::Ordering;
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::{NEW, OTHER, UNNOTICED, Versions, heading, known_names};
+use super::headings::{NEVER_PLACED, NEW, OTHER, UNNOTICED, verdict};
+use super::wording::known_names;
 use crate::balance::{Change, ChangeKind, Shift};
 use crate::gothic::Project;
 use crate::gothic::engine::{Draw, Instance};
 use crate::gothic::features::describe;
+use crate::gothic::npcs::Placements;
 use crate::gothic::schema::{
     Lookup, Move, MoveKind, SITUATIONS, TACTIC_LIMIT, move_constant, move_label,
 };
-use crate::ide::words::{count, percent};
+use crate::ide::words::{count, percent, short_list};
+
+/// The old project and the new one.
+pub(super) type Projects<'a> = [&'a Project; 2];
 
 /// Each share of up to six slots is a whole number of these parts.
 const PARTS: usize = 60;
@@ -31,7 +36,7 @@ fn odds(project: &Project, tactic: i32) -> Option<Odds> {
 }
 
 /// Whether a tactic of the old project and one of the new are known to have the same moves, and have any.
-pub(super) fn play_alike([old, new]: Versions, [before, after]: [i32; 2]) -> bool {
+pub(super) fn play_alike([old, new]: Projects, [before, after]: [i32; 2]) -> bool {
     odds(old, before).is_some_and(|known| !known.is_empty() && Some(known) == odds(new, after))
 }
 
@@ -41,7 +46,7 @@ pub(super) struct Renumbering {
 }
 
 impl Renumbering {
-    pub fn between(both @ [old, new]: Versions) -> Self {
+    pub fn between(both @ [old, new]: Projects) -> Self {
         let changed: Vec<_> = numbers(both)
             .into_iter()
             .filter(|&number| odds(old, number) != odds(new, number))
@@ -68,7 +73,7 @@ impl Renumbering {
 
     /// A number that a tactic leaves or takes must have no other moves, unless those are renumbered too.
     /// Otherwise the news is that its moves changed.
-    fn keep_only_clean_moves(&mut self, [old, new]: Versions) {
+    fn keep_only_clean_moves(&mut self, [old, new]: Projects) {
         let mut old_numbers: BTreeMap<_, _> = self
             .new_numbers
             .iter()
@@ -98,12 +103,18 @@ impl Renumbering {
     }
 }
 
-pub(super) fn changes(both @ [old, new]: Versions, renumbering: &Renumbering) -> Vec<Change> {
+pub(super) fn changes(
+    both @ [old, _]: Projects,
+    renumbering: &Renumbering,
+    placements: &Placements,
+) -> Vec<Change> {
     let taken: BTreeSet<_> = renumbering.new_numbers.values().collect();
-    let originals = old
-        .loaded_tactics()
-        .filter_map(|tactic| Some((odds(old, tactic.number)?, tactic.number)));
-    let originals: BTreeMap<_, _> = originals.collect();
+    let mut originals = BTreeMap::<_, Vec<_>>::new();
+    for tactic in old.loaded_tactics() {
+        if let Some(odds) = odds(old, tactic.number) {
+            originals.entry(odds).or_default().push(tactic.number);
+        }
+    }
     let mut changes = Vec::new();
     for tactic in numbers(both) {
         if let Some(&to) = renumbering.new_numbers.get(&tactic) {
@@ -116,22 +127,23 @@ pub(super) fn changes(both @ [old, new]: Versions, renumbering: &Renumbering) ->
         match both.map(|project| situations_with_moves(project, tactic)) {
             [0, 0] => {}
             [_, 0] => changes.push(removed(both, tactic)),
-            [0, _] => changes.push(added(new, tactic, &originals)),
-            _ => changes.extend(lookups(tactic).filter_map(|lookup| odds_change(both, lookup))),
+            [0, _] => changes.push(added(both, tactic, &originals)),
+            _ => changes
+                .extend(lookups(tactic).filter_map(|lookup| odds_change(both, lookup, placements))),
         }
     }
     changes
 }
 
 /// The instances whose moves are unknown in both, and so may hide a change.
-pub fn incomparable(old: &Project, new: &Project) -> Vec<Lookup> {
+pub(super) fn incomparable([old, new]: Projects) -> Vec<Lookup> {
     let lookups = numbers([old, new]).into_iter().flat_map(lookups);
     lookups
         .filter(|&lookup| draw(old, lookup).or(draw(new, lookup)).is_none())
         .collect()
 }
 
-fn numbers(both: Versions) -> BTreeSet<i32> {
+fn numbers(both: Projects) -> BTreeSet<i32> {
     both.into_iter()
         .flat_map(Project::loaded_tactics)
         .map(|tactic| tactic.number)
@@ -183,11 +195,17 @@ fn whole_tactic(project: &Project, tactic: i32, kind: ChangeKind, what: &str) ->
 }
 
 /// `originals` are the old project's tactics.
-fn added(new: &Project, tactic: i32, originals: &BTreeMap<Odds, i32>) -> Change {
+fn added(both @ [_, new]: Projects, tactic: i32, originals: &BTreeMap<Odds, Vec<i32>>) -> Change {
     let name = players_name(new, tactic);
     let (what, heading, note) = match odds(new, tactic).and_then(|odds| originals.get(&odds)) {
-        Some(original) => (
-            format!("now loads, as a copy of tactic {original}"),
+        Some(twins) => (
+            match &likely_originals(both, tactic, twins)[..] {
+                [original] => format!("now loads, as a copy of tactic {original}"),
+                twins => format!(
+                    "now loads, with the same moves as tactics {}",
+                    short_list(twins)
+                ),
+            },
             UNNOTICED,
             format!("{name}: a tactic of its own, with moves that the game had already"),
         ),
@@ -203,7 +221,32 @@ fn added(new: &Project, tactic: i32, originals: &BTreeMap<Odds, i32>) -> Change 
     whole_tactic(new, tactic, ChangeKind::Added, &what).noted(heading, note)
 }
 
-fn removed([old, new]: Versions, tactic: i32) -> Change {
+/// Of several tactics with the same odds: those that the copy's NPCs had, or else those with the very same slots.
+fn likely_originals([old, new]: Projects, copy: i32, twins: &[i32]) -> Vec<i32> {
+    let users = new.content.npcs_with_tactic(copy);
+    let (old_npcs, mut had) = (old.content.npcs(), BTreeSet::new());
+    for npc in old_npcs
+        .iter()
+        .filter(|npc| npc.tactic.is_ok_and(|it| twins.contains(&it)))
+    {
+        if users
+            .iter()
+            .any(|user| user.name.text().eq_ignore_ascii_case(npc.name.text()))
+        {
+            had.extend(npc.tactic);
+        }
+    }
+    let has_same_slots = |&twin: &i32| {
+        let slots = |project, tactic| lookups(tactic).map(move |lookup| draw(project, lookup));
+        slots(old, twin).eq(slots(new, copy))
+    };
+    let same_slots = twins.iter().copied().filter(has_same_slots).collect();
+    let candidates = [Vec::from_iter(had), same_slots];
+    let first = candidates.into_iter().find(|found| !found.is_empty());
+    first.unwrap_or_else(|| twins.to_vec())
+}
+
+fn removed([old, new]: Projects, tactic: i32) -> Change {
     let mut what = "no longer loads".to_owned();
     if new.tactics.contains_key(&tactic) && !new.loads(tactic) {
         what += &format!(", because its number is outside the range that {TACTIC_LIMIT} sets");
@@ -227,7 +270,11 @@ fn renumbered(old: &Project, from: i32, to: i32) -> Change {
 }
 
 /// "Snapper, enemy about to hit: chance to pick jump back 100% → 50%, wait 200 ms 0 → 50%".
-fn odds_change(both @ [_, new]: Versions, lookup: Lookup) -> Option<Change> {
+fn odds_change(
+    both @ [_, new]: Projects,
+    lookup: Lookup,
+    placements: &Placements,
+) -> Option<Change> {
     let draws = both.map(|project| draw(project, lookup));
     let chances = |value| draws.map(|draw| draw.map(|draw| draw.share(value).probability()));
     let mut moves = Vec::new();
@@ -263,6 +310,10 @@ fn odds_change(both @ [_, new]: Versions, lookup: Lookup) -> Option<Change> {
         )
     };
     let (mut heading, trend) = trend(draws);
+    let users = new.content.npcs_with_tactic(lookup.tactic);
+    if !users.is_empty() && users.iter().all(|npc| placements.is_never_placed(npc)) {
+        heading = NEVER_PLACED;
+    }
     if let Some(reason) = describe::never_asked(new, lookup.situation()) {
         words += &format!(" (but {reason})");
         heading = UNNOTICED;
@@ -313,5 +364,5 @@ fn trend(draws: [Option<Draw>; 2]) -> (&'static str, &'static str) {
         (_, Ordering::Less) => "blocks or dodges less often; ",
         _ => "",
     };
-    (heading([attacks, defence]), words)
+    (verdict([attacks, defence]), words)
 }

@@ -7,15 +7,28 @@ use super::{Writer, npc_id, tactic_id};
 use crate::balance::parts::{SortBy, prose, sortable};
 use crate::gothic::Project;
 use crate::gothic::features::{describe, npc_card};
-use crate::gothic::npcs::Npc;
+use crate::gothic::fights::Fights;
+use crate::gothic::npcs::{Attack, Known, Npc};
+use crate::gothic::questions::Outcome;
+use crate::gothic::views::encoding::encoding_note;
+use crate::gothic::views::show::mean_hits_in_words;
 
 const UNKNOWN: &str = "?";
 
 impl Writer<'_> {
     pub fn npcs(&mut self) -> Markup {
         let project = self.project;
-        let (npcs, opponent) = (&project.content.npcs(), project.opponent());
-        let points: Vec<_> = npcs.iter().filter_map(|npc| point(project, npc)).collect();
+        let fights = &Fights::new(project);
+        let (npcs, mut notes) = (&fights.npcs(), fights.all_notes());
+        let opponent = fights.opponent().unwrap_or_else(|problem| {
+            notes.push(problem);
+            None
+        });
+        notes.extend(opponent.iter().flat_map(|opponent| opponent.notes.clone()));
+        let names: String = npcs.iter().map(|npc| npc.known_as()).collect();
+        notes.extend(encoding_note(project, &names));
+        let opponent = opponent.map(|opponent| opponent.npc);
+        let points: Vec<_> = npcs.iter().filter_map(|npc| point(fights, npc)).collect();
         html! { @if !npcs.is_empty() { section #npcs data-group="npcs" {
             h2 { "NPCs" }
             p.about {
@@ -23,8 +36,9 @@ impl Writer<'_> {
                 @if let Some(opponent) = &opponent {
                     "Hits says how many it needs to bring down " (opponent.name.text()) ", on average. "
                 }
-                "A question mark means that the scripts alone don't decide the value."
+                "A question mark means that the scripts alone don't decide the value. The NPC's card says why."
             }
+            @for note in &notes { p.about { (prose(note)) } }
             (plot(&points, npcs.len()))
             table.npcs data-long {
                 thead { tr {
@@ -36,18 +50,18 @@ impl Writer<'_> {
                     th.weapon { "Weapon" }
                     th.tactic { "Tactic" }
                 } }
-                @for npc in npcs { (self.npc(npc, opponent.as_deref())) }
+                @for npc in npcs { (self.npc(fights, npc, opponent.as_deref())) }
             }
         } } }
     }
 
-    fn npc(&mut self, npc: &Npc, opponent: Option<&Npc>) -> Markup {
+    fn npc(&mut self, fights: &Fights, npc: &Npc, opponent: Option<&Npc>) -> Markup {
         let project = self.project;
-        let card = npc_card::short_card(project, npc);
+        let card = npc_card::short_card(fights, npc, opponent.filter(|opponent| !opponent.is(npc)));
         html! { tbody id=(npc_id(npc)) data-item { tr data-at=[self.link(&npc.name)] {
             th { details {
                 summary { (npc.known_as()) " " small {
-                    (npc.name.text()) @if npc.is_immortal == Some(true) { ", immortal" }
+                    (npc.name.text()) @if npc.is_immortal == Ok(true) { ", immortal" }
                 } }
                 div.card data-no-filter {
                     pre { (card.answer) }
@@ -55,40 +69,37 @@ impl Writer<'_> {
                 }
             } }
             td { (figure(npc.level)) }
-            td { (figure(npc.hitpoints)) }
-            td { (figure(project.blow(npc).total())) }
-            @if let Some(opponent) = opponent { td { (hits(project, npc, opponent)) } }
-            td.weapon { @if let Some(weapon) = npc.armament.weapon() { (weapon.item.name.text()) } }
+            td { (figure(npc.hitpoints())) }
+            td { (figure(fights.formulas.total(npc, Attack::Melee))) }
+            @if let Some(opponent) = opponent { td { (hits(fights, npc, opponent)) } }
+            td.weapon { @if let Some(weapon) = npc.melee_item() { (weapon.name.text()) } }
             td.tactic { (tactic(project, npc)) }
         } } }
     }
 }
 
-fn point(project: &Project, npc: &Npc) -> Option<Point> {
+fn point(fights: &Fights, npc: &Npc) -> Option<Point> {
     Some(Point {
         name: npc.name.text().into(),
         row: npc_id(npc),
-        hitpoints: npc.hitpoints?,
-        damage: project.blow(npc).total()?,
+        hitpoints: npc.hitpoints().ok()?,
+        damage: fights.formulas.total(npc, Attack::Melee).ok()?,
     })
 }
 
-fn figure(value: Option<i32>) -> String {
+fn figure(value: Known<i32>) -> String {
     value.map_or(UNKNOWN.into(), |value| value.to_string())
 }
 
-fn hits(project: &Project, npc: &Npc, opponent: &Npc) -> String {
-    match project.hits(npc, opponent) {
-        Some(hits) if hits.best.is_none() => "can't hurt".into(),
-        Some(hits) => hits.mean.map_or(UNKNOWN.into(), |mean| {
-            npc_card::two_decimals(mean).to_string()
-        }),
-        None => UNKNOWN.into(),
+fn hits(fights: &Fights, npc: &Npc, opponent: &Npc) -> String {
+    match Outcome::best(fights, npc, opponent) {
+        Some(Err(_)) => UNKNOWN.into(),
+        outcome => mean_hits_in_words(outcome.as_ref()),
     }
 }
 
 fn tactic(project: &Project, npc: &Npc) -> Markup {
-    let Some(number) = npc.tactic else {
+    let Ok(number) = npc.tactic else {
         return html! { (UNKNOWN) };
     };
     html! { @if project.tactics.contains_key(&number) {

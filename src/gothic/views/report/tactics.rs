@@ -7,8 +7,9 @@ use super::{Writer, loads, npc_id, tactic_id};
 use crate::balance::parts::{open_list, prose};
 use crate::gothic::Project;
 use crate::gothic::engine::{Draw, Instance, Tactic};
-use crate::gothic::features::{describe, npc_card};
+use crate::gothic::features::describe;
 use crate::gothic::schema::{Engine, Lookup, SITUATIONS, Situation};
+use crate::gothic::sheets::full_name;
 use crate::ide::Finding;
 use crate::ide::words::count;
 
@@ -85,7 +86,7 @@ impl<'a> Writer<'a> {
         let mut users: Vec<_> = content
             .npcs_with_tactic(tactic)
             .iter()
-            .map(|npc| html! { a href={ "#" (npc_id(npc)) } { (npc_card::full_name(npc)) } })
+            .map(|npc| html! { a href={ "#" (npc_id(npc)) } { (full_name(npc.known_as(), npc.name.text())) } })
             .collect();
         // Without the game's classes no NPC can be run, but the names that set the tactic are known.
         if users.is_empty() {

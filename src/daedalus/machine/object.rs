@@ -1,0 +1,126 @@
+//! An instance as a run leaves it, and how two possible courses of a run are joined.
+
+use std::ops::Range;
+use std::rc::Rc;
+
+use rustc_hash::FxHashMap;
+use smol_str::SmolStr;
+
+use crate::daedalus::{Unknown, Value};
+
+/// Where each field of a class, or each local of a body, lies in a row of values.
+#[derive(Default)]
+pub(super) struct Layout {
+    pub slots: FxHashMap<SmolStr, Slots>,
+    pub size: usize,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Slots {
+    pub start: usize,
+    pub count: usize,
+}
+
+impl Slots {
+    pub fn range(self) -> Range<usize> {
+        self.start..self.start + self.count
+    }
+
+    pub fn shifted(self, by: usize) -> Self {
+        Self {
+            start: self.start + by,
+            ..self
+        }
+    }
+}
+
+/// Values that the courses of a run share until one of them writes.
+pub(super) type Row<'a> = Rc<Vec<Value<'a>>>;
+
+/// Keeps what both agree on. `condition` is what decides between them.
+pub(super) fn join_rows<'a>(ours: &mut Row<'a>, theirs: &Row<'a>, condition: Unknown) {
+    if Rc::ptr_eq(ours, theirs) {
+        return;
+    }
+    for (ours, &theirs) in Rc::make_mut(ours).iter_mut().zip(theirs.iter()) {
+        join_values(ours, theirs, condition);
+    }
+}
+
+pub(super) fn join_values<'a>(ours: &mut Value<'a>, theirs: Value<'a>, condition: Unknown) {
+    if *ours != theirs {
+        *ours = Value::Unknown(ours.unknown().or(theirs.unknown()).unwrap_or(condition));
+    }
+}
+
+/// Something that a call of an external did.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Effect<D> {
+    pub what: D,
+    /// What decides whether it happens. Nothing if it happens whichever way each `if` goes.
+    pub condition: Option<Unknown>,
+}
+
+#[derive(Clone)]
+pub struct Object<'a, D> {
+    pub(super) class: Rc<Layout>,
+    pub(super) fields: Row<'a>,
+    effects: Rc<Vec<Effect<D>>>,
+}
+
+impl<'a, D: Copy + PartialEq + From<Unknown>> Object<'a, D> {
+    pub(super) fn new(class: Rc<Layout>) -> Self {
+        Self {
+            fields: Rc::new(vec![Value::Integer(0); class.size]),
+            class,
+            effects: Rc::default(),
+        }
+    }
+
+    /// All elements of a field, by its name in upper case. None if the class lacks it.
+    pub fn field(&self, key: &str) -> &[Value<'a>] {
+        match self.class.slots.get(key) {
+            Some(slots) => &self.fields[slots.range()],
+            None => &[],
+        }
+    }
+
+    pub fn field_mut(&mut self, key: &str) -> &mut [Value<'a>] {
+        match self.class.slots.get(key) {
+            Some(slots) => &mut Rc::make_mut(&mut self.fields)[slots.range()],
+            None => &mut [],
+        }
+    }
+
+    /// In the order of the calls.
+    pub fn effects(&self) -> &[Effect<D>] {
+        &self.effects
+    }
+
+    pub fn add_effect(&mut self, what: D) {
+        Rc::make_mut(&mut self.effects).push(Effect {
+            what,
+            condition: None,
+        });
+    }
+
+    /// After code that may have done anything.
+    pub(super) fn forget(&mut self, why: Unknown) {
+        Rc::make_mut(&mut self.fields).fill(Value::Unknown(why));
+        self.add_effect(why.into());
+    }
+
+    pub(super) fn join(&mut self, other: &Self, condition: Unknown) {
+        join_rows(&mut self.fields, &other.fields, condition);
+        if Rc::ptr_eq(&self.effects, &other.effects) {
+            return;
+        }
+        let effects = Rc::make_mut(&mut self.effects);
+        let pairs = effects.iter().zip(other.effects());
+        let shared = pairs.take_while(|(ours, theirs)| ours == theirs).count();
+        effects.extend_from_slice(&other.effects[shared..]);
+        for effect in &mut effects[shared..] {
+            effect.condition.get_or_insert(condition);
+        }
+    }
+}

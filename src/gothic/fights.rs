@@ -1,0 +1,235 @@
+//! A project's NPCs as they fight: with its formulas, their spells and places, and the opponent.
+//!
+//! It is made for one request or command, and works each part out when that is first asked for.
+
+use std::sync::{Arc, Mutex, OnceLock};
+
+use rustc_hash::FxHashMap;
+
+use super::Project;
+use super::npcs::{
+    Attack, Casting, Formulas, HERO, Hero, Item, Known, NoAnimations, Npc, OwnDamageCode,
+    Placements, Repertoire, Role, Spawner, SpellChoosers, dressing_problems, own_damage_code,
+};
+use crate::daedalus::{Id, Name, file_and_line};
+use crate::ide::words::{closest, did_you_mean, list, quote};
+use crate::lock;
+
+const HOW_TO_DESCRIBE_A_HERO: &str = "PC_Hero is the hero as a new game starts. \
+    For a later one, describe him under [heroes.NAME] in combat-ls.toml, and set `against`.";
+
+pub struct Fights<'a> {
+    pub project: &'a Project,
+    pub formulas: Formulas,
+    placements: OnceLock<Placements>,
+    choosers: OnceLock<SpellChoosers>,
+    castings: Mutex<FxHashMap<Id, Arc<Casting>>>,
+    own_damage_code: OnceLock<Vec<OwnDamageCode>>,
+}
+
+/// An NPC or a hero that a user has named.
+#[derive(Clone)]
+pub struct Fighter {
+    pub npc: Arc<Npc>,
+    /// How the settings describe him, if they do.
+    pub hero: Option<Hero>,
+    /// What the user should know of him, as sentences.
+    pub notes: Vec<String>,
+}
+
+impl From<Arc<Npc>> for Fighter {
+    fn from(npc: Arc<Npc>) -> Self {
+        Self {
+            npc,
+            hero: None,
+            notes: Vec::new(),
+        }
+    }
+}
+
+impl<'a> Fights<'a> {
+    pub fn new(project: &'a Project) -> Self {
+        Self {
+            project,
+            formulas: Formulas::new(&*project.content, project.game, project.engine),
+            placements: OnceLock::new(),
+            choosers: OnceLock::new(),
+            castings: Mutex::default(),
+            own_damage_code: OnceLock::new(),
+        }
+    }
+
+    /// All NPCs. Their spells are worked out together, which is far quicker than one by one.
+    pub fn npcs(&self) -> Vec<Arc<Npc>> {
+        let castings = self.choosers().castings(&self.project.content);
+        lock(&self.castings).extend(castings);
+        self.project.content.npcs()
+    }
+
+    pub fn choosers(&self) -> &SpellChoosers {
+        self.choosers
+            .get_or_init(|| SpellChoosers::find(&self.project.content))
+    }
+
+    pub fn casting(&self, npc: &Npc) -> Arc<Casting> {
+        let work_out = || {
+            let mut spawner = Spawner::new(&*self.project.content);
+            Arc::new(self.choosers().casting(&mut spawner, npc))
+        };
+        if npc.role == Role::Hero {
+            return work_out();
+        }
+        lock(&self.castings)
+            .entry(npc.id)
+            .or_insert_with(work_out)
+            .clone()
+    }
+
+    pub fn placements(&self) -> &Placements {
+        self.placements
+            .get_or_init(|| Placements::new(self.project.content.clone()))
+    }
+
+    pub fn own_damage_code(&self) -> &[OwnDamageCode] {
+        self.own_damage_code
+            .get_or_init(|| own_damage_code(&self.project.content, self.project.game))
+    }
+
+    /// The sentence that goes with any number of hits, for a mod with damage code of its own.
+    pub fn own_damage_note(&self) -> Option<String> {
+        let functions = list(self.own_damage_code().iter().map(|code| {
+            let place = file_and_line(&code.place.file, code.place.span.start);
+            format!("{} ({place})", quote(&code.name))
+        }));
+        (!functions.is_empty()).then(|| {
+            format!(
+                "This mod has its own damage code, {functions}, which combat-ls can't run. \
+                Damage and hits here follow the original formula, and may be far off."
+            )
+        })
+    }
+
+    /// What holds for all numbers of this project, as sentences.
+    pub fn notes(&self) -> Vec<String> {
+        let mut notes = Vec::from_iter(self.own_damage_note());
+        notes.extend(self.project.content.gaps().notes());
+        notes
+    }
+
+    /// [`Self::notes`], and those on the game's files, which the command line prints by itself.
+    pub fn all_notes(&self) -> Vec<String> {
+        [self.notes(), self.project.origins.notes.clone()].concat()
+    }
+
+    pub fn repertoire<'n>(&'n self, npc: &'n Npc) -> Result<Repertoire<'n>, NoAnimations> {
+        let project = self.project;
+        Repertoire::new(&project.models, npc, project.game, project.engine)
+    }
+
+    /// The hero or the NPC with this name in the scripts, or else all that players see under it.
+    /// Letter case doesn't matter.
+    pub fn named(&self, name: &str) -> Vec<Fighter> {
+        let (content, key) = (&self.project.content, Name::key(name.trim()));
+        let mut heroes = self.project.heroes.iter();
+        if let Some(hero) = heroes.find(|hero| Name::key(hero.name.text()) == key) {
+            return vec![self.hero(hero)];
+        }
+        if let Some(npc) = content.npc(&key) {
+            return vec![npc.into()];
+        }
+        let mut npcs = content.npcs();
+        npcs.retain(|npc| Name::key(npc.known_as()) == key);
+        npcs.into_iter().map(Fighter::from).collect()
+    }
+
+    /// " Did you mean `Wolf`?" for a name that [`Self::named`] finds nothing for, or an empty text.
+    pub fn suggestion(&self, name: &str) -> String {
+        let (name, npcs) = (name.trim(), self.project.content.npcs());
+        let heroes = self.project.heroes.iter().map(|hero| hero.name.text());
+        let in_scripts = heroes.chain(npcs.iter().map(|npc| npc.name.text()));
+        let shown = npcs.iter().map(|npc| npc.known_as());
+        did_you_mean(closest(name, in_scripts).or_else(|| closest(name, shown)))
+    }
+
+    /// The one that the setting `against` names, or else `PC_Hero`. An error is a sentence for the user.
+    pub fn opponent(&self) -> Result<Option<Fighter>, String> {
+        let Some(name) = &self.project.against else {
+            return Ok(self.project.content.npc(HERO).map(|npc| Fighter {
+                notes: vec![HOW_TO_DESCRIBE_A_HERO.into()],
+                ..npc.into()
+            }));
+        };
+        match self.named(name).into_iter().next() {
+            Some(fighter) => Ok(Some(fighter)),
+            None => Err(format!(
+                "The setting `against` is {}, but no NPC has that name.{}",
+                quote(name),
+                self.suggestion(name)
+            )),
+        }
+    }
+
+    pub fn hero(&self, hero: &Hero) -> Fighter {
+        let content = &self.project.content;
+        let mut spawner = Spawner::new(&**content);
+        let (player, who) = (spawner.player(), quote(hero.name.text()));
+        let (items, unknown) = spawner.items_of(hero);
+        let npc = spawner.hero(hero, player, &items);
+        let mut notes = Vec::new();
+        if player.is_none() {
+            notes.push(format!(
+                "No script declares {HERO}, so the values that the hero {who} leaves out are 0."
+            ));
+        }
+        for name in unknown {
+            let all = content.items();
+            let meant = closest(name, all.iter().map(|item| item.name.text()));
+            notes.push(format!(
+                "The hero {who} goes without {}, because no item has that name in the scripts.{}",
+                quote(name),
+                did_you_mean(meant)
+            ));
+        }
+        notes.extend(dressing_problems(&npc, &items));
+        Fighter {
+            npc: Arc::new(npc),
+            hero: Some(hero.clone()),
+            notes,
+        }
+    }
+
+    /// The fighter as he would be with each of `items`, put on after all that he has.
+    pub fn with_each(&self, fighter: &Fighter, items: &[Arc<Item>]) -> Vec<Npc> {
+        let mut spawner = Spawner::new(&*self.project.content);
+        let (hero, base) = match &fighter.hero {
+            Some(hero) => (hero.clone(), spawner.player()),
+            None => (Hero::new(fighter.npc.name.clone()), Some(fighter.npc.id)),
+        };
+        let (own, _) = spawner.items_of(&hero);
+        let with = |item: &Arc<Item>| {
+            let all = [&own, std::slice::from_ref(item)].concat();
+            spawner.hero(&hero, base, &all)
+        };
+        items.iter().map(with).collect()
+    }
+}
+
+/// The ways to fight that an NPC has. An error stands for one that it may have.
+pub fn attacks<'a>(npc: &'a Npc, casting: &'a Casting) -> Vec<Known<Attack<'a>>> {
+    let mut attacks = Vec::new();
+    if !casting.only_casts {
+        attacks.push(Ok(Attack::Melee));
+        match &npc.ranged_weapon {
+            Ok(weapon) => attacks.extend(weapon.as_deref().map(Attack::Ranged).map(Ok)),
+            Err(why) => attacks.push(Err(*why)),
+        }
+    }
+    match &casting.spells {
+        Ok(spells) => {
+            let harmful = spells.iter().filter(|spell| !spell.is_harmless());
+            attacks.extend(harmful.map(|spell| Ok(Attack::Spell(spell))));
+        }
+        Err(why) => attacks.push(Err(*why)),
+    }
+    attacks
+}

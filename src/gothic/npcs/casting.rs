@@ -1,0 +1,277 @@
+//! The spells that an NPC may cast.
+//!
+//! That is the scripts' choice, which ends in `AI_ReadySpell`. So the functions that make it are run with the NPC and
+//! an unknown enemy, and the spells of every branch that may be taken are collected.
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::externals::{Choice, Deed, Object, READY_MELEE_WEAPON, READY_SPELL, Scene};
+use super::kinds::{Attribute, ItemKind};
+use super::known::{Known, Reason};
+use super::lists::joined;
+use super::npc::{Npc, Role};
+use super::spawner::Spawner;
+use super::spell::Spell;
+use super::subject::Subject;
+use crate::cancel::stop_if_cancelled;
+use crate::daedalus::{Cause, DeclarationKind, Id, Program, Unknown, Value, code_tokens};
+use crate::gothic::content::Content;
+use crate::limits::SPELL_FUNCTIONS;
+
+const TOO_MANY: &str = "more functions lead to `AI_ReadySpell` than combat-ls follows";
+const NOT_HERE: &str = "the scripts that pick spells aren't among those that were read";
+const NO_CHOOSER: &str = "no function with two `C_NPC` parameters leads to `AI_ReadySpell`";
+
+pub struct Casting {
+    /// In the order of their names.
+    pub spells: Known<Vec<Arc<Spell>>>,
+    /// The scripts never let it take up a weapon or its fists.
+    pub only_casts: bool,
+}
+
+/// The outermost functions with two `C_NPC` parameters that lead to `AI_ReadySpell`.
+#[derive(Default, Hash)]
+pub struct SpellChoosers {
+    pub functions: Vec<Id>,
+    /// Why there are none, though the game may have some.
+    unknown_because: Option<&'static str>,
+    /// They pick weapons too.
+    pick_weapons: bool,
+    /// The elements of `aivar` that some NPC spawns with. The others are for what happens in the game.
+    spawned_aivars: BTreeSet<usize>,
+}
+
+impl SpellChoosers {
+    pub fn find(content: &Content) -> Self {
+        let unknown = |why| Self {
+            unknown_because: Some(why),
+            ..Self::default()
+        };
+        let Some(callers) = callers_leading_to_spells(content) else {
+            return unknown(TOO_MANY);
+        };
+        let functions = outermost(content, &callers);
+        if functions.is_empty() {
+            return match (callers.is_empty(), content.gaps().is_empty()) {
+                (_, false) => unknown(NOT_HERE),
+                (false, true) => unknown(NO_CHOOSER),
+                (true, true) => Self::default(),
+            };
+        }
+        let picks_weapon = |id: &Id| {
+            let calls = content.script(id.script).calls(READY_MELEE_WEAPON);
+            calls.iter().any(|call| call.head == id.index)
+        };
+        let mut choosers = callers.keys().filter(|&&id| is_chooser(content, id));
+        let mut spawned_aivars = BTreeSet::new();
+        for npc in content.npcs() {
+            spawned_aivars.extend(&npc.set_aivars);
+        }
+        Self {
+            functions,
+            unknown_because: None,
+            pick_weapons: choosers.any(picks_weapon),
+            spawned_aivars,
+        }
+    }
+
+    pub fn casting(&self, spawner: &mut Spawner, npc: &Npc) -> Casting {
+        if npc.role == Role::Hero {
+            let runes = carried_spells(npc).into_iter();
+            return Casting {
+                spells: spawner.spells_numbered(runes.map(|(spell, _)| Ok(spell))),
+                only_casts: false,
+            };
+        }
+        let object = spawner.object(npc.id, Subject::Npc);
+        self.choose(spawner, npc, object)
+    }
+
+    /// That of every NPC.
+    pub fn castings(&self, content: &Content) -> Vec<(Id, Arc<Casting>)> {
+        joined(
+            content.derive_in_batches_from(self, |content, choosers, scripts| {
+                content.run_all(scripts, Subject::Npc, |spawner, id| {
+                    let object = spawner.object(id, Subject::Npc);
+                    let npc = spawner.read_npc(spawner.identity(id), &object);
+                    (id, Arc::new(choosers.choose(spawner, &npc, object)))
+                })
+            }),
+        )
+    }
+
+    fn choose<'a>(&self, spawner: &mut Spawner<'a>, npc: &Npc, object: Object<'a>) -> Casting {
+        let choice = match self.unknown_because {
+            Some(why) => Err(Reason::Other(why)),
+            None => self.run(spawner, npc, object),
+        };
+        let never_fights = choice.as_ref().is_ok_and(|choice| !choice.readies_weapon);
+        let spells = choice.and_then(|choice| spawner.spells_numbered(choice.readied_spells));
+        let has_spells = spells.as_ref().is_ok_and(|spells| !spells.is_empty());
+        Casting {
+            spells,
+            only_casts: has_spells && never_fights && self.pick_weapons,
+        }
+    }
+
+    fn run<'a>(
+        &self,
+        spawner: &mut Spawner<'a>,
+        npc: &Npc,
+        mut object: Object<'a>,
+    ) -> Known<Choice> {
+        let choice = Choice {
+            carried_spells: carried_spells(npc),
+            carries_unknown: npc.carries_unknown,
+            ..Choice::default()
+        };
+        let Some(&first) = self.functions.first() else {
+            return Ok(choice);
+        };
+        let changing = Value::Unknown(spawner.program.unknown(Cause::Variable, first));
+        for attribute in [Attribute::Hitpoints, Attribute::Mana] {
+            let index = spawner.numbers.present_attributes[attribute as usize]?;
+            if let Some(value) = object.field_mut("ATTRIBUTE").get_mut(index as usize) {
+                *value = changing;
+            }
+        }
+        for (index, value) in object.field_mut("AIVAR").iter_mut().enumerate() {
+            if !self.spawned_aivars.contains(&index) {
+                *value = changing;
+            }
+        }
+        spawner.machine.externals = Scene::Fight(choice);
+        let mut not_run = None;
+        for &function in &self.functions {
+            let mut arguments = Vec::new();
+            for is_npc in npc_parameters(spawner.program, function) {
+                let is_first_npc = is_npc && !arguments.contains(&Value::This);
+                arguments.push(if is_first_npc { Value::This } else { changing });
+            }
+            let machine = &mut spawner.machine;
+            let after =
+                machine.run_functions(&[function], &arguments, Some(npc.id), object.clone());
+            not_run = not_run.or_else(|| code_that_was_not_run(&after));
+        }
+        let scene = std::mem::take(&mut spawner.machine.externals);
+        match (not_run, scene) {
+            (Some(why), _) => Err(why.into()),
+            (None, Scene::Fight(choice)) => Ok(choice),
+            (None, _) => unreachable!("a run doesn't change the scene"),
+        }
+    }
+}
+
+impl Spawner<'_> {
+    fn spells_numbered(
+        &mut self,
+        numbers: impl IntoIterator<Item = Known<i32>>,
+    ) -> Known<Vec<Arc<Spell>>> {
+        let mut spells = Vec::new();
+        for number in numbers.into_iter().collect::<Known<BTreeSet<_>>>()? {
+            spells.push(self.spell_numbered(number)?);
+        }
+        spells.sort_by_key(|spell| &self.program.head(spell.id).key);
+        spells.dedup_by_key(|spell| spell.id);
+        Ok(spells)
+    }
+}
+
+fn carried_spells(npc: &Npc) -> Vec<(i32, Option<Unknown>)> {
+    let runes = npc.owned.iter().filter(|(item, _)| item.is(ItemKind::Rune));
+    runes
+        .filter_map(|(rune, condition)| Some((rune.spell_number.ok()?, *condition)))
+        .collect()
+}
+
+fn code_that_was_not_run(object: &Object) -> Option<Unknown> {
+    object
+        .effects()
+        .iter()
+        .find_map(|effect| match effect.what {
+            Deed::Anything(why) => Some(why),
+            _ => None,
+        })
+}
+
+/// Each function that leads to `AI_ReadySpell`, with those that call it. Nothing past the limit.
+///
+/// The states of the AI take no NPC and call the choosers, so the search ends there.
+fn callers_leading_to_spells(content: &Content) -> Option<FxHashMap<Id, Vec<Id>>> {
+    let mut callers = FxHashMap::default();
+    let direct = callers_of(content, READY_SPELL).into_iter();
+    let mut waiting: Vec<_> = direct.map(|id| (id, false)).collect();
+    while let Some((id, is_above_chooser)) = waiting.pop() {
+        let is_state = is_above_chooser && !npc_parameters(content, id).contains(&true);
+        if is_state || callers.contains_key(&id) {
+            continue;
+        }
+        if callers.len() == SPELL_FUNCTIONS {
+            return None;
+        }
+        let found = callers_of(content, &content.head(id).key);
+        let is_above_chooser = is_above_chooser || is_chooser(content, id);
+        waiting.extend(found.iter().map(|&caller| (caller, is_above_chooser)));
+        callers.insert(id, found);
+    }
+    Some(callers)
+}
+
+fn callers_of(content: &Content, key: &str) -> Vec<Id> {
+    stop_if_cancelled();
+    let mut callers = Vec::new();
+    for (script, text) in content.scripts() {
+        let calls = text.calls(key).into_iter();
+        callers.extend(calls.map(|call| Id {
+            script,
+            index: call.head,
+        }));
+    }
+    callers.dedup();
+    callers.retain(|&id| {
+        let head = content.head(id);
+        head.kind == DeclarationKind::Function && content.find(&head.key) == Some(id)
+    });
+    callers
+}
+
+/// The choosers that no other one leads to. Of several that call each other, all.
+fn outermost(content: &Content, callers: &FxHashMap<Id, Vec<Id>>) -> Vec<Id> {
+    let above = |id: Id| {
+        let (mut found, mut waiting) = (FxHashSet::default(), vec![id]);
+        while let Some(next) = waiting.pop() {
+            let new = callers.get(&next).into_iter().flatten();
+            waiting.extend(new.filter(|&&caller| found.insert(caller)));
+        }
+        found
+    };
+    let choosers = callers.keys().filter(|&&id| is_chooser(content, id));
+    let choosers: FxHashMap<_, _> = choosers.map(|&id| (id, above(id))).collect();
+    let mut functions = Vec::new();
+    for (id, ours) in &choosers {
+        let mut outer = ours.iter().filter_map(|caller| choosers.get(caller));
+        if outer.all(|theirs| theirs.contains(id)) {
+            functions.push(*id);
+        }
+    }
+    functions.sort_unstable();
+    functions
+}
+
+fn is_chooser(program: &dyn Program, function: Id) -> bool {
+    let parameters = npc_parameters(program, function).into_iter();
+    parameters.filter(|&is_npc| is_npc).count() == 2
+}
+
+/// For each parameter, whether it is an NPC.
+fn npc_parameters(program: &dyn Program, function: Id) -> Vec<bool> {
+    let tokens = code_tokens(program.text(function.script), program.head(function).span);
+    let head: Vec<_> = tokens.take_while(|token| !token.is(")")).collect();
+    let parameters = head.windows(2).filter(|pair| pair[0].is("var"));
+    parameters
+        .map(|pair| pair[1].is(Subject::Npc.class()))
+        .collect()
+}

@@ -1,0 +1,60 @@
+//! A value, or the reason why the scripts don't tell it.
+
+use crate::daedalus::{Program, Unknown, Value};
+
+pub type Known<T> = Result<T, Reason>;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Reason {
+    Script(Unknown),
+    /// A name that the engine looks for.
+    Undeclared(&'static str),
+    /// A sentence without its full stop.
+    Other(&'static str),
+}
+
+pub const TOO_LARGE: Reason = Reason::Other("the result doesn't fit in a number of the game");
+
+impl From<Unknown> for Reason {
+    fn from(unknown: Unknown) -> Self {
+        Self::Script(unknown)
+    }
+}
+
+impl Reason {
+    /// `program` is the one that was run.
+    pub fn words(self, program: &dyn Program) -> String {
+        match self {
+            Self::Script(unknown) => unknown.words(&program.outline(unknown.script()).file),
+            Self::Undeclared(name) => format!("`{name}` isn't declared"),
+            Self::Other(words) => words.into(),
+        }
+    }
+}
+
+pub(super) fn number(value: Value) -> Known<i32> {
+    match value {
+        Value::Integer(number) => Ok(number),
+        Value::Unknown(unknown) => Err(unknown.into()),
+        _ => Err(Reason::Other(
+            "a text or a name stands in place of a number",
+        )),
+    }
+}
+
+/// Nothing for a string that is empty, or was never set.
+pub(super) fn text(value: Value<'_>) -> Known<Option<&str>> {
+    match value {
+        Value::Text(text) => Ok(Some(text.trim()).filter(|text| !text.is_empty())),
+        Value::Unknown(unknown) => Err(unknown.into()),
+        _ => Ok(None),
+    }
+}
+
+/// For what happens only under a condition.
+pub(super) fn certain(condition: Option<Unknown>) -> Known<()> {
+    match condition {
+        Some(unknown) => Err(unknown.into()),
+        None => Ok(()),
+    }
+}

@@ -1,0 +1,99 @@
+//! Where the scripts put each NPC into a world: the calls of `Wld_InsertNpc` that name it.
+
+use std::sync::Arc;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+use smol_str::SmolStr;
+
+use super::known::{Known, Reason};
+use super::npc::Npc;
+use crate::daedalus::{DeclarationKind, Id, Program};
+use crate::gothic::content::Content;
+use crate::text::Span;
+
+/// The engine runs `STARTUP_<world>` once, when that world is first entered.
+const START_PREFIX: &str = "STARTUP_";
+
+#[derive(Clone, Copy)]
+pub struct Placement {
+    /// The function that it stands in.
+    pub function: Id,
+    /// In that function's script.
+    pub waypoint: Span,
+}
+
+pub struct Placements {
+    content: Arc<Content>,
+    /// By the NPC's name in upper case, in compile order.
+    by_npc: FxHashMap<SmolStr, Vec<Placement>>,
+}
+
+impl Placements {
+    pub fn new(content: Arc<Content>) -> Self {
+        let mut by_npc = FxHashMap::<_, Vec<_>>::default();
+        for (position, script) in content.scripts() {
+            for calls in script.placements().chunk_by(|a, b| a.head == b.head) {
+                let function = Id {
+                    script: position,
+                    index: calls[0].head,
+                };
+                // A patch may replace the function.
+                if content.find(&content.head(function).key) != Some(function) {
+                    continue;
+                }
+                for call in calls {
+                    let waypoint = call.waypoint;
+                    let placements = by_npc.entry(call.npc.clone()).or_default();
+                    placements.push(Placement { function, waypoint });
+                }
+            }
+        }
+        Self { content, by_npc }
+    }
+
+    /// Without any, the scripts that place NPCs are probably not among those that were read.
+    pub fn is_empty(&self) -> bool {
+        self.by_npc.is_empty()
+    }
+
+    pub fn of(&self, npc: &Npc) -> &[Placement] {
+        let key = self.content.head(npc.id).key.as_str();
+        self.by_npc.get(key).map_or(&[], Vec::as_slice)
+    }
+
+    pub fn count(&self, npc: &Npc) -> Known<i32> {
+        match self.of(npc).len() {
+            0 if !self.content.gaps().is_empty() => Err(Reason::Other(
+                "it isn't placed by the scripts that were read, but others are missing",
+            )),
+            count => Ok(count as i32),
+        }
+    }
+
+    /// A summoned NPC or a test model, which no player meets in the world. The player himself is neither.
+    pub fn is_never_placed(&self, npc: &Npc) -> bool {
+        !self.is_empty() && !npc.is_player() && self.count(npc) == Ok(0)
+    }
+
+    /// Each function that places it, with how often.
+    pub fn by_function(&self, npc: &Npc) -> Vec<(Id, usize)> {
+        let groups = self.of(npc).chunk_by(|a, b| a.function == b.function);
+        groups
+            .map(|group| (group[0].function, group.len()))
+            .collect()
+    }
+
+    /// The `STARTUP_` functions, and all that they call.
+    pub fn start_functions(&self) -> FxHashSet<Id> {
+        let content = &self.content;
+        let mut starts = Vec::new();
+        for (script, text) in content.scripts() {
+            for (index, head) in text.outline().heads.iter().enumerate() {
+                if head.kind == DeclarationKind::Function && head.key.starts_with(START_PREFIX) {
+                    starts.push(Id { script, index });
+                }
+            }
+        }
+        content.with_all_used(starts, |kind| kind == DeclarationKind::Function)
+    }
+}

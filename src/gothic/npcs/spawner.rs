@@ -1,0 +1,138 @@
+//! Runs the bodies of NPCs, items and spells.
+
+use std::sync::Arc;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::equipment::{Equipment, Given};
+use super::externals::{Machine, Object, Scene};
+use super::item::Item;
+use super::known::{Known, Reason};
+use super::npc::{HERO, Npc, Role};
+use super::numbers::Numbers;
+use super::spell::{Spell, spell_numbered};
+use super::subject::Subject;
+use crate::cancel::stop_if_cancelled;
+use crate::daedalus::{Cause, Id, Program, Value};
+use crate::limits::RUN_STEPS;
+use crate::text::{Place, Span};
+
+/// One serves any number of them, and gives each the same values as a new one would.
+pub struct Spawner<'a> {
+    pub(super) program: &'a dyn Program,
+    pub(super) machine: Machine<'a>,
+    pub(super) numbers: Numbers,
+    items: FxHashMap<Id, Arc<Item>>,
+    spells: FxHashMap<Id, Arc<Spell>>,
+}
+
+/// A call in an NPC's body, with the NPC as it is before and after.
+pub struct CallEffect {
+    pub span: Span,
+    pub before: Npc,
+    pub after: Npc,
+}
+
+impl<'a> Spawner<'a> {
+    pub fn new(program: &'a dyn Program) -> Self {
+        let mut machine = Machine::new(program, Scene::Spawn);
+        Self {
+            program,
+            numbers: Numbers::read(machine.constants()),
+            machine,
+            items: FxHashMap::default(),
+            spells: FxHashMap::default(),
+        }
+    }
+
+    /// All its fields, as its body leaves them.
+    pub fn object(&mut self, id: Id, subject: Subject) -> Object<'a> {
+        self.machine.run(id, subject.class())
+    }
+
+    pub fn npc(&mut self, id: Id) -> Npc {
+        let object = self.object(id, Subject::Npc);
+        self.read_npc(self.identity(id), &object)
+    }
+
+    pub fn item(&mut self, id: Id) -> Arc<Item> {
+        if let Some(item) = self.items.get(&id) {
+            return item.clone();
+        }
+        let object = self.object(id, Subject::Item);
+        let (name, steps) = (self.program.declared_name(id), self.machine.steps());
+        let item = Arc::new(Item::read(id, name, &object, &self.numbers, steps));
+        self.items.insert(id, item.clone());
+        item
+    }
+
+    pub fn spell(&mut self, id: Id) -> Arc<Spell> {
+        if let Some(spell) = self.spells.get(&id) {
+            return spell.clone();
+        }
+        let object = self.object(id, Subject::Spell);
+        let constants = self.machine.constants();
+        let spell = Spell::read(self.program, id, &object, &self.numbers, constants);
+        self.spells.entry(id).or_insert(Arc::new(spell)).clone()
+    }
+
+    pub fn spell_numbered(&mut self, number: i32) -> Known<Arc<Spell>> {
+        let id = spell_numbered(self.program, self.machine.constants(), number)?;
+        Ok(self.spell(id))
+    }
+
+    /// The instance, prototypes and functions that running it gets to. An NPC's items are no part of that.
+    pub fn called_by(&mut self, id: Id, subject: Subject) -> Vec<Id> {
+        self.object(id, subject);
+        self.machine.called().collect()
+    }
+
+    /// The calls that stand in an NPC's own body, outside any `if`.
+    pub fn call_effects(&mut self, id: Id) -> Vec<CallEffect> {
+        let mut effects = Vec::new();
+        for call in self.machine.trace(id, Subject::Npc.class()) {
+            stop_if_cancelled();
+            effects.push(CallEffect {
+                span: call.span,
+                before: self.read_npc(self.identity(id), &call.before),
+                after: self.read_npc(self.identity(id), &call.after),
+            });
+        }
+        effects
+    }
+
+    pub(super) fn identity(&self, id: Id) -> (Id, Place, Role) {
+        let role = if self.program.head(id).key.eq_ignore_ascii_case(HERO) {
+            Role::Player
+        } else {
+            Role::Other
+        };
+        (id, self.program.declared_name(id), role)
+    }
+
+    pub(super) fn read_npc(&mut self, identity: (Id, Place, Role), object: &Object) -> Npc {
+        let equipment = self.equipment(identity.0, object);
+        Npc::read(identity, object, &equipment, &self.numbers)
+    }
+
+    /// All items of an NPC together have the steps of one run, whether or not they were run before.
+    fn equipment(&mut self, npc: Id, object: &Object) -> Equipment {
+        let (mut steps, mut seen) = (0, FxHashSet::default());
+        Equipment::of(object, |value| -> Given {
+            let id = match value {
+                Value::Integer(..=0) => return Ok(None),
+                Value::Symbol(id) if self.program.head(id).parent.is_some() => id,
+                Value::Unknown(why) => return Err(why.into()),
+                _ => return Err(Reason::Other("it is given something that is no item")),
+            };
+            if steps > RUN_STEPS {
+                return Err(self.program.unknown(Cause::Limit, npc).into());
+            }
+            let item = self.item(id);
+            if seen.insert(id) {
+                steps += item.steps;
+            }
+            Ok(Some(item))
+        })
+    }
+}

@@ -1,0 +1,86 @@
+//! A spell's values, and which spell a number stands for.
+
+use super::damage_types::DamageTypes;
+use super::externals::Object;
+use super::fields;
+use super::known::{Known, Reason, text};
+use super::numbers::Numbers;
+use super::subject::Subject;
+use crate::daedalus::{Constants, Id, Name, Program, Value};
+use crate::text::Place;
+
+/// By a spell's number: the end of its instance's name, and the name that players see.
+const INSTANCE_NAMES: &str = "spellFxInstanceNames";
+const DISPLAY_NAMES: &str = "TXT_SPELLS";
+const INSTANCE_PREFIX: &str = "SPELL_";
+
+pub struct Spell {
+    pub id: Id,
+    /// In its declaration.
+    pub name: Place,
+    pub display_name: Option<String>,
+    /// For each level that it is charged to.
+    pub damage: Known<i32>,
+    pub types: Known<DamageTypes>,
+}
+
+impl Spell {
+    pub(super) fn read(
+        program: &dyn Program,
+        id: Id,
+        object: &Object,
+        numbers: &Numbers,
+        constants: &mut Constants,
+    ) -> Self {
+        Self {
+            id,
+            name: program.declared_name(id),
+            display_name: display_name(&program.head(id).key, constants),
+            damage: fields::number(object, "DAMAGE_PER_LEVEL"),
+            types: DamageTypes::of(object, numbers),
+        }
+    }
+
+    /// The games' prototype gives 1 to those that heal, summon or the like.
+    pub fn is_harmless(&self) -> bool {
+        self.damage.is_ok_and(|damage| damage <= 1)
+    }
+
+    /// The name that players see, or else the one in the scripts.
+    pub fn known_as(&self) -> &str {
+        self.display_name.as_deref().unwrap_or(self.name.text())
+    }
+}
+
+/// Nothing where several spells with different names share the instance.
+fn display_name(key: &str, constants: &mut Constants) -> Option<String> {
+    let ending = key.strip_prefix(INSTANCE_PREFIX)?;
+    let shown_id = constants.find(DISPLAY_NAMES)?;
+    let endings = constants.values_at(constants.find(&Name::key(INSTANCE_NAMES))?);
+    let is_ours = |value| matches!(value, Value::Text(text) if text.eq_ignore_ascii_case(ending));
+    let numbers: Vec<_> = (0..endings.len())
+        .filter(|&number| is_ours(endings[number]))
+        .collect();
+    let shown = constants.values_at(shown_id);
+    let name = *shown.get(*numbers.first()?)?;
+    let is_shared = numbers.iter().any(|&at| shown.get(at) != Some(&name));
+    let name = text(name).ok()??;
+    (!is_shared).then(|| name.to_owned())
+}
+
+pub(super) fn spell_numbered(
+    program: &dyn Program,
+    constants: &mut Constants,
+    number: i32,
+) -> Known<Id> {
+    const NO_SPELL: Reason = Reason::Other(
+        "`spellFxInstanceNames` gives no declared `Spell_` instance for the spell's number",
+    );
+    let names = constants.find(&Name::key(INSTANCE_NAMES));
+    let names = constants.values_at(names.ok_or(Reason::Undeclared(INSTANCE_NAMES))?);
+    let name = usize::try_from(number).ok().and_then(|at| names.get(at));
+    let ending = text(*name.ok_or(NO_SPELL)?)?.ok_or(NO_SPELL)?;
+    let id = program.find(&Name::key(&format!("{INSTANCE_PREFIX}{ending}")));
+    id.filter(|&id| Subject::of(program, id) == Some(Subject::Spell))
+        .ok_or(NO_SPELL)
+}

@@ -1,0 +1,192 @@
+//! The declarations of the content scripts whose tokens differ. Comments, spacing and letter case don't count.
+
+use std::collections::BTreeMap;
+
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+use smol_str::SmolStr;
+
+use crate::daedalus::{Id, Name, Outline, Program, Token, code_tokens};
+use crate::gothic::content::Content;
+use crate::text::{Span, content, file_name};
+
+pub struct ChangedDeclarations {
+    /// By name in upper case: how it is spelt, and its place in compile order. New and removed ones are among them.
+    changed: FxHashMap<SmolStr, (String, Id)>,
+    /// The scripts that differ between their declarations, as those in a dialect may.
+    files: Vec<String>,
+}
+
+impl ChangedDeclarations {
+    pub fn between(both: [&Content; 2]) -> Self {
+        let [old, new] = both.map(by_name);
+        let mut changed = FxHashMap::default();
+        let mut comparer = Comparer {
+            both,
+            bodies: FxHashMap::default(),
+        };
+        for (side, (ours, theirs)) in [(&old, &new), (&new, &old)].into_iter().enumerate() {
+            for (&key, ids) in ours {
+                let is_same = match theirs.get(key) {
+                    Some(_) if side == 0 => continue,
+                    Some(before) => comparer.are_same(before, ids),
+                    None => false,
+                };
+                if let (false, Some(&id)) = (is_same, ids.last()) {
+                    changed.insert(key.clone(), (both[side].name(id).text().to_owned(), id));
+                }
+            }
+        }
+        Self {
+            changed,
+            files: changed_between_declarations(both),
+        }
+    }
+
+    /// `key` is a name in upper case.
+    pub fn has(&self, key: &str) -> bool {
+        self.changed.contains_key(key)
+    }
+
+    pub fn spelling<'a>(&'a self, key: &'a str) -> &'a str {
+        self.changed.get(key).map_or(key, |(name, _)| name)
+    }
+
+    /// The names of those that aren't `named`, in compile order, and then those of the files.
+    pub fn others(&self, is_named: impl Fn(&str) -> bool) -> Vec<String> {
+        let others = self.changed.iter().filter(|(key, _)| !is_named(key));
+        let mut others: Vec<_> = others.map(|(_, (name, id))| (id, name)).collect();
+        others.sort_unstable();
+        let names = others.into_iter().map(|(_, name)| name);
+        names.chain(&self.files).cloned().collect()
+    }
+}
+
+/// A patch or a dialect's namespaces may declare a name several times.
+fn by_name(content: &Content) -> FxHashMap<&SmolStr, SmallVec<[Id; 1]>> {
+    let mut names = FxHashMap::<_, SmallVec<_>>::default();
+    for (script, text) in content.scripts() {
+        for (index, head) in text.outline().heads.iter().enumerate() {
+            names
+                .entry(&head.key)
+                .or_default()
+                .push(Id { script, index });
+        }
+    }
+    names
+}
+
+struct Comparer<'a> {
+    both: [&'a Content; 2],
+    /// What was found for the part that names share which are declared together.
+    bodies: FxHashMap<[(usize, Span); 2], bool>,
+}
+
+impl Comparer<'_> {
+    /// Declaring a name again with the same words changes nothing.
+    fn are_same(&mut self, old: &[Id], new: &[Id]) -> bool {
+        let (mut old, mut new) = (old.iter().copied(), new.iter().copied());
+        let (Some(mut before), Some(mut after)) = (old.next(), new.next()) else {
+            return false;
+        };
+        while self.is_same([before, after]) {
+            match (old.next(), new.next()) {
+                (None, None) => return true,
+                (next_old, next_new) => {
+                    before = next_old.unwrap_or(before);
+                    after = next_new.unwrap_or(after);
+                }
+            }
+        }
+        false
+    }
+
+    fn is_same(&mut self, ids: [Id; 2]) -> bool {
+        let outlines = [0, 1].map(|side| self.both[side].outline(ids[side].script));
+        let [old, new] = [0, 1].map(|side| parts(outlines[side], ids[side].index));
+        let texts = outlines.map(|outline| outline.file.text());
+        let is_same =
+            |part: usize| have_same_tokens([(texts[0], old[part]), (texts[1], new[part])]);
+        let shared = [(ids[0].script, old[2]), (ids[1].script, new[2])];
+        is_same(0) && is_same(1) && *self.bodies.entry(shared).or_insert_with(|| is_same(2))
+    }
+}
+
+/// What stands before the names of a declaration, this name with what is its own, and what all names share after that.
+fn parts(outline: &Outline, index: usize) -> [Span; 3] {
+    let (heads, head) = (&outline.heads, &outline.heads[index]);
+    let first = heads.partition_point(|other| other.span.start < head.span.start);
+    let last = heads.partition_point(|other| other.span.start <= head.span.start) - 1;
+    let opening = Span::new(head.span.start, heads[first].name.start);
+    if head.kind.has_parent() {
+        return [
+            opening,
+            head.name,
+            Span::new(heads[last].name.end, head.span.end),
+        ];
+    }
+    let end = if index < last {
+        heads[index + 1].name.start
+    } else {
+        head.span.end
+    };
+    [opening, Span::new(head.name.start, end), Span::at(end)]
+}
+
+fn have_same_tokens([(old, before), (new, after)]: [(&str, Span); 2]) -> bool {
+    old[before] == new[after] || are_same_tokens(code_tokens(old, before), code_tokens(new, after))
+}
+
+pub fn are_same_tokens<'a>(
+    old: impl IntoIterator<Item = Token<'a>>,
+    new: impl IntoIterator<Item = Token<'a>>,
+) -> bool {
+    let mut new = new.into_iter();
+    let is_next = |ours: Token| {
+        new.next().is_some_and(|theirs| {
+            ours.is(theirs.text) || Name::key(ours.text) == Name::key(theirs.text)
+        })
+    };
+    old.into_iter().all(is_next) && new.next().is_none()
+}
+
+fn changed_between_declarations(both: [&Content; 2]) -> Vec<String> {
+    let [mut old, new] = both.map(|content| {
+        let mut files = BTreeMap::<_, (String, Vec<Token>)>::new();
+        for (_, script) in content.scripts() {
+            let mut tokens = tokens_between(script.outline());
+            if !tokens.is_empty() {
+                let name = file_name(&script.file.path);
+                let entry = files.entry(Name::key(&name));
+                entry
+                    .or_insert((name.into(), Vec::new()))
+                    .1
+                    .append(&mut tokens);
+            }
+        }
+        files
+    });
+    let mut names = Vec::new();
+    for (key, (name, after)) in new {
+        let (_, before) = old.remove(&key).unwrap_or_default();
+        if !are_same_tokens(before, after) {
+            names.push(name);
+        }
+    }
+    names.extend(old.into_values().map(|(name, _)| name));
+    names
+}
+
+fn tokens_between(outline: &Outline) -> Vec<Token<'_>> {
+    let text = outline.file.text();
+    let (mut tokens, whole) = (Vec::new(), content(text));
+    let mut start = whole.start;
+    let spans = outline.heads.iter().map(|head| head.span);
+    for span in spans.chain([Span::at(whole.end)]) {
+        if start < span.start {
+            tokens.extend(code_tokens(text, Span::new(start, span.start)));
+        }
+        start = span.end;
+    }
+    tokens
+}

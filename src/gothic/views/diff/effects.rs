@@ -1,0 +1,163 @@
+//! What a change does to the hits between an NPC and the opponent.
+
+use std::sync::Arc;
+
+use serde_json::Value;
+
+use super::versions::{NEW_SIDE, OLD, Versions};
+use crate::balance::Shift;
+use crate::gothic::features::npc_card::two_decimals;
+use crate::gothic::fights::{Fights, attacks};
+use crate::gothic::npcs::{Attack, Npc, Spell};
+
+#[derive(Clone, Copy, PartialEq)]
+enum Way {
+    Melee,
+    Ranged,
+    /// The best one.
+    Spell,
+}
+
+impl Way {
+    const ALL: [Self; 3] = [Self::Melee, Self::Ranged, Self::Spell];
+
+    fn of(attack: Attack) -> Self {
+        match attack {
+            Attack::Melee => Self::Melee,
+            Attack::Ranged(_) => Self::Ranged,
+            Attack::Spell(_) => Self::Spell,
+        }
+    }
+
+    /// As in JSON, and as a sentence counts them.
+    fn names(self) -> [&'static str; 2] {
+        match self {
+            Self::Melee => ["hits", "hits"],
+            Self::Ranged => ["ranged_hits", "shots"],
+            Self::Spell => ["spell_hits", "spells"],
+        }
+    }
+}
+
+/// The landed hits that it takes on average. It is infinite for one that can't hurt.
+type MeanHits = f64;
+
+/// A number of hits that changes, and is known before and after.
+pub struct Effect<'a> {
+    npc: &'a Npc,
+    opponent: &'a Npc,
+    /// They are the opponent's hits on the NPC.
+    is_taken: bool,
+    way: Way,
+    means: [MeanHits; 2],
+}
+
+impl Effect<'_> {
+    pub fn shift(&self) -> Shift {
+        let taken = if self.is_taken { "_taken" } else { "" };
+        let field = format!("{}{taken}", self.way.names()[0]);
+        // JSON has `null` for an infinite number.
+        Shift::new(self.npc.name.text(), field, self.means.map(Value::from))
+    }
+
+    /// "Wolf takes 2 → 1 hits to bring down PC_Hero".
+    pub fn words(&self, name: fn(&Npc) -> &str) -> String {
+        let (mut attacker, mut victim) = (name(self.npc), name(self.opponent));
+        if self.is_taken {
+            std::mem::swap(&mut attacker, &mut victim);
+        }
+        let (noun, [old, new]) = (self.way.names()[1], self.means.map(two_decimals));
+        let how = match self.way {
+            Way::Melee => String::new(),
+            _ => format!(" with {noun}"),
+        };
+        if new.is_infinite() {
+            format!("{attacker} can no longer hurt {victim}{how}")
+        } else if old.is_infinite() {
+            format!("{attacker} can now bring down {victim}, in {new} {noun}")
+        } else {
+            format!("{attacker} takes {old} → {new} {noun} to bring down {victim}")
+        }
+    }
+
+    fn changes(&self) -> bool {
+        two_decimals(self.means[OLD]) != two_decimals(self.means[NEW_SIDE])
+    }
+}
+
+/// In both directions, and for each way to fight.
+pub fn effects<'a>(versions: &'a Versions, pair: &'a [Arc<Npc>; 2]) -> Vec<Effect<'a>> {
+    let opponents = versions.opponents.as_ref();
+    let Some(opponents) = opponents.filter(|it| !it[NEW_SIDE].is(&pair[NEW_SIDE])) else {
+        return Vec::new();
+    };
+    let mut effects = Vec::new();
+    for (is_taken, attackers, victims) in [(false, pair, opponents), (true, opponents, pair)] {
+        for way in Way::ALL {
+            let mean =
+                |side: usize| best(versions.fights[side], &attackers[side], way, &victims[side]);
+            effects.extend(mean(OLD).zip(mean(NEW_SIDE)).map(|means| Effect {
+                npc: &pair[NEW_SIDE],
+                opponent: &opponents[NEW_SIDE],
+                is_taken,
+                way,
+                means: means.into(),
+            }));
+        }
+    }
+    effects.retain(Effect::changes);
+    effects
+}
+
+/// Of one spell, when `caster` casts it on the opponent.
+pub fn spell_effect<'a>(
+    versions: &'a Versions,
+    caster: &'a Npc,
+    spells: &[Arc<Spell>; 2],
+) -> Option<Effect<'a>> {
+    let opponents = versions.opponents.as_ref()?;
+    let mean = |side: usize| {
+        let spell = Some(&spells[side]).filter(|spell| !spell.is_harmless())?;
+        mean_hits(
+            versions.fights[side],
+            caster,
+            Attack::Spell(spell),
+            &opponents[side],
+        )
+    };
+    let effect = Effect {
+        npc: caster,
+        opponent: &opponents[NEW_SIDE],
+        is_taken: false,
+        way: Way::Spell,
+        means: [mean(OLD)?, mean(NEW_SIDE)?],
+    };
+    effect.changes().then_some(effect)
+}
+
+fn best(fights: &Fights, attacker: &Npc, way: Way, victim: &Npc) -> Option<MeanHits> {
+    let casting = fights.casting(attacker);
+    let all = attacks(attacker, &casting).into_iter().flatten();
+    all.filter(|&attack| Way::of(attack) == way)
+        .filter_map(|attack| mean_hits(fights, attacker, attack, victim))
+        .min_by(f64::total_cmp)
+}
+
+fn mean_hits(fights: &Fights, attacker: &Npc, attack: Attack, victim: &Npc) -> Option<MeanHits> {
+    let hits = fights.formulas.hits(attacker, attack, victim).ok()?;
+    match hits.best {
+        Some(_) => hits.mean,
+        None => Some(f64::INFINITY),
+    }
+}
+
+/// The effects on the first of some NPCs that has any, in words.
+pub fn first_in_words<'a>(
+    versions: &Versions,
+    pairs: impl IntoIterator<Item = &'a [Arc<Npc>; 2]>,
+    name: fn(&Npc) -> &str,
+) -> Vec<String> {
+    let mut all = pairs.into_iter().map(|pair| effects(versions, pair));
+    let first = all.find(|effects| !effects.is_empty()).unwrap_or_default();
+    first.iter().map(|effect| effect.words(name)).collect()
+}

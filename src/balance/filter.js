@@ -1,12 +1,17 @@
 // @ts-check
 // The filter. An item stays if every term is in it, or in the heading of a group around it.
 // A group goes with its last item. Each match is marked, and a closed list opens to show it.
+// It uses tables.js, which comes before it.
 
 const box = /** @type {HTMLInputElement} */ (document.getElementById("filter"));
 const matches = /** @type {HTMLOutputElement} */ (document.getElementById("matches"));
+const bestBar = /** @type {HTMLElement} */ (document.getElementById("best"));
 
-/** @param {string} selector @param {ParentNode} root @returns {HTMLElement[]} */
-const all = (selector, root = document) => Array.from(root.querySelectorAll(selector));
+/** As many as fit the bar. */
+const BEST_SHOWN = 4;
+
+/** The items that are most likely meant, the best first. @type {HTMLElement[]} */
+let bestItems = [];
 
 /** What a search ignores: case, accents and underscores. Each letter keeps its place. @param {string} text */
 const plain = (text) =>
@@ -27,13 +32,24 @@ function textNodes(element) {
 /** @type {WeakMap<HTMLElement, string>} */
 const knownWords = new WeakMap();
 
+/** Each number in a row, with the head of its column: "level 60". @param {HTMLElement} item */
+function numberCells(item) {
+  if (!(item instanceof HTMLTableSectionElement)) return [];
+  const heads = item.closest("table")?.tHead?.querySelectorAll('[data-sort="number"]') ?? [];
+  return Array.from(heads).flatMap((head) => {
+    const cell = head instanceof HTMLTableCellElement && item.rows[0]?.cells[head.cellIndex];
+    return cell ? [{ cell, words: plain(`${head.textContent} ${cell.textContent}`) }] : [];
+  });
+}
+
 /** An item's text, or a group's name. @param {HTMLElement} element */
 function wordsOf(element) {
   let words = knownWords.get(element);
   if (words === undefined) {
     const { item, group } = element.dataset;
     const texts = item === undefined ? [] : textNodes(element).map((node) => node.data);
-    words = plain([item, group, ...texts].join("\n"));
+    const numbers = numberCells(element).map((number) => number.words);
+    words = plain([item, group, ...texts, ...numbers].join("\n"));
     knownWords.set(element, words);
   }
   return words;
@@ -99,6 +115,66 @@ function showWhy(item, term) {
     }
   }
   for (const node of nodes) if (!closedListAround(node)) mark(node, term);
+  if (first) return;
+  for (const { cell, words } of numberCells(item)) {
+    if (has(words, term)) for (const node of textNodes(cell)) mark(node, /.+/g);
+  }
+}
+
+/** 4 for the whole text, 3 for a whole word, 2 for a word's start, as in "Ork" and not "Borka", 1 for any other.
+ * @param {string} text @param {RegExp} term */
+function closeness(text, term) {
+  const words = plain(text).trim();
+  let best = 0;
+  for (const { 0: found, index } of words.matchAll(term)) {
+    const startsWord = !/\p{L}/u.test(words.charAt(index - 1));
+    const endsWord = !/\p{L}/u.test(words.charAt(index + found.length));
+    if (found === words) return 4;
+    best = Math.max(best, startsWord ? 2 + Number(endsWord) : 1);
+  }
+  return best;
+}
+
+/** The texts of an item's first head, or else its first ones. @param {HTMLElement} item */
+function namesOf(item) {
+  const names = textNodes(item.querySelector("th") ?? item).map((node) => node.data.trim());
+  return names.filter(Boolean).slice(0, 4);
+}
+
+/** A match counts most in an item's name or in the heading above it, and then anywhere else.
+ * @param {HTMLElement} item @param {RegExp[]} terms */
+function scoreOf(item, terms) {
+  const names = [groupsAround(item)[0]?.dataset.group ?? "", ...namesOf(item)];
+  let score = 0;
+  for (const term of terms) {
+    const inNames = names.map((name) => closeness(name, term));
+    score += 100 * Math.max(...inNames);
+    score += inNames.reduce((sum, one) => sum + one) || closeness(wordsOf(item), term);
+  }
+  return score;
+}
+
+/** @param {HTMLElement[]} items @param {RegExp[]} terms */
+function listBest(items, terms) {
+  const scored =
+    terms.length > 0 ? items.map((item) => ({ item, score: scoreOf(item, terms) })) : [];
+  scored.sort((a, b) => b.score - a.score);
+  /** @type {Map<string, HTMLElement>} */
+  const byLabel = new Map();
+  for (const { item } of scored) {
+    const label = namesOf(item).slice(0, 2).join(" ");
+    if (!byLabel.has(label)) byLabel.set(label, item);
+    if (byLabel.size === BEST_SHOWN) break;
+  }
+  bestItems = Array.from(byLabel.values());
+  const buttons = Array.from(byLabel.keys(), (label, index) => {
+    const button = document.createElement("button");
+    button.textContent = label;
+    button.dataset.best = String(index);
+    return button;
+  });
+  bestBar.replaceChildren(...buttons);
+  bestBar.hidden = buttons.length === 0;
 }
 
 function clearMarks() {
@@ -125,7 +201,16 @@ function applyFilter() {
     group.hidden = terms.length > 0 && !group.querySelector("[data-item]:not([hidden])");
   }
 
+  for (const link of all('main nav a[href^="#"]')) {
+    link.hidden = Boolean(
+      document.getElementById(link.getAttribute("href")?.slice(1) ?? "")?.hidden,
+    );
+  }
+
   const shown = items.filter((item) => !item.hidden);
+  listBest(shown, terms);
+  foldLongTables();
+  for (const item of bestItems) item.classList.remove("folded");
   // A single letter is everywhere, and marking it would only slow the typing down.
   for (const term of /^\s*\p{L}\s*$/u.test(box.value) ? [] : terms) {
     for (const item of shown) showWhy(item, term);
@@ -137,16 +222,9 @@ function applyFilter() {
   matches.dataset.filter = box.value.trim();
 }
 
-/** A match is more likely meant at the start of a word, as "Ork" and not "Borka", and outside a list.
- * @param {HTMLElement} found */
-function likelihood(found) {
-  const startsWord = !/\p{L}$/u.test(found.previousSibling?.textContent ?? "");
-  return 2 * Number(startsWord) + Number(!found.closest("details > :not(summary), .users"));
-}
-
 function scrollToMatch() {
-  const [best] = all("mark").toSorted((a, b) => likelihood(b) - likelihood(a));
-  best?.scrollIntoView({ block: "center", inline: "nearest" });
+  const [best] = bestItems;
+  (best?.querySelector("mark") ?? best)?.scrollIntoView({ block: "center", inline: "nearest" });
 }
 
 /** So that Back brings the box and the rows back together. */
@@ -155,6 +233,7 @@ function rememberFilter() {
 }
 
 function restoreFilter() {
+  if (window !== window.top) return;
   box.value = history.state?.filter ?? "";
   applyFilter();
 }

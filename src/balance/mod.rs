@@ -3,6 +3,8 @@
 mod change;
 mod page;
 pub mod parts;
+mod report;
 
 pub use change::{Change, ChangeKind, Comparison, Shift};
-pub use page::{Page, Report};
+pub use page::Page;
+pub use report::Report;

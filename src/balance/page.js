@@ -1,5 +1,5 @@
 // @ts-check
-// Links, sorting and printing. It uses filter.js, which comes before it.
+// Links, clicks and keys, and what an editor keeps. It uses tables.js and filter.js, which come before it.
 // Events are caught at the document, since an editor replaces all of `main` after an edit.
 
 /** Shows an element wherever it is: filtered away, or in a closed list. @param {HTMLElement} target */
@@ -8,6 +8,7 @@ function reveal(target) {
     box.value = "";
     applyFilter();
   }
+  target.closest(".folded")?.classList.remove("folded");
   for (
     let list = target.closest("details:not([open])");
     list;
@@ -33,37 +34,16 @@ function follow(id) {
   rememberFilter();
 }
 
-/** Each `tbody` is one row. A cell with no number goes last in both directions.
- * @param {HTMLTableCellElement} head @param {string} direction */
-function sortBy(head, direction) {
-  const table = /** @type {HTMLTableElement} */ (head.closest("table"));
-  for (const other of all("[aria-sort]", table)) other.removeAttribute("aria-sort");
-  head.setAttribute("aria-sort", direction);
-
-  const sign = direction === "ascending" ? 1 : -1;
-  const rows = Array.from(table.tBodies, (body) => {
-    const text = body.rows[0]?.cells[head.cellIndex]?.textContent ?? "";
-    return { body, text, number: Number.parseFloat(text) };
-  });
-  rows.sort((a, b) => {
-    if (head.dataset.sort === "text") return sign * a.text.localeCompare(b.text);
-    const unknown = Number(Number.isNaN(a.number)) - Number(Number.isNaN(b.number));
-    return unknown || sign * (a.number - b.number) || 0;
-  });
-  table.append(...rows.map((row) => row.body));
-}
-
-/** Numbers go largest first, since the outliers are wanted. @param {HTMLTableCellElement} head */
-function nextDirection(head) {
-  const now = head.getAttribute("aria-sort");
-  if (now) return now === "ascending" ? "descending" : "ascending";
-  return head.dataset.sort === "text" ? "ascending" : "descending";
-}
-
 document.addEventListener("click", (event) => {
   if (!(event.target instanceof Element) || event.defaultPrevented) return;
-  const head = event.target.closest("th[data-sort]");
-  if (head instanceof HTMLTableCellElement) sortBy(head, nextDirection(head));
+  const best =
+    bestItems[Number(event.target.closest("[data-best]")?.getAttribute("data-best") ?? -1)];
+  if (best) reveal(best);
+
+  // The filter shows only the matching names of such a list. A click asks for all of them.
+  const partial = event.target.closest(".more[data-opened-by-filter] > summary");
+  partial?.parentElement?.removeAttribute("data-opened-by-filter");
+  if (partial) event.preventDefault();
 
   const link = event.target.closest('a[href^="#"], [data-to]');
   if (!link) return;
@@ -71,22 +51,43 @@ document.addEventListener("click", (event) => {
   follow(link.getAttribute("data-to") ?? link.getAttribute("href")?.slice(1) ?? "");
 });
 
-/** Puts in the rows of a newer report, and keeps what the reader has sorted, opened and typed.
- * An editor sends this event.
- * @param {string} markup */
-function replaceMain(markup) {
-  const main = /** @type {HTMLElement} */ (document.querySelector("main"));
-  const { scrollX, scrollY } = window;
-  const sorted = all("[data-sort]").map((head) => head.getAttribute("aria-sort"));
-  const opened = new Set(all("details[open]:not([data-opened-by-filter])").map(placeOf));
-  main.innerHTML = markup;
+box.addEventListener("keydown", (event) => {
+  const [best] = bestItems;
+  if (event.key !== "Enter" || event.isComposing || !best) return;
+  // Else the key would also act on what gets the focus.
+  event.preventDefault();
+  reveal(best);
+});
+
+/** What the reader has typed, sorted, opened and scrolled to.
+ * @typedef {{ filter: string, sorted: (string | null)[], opened: string[], unfolded: boolean[], x: number, y: number }} View */
+
+/** @returns {View} */
+function currentView() {
+  return {
+    filter: box.value,
+    sorted: all("[data-sort]").map((head) => head.getAttribute("aria-sort")),
+    opened: all("details[open]:not([data-opened-by-filter])").map(placeOf),
+    unfolded: all("table[data-long]").map((table) => table.hasAttribute("data-unfolded")),
+    x: scrollX,
+    y: scrollY,
+  };
+}
+
+/** @param {View} view */
+function showView(view) {
+  const opened = new Set(view.opened);
   for (const list of all("details")) list.toggleAttribute("open", opened.has(placeOf(list)));
+  for (const [index, table] of all("table[data-long]").entries()) {
+    table.toggleAttribute("data-unfolded", view.unfolded[index] ?? false);
+  }
   for (const [index, head] of all("[data-sort]").entries()) {
-    const direction = sorted[index];
+    const direction = view.sorted[index];
     if (direction && head instanceof HTMLTableCellElement) sortBy(head, direction);
   }
+  box.value = view.filter;
   applyFilter();
-  scrollTo(scrollX, scrollY);
+  scrollTo(view.x, view.y);
 }
 
 /** Tells a list from the others in a way that an edit seldom changes. @param {HTMLElement} list */
@@ -94,20 +95,13 @@ function placeOf(list) {
   return `${list.closest("[id]")?.id} ${list.firstElementChild?.textContent}`;
 }
 
+// An editor brings the rows of a newer report, or the view from before a reload.
 document.addEventListener("newreport", (event) => {
-  if (event instanceof CustomEvent) replaceMain(event.detail);
+  if (!(event instanceof CustomEvent)) return;
+  const { main, view = currentView() } = event.detail;
+  if (main !== undefined)
+    /** @type {HTMLElement} */ (document.querySelector("main")).innerHTML = main;
+  showView(view);
 });
 
-// Paper cannot be opened.
-addEventListener("beforeprint", () => {
-  for (const list of all("details:not([open], [data-long] *)")) {
-    list.setAttribute("open", "");
-    list.setAttribute("data-opened-for-print", "");
-  }
-});
-addEventListener("afterprint", () => {
-  for (const list of all("[data-opened-for-print]")) {
-    list.removeAttribute("open");
-    list.removeAttribute("data-opened-for-print");
-  }
-});
+foldLongTables();

@@ -1,4 +1,4 @@
-//! The report's frame, its links to lines, and its findings.
+//! The report's heading, its links to lines, and its findings.
 //!
 //! All text goes through `maud`, which escapes it. No element has a `style` or a handler of its own,
 //! so that an editor can show the page under a strict content security policy.
@@ -10,7 +10,7 @@
 //! | `data-item` | The filter keeps or hides this, by its text |
 //! | `data-group="words"` | Hidden with its last item. The words, those of its heading, count for each item |
 //! | `data-no-filter` | The filter skips this text |
-//! | `data-long` | The lists in this are printed only if the reader has opened them |
+//! | `data-long` | On a table: it shows its first rows until the reader asks for all |
 //! | `href="#id"`, `data-to="id"` | A click shows that element, even if it is filtered away or in a closed list |
 //! | `data-at="file:line"` | In an editor, a click goes to that line |
 
@@ -19,16 +19,14 @@ use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::Arc;
 
-use maud::{DOCTYPE, Markup, PreEscaped, html};
+use maud::{Markup, html};
 use rustc_hash::FxHashMap;
 
 use super::parts::prose;
+use super::report::Report;
 use crate::ide::words::{count, list};
 use crate::ide::{Finding, Severity};
 use crate::text::{PathKey, Place, Source, file_name, is_named};
-
-const POLICY: &str =
-    "default-src 'none'; img-src data:; style-src 'unsafe-inline'; script-src 'unsafe-inline'";
 
 /// More findings of one rule than this are one line at the top, which opens.
 const FINDINGS_IN_FULL: usize = 3;
@@ -45,12 +43,6 @@ const USUAL_FOLDERS: [&str; 9] = [
     "_work",
     "backup",
 ];
-
-pub struct Report {
-    pub html: String,
-    /// What the first number of a `data-at="file:line"` counts. The page itself holds no path.
-    pub files: Vec<Arc<Source>>,
-}
 
 pub struct Page<'a> {
     findings: &'a [Finding],
@@ -136,33 +128,15 @@ impl<'a> Page<'a> {
     /// `file` is the one that the report is of, and `facts` a line about what loads.
     pub fn finish(mut self, file: &Path, facts: &str, body: Markup) -> Report {
         let title = title(file);
-        let page = html! { (DOCTYPE) html lang="en" {
-            head {
-                meta charset="utf-8";
-                meta http-equiv="Content-Security-Policy" content=(POLICY);
-                meta name="viewport" content="width=device-width, initial-scale=1";
-                link rel="icon" href="data:,";
-                title { (title) " · combat report" }
-                style { (PreEscaped(include_str!("page.css"))) }
-            }
-            body {
-                search {
-                    // The script restores the box after Back, together with the rows.
-                    input #filter type="search" autocomplete="off" aria-label="Filter"
-                        placeholder="Filter by name, move or finding";
-                    output #matches for="filter" {}
-                }
-                main {
-                    h1 { (title) }
-                    p.facts { (facts) " " (self.tally()) }
-                    (self.all_findings())
-                    (body)
-                }
-                script { (PreEscaped(include_str!("filter.js"))) (PreEscaped(include_str!("page.js"))) }
-            }
-        } };
+        let main = html! {
+            h1 { (title) }
+            p.facts { (facts) " " (self.tally()) }
+            (self.all_findings())
+            (body)
+        };
         Report {
-            html: page.into_string(),
+            title,
+            main: main.into_string(),
             files: self.files,
         }
     }

@@ -15,19 +15,30 @@ pub struct Rank {
     pub detail: String,
     pub picture: Markup,
     pub figure: String,
-    pub link: Option<String>,
+    /// The element that a click leads to.
+    pub row: String,
 }
 
-pub fn ranking(title: &str, about: &str, ranks: &[Rank]) -> Markup {
-    html! { @if !ranks.is_empty() { section.ranking {
+/// The first `shown` of `ranks`, and how many of the rest have the same figure as the last of those.
+pub fn ranking(title: &str, about: &str, ranks: &[Rank], shown: usize) -> Markup {
+    let (ranks, rest) = ranks.split_at(shown.min(ranks.len()));
+    let Some(last) = ranks.last() else {
+        return html! {};
+    };
+    let tied = rest
+        .iter()
+        .take_while(|rank| rank.figure == last.figure)
+        .count();
+    html! { section.ranking {
         h2 { (title) }
         p.about { (about) }
-        ol { @for rank in ranks { li data-at=[&rank.link] {
-            span { b { (rank.name) } " " small { (rank.detail) } }
+        ol { @for rank in ranks { li data-to=(rank.row) {
+            span { a href={ "#" (rank.row) } { b { (rank.name) } } " " small { (rank.detail) } }
             (rank.picture)
             b.figure { (rank.figure) }
         } } }
-    } } }
+        @if tied > 0 { p.about { "And " (tied) " more with " (last.figure) "." } }
+    } }
 }
 
 /// The stretch `part` of a scale from 0 to `end`, cut off at both ends. `class` gives its colour.
@@ -58,7 +69,11 @@ pub fn open_list<T: Render>(items: impl IntoIterator<Item = T>) -> Markup {
         return joined(&items);
     }
     let (first, rest) = items.split_at(LISTED_AT_ONCE);
-    html! { (joined(first)) " " details.more { summary { "and " (rest.len()) " more" } (joined(rest)) } }
+    html! { (joined(first)) " " details.more {
+        summary { "and " (rest.len()) " more" }
+        // Each has an element, so that the filter can show only those that match.
+        @for (index, item) in rest.iter().enumerate() { span { (item) @if index + 1 < rest.len() { ", " } } }
+    } }
 }
 
 /// What a column is sorted by: its cells' text, or the number that they start with.

@@ -27,7 +27,7 @@ pub fn show_dropped(paths: &[PathBuf], console: &mut Console) -> Outcome {
     let (mut pages, mut status) = (Vec::new(), Status::Fine);
     for path in paths {
         let report = one_unit(&snapshot, path, console).and_then(|unit| unit.report());
-        let page = report.map(|report| report.html).unwrap_or_else(|reason| {
+        let page = report.map(|report| report.html()).unwrap_or_else(|reason| {
             console.note(format_args!("error: {reason}"));
             status = Status::Failed;
             error_page(&console.absolute(path), &reason)

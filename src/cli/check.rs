@@ -1,3 +1,4 @@
+use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 use clap::{ArgGroup, Args};
@@ -122,6 +123,12 @@ fn check(workspace: &mut Workspace, options: &Options, console: &mut Console) ->
                     "note: no original COMBAT.INI was found for {name}, so each line is checked by itself."
                 ));
             }
+        }
+        let about_maps = files
+            .iter()
+            .filter_map(|(unit, _)| unit.model.about_map_changes());
+        for note in BTreeSet::from_iter(about_maps) {
+            console.note(format_args!("note: {note}"));
         }
         let checked = files.len()
             + selection.unreadable(&snapshot).len()

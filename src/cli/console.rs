@@ -53,9 +53,7 @@ impl Console {
 
     /// On one line, whatever the name holds.
     pub fn name(&self, path: &Path) -> String {
-        self.relative(path)
-            .to_string_lossy()
-            .replace(char::is_control, "?")
+        harmless_line(&self.relative(path).to_string_lossy())
     }
 
     pub fn wants_colour(&self) -> bool {
@@ -128,14 +126,24 @@ impl Console {
     }
 }
 
+/// Whether a terminal obeys a character, or turns the text after it around.
+fn is_command(c: char) -> bool {
+    c.is_control() || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+}
+
+/// Like [`harmless`], but on one line.
+pub fn harmless_line(text: &str) -> String {
+    text.replace(is_command, "?")
+}
+
 /// With `?` for each control character but tabs and line ends. Every character keeps its length in bytes.
 pub fn harmless(text: &str) -> String {
     let mut shown = String::with_capacity(text.len());
     for (at, c) in text.char_indices() {
-        if !c.is_control() || c == '\t' || c == '\n' || text[at..].starts_with("\r\n") {
+        if !is_command(c) || c == '\t' || c == '\n' || text[at..].starts_with("\r\n") {
             shown.push(c);
         } else {
-            shown.push(if c.is_ascii() { '?' } else { '¿' });
+            shown.push(['?', '¿', char::REPLACEMENT_CHARACTER][c.len_utf8() - 1]);
         }
     }
     shown

@@ -25,7 +25,9 @@ pub struct Options {
 
 pub fn run(options: &Options, console: &mut Console) -> Outcome {
     let snapshot = options.reading.workspace(console).snapshot();
-    let html = one_unit(&snapshot, &options.path, console)?.report()?.html;
+    let html = one_unit(&snapshot, &options.path, console)?
+        .report()?
+        .html();
     let Some(output) = options.output.as_ref().map(|path| console.absolute(path)) else {
         if options.open {
             browser::show(&html, console)?

@@ -93,8 +93,13 @@ impl Memo {
     }
 
     pub fn evict(&mut self, in_use: &InUse) {
-        self.results
-            .retain(|_, (_, result)| in_use.has_result(&result.reads));
+        let unused = self
+            .results
+            .extract_if(|_, (_, result)| !in_use.has_result(&result.reads));
+        // No change will be noticed for these, so whoever still holds one can't trust it.
+        for (_, (_, result)) in unused {
+            result.reads.mark_stale();
+        }
         // What is still being made may have read from a folder that is no longer watched.
         self.revision += 1;
         self.changes.clear();

@@ -46,6 +46,7 @@ pub fn visible(text: &str, width: usize) -> String {
             | '\u{ad}'
             | '\u{2000}'..'\u{2010}'
             | '\u{2028}'..'\u{2030}'
+            | '\u{2066}'..='\u{2069}'
             | '\u{feff}' => {
                 _ = write!(shown, "<U+{:04X}>", u32::from(c));
             }

@@ -125,10 +125,15 @@ impl Analysis {
         if !lock(&session.workspace).may_hold_unused() {
             return;
         }
-        let in_use = closed.in_use(&round.open);
+        let mut in_use = closed.in_use(&round.open);
+        // Its files stay watched, even if they are closed and in none of the editor's folders.
+        if let Some(report) = lock(&session.live_report).clone() {
+            in_use.keep_whole(&report);
+        }
         let mut workspace = lock(&session.workspace);
         if session.rounds.wanted() == round.number && !round.open.is_stale() && !closed.is_stale() {
             workspace.apply([Change::InUse(in_use)]);
+            session.tell_if_report_is_outdated();
         }
     }
 }

@@ -3,8 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use serde::Deserialize;
-use serde_json::{Value, json};
+use serde_json::Value;
 use tower_lsp::LanguageServer;
 use tower_lsp::jsonrpc::{Error, ErrorCode, Result};
 use tower_lsp::lsp_types::*;
@@ -12,12 +11,13 @@ use tower_lsp::lsp_types::*;
 use super::abilities::Abilities;
 use super::actions::ActionData;
 use super::configuration::our_part;
+use super::report::ReportParams;
 use super::requests::LensData;
 use super::session::{Session, path_of};
 use super::{capabilities, convert, watching};
 use crate::db::{self, Change, Snapshot};
 use crate::ide::Refusal;
-use crate::project::{self, Unit};
+use crate::project;
 use crate::text::{PathKey, file_name};
 use crate::{edit, lock};
 
@@ -25,12 +25,6 @@ use crate::{edit, lock};
 const REQUEST_FAILED: ErrorCode = ErrorCode::ServerError(-32803);
 
 pub struct Handlers(pub Arc<Session>);
-
-#[derive(Deserialize)]
-#[serde(rename_all = "camelCase")]
-pub struct ReportParams {
-    text_document: TextDocumentIdentifier,
-}
 
 fn refused(reason: Refusal) -> Error {
     log::info!("Refused: {reason}");
@@ -70,24 +64,11 @@ impl Handlers {
         Ok(())
     }
 
-    /// The page of `combat-ls report`, from the open buffers, and the URIs that its links count.
     pub async fn report(&self, params: ReportParams) -> Result<Value> {
         let report = self
             .0
-            .ask(&params.text_document.uri, |session, _, subject| {
-                Some(subject.unit.report().map(|report| {
-                    let files: Vec<_> = report.files.iter().map(|file| session.uri(file)).collect();
-                    // `json!` would copy the page, which may be large.
-                    Value::from_iter([
-                        ("html", Value::String(report.html)),
-                        ("files", json!(files)),
-                    ])
-                }))
-            });
-        report
-            .await?
-            .unwrap_or_else(|| Err(Unit::NO_REPORT.into()))
-            .map_err(refused)
+            .work(move |session, snapshot| session.report(snapshot, &params));
+        report.await?.map_err(refused)
     }
 
     fn open_folders(&self, folders: Vec<PathBuf>) {

@@ -17,6 +17,7 @@ mod logger;
 mod outbox;
 mod output;
 mod publish;
+mod report;
 mod requests;
 mod rounds;
 mod sender;

@@ -15,6 +15,8 @@ pub enum Outgoing {
     Message(MessageType, String),
     /// Has the client ask again for what it shows within the text.
     Refresh,
+    /// Has the client ask again for the report that it shows.
+    ReportOutdated,
     /// All findings of this round for the open files are out.
     OpenDone(u64),
     AllDone(u64),

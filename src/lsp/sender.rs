@@ -2,10 +2,11 @@
 
 use std::sync::Arc;
 
+use serde_json::{Value, json};
 use tokio::sync::Notify;
 use tokio::sync::mpsc::UnboundedReceiver;
 use tower_lsp::jsonrpc;
-use tower_lsp::lsp_types::notification::{Progress, PublishDiagnostics};
+use tower_lsp::lsp_types::notification::{Notification, Progress, PublishDiagnostics};
 use tower_lsp::lsp_types::request::{
     CodeLensRefresh, InlayHintRefreshRequest, Request, SemanticTokensRefresh,
     WorkDoneProgressCreate,
@@ -16,6 +17,13 @@ use tower_service::Service;
 use super::abilities::Abilities;
 use super::outbox::{Outgoing, ReadCount};
 use super::session::Session;
+
+enum ReportOutdated {}
+
+impl Notification for ReportOutdated {
+    type Params = Value;
+    const METHOD: &str = "combat-ls/reportOutdated";
+}
 
 impl Session {
     pub fn send_outgoing(
@@ -44,6 +52,9 @@ impl Session {
                     Outgoing::Log(level, text) => client.log_message(level, text).await,
                     Outgoing::Message(level, text) => client.show_message(level, text).await,
                     Outgoing::Refresh => refreshers.iter().for_each(|wanted| wanted.notify_one()),
+                    Outgoing::ReportOutdated => {
+                        client.send_notification::<ReportOutdated>(json!({})).await
+                    }
                     Outgoing::OpenDone(round) => _ = rounds.open_done.send_replace(round),
                     Outgoing::AllDone(round) => {
                         reads.reset();

@@ -13,7 +13,7 @@ use super::abilities::Abilities;
 use super::outbox::{Outbox, Outgoing};
 use super::rounds::Rounds;
 use crate::cancel::Cancel;
-use crate::db::{Affected, Change, Snapshot, Workspace};
+use crate::db::{Affected, Change, Reads, Snapshot, Workspace};
 use crate::lock;
 use crate::project::{self, Options, Subject};
 use crate::text::{PathKey, normalize};
@@ -29,6 +29,8 @@ pub struct Session {
     /// What the editor last sent as its settings.
     pub editor_settings: Mutex<serde_json::Map<String, serde_json::Value>>,
     pub abilities: OnceLock<Abilities>,
+    /// What the report that the client shows was made from, until that changes.
+    pub live_report: Mutex<Option<Arc<Reads>>>,
 }
 
 /// Nothing for a document that is no file, such as an old version in a diff view.
@@ -58,6 +60,7 @@ impl Session {
             uris: DashMap::with_hasher_and_shard_amount(FxBuildHasher, 2),
             editor_settings: Mutex::default(),
             abilities: OnceLock::new(),
+            live_report: Mutex::default(),
         }
     }
 
@@ -71,6 +74,14 @@ impl Session {
         match workspace.apply(changes) {
             Affected::Nothing => {}
             Affected::Results => self.rounds.want_another(),
+        }
+        self.tell_if_report_is_outdated();
+    }
+
+    pub fn tell_if_report_is_outdated(&self) {
+        let outdated = lock(&self.live_report).take_if(|reads| reads.has_stale_part());
+        if outdated.is_some() {
+            self.outbox.send(Outgoing::ReportOutdated);
         }
     }
 

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { after, test } from "node:test";
 
-import { copyOf, place, read } from "../support/files.mjs";
+import { copyOf, place, read, write } from "../support/files.mjs";
 import { eventually, shows } from "../support/poll.mjs";
 import { buildVsix, startVsCode } from "./drivers/vscode.mjs";
 import { stalker } from "./scenarios.mjs";
@@ -25,6 +25,7 @@ const report = holder.frameLocator("#active-frame");
 const stalkersCell = report.locator("tbody", { hasText: "Moor Stalker" }).locator(".cell.melee");
 const ini = `${fixtures}/redguard/clean/COMBAT.INI`;
 const scrolled = () => report.locator("html").evaluate((root) => root.scrollTop);
+const damageOf = (id) => () => report.locator(`#${id} .figure`).first().innerText();
 
 async function assertCursorAt({ file, line }) {
   const name = file.split("/").at(-1);
@@ -122,4 +123,34 @@ test("the panel names the mod and the file, and survives a reload", async () => 
   await shows(tabs, /Report of gothic2: Fight\.src/);
   await report.locator(".listed", { hasText: "slot-gap" }).getByText("warning").click();
   await assertCursorAt(place(`${fixtures}/${stalker}`, "move[3]"));
+});
+
+test("a reload keeps the filter and the place", async () => {
+  await code.open({ file: ini });
+  await code.command("combat-ls: Show Combat Report");
+  await shows(() => report.locator("h1").innerText(), /COMBAT\.INI/);
+  await report.getByRole("searchbox").fill("melee");
+  await report.locator("html").evaluate((root) => (root.scrollTop = 1200));
+  // VS Code stores a panel's state a moment later.
+  await code.page.waitForTimeout(2000);
+  await Promise.all([code.page.waitForEvent("load"), code.command("Developer: Reload Window")]);
+  await shows(() => report.getByRole("searchbox").inputValue(), /^melee$/);
+  assert.equal(await scrolled(), 1200);
+  assert.match(await report.locator("#matches").innerText(), /^\d+ of \d+$/);
+});
+
+test("the report follows closed files that it has read, though no finding changes", async () => {
+  const stack = `${fixtures}/redguard/stack`;
+  const change = (file, old, text) =>
+    write(`${stack}/${file}`, read(`${stack}/${file}`).replace(old, text));
+  await code.open({ file: `${stack}/Mod List.txt` });
+  await code.command("combat-ls: Show Combat Report");
+  await shows(damageOf("attack02"), /^12$/);
+
+  change("Mods/Harder Guards/INI Changes.txt", "damage = 12", "damage = 71");
+  await shows(damageOf("attack02"), /^71$/);
+  change("Game/backup/COMBAT.INI", "damage=4", "damage=44");
+  await shows(damageOf("attack00"), /^44$/);
+  change("Mods/Guard Kick/RTX Changes.txt", "Mind my boot", "Mind my heel");
+  await shows(() => report.locator("#taunts").innerText(), /Mind my heel/);
 });

@@ -45,7 +45,10 @@ const LAYERS: [(&str, &[&str]); 12] = [
             "text", "ide", "balance", "redguard", "gothic", "vfs", "db", "project", "edit",
         ],
     ),
-    ("lsp", &["text", "ide", "vfs", "db", "project", "edit"]),
+    (
+        "lsp",
+        &["text", "ide", "balance", "vfs", "db", "project", "edit"],
+    ),
 ];
 
 /// All else reads through the `Files` trait.

@@ -77,7 +77,7 @@ fn the_cutoff_is_marked_and_each_finding_stands_by_its_section() {
     assert_has(row(before, "attack02"), &["unknown-key, COMBAT.INI:50"]);
     assert_has(row(after, "attack05"), &["scan-cutoff"]);
     assert_has(row(after, "attack06"), &["probably still a step"]);
-    assert_has(row(after, "Lost"), &["taunt-past-limit"]);
+    assert_has(row(after, "Cyrus taunt"), &["taunt-past-limit"]);
     assert_has(before.split("<table").next().unwrap(), &["unknown-section"]);
     assert_eq!(
         html.matches("<p class=\"listed ").count(),
@@ -109,8 +109,8 @@ fn maps_give_owners_and_odds_and_users_text_stays_text() {
     let odds =
         format!("{owner} taunt00 &lt;hr&gt; &quot;&lt;img src=x&gt;&quot; 25% taunt01 b 75%");
     let parts = [
-        &format!("{owner} attack00 melee"),
-        "No actor in the maps attack02",
+        &format!("{owner} Attack Damage Range, from 0 to 0 Timeline of 16 frames attack00 melee"),
+        "No actor in the maps Attack Damage Range, from 0 to 0 Timeline of 16 frames attack02",
         "No actor in the maps taunt08 d",
     ];
     assert_has(
@@ -328,4 +328,48 @@ fn the_page_grows_in_step_with_a_faulty_project() {
         html.len()
     });
     assert!(large < small * 10);
+}
+
+#[test]
+fn a_live_report_comes_in_parts_and_is_said_to_be_outdated() {
+    const OUTDATED: &str = "combat-ls/reportOutdated";
+    let folder = Folder::fixture("redguard/stack");
+    // No folder is open in the editor, and neither is any file that the report reads.
+    let mut client = Client::start(&folder);
+    let params = json!({"textDocument": {"uri": client.uri("Mod List.txt")}, "live": true});
+    for (path, old, new, shown) in [
+        (
+            "Mods/Harder Guards/INI Changes.txt",
+            "damage = 12",
+            "damage = 7171",
+            "7171",
+        ),
+        ("Game/backup/COMBAT.INI", "damage=4", "damage=4444", "4444"),
+        (
+            "Mods/Guard Kick/RTX Changes.txt",
+            "boot",
+            "heel",
+            "Mind my heel",
+        ),
+    ] {
+        let before = client.request("combat-ls/report", params.clone());
+        assert!(!before["main"].as_str().unwrap().contains(shown));
+        assert_has(before["title"].as_str().unwrap(), &["Mod List.txt"]);
+        // This lets go of all that is not in use.
+        client.open_as("Other/COMBAT.INI", "");
+        client.close("Other/COMBAT.INI");
+        client.settle();
+
+        folder.replace(path, old, new);
+        client.receive_until(|message| message["method"] == OUTDATED);
+        // The file may be seen while it is only half written.
+        let is_shown = (0..600).any(|_| {
+            std::thread::sleep(std::time::Duration::from_millis(50));
+            let after = client.request("combat-ls/report", params.clone());
+            after["main"]
+                .as_str()
+                .is_some_and(|main| main.contains(shown))
+        });
+        assert!(is_shown, "{path}");
+    }
 }

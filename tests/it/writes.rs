@@ -149,12 +149,15 @@ fn git_applies_a_diff_in_any_encoding() {
 #[test]
 fn no_escape_code_of_a_users_reaches_a_terminal() {
     let folder = Folder::new(&[(
-        "\u{1b}]0;name\u{7}/COMBAT.INI",
-        "  [taunt00] ; \u{1b}]0;text\u{7}\ntype=0\ntype=0 ; \u{1b}]0;\u{7}\n\u{1b}]0;=1\n",
+        "\u{1b}]0;name\u{7}\u{202e}/COMBAT.INI",
+        "  [taunt00] ; \u{1b}]0;text\u{7}\ntype=0\ntype=0 ; \u{202e}\u{2066}\u{1b}]0;\u{7}\n\u{1b}]0;=1\n",
     )]);
     for arguments in [
         "check",
         "check --format concise",
+        "check --format github",
+        "check --format github | cat",
+        "check | cat",
         "check --diff",
         "fmt --diff",
         "fmt --check",
@@ -169,7 +172,7 @@ fn no_escape_code_of_a_users_reaches_a_terminal() {
         assert!(
             run.stdout.len() > 20
                 && !run.stdout.contains("\u{1b}]")
-                && !run.stdout.contains('\u{7}'),
+                && !run.stdout.contains(['\u{7}', '\u{202e}', '\u{2066}']),
             "{:?}",
             run.stdout
         );

@@ -276,4 +276,5 @@ fn a_mods_map_changes_are_said_not_to_be_followed() {
     assert_has(&Client::start(&folder).hover(MINE, "[attack03"), &[note]);
     assert_has(&folder.run(&["report"]).stdout, &[note]);
     assert_has(&folder.run(&["show"]).stderr, &[note]);
+    assert_eq!(folder.run(&["check"]).stderr.matches(note).count(), 1);
 }

@@ -42,3 +42,50 @@ export async function printed(page) {
   const text = execFileSync("pdftotext", ["-layout", "-", "-"], { input: pdf, encoding: "utf8" });
   return text.split("\f").slice(0, -1);
 }
+
+/** Walks backwards with Shift+Tab, and gives each stop whose focus lies under something else. */
+export async function coveredStops(page, stops) {
+  await page.locator("main :is(a, summary, button):visible").last().focus();
+  const covered = [];
+  for (let stop = 0; stop < stops; stop++) {
+    await page.keyboard.press("Shift+Tab");
+    const problem = await page.evaluate(() => {
+      const focused = document.activeElement;
+      if (!focused.closest("main")) return "end";
+      const { x, y, width, height } = focused.getClientRects()[0];
+      const onTop = document.elementFromPoint(x + Math.min(width / 2, 5), y + height / 2);
+      return focused.contains(onTop) ? undefined : focused.outerHTML;
+    });
+    if (problem === "end") break;
+    if (problem) covered.push(problem);
+  }
+  return covered;
+}
+
+/** The words of heads that are broken across lines, and the labels that are cut or overlap the next cell. */
+export function brokenLabels(page) {
+  return page.evaluate(() => {
+    const broken = [];
+    for (const label of document.querySelectorAll(
+      "thead th, h1, h2, h3, .plot text, .ranking span",
+    )) {
+      if (!label.checkVisibility()) continue;
+      const walker = document.createTreeWalker(label, NodeFilter.SHOW_TEXT);
+      const edge = label.matches("th") ? label.getBoundingClientRect().right + 1 : innerWidth;
+      while (walker.nextNode()) {
+        for (const { 0: word, index } of walker.currentNode.data.matchAll(/\w+/g)) {
+          const range = new Range();
+          range.setStart(walker.currentNode, index);
+          range.setEnd(walker.currentNode, index + word.length);
+          const parts = [...range.getClientRects()];
+          if (
+            new Set(parts.map(({ top }) => top)).size > 1 ||
+            parts.some(({ left, right }) => left < 0 || right > edge)
+          )
+            broken.push(word);
+        }
+      }
+    }
+    return broken;
+  });
+}

@@ -5,7 +5,15 @@ import { after, afterEach, test } from "node:test";
 
 import { games } from "../support/games.mjs";
 import { eventually } from "../support/poll.mjs";
-import { barriers, browser, openReport, printed, visible } from "./browser.mjs";
+import {
+  barriers,
+  brokenLabels,
+  browser,
+  coveredStops,
+  openReport,
+  printed,
+  visible,
+} from "./browser.mjs";
 
 after(() => browser.close());
 afterEach(() => Promise.all(browser.contexts().map((context) => context.close())));
@@ -75,6 +83,60 @@ test("the filter finds an NPC by either of its names", async () => {
       typed,
     );
     assert(await showsMark(page, ".npcs"), typed);
+  }
+});
+
+test("the filter puts the best match first, and opens only the names that match", async () => {
+  const { page } = await open();
+  await filter(page, "wolf");
+  assert.equal((await visible(page, "#best button"))[0], "Wolf Wolf");
+  assert((await visible(page, "#best button")).includes("Wolf tactic 22"));
+  const users = await visible(page, ".more a");
+  assert(users.length > 0 && users.every((name) => /wolf/i.test(name)), String(users));
+  assert.equal((await visible(page, "nav a")).length, await page.locator("nav a").count());
+
+  await page.getByRole("searchbox").press("Enter");
+  assert.equal(await page.locator(":focus").getAttribute("id"), "npc-Wolf");
+  assert.match(await page.locator(":focus").innerText(), /protection/);
+  await page.locator(".more[open] > summary").first().click();
+  assert((await visible(page, ".more a")).length > users.length);
+});
+
+test("the filter knows a column's head, and a situation in words", async () => {
+  const { page } = await open();
+  await filter(page, "level 60");
+  assert.deepEqual(new Set(await visible(page, ".npcs mark")), new Set(["60"]));
+  await filter(page, "about to hit");
+  assert((await tactics(page)).includes("tactic 22"));
+  assert(await showsMark(page, ".matrix"));
+});
+
+test("the NPCs come first, and their table shows all rows only when asked", async () => {
+  const { page } = await open();
+  const headings = await visible(page, "h2");
+  assert(headings.indexOf("NPCs") < headings.indexOf("Most aggressive"), String(headings));
+  assert.equal(await page.locator("#npcs .npcs > tbody:visible").count(), 25);
+  await page.locator("#npcs").getByRole("button", { name: "Show all" }).click();
+  assert.equal(await page.locator("#npcs .npcs > tbody:visible").count(), 1002);
+});
+
+test("a ranking has only tactics that are used, leads to each, and counts its ties", async () => {
+  const { page } = await open();
+  assert(await page.locator(".matrix tbody:not(:has(.users))").count(), "all tactics are used");
+  for (const link of await page.locator("#tactics .ranking a").all()) {
+    await link.click();
+    assert.match(await page.locator(":focus").innerText(), /Used by/);
+  }
+  assert.match((await visible(page, "#tactics .ranking")).join("\n"), /And \d+ more with \d+%/);
+});
+
+test("no bar hides the focus, and no narrow screen breaks a label", async () => {
+  const { page } = await open();
+  assert.deepEqual(await coveredStops(page, 250), []);
+  for (const width of [320, 390]) {
+    await page.setViewportSize({ width, height: 700 });
+    assert.deepEqual(await brokenLabels(page), []);
+    assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), width);
   }
 });
 
@@ -152,8 +214,23 @@ test("a cell's moves and a column's meaning need no mouse", async () => {
   assert.match(await page.locator("#tactic-2").innerText(), /FA_MY_W_COMBO_2,[^]*?never/);
 });
 
-test("print has the moves, repeats the heads, splits no row and says when it is filtered", async () => {
+test("print has what is open, and so the tactics fit a few sheets", async () => {
   const { page } = await open();
+  const sheets = await printed(page);
+  assert(sheets.filter((sheet) => /^Tactic +melee/m.test(sheet)).length <= 4);
+  assert(!sheets.some((sheet) => /FA_MY_W_FOCUS_\d+,/.test(sheet)));
+  assert(sheets.some((sheet) => sheet.includes("the first 25 of 1002 rows")));
+
+  await filter(page, "bandit");
+  await page.locator("#npcs").getByRole("button", { name: "Show all" }).click();
+  const withNpcs = (await printed(page)).filter((sheet) => /BDT_\d+.* \d+ +\d+/.test(sheet));
+  assert(withNpcs.length > 2);
+  for (const sheet of withNpcs) assert.match(sheet, /NPC +Level +Hit/);
+});
+
+test("print has the opened moves, repeats the heads, splits no row and says when it is filtered", async () => {
+  const { page } = await open();
+  for (const moves of await page.getByText("Moves", { exact: true }).all()) await moves.click();
   const sheets = await printed(page);
   assert.doesNotMatch(sheets[0], /Filtered/);
   const withMoves = sheets.filter((sheet) => /FA_MY_W_FOCUS_\d+,/.test(sheet));

@@ -1,8 +1,16 @@
 import assert from "node:assert/strict";
 import { after, test } from "node:test";
 
-import { temporaryFolder, write } from "../support/files.mjs";
-import { barriers, browser, openReport, visible } from "./browser.mjs";
+import { read, repository, temporaryFolder, write } from "../support/files.mjs";
+import {
+  barriers,
+  brokenLabels,
+  browser,
+  coveredStops,
+  openReport,
+  printed,
+  visible,
+} from "./browser.mjs";
 
 after(() => browser.close());
 
@@ -84,6 +92,74 @@ test("the page names the mod and the file", async () => {
   }
 });
 
+test("the best match comes first, Enter goes to it, and the links to sections stay", async () => {
+  const { page } = await openReport("fixtures/redguard/clean");
+  await page.getByRole("searchbox").fill("attack08");
+  // The combos that play it come later in the file.
+  assert.match((await visible(page, "#best button"))[0], /^attack08/);
+  await page.getByRole("searchbox").fill("troll");
+  assert.deepEqual(await visible(page, "nav a"), ["Attacks", "Taunts"]);
+  await page.getByRole("searchbox").press("Enter");
+  assert.match(await page.locator(":focus").innerText(), /^attack27/);
+  await page.getByRole("link", { name: "Taunts" }).click();
+  assert.equal(await page.locator(":focus").getAttribute("id"), "taunts");
+  assert.equal(await page.getByRole("searchbox").inputValue(), "troll");
+  await page.locator("#best button").nth(1).click();
+  assert.match(await page.locator(":focus").innerText(), /^attack28/);
+});
+
+test("a ranking's row leads to its subject, and says when more are tied", async () => {
+  const { page } = await openReport("fixtures/redguard/clean");
+  await page.locator(".ranking .bar").first().click();
+  assert.match(await page.locator(":focus").innerText(), /^attack37/);
+
+  const clean = read(`${repository}/fixtures/redguard/clean/COMBAT.INI`);
+  const even = write(
+    `${temporaryFolder()}/COMBAT.INI`,
+    clean.replaceAll(/^damage=\d+/gm, "damage=7"),
+  );
+  const { page: tied } = await openReport(even);
+  assert.match(await tied.locator(".ranking").first().innerText(), /And \d+ more with 7\.$/);
+});
+
+test("lost taunts stand under their owners", async () => {
+  const clean = read(`${repository}/fixtures/redguard/clean/COMBAT.INI`);
+  const cut = write(
+    `${temporaryFolder()}/COMBAT.INI`,
+    clean.replace("max_taunts=600", "max_taunts=580"),
+  );
+  const { page } = await openReport(cut);
+  const owners = await visible(page, "#taunts .lost th");
+  assert(owners.includes("Dragon") && owners.includes("Jail interior"), String(owners));
+});
+
+test("a compiled tactic without a name says its number once", async () => {
+  const compiled = read(`${repository}/fixtures/installed/_work/Data/Scripts/_compiled/FIGHT.DAT`);
+  const { page } = await openReport(write(`${temporaryFolder()}/FIGHT.DAT`, compiled));
+  assert.match(await page.locator(".matrix .name").nth(1).innerText(), /^Tactic \d+\s*$/);
+  assert.doesNotMatch(await page.locator("main").innerText(), /tactic (\d+)\s+tactic \1\b/i);
+});
+
+test("Redguard's heads are on each printed sheet", async () => {
+  const { page } = await openReport("fixtures/redguard/clean");
+  const sheets = (await printed(page)).filter((sheet) => /^\s*attack\d+ /m.test(sheet));
+  assert(sheets.length > 3);
+  for (const sheet of sheets) assert.match(sheet, /Attack +Damage +Range/);
+});
+
+for (const source of ["redguard/faulty", "gothic2"]) {
+  test(`in ${source}, no bar hides the focus and no narrow screen breaks a label`, async () => {
+    const { page } = await openReport(`fixtures/${source}`, {
+      viewport: { width: 1100, height: 400 },
+    });
+    assert.deepEqual(await coveredStops(page, 80), []);
+    for (const width of [320, 390]) {
+      await page.setViewportSize({ width, height: 700 });
+      assert.deepEqual(await brokenLabels(page), []);
+    }
+  });
+}
+
 test("the filter needs no accents", async () => {
   const { page } = await openReport(write(`${temporaryFolder()}/COMBAT.INI`, "[misc]\nWölfe=1\n"));
   await page.getByRole("searchbox").fill("wolfe");
@@ -114,7 +190,7 @@ for (const source of ["redguard/clean", "redguard/faulty", "gothic2"]) {
 for (const source of ["redguard/clean", "redguard/faulty", "gothic2"]) {
   test(`${source} fits any width, and follows the colour scheme`, async () => {
     const { page, troubles } = await openReport(`fixtures/${source}`);
-    for (const width of [340, 700, 900, 1000, 1600]) {
+    for (const width of [320, 700, 900, 1000, 1600]) {
       await page.setViewportSize({ width, height: 800 });
       assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), width);
     }

@@ -4,6 +4,7 @@ import { ModFinder } from "./files";
 import { adoptGothicScript, isServed } from "./languages";
 import { Letters } from "./letters";
 import { settingsFile } from "./letters/declared";
+import { indentNewComments } from "./patches";
 import { showReferences } from "./references";
 import { ReportPanel } from "./report";
 import { Server } from "./server";
@@ -67,6 +68,7 @@ export function activate(context: vscode.ExtensionContext): void {
     vscode.commands.registerCommand("combat-ls.refuse", (why: string) => showError(new Error(why))),
     vscode.workspace.onDidOpenTextDocument(opened),
     vscode.workspace.onDidChangeWorkspaceFolders(searchFolders),
+    vscode.workspace.onDidChangeTextDocument(indentNewComments),
     vscode.window.onDidChangeVisibleTextEditors(fitVisible),
     vscode.workspace.onDidChangeTextDocument(({ document }) => {
       if (isServed(document)) letters.noteTyping(document).catch(showError);
@@ -79,7 +81,6 @@ export function activate(context: vscode.ExtensionContext): void {
       if (change.affectsConfiguration("combat-ls.server.path")) await server.restart();
       else if (isAboutLetters || change.affectsConfiguration("combat-ls"))
         await server.sendSettings();
-      report.refresh();
     }),
   );
   vscode.workspace.textDocuments.forEach(opened);

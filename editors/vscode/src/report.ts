@@ -4,11 +4,19 @@ import { readFileSync } from "node:fs";
 import * as vscode from "vscode";
 import type { TextDocumentIdentifier } from "vscode-languageclient/node";
 
-import { adoptGothicScript, isServed } from "./languages";
+import { adoptGothicScript } from "./languages";
 import type { Server } from "./server";
 
+/** The parts of the page, as the server sends them. */
 interface Report {
-  html: string;
+  /** Plain text. */
+  title: string;
+  style: string;
+  script: string;
+  /** The markup before `main`. */
+  filterBar: string;
+  /** The markup within `main`. */
+  main: string;
   /** The URIs that a link's first number counts. */
   files: string[];
 }
@@ -30,6 +38,8 @@ interface Shown {
   /** What the page starts with, each time that it is loaded. */
   firstReport: Report;
   report: Report;
+  /** Why there is no report any more, if there is none. */
+  problem?: string | undefined;
 }
 
 const viewType = "combat-ls.report";
@@ -41,24 +51,22 @@ const pauseMilliseconds = 200;
 export class ReportPanel implements vscode.Disposable {
   private shown: Shown | undefined;
   private timer: NodeJS.Timeout | undefined;
+  /** Answers can overtake each other, and only the last one asked for counts. */
+  private updates = 0;
   private readonly assets: vscode.Uri;
-  private readonly listeners = vscode.Disposable.from(
-    vscode.workspace.onDidChangeTextDocument(
-      ({ document }) => isServed(document) && this.refresh(),
-    ),
-    vscode.workspace.onDidCloseTextDocument((document) => isServed(document) && this.refresh()),
-    // The server publishes anew when a closed file or the game folder changes the findings.
-    vscode.languages.onDidChangeDiagnostics(() => this.refresh()),
-    vscode.window.registerWebviewPanelSerializer(viewType, {
-      deserializeWebviewPanel: (panel, state: State | undefined) => this.restore(panel, state),
-    }),
-  );
+  private readonly listeners: vscode.Disposable;
 
   constructor(
     private readonly server: Server,
     extension: vscode.Uri,
   ) {
     this.assets = vscode.Uri.joinPath(extension, "webview");
+    this.listeners = vscode.Disposable.from(
+      server.onReportOutdated(() => this.refresh()),
+      vscode.window.registerWebviewPanelSerializer(viewType, {
+        deserializeWebviewPanel: (panel, state: State | undefined) => this.restore(panel, state),
+      }),
+    );
   }
 
   /** Shows the report of the active file, beside it. */
@@ -75,7 +83,7 @@ export class ReportPanel implements vscode.Disposable {
     }
   }
 
-  refresh(): void {
+  private refresh(): void {
     clearTimeout(this.timer);
     if (this.shown) this.timer = setTimeout(() => void this.update(), pauseMilliseconds);
   }
@@ -91,7 +99,7 @@ export class ReportPanel implements vscode.Disposable {
     const client = await this.server.client();
     if (!client) throw new Error("The server is not running.");
     const textDocument: TextDocumentIdentifier = { uri: client.code2ProtocolConverter.asUri(uri) };
-    return client.sendRequest<Report>("combat-ls/report", { textDocument });
+    return client.sendRequest<Report>("combat-ls/report", { textDocument, live: true });
   }
 
   private async restore(panel: vscode.WebviewPanel, state: State | undefined): Promise<void> {
@@ -106,8 +114,8 @@ export class ReportPanel implements vscode.Disposable {
 
   private fill(panel: vscode.WebviewPanel, uri: vscode.Uri, report: Report): void {
     this.shown = { panel, uri, firstReport: report, report };
-    panel.title = titleOf(report);
-    panel.webview.html = this.hosted(report.html);
+    panel.title = `Report of ${report.title}`;
+    panel.webview.html = this.page(report);
   }
 
   private createPanel(): vscode.WebviewPanel {
@@ -131,14 +139,19 @@ export class ReportPanel implements vscode.Disposable {
   private async update(): Promise<void> {
     const shown = this.shown;
     if (!shown?.panel.visible) return;
-    // A stale page would mislead, so the reason takes its place.
-    const report = await this.request(shown.uri).catch((error: unknown) => ({
-      html: `<main><p>${messageOf(error).replace(/[&<]/g, (c) => `&#${c.charCodeAt(0)};`)}</p></main>`,
-      files: [],
-    }));
-    if (this.shown !== shown || report.html === shown.report.html) return;
-    shown.report = report;
-    await this.send(mainOf(report));
+    const update = ++this.updates;
+    let { report } = shown;
+    let problem: string | undefined;
+    try {
+      report = await this.request(shown.uri);
+    } catch (error) {
+      // A stale page would mislead, so the reason takes its place.
+      problem = messageOf(error);
+    }
+    if (this.shown !== shown || update !== this.updates) return;
+    const isNews = report.main !== shown.report.main || problem !== shown.problem;
+    Object.assign(shown, { report, problem });
+    if (isNews) await this.send(report.main);
   }
 
   /**
@@ -146,27 +159,36 @@ export class ReportPanel implements vscode.Disposable {
    * Any other is left as it is, since drawing it again would swallow a click.
    */
   private async greet({ firstReport, report }: Shown): Promise<void> {
-    await this.send(report === firstReport ? undefined : mainOf(report));
+    await this.send(report.main === firstReport.main ? undefined : report.main);
   }
 
   private async send(main: string | undefined): Promise<void> {
+    if (!this.shown) return;
+    const { panel, problem, uri } = this.shown;
     // oxlint-disable-next-line unicorn/require-post-message-target-origin -- A webview is no window.
-    await this.shown?.panel.webview.postMessage({ main, uri: this.shown.uri.toString() });
+    await panel.webview.postMessage({ main, problem, uri: uri.toString() });
   }
 
-  /** Only the page's own style and script, and ours, may run. The server escapes every other `<`. */
-  private hosted(html: string): string {
+  /** Only the report's own style and script, and ours, may run. */
+  private page({ style, script, filterBar, main }: Report): string {
     const nonce = randomUUID();
     // Ours go into the page, since VS Code shows it without waiting for linked files.
     const asset = (name: string) =>
       readFileSync(vscode.Uri.joinPath(this.assets, name).fsPath, "utf8");
     const policy = `default-src 'none'; style-src 'nonce-${nonce}'; script-src 'nonce-${nonce}'`;
-    return html
-      .replace(/(?<=Content-Security-Policy" content=")[^"]*/, policy)
-      .replace(/<link rel="icon"[^>]*>/, "")
-      .replace("</head>", () => `<style>${asset("report.css")}</style></head>`)
-      .replace("</body>", () => `<script>${asset("report.js")}</script></body>`)
-      .replace(/<(style|script)\b/g, `<$1 nonce="${nonce}"`);
+    return `<!DOCTYPE html>
+      <html lang="en">
+        <head>
+          <meta charset="utf-8">
+          <meta http-equiv="Content-Security-Policy" content="${policy}">
+          <meta name="viewport" content="width=device-width, initial-scale=1">
+          <style nonce="${nonce}">${style}${asset("report.css")}</style>
+        </head>
+        <body>
+          ${filterBar}<main>${main}</main>
+          <script nonce="${nonce}">${script}${asset("report.js")}</script>
+        </body>
+      </html>`;
   }
 
   private async goTo(at: string): Promise<void> {
@@ -184,17 +206,6 @@ export class ReportPanel implements vscode.Disposable {
     // VS Code may learn of the click only now, and make the report the active tab again.
     await vscode.window.showTextDocument(document, viewColumn);
   }
-}
-
-function mainOf({ html }: Report): string {
-  return html.slice(html.indexOf("<main>") + "<main>".length, html.lastIndexOf("</main>"));
-}
-
-/** The page's heading names the mod and the file. */
-function titleOf({ html }: Report): string {
-  const letters: Record<string, string> = { amp: "&", lt: "<", gt: ">", quot: '"' };
-  const heading = /<h1>(.*?)<\/h1>/.exec(html)?.[1] ?? "";
-  return `Report of ${heading.replace(/&(\w+);/g, (_, name: string) => letters[name] ?? "")}`;
 }
 
 function messageOf(error: unknown): string {

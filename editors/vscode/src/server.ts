@@ -1,4 +1,4 @@
-import type * as vscode from "vscode";
+import * as vscode from "vscode";
 import {
   DidChangeConfigurationNotification,
   LanguageClient,
@@ -15,6 +15,10 @@ import { serverSettings } from "./settings";
 export class Server {
   /** Each start and stop chains on the last, so that two servers never run at once. */
   private current: Promise<LanguageClient | undefined> | undefined;
+
+  private readonly reportOutdated = new vscode.EventEmitter<void>();
+  /** Something has changed that the last report was made from, or the server is a new one. */
+  readonly onReportOutdated = this.reportOutdated.event;
 
   constructor(
     private readonly extensionPath: string,
@@ -53,7 +57,9 @@ export class Server {
     try {
       const executable = await findExecutable(this.extensionPath);
       const client = new LanguageClient("combat-ls", executable, this.clientOptions());
+      client.onNotification("combat-ls/reportOutdated", () => this.reportOutdated.fire());
       await client.start();
+      this.reportOutdated.fire();
       this.log.info(`Started ${executable.command}`);
       return client;
     } catch (error) {

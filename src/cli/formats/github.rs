@@ -2,6 +2,7 @@
 
 use super::location::Location;
 use crate::cli::Console;
+use crate::cli::console::harmless_line;
 use crate::ide::{Finding, Severity};
 
 pub fn annotation(finding: &Finding, console: &Console) -> String {
@@ -37,9 +38,12 @@ pub fn annotation(finding: &Finding, console: &Console) -> String {
 }
 
 fn data(text: &str) -> String {
-    text.replace('%', "%25")
+    let escaped = text
+        .replace('%', "%25")
         .replace('\r', "%0D")
-        .replace('\n', "%0A")
+        .replace('\n', "%0A");
+    // The log of a job is shown as in a terminal.
+    harmless_line(&escaped)
 }
 
 fn property(text: &str) -> String {

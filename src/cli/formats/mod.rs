@@ -10,6 +10,7 @@ use location::Location;
 use serde::Serialize;
 
 use super::Console;
+use super::console::harmless_line;
 use crate::ide::Finding;
 
 #[derive(Clone, Copy, Default, PartialEq, ValueEnum)]
@@ -76,7 +77,7 @@ fn concise(finding: &Finding, console: &Console) -> String {
     format!(
         "{path}:{line}:{column}: {severity}[{}]: {}",
         finding.rule.name,
-        finding.message.replace(char::is_control, "?")
+        harmless_line(&finding.message)
     )
 }
 

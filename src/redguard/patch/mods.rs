@@ -160,6 +160,9 @@ impl Analysis for Mods {
         } else {
             "true"
         };
+        // Editors match against all that is typed on the line, which may have the switch already.
+        let typed_name = typed.strip_prefix(switch).unwrap_or(typed).trim_start();
+        let before_name = &typed[..typed.len() - typed_name.len()];
         let offer = |name: &String| {
             let text = format!("{switch}\t{name}");
             let shown = visible(name, 60);
@@ -172,7 +175,7 @@ impl Analysis for Mods {
                     },
                     Card::default(),
                 )
-                .found_by(format!("{typed} {shown}").trim_start().into())
+                .found_by(format!("{before_name}{shown}"))
         };
         // Only ASCII means the same in every encoding that the file may have.
         let is_plain = |name: &&String| {

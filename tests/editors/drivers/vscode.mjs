@@ -143,11 +143,12 @@ function drive(page, address) {
       await focusOn(file);
     },
     command: (title) => pick(`>${title}`, title),
-    async open({ file, line = 1, column = 1 }) {
+    /** `row` tells the file from others of its name. */
+    async open({ file, line = 1, column = 1, row = path.basename(file) }) {
       const name = path.basename(file);
       // For a moment the list still has its earlier rows, and one of them may have this name too.
       await eventually(async () => {
-        await pick(`${file}:${line}:${column}`, name);
+        await pick(`${file}:${line}:${column}`, row);
         await eventually(async () => {
           assert.equal(await cursor(), `${name}:${line}`);
           await focusOn(file, 1000);

@@ -3,10 +3,10 @@
 use maud::{Markup, html};
 
 use super::plot::{Point, plot};
-use super::{Writer, npc_id, tactic_id};
+use super::writer::{Writer, npc_id, tactic_id, tactic_names};
 use crate::balance::parts::{SortBy, prose, sortable};
 use crate::gothic::Project;
-use crate::gothic::features::{describe, npc_card};
+use crate::gothic::features::npc_card;
 use crate::gothic::fights::Fights;
 use crate::gothic::npcs::{Attack, Known, Npc};
 use crate::gothic::questions::Outcome;
@@ -103,7 +103,8 @@ fn tactic(project: &Project, npc: &Npc) -> Markup {
         return html! { (UNKNOWN) };
     };
     html! { @if project.tactics.contains_key(&number) {
-        a href={ "#" (tactic_id(number)) } { (describe::nickname(project, number)) } " " small { "tactic " (number) }
+        @let (name, detail) = tactic_names(project, number);
+        a href={ "#" (tactic_id(number)) } { (name) } " " small { (detail) }
     } @else {
         small { "tactic " (number) }
     } }

@@ -3,7 +3,7 @@
 use maud::{Markup, html};
 
 use crate::gothic::Project;
-use crate::gothic::engine::{Draw, Instance, Tactic};
+use crate::gothic::engine::{Draw, Tactic};
 use crate::gothic::schema::{Move, MoveKind};
 
 /// The situation by which tactics are ranked: the one in which an NPC decides whether to strike.
@@ -40,12 +40,12 @@ pub fn share(project: &Project, draw: &Draw, kinds: &[MoveKind]) -> f64 {
     slots as f64 / draw.live().len().max(1) as f64
 }
 
-/// The instance for [`MELEE`] and its moves, unless those are unknown.
-pub fn melee<'a>(project: &'a Project, tactic: &'a Tactic) -> Option<(&'a Instance, Draw)> {
+/// The moves for [`MELEE`], unless those are unknown.
+pub fn melee(project: &Project, tactic: &Tactic) -> Option<Draw> {
     let mut members = project.members(tactic);
     match members.find(|(lookup, _)| lookup.situation().name == MELEE) {
-        Some((_, instance)) => Some((instance, instance.draw()?)),
-        None => Some((project.first_member(tactic), Draw::default())),
+        Some((_, instance)) => instance.draw(),
+        None => Some(Draw::default()),
     }
 }
 

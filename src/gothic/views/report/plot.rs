@@ -82,7 +82,7 @@ pub fn plot(points: &[Point], total: usize) -> Markup {
                 circle cx=(percent(x)) cy=(percent(y)) r="4" data-to=(point.row) { title { (point.name) } }
             }
             @for (point, (x, y)) in labels(points, place) {
-                text.name.left[x > 85.0] x=(percent(x)) y=(percent(y)) dy="-7" data-to=(point.row) { (point.name) }
+                text.name.left[x > 50.0] x=(percent(x)) y=(percent(y)) dy="-7" data-to=(point.row) { (point.name) }
             }
         }
     } } }

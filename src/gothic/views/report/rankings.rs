@@ -5,12 +5,11 @@ use std::cmp::Ordering;
 use maud::{Markup, html};
 
 use super::odds::{self, ACTIVE, ATTACKING};
-use super::tactics::never_asked;
-use super::{Writer, loaded};
+use super::situations::never_asked;
+use super::writer::{loaded, tactic_id, tactic_names};
 use crate::balance::parts::{RANKS, Rank, ranking};
 use crate::gothic::Project;
-use crate::gothic::engine::{Draw, Instance, Tactic};
-use crate::gothic::features::describe;
+use crate::gothic::engine::{Draw, Tactic};
 
 /// Compares as "more aggressive", field by field.
 #[derive(PartialEq, PartialOrd)]
@@ -20,16 +19,15 @@ struct Aggression {
     attacks_anywhere: f64,
 }
 
-struct Ranked<'a> {
+struct Ranked {
     number: i32,
     aggression: Aggression,
-    instance: &'a Instance,
     draw: Draw,
 }
 
-impl<'a> Ranked<'a> {
-    fn new(project: &'a Project, tactic: &'a Tactic) -> Option<Self> {
-        let (instance, draw) = odds::melee(project, tactic)?;
+impl Ranked {
+    fn new(project: &Project, tactic: &Tactic) -> Option<Self> {
+        let draw = odds::melee(project, tactic)?;
         let mut attacks_anywhere = 0.0;
         for (lookup, member) in project.members(tactic) {
             if never_asked(project, lookup.situation()).is_none()
@@ -46,7 +44,6 @@ impl<'a> Ranked<'a> {
         Some(Self {
             number: tactic.number,
             aggression,
-            instance,
             draw,
         })
     }
@@ -57,31 +54,47 @@ impl<'a> Ranked<'a> {
     }
 }
 
-impl Writer<'_> {
-    pub fn rankings(&mut self) -> Markup {
-        let project = self.project;
-        let tactics = loaded(project).filter_map(|tactic| Ranked::new(project, tactic));
-        let mut tactics: Vec<_> = tactics.collect();
-        let shown = RANKS.min(tactics.len().div_ceil(2));
-        tactics.sort_by(|a, b| b.compare(a));
-        let aggressive = self.ranks(&tactics[..shown]);
-        tactics.sort_by(Ranked::compare);
-        let passive = self.ranks(&tactics[..shown]);
-        html! { div.rankings {
-            (ranking("Most aggressive", "Odds of an attack, with the enemy in weapon range and in focus", &aggressive))
-            (ranking("Most passive", "The same odds. In a tie, the tactic that waits more comes first", &passive))
-        } }
+pub fn rankings(project: &Project) -> Markup {
+    let mut tactics: Vec<_> = loaded(project).collect();
+    // Where nobody is known to use any, the content scripts are missing.
+    if tactics.iter().any(|tactic| is_used(project, tactic.number)) {
+        tactics.retain(|tactic| is_used(project, tactic.number));
     }
+    let mut tactics: Vec<_> = tactics
+        .into_iter()
+        .filter_map(|tactic| Ranked::new(project, tactic))
+        .collect();
+    let shown = RANKS.min(tactics.len().div_ceil(2));
+    tactics.sort_by(|a, b| b.compare(a));
+    let aggressive = ranks(project, &tactics);
+    tactics.sort_by(Ranked::compare);
+    let passive = ranks(project, &tactics);
+    html! { div.rankings {
+        (ranking("Most aggressive", "Odds of an attack, with the enemy in weapon range and in focus", &aggressive, shown))
+        (ranking("Most passive", "The same odds. In a tie, the tactic that waits more comes first", &passive, shown))
+    } }
+}
 
-    fn ranks(&mut self, tactics: &[Ranked]) -> Vec<Rank> {
-        let project = self.project;
-        let ranks = tactics.iter().map(|ranked| Rank {
-            name: describe::nickname(project, ranked.number),
-            detail: format!("tactic {}", ranked.number),
+fn is_used(project: &Project, tactic: i32) -> bool {
+    let content = &project.content;
+    content
+        .npcs_with_tactic(tactic)
+        .into_iter()
+        .next()
+        .is_some()
+        || content.users(tactic).next().is_some()
+}
+
+fn ranks(project: &Project, tactics: &[Ranked]) -> Vec<Rank> {
+    let rank = |ranked: &Ranked| {
+        let (name, detail) = tactic_names(project, ranked.number);
+        Rank {
+            name,
+            detail,
             picture: odds::stacked_bar(project, Some(&ranked.draw), true),
             figure: odds::whole_percent(ranked.aggression.attacks_in_melee),
-            link: self.link(&project.name(ranked.instance)),
-        });
-        ranks.collect()
-    }
+            row: tactic_id(ranked.number),
+        }
+    };
+    tactics.iter().map(rank).collect()
 }

@@ -3,12 +3,14 @@
 use maud::{Markup, html};
 
 use super::odds::{self, ATTACKING, MELEE};
-use super::{Writer, loads, npc_id, tactic_id};
+use super::rankings::rankings;
+use super::situations::{columns, head, meanings, never_asked, short_name};
+use super::writer::{Writer, loads, npc_id, tactic_id, tactic_names};
 use crate::balance::parts::{open_list, prose};
 use crate::gothic::Project;
 use crate::gothic::engine::{Draw, Instance, Tactic};
 use crate::gothic::features::describe;
-use crate::gothic::schema::{Engine, Lookup, SITUATIONS, Situation};
+use crate::gothic::schema::Lookup;
 use crate::gothic::sheets::full_name;
 use crate::ide::Finding;
 use crate::ide::words::count;
@@ -23,6 +25,7 @@ impl<'a> Writer<'a> {
                 p { "The game's own tactics are missing here. " (prose(describe::HOW_TO_GET_THE_MOVES)) }
             }
             @if !project.tactics.is_empty() {
+                (rankings(project))
                 (odds::legend(project))
                 (meanings(project, &columns))
                 table.matrix {
@@ -41,15 +44,16 @@ impl<'a> Writer<'a> {
         for (_, instance) in project.members(tactic) {
             findings.extend(self.take_findings(instance));
         }
+        let (name, detail) = tactic_names(project, number);
         let width = columns.len() + 2;
         html! { tbody.lost[!loads(project, tactic)] id=(tactic_id(number)) data-item {
             tr {
                 th.name scope="row" data-at=[self.link(&project.name(project.first_member(tactic)))] {
-                    b { (describe::nickname(project, number)) } " " small { "tactic " (number) }
+                    b { (name) } " " small { (detail) }
                     @if !loads(project, tactic) { " " small { "The game does not load it." } }
                 }
                 td.share.melee data-no-filter {
-                    @if let Some((_, draw)) = odds::melee(project, tactic) {
+                    @if let Some(draw) = odds::melee(project, tactic) {
                         (odds::whole_percent(odds::share(project, &draw, ATTACKING)))
                     }
                 }
@@ -70,7 +74,7 @@ impl<'a> Writer<'a> {
                 @if !constants.is_empty() { dt { "Constant" } dd { (constants.join(", ")) } }
                 @for (lookup, instance) in project.members(tactic) {
                     dt id=(instance_id(lookup)) data-at=[self.link(&project.name(instance))] {
-                        (lookup) span data-no-filter { ", " (lookup.situation().when) }
+                        (lookup) ", " (lookup.situation().when)
                     }
                     dd {
                         (words(project, Some(instance)))
@@ -92,7 +96,7 @@ impl<'a> Writer<'a> {
         if users.is_empty() {
             users.extend(content.users(tactic).map(|name| html! { (name) }));
         }
-        html! { @if !users.is_empty() { div.users data-long { "Used by " (open_list(users)) } } }
+        html! { @if !users.is_empty() { div.users { "Used by " (open_list(users)) } } }
     }
 
     fn take_findings(&mut self, instance: &Instance) -> Vec<&'a Finding> {
@@ -125,66 +129,6 @@ impl<'a> Writer<'a> {
     }
 }
 
-/// A note for a situation whose moves the project's engine doesn't use.
-pub fn never_asked(project: &Project, situation: &Situation) -> Option<&'static str> {
-    if project.asks_for(situation) {
-        return None;
-    }
-    Some(match project.engine {
-        Engine::Original => "The original engine probably never gets here.",
-        Engine::OpenGothic => "OpenGothic never gets here.",
-    })
-}
-
-/// Rows of [`SITUATIONS`]: those that need a move, or have one in some tactic.
-fn columns(project: &Project) -> Vec<usize> {
-    let has_moves = |row: usize| {
-        let tactics = project.tactics.values();
-        let mut instances = tactics.filter_map(|tactic| project.member(tactic, row));
-        instances.any(|instance| instance.draw() != Some(Draw::default()))
-    };
-    (0..SITUATIONS.len())
-        .filter(|&row| SITUATIONS[row].needs_move(project.engine) || has_moves(row))
-        .collect()
-}
-
-fn meanings(project: &Project, columns: &[usize]) -> Markup {
-    html! { details #situations {
-        summary { "What the columns mean" }
-        dl { @for situation in columns.iter().map(|&row| &SITUATIONS[row]) {
-            dt id=(situation.name) { (short_name(situation)) }
-            dd {
-                (situation.when)
-                @if let Some(note) = never_asked(project, situation) { ". " (note) }
-            }
-        } }
-    } }
-}
-
-fn head(columns: &[usize]) -> Markup {
-    let situations: Vec<_> = columns.iter().map(|&row| &SITUATIONS[row]).collect();
-    html! {
-        colgroup { col.name; col.share; }
-        thead {
-            tr {
-                td colspan="2" {}
-                @for group in situations.chunk_by(|a, b| a.rank == b.rank) {
-                    th scope="colgroup" colspan=(group.len()) { (group[0].rank) }
-                }
-            }
-            tr {
-                th { "Tactic" }
-                th.share.melee { "Attacks in melee" }
-                @for situation in situations {
-                    th.melee[situation.name == MELEE] title=(situation.when) data-to=(situation.name) {
-                        (short_name(situation))
-                    }
-                }
-            }
-        }
-    }
-}
-
 fn words(project: &Project, instance: Option<&Instance>) -> String {
     let Some(instance) = instance else {
         return "no instance".into();
@@ -198,12 +142,4 @@ fn words(project: &Project, instance: Option<&Instance>) -> String {
 
 fn instance_id(lookup: Lookup) -> String {
     format!("moves-{}-{}", lookup.tactic, lookup.row)
-}
-
-/// "W FOCUS", with places to break a narrow column's heading.
-fn short_name(situation: &Situation) -> String {
-    let name = situation.name.trim_start_matches("MY_").replace('_', " ");
-    name.replace("STORM", "STORM ")
-        .replace("NOFOCUS", "NO FOCUS")
-        .replace("TURNTO", "TURN TO ")
 }

@@ -16,6 +16,10 @@ use crate::redguard::{Attack, Block, Move, Standing};
 
 const COLUMNS: usize = 4;
 
+/// Of the first two columns.
+const ATTACK_HEADS: [&str; 2] = ["Attack", "Damage"];
+const DEFENCE_HEADS: [&str; 2] = ["Defence", "In the original game"];
+
 /// The lengths that a timeline can have. Its 16 ticks then fall on whole frames.
 const TIMELINES: [i64; 3] = [16, 32, 64];
 
@@ -57,13 +61,13 @@ impl<'a> Writer<'a> {
         });
         html! {
             div.rankings {
-                (ranking("Hardest blow", "Each fighter's best, before strength and armour", &blows))
-                (ranking("Hardest combo", "Each fighter's best, as the sum of the steps that can hit", &combos))
+                (ranking("Hardest blow", "Each fighter's best, before strength and armour", &blows, RANKS))
+                (ranking("Hardest combo", "Each fighter's best, as the sum of the steps that can hit", &combos, RANKS))
             }
             section #attacks data-group="attacks" {
                 h2 { "Attacks" }
                 p.about { (self.owners.source()) }
-                (scales.head("Attack", "Damage"))
+                (scales.head(ATTACK_HEADS))
                 (self.by_owner(loaded, &scales))
                 div.lost data-group="cutoff lost" { (self.scan_cutoff(Table::Attack)) (self.by_owner(lost, &scales)) }
             }
@@ -71,11 +75,7 @@ impl<'a> Writer<'a> {
     }
 
     /// The owners that deal the most damage, each with its best attack. One that can't happen doesn't count.
-    fn hardest<'r>(
-        &mut self,
-        rows: impl Iterator<Item = &'r Row<'r>>,
-        scales: &Scales,
-    ) -> Vec<Rank> {
+    fn hardest<'r>(&self, rows: impl Iterator<Item = &'r Row<'r>>, scales: &Scales) -> Vec<Rank> {
         let counts =
             |row: &&Row| row.attack.landing_damage() > 0 && self.owners.is_used(row.number);
         let mut rows: Vec<_> = rows.filter(counts).collect();
@@ -89,10 +89,10 @@ impl<'a> Writer<'a> {
                 detail: Table::Attack.id(row.number).to_string(),
                 picture: bar("damage", 0..damage.into(), scales.damage),
                 figure: damage.to_string(),
-                link: self.link(row.section),
+                row: Table::Attack.id(row.number).to_string(),
             }
         };
-        rows.into_iter().take(RANKS).map(rank).collect()
+        rows.into_iter().map(rank).collect()
     }
 
     fn by_owner(&mut self, rows: &[Row], scales: &Scales) -> Markup {
@@ -106,7 +106,7 @@ impl<'a> Writer<'a> {
             @let heading = if owners.is_empty() { self.owners.nobody().into() } else { some_of(owners) };
             div data-group=(heading) {
             h3 { (heading) }
-            table.moves { @for row in rows { (self.attack(row, scales)) } }
+            table.moves { (scales.head_in_print(ATTACK_HEADS)) @for row in rows { (self.attack(row, scales)) } }
         } } }
     }
 
@@ -128,7 +128,7 @@ impl<'a> Writer<'a> {
         };
         // The heading has no room for all of them, and here the filter finds each.
         let are_many = some_of(owners) != list(owners);
-        html! { tbody data-item {
+        html! { tbody id=(Table::Attack.id(*number)) data-item {
             tr data-at=[self.link(section)] {
                 th {
                     b { (Table::Attack.id(*number)) } " "
@@ -170,13 +170,20 @@ impl<'a> Writer<'a> {
         let (loaded, lost) = rows.split_at(combat.loaded(Table::Defend).count());
         html! { section #defences data-group="defences" {
             h2 { "Defences" }
-            (scales.head("Defence", "In the original game"))
-            table.moves { @for &(number, section) in loaded { (self.defence(number, section, &scales)) } }
+            (scales.head(DEFENCE_HEADS))
+            (self.defence_table(loaded, &scales))
             div.lost data-group="cutoff lost" {
                 (self.scan_cutoff(Table::Defend))
-                table.moves { @for &(number, section) in lost { (self.defence(number, section, &scales)) } }
+                (self.defence_table(lost, &scales))
             }
         } }
+    }
+
+    fn defence_table(&mut self, rows: &[(i32, &'a Section)], scales: &Scales) -> Markup {
+        html! { @if !rows.is_empty() { table.moves {
+            (scales.head_in_print(DEFENCE_HEADS))
+            @for &(number, section) in rows { (self.defence(number, section, scales)) }
+        } } }
     }
 
     fn defence(&mut self, number: i32, section: &'a Section, scales: &Scales) -> Markup {
@@ -229,13 +236,23 @@ impl Scales {
         }
     }
 
-    fn head(&self, first: &str, second: &str) -> Markup {
-        html! { table.moves.head { thead { tr {
+    /// On the screen, one head stays at the top for all tables below it.
+    fn head(&self, titles: [&str; 2]) -> Markup {
+        html! { table.moves.head { thead { (self.head_row(titles)) } } }
+    }
+
+    /// On paper each table has its own, which is repeated on each sheet.
+    fn head_in_print(&self, titles: [&str; 2]) -> Markup {
+        html! { thead.print-only { (self.head_row(titles)) } }
+    }
+
+    fn head_row(&self, [first, second]: [&str; 2]) -> Markup {
+        html! { tr {
             th { (first) }
             th { (second) }
             th { "Range, from 0 to " (self.range) }
             th { "Timeline of " (self.frames) " frames" }
-        } } } }
+        } }
     }
 
     fn damage(&self, damage: i32) -> Markup {

@@ -1,6 +1,6 @@
 //! Taunts by trigger, then by the list that they are picked from.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use maud::{Markup, html};
 use rustc_hash::FxHashSet;
@@ -60,8 +60,8 @@ fn lost_taunts(combat: &Combat) -> impl Iterator<Item = i32> {
 impl Writer<'_> {
     pub fn taunts(&mut self) -> Markup {
         let combat = self.combat;
-        let lost: Lines = lost_taunts(combat).map(|number| (number, None)).collect();
         let lists = self.owners.taunt_lists();
+        let lost = lost_by_list(combat, &lists);
         html! { section #taunts data-group="taunts" {
             h2 { "Taunts" }
             p.about {
@@ -79,7 +79,7 @@ impl Writer<'_> {
             }
             @if !lost.is_empty() { div.lost data-group="cutoff lost" {
                 (self.taunt_cutoff())
-                table.lines { (self.lines(&["Lost"], &lost)) }
+                table.lines { @for (owners, lines) in &lost { (self.lines(owners, lines)) } }
             } }
         } }
     }
@@ -106,6 +106,26 @@ impl Writer<'_> {
             (self.page.findings_row(&findings, 2))
         } }
     }
+}
+
+/// Each taunt past `max_taunts`: in every list that holds it, or else under no owner.
+fn lost_by_list<'a>(combat: &Combat, lists: &'a [TauntList]) -> Vec<(&'a [&'a str], Lines)> {
+    let lost: BTreeSet<_> = lost_taunts(combat).collect();
+    let (mut rows, mut unowned) = (Vec::new(), lost.clone());
+    for (list, owners) in lists.iter().take(REPORT_TAUNT_LISTS) {
+        let mut lines = Lines::new();
+        for &number in lost.range(list.clone()) {
+            unowned.remove(&number);
+            lines.push((number, None));
+        }
+        rows.push((&owners[..], lines));
+    }
+    rows.push((
+        &[],
+        unowned.into_iter().map(|number| (number, None)).collect(),
+    ));
+    rows.retain(|(_, lines)| !lines.is_empty());
+    rows
 }
 
 /// Each taunt that loads is there at least once: in every list that holds it, or else under no owner.

@@ -33,11 +33,8 @@ pub fn locate(snapshot: &Snapshot, path: &Path, console: &Console) -> Result<Loc
         }
         return Ok(Located::File(UnitId::Compiled(path.into())));
     }
-    // Its text may be too large, or no text at all.
-    if let Err(reason @ (Unreadable::Absent | Unreadable::Io(_))) =
-        project::read_text(snapshot, path)
-    {
-        return Err(unreadable(reason));
+    if let Err(error) = snapshot.files_for_later(path).open(path) {
+        return Err(unreadable(error.into()));
     }
     let id = match project::unit_id_of(snapshot, path) {
         Some(id) => id,

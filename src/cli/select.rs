@@ -97,7 +97,14 @@ impl Selection {
     }
 
     fn add_any_folder(&mut self, snapshot: &Snapshot, folder: &Path, console: &mut Console) {
-        let game = project::game_in(snapshot, folder);
+        // Beside sources, the compiled game would only repeat their findings, or add the original's.
+        let is_source =
+            |(_, id): &(PathBuf, UnitId)| matches!(id, UnitId::Fight(_)) && id.rank() < 2;
+        let has_sources = project::search_whole(snapshot, folder)
+            .files
+            .iter()
+            .any(is_source);
+        let game = project::game_in(snapshot, folder).filter(|_| !has_sources);
         let is_wanted = |id: &UnitId| game.is_none() || !matches!(id, UnitId::Compiled(_));
         self.add_folder(snapshot, folder, is_wanted, console);
         if let Some(game) = game {

@@ -9,6 +9,7 @@ mod capabilities;
 mod configuration;
 mod convert;
 mod frames;
+mod game;
 mod guard;
 mod handlers;
 mod input;
@@ -92,6 +93,7 @@ fn service(
     let (outbox, outgoing) = outbox::Outbox::new();
     let builder =
         LspService::build(|client| Handlers(Arc::new(Session::new(client, files, outbox))))
+            .custom_method("combat-ls/lacksGame", Handlers::lacks_game)
             .custom_method("combat-ls/report", Handlers::report)
             .custom_method("combat-ls/settled", Handlers::settled);
     #[cfg(debug_assertions)]

@@ -5,37 +5,32 @@ use std::path::Path;
 use super::gothic::{COMPILED_CONTENT, game_files, is_game_folder, projects_above};
 use super::names::COMPILED_FILE;
 use super::search::search_whole;
-use super::unit_id::UnitId;
+use super::unit_id::{UnitId, unit_id_of};
 use crate::db::Snapshot;
 use crate::vfs::Unreadable;
 
 /// A real archive has one patch, with a few lists.
 const MOST_LISTS: usize = 200;
 
-/// The game as it is compiled, if this is its folder and it holds no sources of the game or of a whole mod.
+/// The game itself, if this is its folder: its sources, or else its compiled scripts. Mods may lie in there too.
 pub fn game_in(snapshot: &Snapshot, folder: &Path) -> Option<UnitId> {
     if !is_game_folder(snapshot, folder) {
         return None;
     }
-    let found = search_whole(snapshot, folder);
-    if found
-        .files
-        .iter()
-        .any(|(_, id)| matches!(id, UnitId::Fight(_)) && id.rank() < 2)
-    {
-        return None;
-    }
     let files = game_files(snapshot, folder);
-    // So that the reason is told, where a damaged archive may be what holds the scripts.
-    let damaged = files
-        .unreadable
+    let Some(compiled) = &files.content else {
+        // So that the reason is told, where a damaged archive may be what holds the scripts.
+        let (damaged, _) = files.unreadable.first()?;
+        let has_nothing_else = search_whole(snapshot, folder)
+            .files_or_compiled()
+            .is_empty();
+        return has_nothing_else.then(|| UnitId::Compiled(damaged.clone()));
+    };
+    let sources = files
+        .sources
         .first()
-        .filter(|_| found.files_or_compiled().is_empty());
-    let root = files
-        .content
-        .clone()
-        .or(damaged.map(|(path, _)| path.clone()));
-    root.map(UnitId::Compiled)
+        .and_then(|list| unit_id_of(snapshot, list));
+    Some(sources.unwrap_or_else(|| UnitId::Compiled(compiled.clone())))
 }
 
 /// The projects in an archive that has no compiled scripts. Ninja's patches come like that.

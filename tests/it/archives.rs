@@ -165,6 +165,17 @@ fn a_folder_that_is_named_like_an_archive_stays_a_folder() {
     );
 }
 
+#[test]
+fn a_damaged_model_is_named_on_the_card() {
+    let folder = Folder::fixture("packed");
+    let whole = model(20, "5");
+    for bytes in [&whole[..whole.len() - 1], b"text"] {
+        folder.write("_work/Data/Anims/BOAR.MSB", bytes);
+        let card = folder.run(&["show", "--npc", "Boar"]).exits(0).stdout;
+        assert_has(&card, &["BOAR.MSB is no compiled model"]);
+    }
+}
+
 pub fn changes() -> impl Strategy<Value = Vec<(prop::sample::Index, u8)>> {
     let byte = prop_oneof![any::<u8>(), Just(255), Just(0)];
     prop::collection::vec((any::<prop::sample::Index>(), byte), 1..6)

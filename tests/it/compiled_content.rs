@@ -17,6 +17,7 @@ const string TITLES[2] = {"Sir", "Lady"};
 const int DEFAULT_WEAPON = Sword;
 const float WIDE = 1.5;
 var int Chapter;
+func void Remember () { Chapter = Sword; if (self == other) { Chapter = Remember; }; };
 func int Pick (var int weapon, var int rank)
 {
     var int chosen;
@@ -110,9 +111,65 @@ fn it_gives_what_its_sources_give() {
 }
 
 #[test]
+fn diff_shows_only_what_is_not_compiled_yet() {
+    let text = content() + TRICKS;
+    let folder = compiled(&text);
+    let same = diff(&folder);
+    assert_eq!(
+        json!([same["changes"], same["not_compared"]]),
+        json!([[], []])
+    );
+
+    let edits = [
+        ("WIDE = 1.5", "WIDE = 1.25", "WIDE"),
+        ("\"Sir\"", "\"Lord\"", "TITLES"),
+        ("{1, -2,", "{2, -2,", "BONUS"),
+        ("Chapter = Sword", "Chapter = Mail", "Remember"),
+        ("rank > 5", "rank > 6", "Pick"),
+        (
+            "if (rank > 5) { return 0; }; rank = 0;",
+            "if (rank > 5) { return 0; rank = 0; };",
+            "Pick",
+        ),
+        ("Fatness (self, 2)", "Fatness (self, 2.5)", "Sums"),
+        ("var int Chapter;", "var int Chapter, Day;", "Day"),
+        ("aivar[10]", "aivar[11]", "C_Npc"),
+    ];
+    for (old, new, name) in edits {
+        folder.replace("Content/All.d", old, new);
+        assert_eq!(diff(&folder)["not_compared"], json!([name]), "{new}");
+        folder.replace("Content/All.d", new, old);
+    }
+    folder.replace("Content/All.d", "= 30; };", "= 31; };");
+    assert_has(&diff(&folder)["changes"].to_string(), &["30 → 31"]);
+}
+
+#[test]
+fn a_function_that_cannot_be_turned_back_makes_its_npc_unknown() {
+    let text = content()
+        + "func void Odd () { if (12345) { Hlp_Random (1); }; }; instance Boss (Beast) { Odd (); };";
+    let mut bytes = compile_content(&text);
+    let jump = [&12345i32.to_le_bytes()[..], &[76]].concat();
+    let at = bytes.windows(5).position(|window| window == jump).unwrap() + 5;
+    // Backwards, as a loop does.
+    bytes[at..at + 4].fill(0);
+    let folder = Folder::new(&[]);
+    folder.write("GOTHIC.DAT", bytes);
+    let npcs = folder.show("GOTHIC.DAT")["npcs"].take();
+    assert_eq!(
+        json!([npcs[0]["hitpoints"], npcs[3]["hitpoints"]]),
+        json!([80, null])
+    );
+    assert_has(
+        &npcs[3]["unknown_because"].to_string(),
+        &["ODD", "turned back"],
+    );
+}
+
+#[test]
 fn a_cut_foreign_or_swollen_file_is_refused() {
     let whole = compile_content(&content());
-    let (name, uses) = ("N".repeat(2000), "level = N + N + N + N;".repeat(2000));
+    let (name, uses) = ("N".repeat(250), "level = N + N + N + N;".repeat(2000));
     let mut swollen = compile_content(&format!(
         "{BASE} const int N = 1; instance A (C_Npc) {{ {uses} }};"
     ));

@@ -204,6 +204,12 @@ fn a_partial_mod_gets_what_it_lacks_from_the_game() {
 #[test]
 fn a_mod_inside_the_game_needs_no_setting() {
     let folder = Folder::fixture("packed");
+    folder.write("My mods/Boss/Gothic.src", "Boss.d");
+    folder.write("My mods/Boss/Boss.d", BOSS);
+    assert_has(
+        &folder.run(&["diff", ".", "My mods"]).exits(1).stdout,
+        &["Boss"],
+    );
     for place in ["_work/Data/Scripts/Content", "My mods/Boss"] {
         folder.write(&format!("{place}/Gothic.src"), LIST);
         folder.write(&format!("{place}/Npc/Boss.d"), BOSS);
@@ -330,6 +336,43 @@ fn nothing_of_the_game_is_written() {
     assert_has(&refusal, &["game's"]);
 }
 
+#[test]
+fn an_editor_says_where_a_thing_is_from_and_opens_no_compiled_file() {
+    let boss = "instance Boss (Beast) { attribute[ATR_STRENGTH] = 300; };\nfunc void Place () { Wld_InsertNpc (Boar, \"WP\"); };";
+    let folder = with_game(&[("Gothic.src", LIST), ("Npc/Boss.d", boss)]);
+    let mut client = Client::start(&folder);
+    let path = "mod/Npc/Boss.d";
+    client.open(path);
+    assert_has(
+        &client.hover(path, "instance B$0oss"),
+        &["80 hit points", "0.20 s"],
+    );
+    for place in ["(B$0oar", "(B$0east", "ATR_$0STRENGTH"] {
+        assert_has(
+            &client.hover(path, place),
+            &["the game's GOTHIC.DAT in Scripts.vdf"],
+        );
+        let found = client.ask("definition", path, place);
+        assert!(found.is_null() || found == json!([]), "{found}");
+    }
+
+    let scripts = [(
+        CONTENT_DAT,
+        compile_content(&content().replace("= 80", "= 99")),
+    )];
+    folder.write("game/Data/Update.vdf", archive(&scripts, Packing::Plain, 9));
+    client.await_hover(path, "instance B$0oss", "99 hit points");
+    folder.write(
+        "game/Data/Anims.vdf",
+        archive(&[("BOAR.MSB", model(20, "10"))], Packing::Plain, 9),
+    );
+    client.await_hover(path, "instance B$0oss", "0.40 s");
+    assert_has(
+        &folder.run(&["report", "mod"]).stdout,
+        &["GOTHIC.DAT in Update.vdf"],
+    );
+}
+
 const PATCH: [(&str, &str); 4] = [
     ("Content_G1.src", "Ikarus\nOne.d\n"),
     ("Content_G2.src", "LeGo\nTwo.d\n"),
@@ -390,6 +433,25 @@ fn a_wildcard_in_a_patchs_list_is_an_error() {
     ];
     assert_eq!(findings(&folder, "mod"), expected);
     folder.run(&["check", "mod"]).exits(1);
+}
+
+#[test]
+fn scripts_in_autorun_are_said_to_be_left_out() {
+    let folder = with_game(&[("Gothic.src", "Boss.d"), ("Boss.d", BOSS)]);
+    folder.write("game/System/Autorun/Plugin.dll", "");
+    assert!(!folder.run(&["show", "game"]).stderr.contains("Autorun"));
+    folder.write("game/System/Autorun/Harder.d", BOSS);
+    for arguments in [
+        &["show", "game"][..],
+        &["check", "mod"],
+        &["diff", "game", "mod"],
+    ] {
+        assert_has(
+            &folder.run(arguments).stderr,
+            &["System/Autorun weren't read: Harder.d"],
+        );
+    }
+    assert_has(&folder.run(&["report", "game"]).stdout, &["Harder.d"]);
 }
 
 #[test]

@@ -1,6 +1,7 @@
 import * as vscode from "vscode";
 
 import { ModFinder } from "./files";
+import { GameOffer } from "./game";
 import { adoptGothicScript, isServed } from "./languages";
 import { Letters } from "./letters";
 import { settingsFile } from "./letters/declared";
@@ -17,6 +18,7 @@ export function activate(context: vscode.ExtensionContext): void {
   const letters = new Letters(context.workspaceState);
   const server = (running = new Server(context.extensionPath, letters, log));
   const report = new ReportPanel(server, context.extensionUri);
+  const gameOffer = new GameOffer(server, context.globalState);
 
   const showError = (error: Error): void => {
     log.error(error);
@@ -45,6 +47,7 @@ export function activate(context: vscode.ExtensionContext): void {
   const opened = (document: vscode.TextDocument): void => {
     if (!isServed(document)) return void adoptGothicScript(document).catch(showError);
     server.startOnce();
+    gameOffer.consider(document).catch(showError);
     // The mod may have been put into the folder since the last search.
     const folder = vscode.workspace.getWorkspaceFolder(document.uri);
     if (folder && !foldersWithMods.has(folder.uri.toString()))

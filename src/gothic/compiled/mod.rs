@@ -7,6 +7,7 @@ mod bytes;
 mod decompile;
 mod instance_numbers;
 mod model;
+mod normal_form;
 mod table;
 mod writer;
 
@@ -15,6 +16,7 @@ use std::sync::Arc;
 
 use encoding_rs::{Encoding, WINDOWS_1252};
 
+pub use self::normal_form::NormalForms;
 use self::table::{Kind, Table};
 use super::FightScript;
 use super::schema::CLASS;

@@ -13,6 +13,9 @@ use crate::daedalus::is_name;
 /// The compiler starts its own names with this byte, such as that of a string literal.
 const MADE_UP: u8 = 0xff;
 
+/// A name is looked at for each use, so an endless one would let a small file take very long.
+const LONGEST_NAME: usize = 256;
+
 /// The symbol that `NULL` is compiled to.
 pub const NULL: usize = 0;
 
@@ -208,7 +211,7 @@ fn strings<'a>(bytes: &mut Bytes<'a>, count: usize, symbols: usize) -> Option<&'
 }
 
 fn usable_name<'a>(name: &'a [u8], encoding: &'static Encoding) -> Option<Cow<'a, str>> {
-    if name.starts_with(&[MADE_UP]) {
+    if name.starts_with(&[MADE_UP]) || name.len() > LONGEST_NAME {
         return None;
     }
     let mut name = encoding.decode_without_bom_handling(name).0;

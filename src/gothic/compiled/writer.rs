@@ -85,7 +85,7 @@ impl<'a> Writer<'a> {
             _ if self.instance_slots.takers.contains(&target) => {
                 self.symbol_number(number, &[Kind::Instance])
             }
-            _ => self.put(&number.to_string()),
+            _ => self.plain_number(number),
         }
     }
 
@@ -104,13 +104,27 @@ impl<'a> Writer<'a> {
 
     /// By its name, if the symbol with this index is of one of these kinds.
     fn symbol_number(&mut self, number: i32, kinds: &[Kind]) {
-        let index = usize::try_from(number).unwrap_or(usize::MAX);
-        match self.table.symbols.get(index) {
-            Some(symbol) if kinds.contains(&symbol.kind) && self.is_in_scope(index) => {
-                self.name(index)
-            }
-            _ => self.put(&number.to_string()),
+        match self.symbol_with(number, kinds) {
+            Some(index) => self.name(index),
+            None => self.plain_number(number),
         }
+    }
+
+    /// A comment names the symbol that it may stand for, so that it can be compared with a source that names that.
+    fn plain_number(&mut self, number: i32) {
+        self.put(&number.to_string());
+        if let Some(index) = self.symbol_with(number, &[Kind::Function, Kind::Instance]) {
+            self.put(" /*");
+            self.name(index);
+            self.put("*/");
+        }
+    }
+
+    fn symbol_with(&self, number: i32, kinds: &[Kind]) -> Option<usize> {
+        let index = usize::try_from(number).ok()?;
+        let symbol = self.table.symbols.get(index)?;
+        let is_wanted = kinds.contains(&symbol.kind) && symbol.role != Role::External;
+        (is_wanted && self.is_in_scope(index)).then_some(index)
     }
 
     fn is_in_scope(&self, index: usize) -> bool {
@@ -179,7 +193,7 @@ impl<'a> Writer<'a> {
 
     fn expression(&mut self, expr: &Expr) {
         match expr {
-            Expr::Number(number) => self.put(&number.to_string()),
+            Expr::Number(number) => self.plain_number(*number),
             Expr::Access(access) => self.access(access),
             Expr::Unary(operator, operand) => {
                 self.put(operator);

@@ -121,6 +121,13 @@ impl Project {
             .place(assignment.span)
     }
 
+    /// Whether it misses something that an installed game has.
+    pub fn lacks_game(&self) -> bool {
+        let gaps = self.content.gaps();
+        let lacks_models = !self.content.is_empty() && self.models.is_empty();
+        !self.knows_all_tactics() || gaps.lacks_game || !gaps.missing.is_empty() || lacks_models
+    }
+
     pub fn knows_all_tactics(&self) -> bool {
         !matches!(self.base, Base::Unknown(_))
     }

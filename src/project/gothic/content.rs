@@ -4,7 +4,8 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::content_cache::ContentCache;
-use super::saved::{content_script, saved_content};
+use super::saved::saved_content;
+use super::scripts::content_script;
 use crate::db::Snapshot;
 use crate::gothic::content::{Content, OpenScripts};
 use crate::project::text::saved_text;

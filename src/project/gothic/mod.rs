@@ -14,6 +14,7 @@ mod origins;
 mod partial;
 mod released;
 mod saved;
+mod scripts;
 mod whole;
 
 pub use self::game_files::{COMPILED_CONTENT, game_files, is_game_folder};

@@ -5,22 +5,18 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 
-use super::compiled::read_content;
-use super::game_files::GameFiles;
-use super::install::game_below;
 use super::lists::{Lists, lists_of};
 use super::partial::layout_with_game;
 use super::released::released_mod;
+use super::scripts::{Scripts, game_scripts, scripts_below};
 use crate::db::Snapshot;
 use crate::gothic::content::{ContentScript, Gaps, SavedContent};
 use crate::gothic::name_with_archive;
 use crate::ide::words::{count, quote};
-use crate::limits::CONTENT_BYTES;
 use crate::project::settings::settings_for;
-use crate::project::src_walk::{Layout, layout_of};
-use crate::project::text::saved_text;
+use crate::project::src_walk::Layout;
 use crate::project::unit_files::UnitFiles;
-use crate::text::{PathKey, Place, Source, file_name, has_extension};
+use crate::text::{PathKey, Place, file_name, has_extension};
 use crate::vfs::Unreadable;
 
 /// Names that Ninja provides itself.
@@ -36,17 +32,6 @@ pub struct Saved {
     pub unit_files: UnitFiles,
     /// Sentences on what was taken from the game, and on what of it can't be read.
     pub notes: Vec<String>,
-}
-
-/// Scripts in compile order, as they are gathered.
-#[derive(Default)]
-struct Scripts {
-    list: Vec<Arc<ContentScript>>,
-    bytes: usize,
-    unreadable: Vec<(PathBuf, Unreadable)>,
-    /// The lines of their list that name nothing that is there.
-    missing: Vec<String>,
-    is_whole: bool,
 }
 
 /// `root` is a `.src` file, or what a released mod is named by.
@@ -156,108 +141,6 @@ fn of_sources(snapshot: &Snapshot, lists: &Lists) -> Saved {
     }
 }
 
-/// What a mod lacks, after the game's sources have stood in for those that its list names.
-fn scripts_below(
-    snapshot: &Snapshot,
-    lists: &Lists,
-    layout: &Layout,
-    own: &Scripts,
-    misses_some: bool,
-) -> Scripts {
-    // No game runs without that class, so a mod without it lies over the whole game.
-    let has_class = || own.list.iter().any(|script| script.guess_game().is_some());
-    let game = || game_below(snapshot, &lists.root, lists.game);
-    if lists.is_patch {
-        return game_scripts(snapshot, &game());
-    }
-    let mut below = Scripts::default();
-    if !has_class() {
-        let mut files = game();
-        // Those that its list names are taken already, and the others it has left out.
-        if !layout.borrowed.is_empty() {
-            files.sources.clear();
-        }
-        below = game_scripts(snapshot, &files);
-    } else if misses_some {
-        let files = game();
-        let has_whole_sources = files
-            .sources
-            .iter()
-            .any(|list| layout_of(snapshot, list).missing.is_empty());
-        if let Some(path) = files.content.filter(|_| !has_whole_sources) {
-            below.add_compiled(snapshot, &path);
-        }
-    }
-    below.is_whole |= below.list.is_empty() && below.unreadable.is_empty();
-    below
-}
-
-/// Its sources, over its compiled content if they aren't all there.
-fn game_scripts(snapshot: &Snapshot, files: &GameFiles) -> Scripts {
-    let layout = files
-        .sources
-        .first()
-        .map(|list| layout_of(snapshot, list))
-        .unwrap_or_default();
-    let mut scripts = Scripts::default();
-    scripts
-        .missing
-        .extend(layout.missing.iter().map(|entry| entry.text().into()));
-    scripts.unreadable.clone_from(&layout.unreadable);
-    for path in &layout.scripts {
-        if !scripts.add(snapshot, path) {
-            break;
-        }
-    }
-    let has_class = scripts
-        .list
-        .iter()
-        .any(|script| script.guess_game().is_some());
-    scripts.is_whole =
-        !scripts.list.is_empty() && layout.is_whole() && scripts.unreadable.is_empty();
-    if !(has_class && layout.missing.is_empty() && scripts.unreadable.is_empty())
-        && let Some(path) = &files.content
-    {
-        scripts.add_compiled(snapshot, path);
-    }
-    scripts
-}
-
-impl Scripts {
-    /// Tells whether there is room for more.
-    fn add(&mut self, snapshot: &Snapshot, path: &Path) -> bool {
-        if self.bytes > CONTENT_BYTES {
-            self.unreadable.push((path.into(), past_the_limit()));
-            return false;
-        }
-        match saved_text(snapshot, path) {
-            Ok(file) => {
-                self.bytes += file.text().len();
-                self.list.push(content_script(snapshot, &file));
-            }
-            // An open file that was never saved.
-            Err(Unreadable::Absent) => self
-                .list
-                .push(Arc::new(ContentScript::new(Source::new(path, "")))),
-            Err(reason) => self.unreadable.push((path.into(), reason)),
-        }
-        true
-    }
-
-    /// Before all others, so that their declarations replace its.
-    fn add_compiled(&mut self, snapshot: &Snapshot, path: &Path) {
-        let script = read_content(snapshot, path);
-        self.is_whole = script.is_ok();
-        match script {
-            Ok(script) => {
-                self.list.insert(0, script);
-                self.missing.clear();
-            }
-            Err(reason) => self.unreadable.push((path.into(), reason)),
-        }
-    }
-}
-
 fn finish(scripts: Vec<Arc<ContentScript>>, is_whole: bool, gaps: Gaps) -> Arc<SavedContent> {
     let mut content = SavedContent::new(scripts);
     content.is_whole = is_whole;
@@ -268,17 +151,6 @@ fn finish(scripts: Vec<Arc<ContentScript>>, is_whole: bool, gaps: Gaps) -> Arc<S
 fn in_words(unreadable: &[(PathBuf, Unreadable)]) -> Vec<String> {
     let words = |(path, reason): &(PathBuf, _)| format!("{} {reason}", file_name(path));
     unreadable.iter().map(words).collect()
-}
-
-pub fn content_script(snapshot: &Snapshot, file: &Arc<Source>) -> Arc<ContentScript> {
-    snapshot.parsed(file, || Arc::new(ContentScript::new(file.clone())))
-}
-
-fn past_the_limit() -> Unreadable {
-    let limit = CONTENT_BYTES >> 20;
-    Unreadable::Damaged(format!(
-        "and the later ones aren't read: the content scripts exceed the limit of {limit} MiB"
-    ))
 }
 
 /// The entries that stand for scripts which aren't there. A wildcard over a folder that is there stands for none.
@@ -301,7 +173,7 @@ fn missing_entries(layout: &Layout, is_patch: bool) -> Vec<&Place> {
 fn taken_for_missing(missing: &[&Place], game: &Scripts) -> Option<String> {
     let compiled = game.list.first().filter(|script| script.file.is_compiled)?;
     Some(format!(
-        "The mod doesn't hold {} of its list, such as {}. What it doesn't declare comes from {}.",
+        "The mod lacks the scripts for {} of its list, such as {}. What it doesn't declare itself comes from {}.",
         count(missing.len(), "line"),
         quote(missing.first()?.text()),
         name_with_archive(&compiled.file.path)

@@ -7,6 +7,7 @@ use smallvec::SmallVec;
 use smol_str::SmolStr;
 
 use crate::daedalus::{Id, Name, Outline, Program, Token, code_tokens};
+use crate::gothic::compiled::NormalForms;
 use crate::gothic::content::Content;
 use crate::text::{Span, content, file_name};
 
@@ -24,6 +25,7 @@ impl ChangedDeclarations {
         let mut comparer = Comparer {
             both,
             bodies: FxHashMap::default(),
+            forms: both.map(|content| NormalForms::new(content)),
         };
         for (side, (ours, theirs)) in [(&old, &new), (&new, &old)].into_iter().enumerate() {
             for (&key, ids) in ours {
@@ -80,6 +82,7 @@ struct Comparer<'a> {
     both: [&'a Content; 2],
     /// What was found for the part that names share which are declared together.
     bodies: FxHashMap<[(usize, Span); 2], bool>,
+    forms: [NormalForms<'a>; 2],
 }
 
 impl Comparer<'_> {
@@ -103,6 +106,12 @@ impl Comparer<'_> {
 
     fn is_same(&mut self, ids: [Id; 2]) -> bool {
         let outlines = [0, 1].map(|side| self.both[side].outline(ids[side].script));
+        let [before, after] = &mut self.forms;
+        match outlines.map(|outline| outline.file.is_compiled) {
+            [true, false] => return before.is_compiled_from(ids[0], after, ids[1]),
+            [false, true] => return after.is_compiled_from(ids[1], before, ids[0]),
+            _ => {}
+        }
         let [old, new] = [0, 1].map(|side| parts(outlines[side], ids[side].index));
         let texts = outlines.map(|outline| outline.file.text());
         let is_same =

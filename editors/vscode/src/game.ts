@@ -1,0 +1,45 @@
+// Offers to pick the game's folder, the first time that a Gothic mod needs it.
+
+import * as vscode from "vscode";
+
+import type { Server } from "./server";
+
+const offeredKey = "offered to pick the game";
+
+export class GameOffer {
+  constructor(
+    private readonly server: Server,
+    private readonly memory: vscode.Memento,
+  ) {}
+
+  async consider(document: vscode.TextDocument): Promise<void> {
+    if (this.memory.get(offeredKey)) return;
+    const client = await this.server.client();
+    const file = { uri: document.uri.toString() };
+    // A server that is restarting, or an older one, gives no answer. The next file asks again.
+    const lacksGame = await client?.sendRequest("combat-ls/lacksGame", file).catch(() => false);
+    if (!lacksGame || this.memory.get(offeredKey)) return;
+    await this.memory.update(offeredKey, true);
+
+    const choice = await vscode.window.showInformationMessage(
+      "Where is Gothic installed? This mod uses scripts or models of the game, and without them " +
+        "some values stay unknown. You can also say it later, in the setting combat-ls.gameDir.",
+      "Pick the Game's Folder",
+    );
+    if (choice) await pickGameFolder();
+  }
+}
+
+async function pickGameFolder(): Promise<void> {
+  const picked = await vscode.window.showOpenDialog({
+    title: "The game's folder, which has Data and System in it",
+    canSelectFiles: false,
+    canSelectFolders: true,
+  });
+  const folder = picked?.[0];
+  if (!folder) return;
+  // The path belongs to this computer, so it stays out of the mod's own files.
+  await vscode.workspace
+    .getConfiguration("combat-ls")
+    .update("gameDir", folder.fsPath, vscode.ConfigurationTarget.Global);
+}

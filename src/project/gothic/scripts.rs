@@ -1,0 +1,140 @@
+//! Reads content scripts in compile order: a mod's own, and those of the game that go below them.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use super::compiled::read_content;
+use super::game_files::GameFiles;
+use super::install::game_below;
+use super::lists::Lists;
+use crate::db::Snapshot;
+use crate::gothic::content::ContentScript;
+use crate::limits::CONTENT_BYTES;
+use crate::project::src_walk::{Layout, layout_of};
+use crate::project::text::saved_text;
+use crate::text::Source;
+use crate::vfs::Unreadable;
+
+/// Scripts in compile order, as they are gathered.
+#[derive(Default)]
+pub struct Scripts {
+    pub list: Vec<Arc<ContentScript>>,
+    bytes: usize,
+    pub unreadable: Vec<(PathBuf, Unreadable)>,
+    /// The lines of their list that name nothing that is there.
+    pub missing: Vec<String>,
+    pub is_whole: bool,
+}
+
+/// What a mod lacks, after the game's sources have stood in for those that its list names.
+pub fn scripts_below(
+    snapshot: &Snapshot,
+    lists: &Lists,
+    layout: &Layout,
+    own: &Scripts,
+    misses_some: bool,
+) -> Scripts {
+    // No game runs without that class, so a mod without it lies over the whole game.
+    let has_class = || own.list.iter().any(|script| script.guess_game().is_some());
+    let game = || game_below(snapshot, &lists.root, lists.game);
+    if lists.is_patch {
+        return game_scripts(snapshot, &game());
+    }
+    let mut below = Scripts::default();
+    if !has_class() {
+        let mut files = game();
+        // Those that its list names are taken already, and the others it has left out.
+        if !layout.borrowed.is_empty() {
+            files.sources.clear();
+        }
+        below = game_scripts(snapshot, &files);
+    } else if misses_some {
+        let files = game();
+        let has_whole_sources = files
+            .sources
+            .iter()
+            .any(|list| layout_of(snapshot, list).missing.is_empty());
+        if let Some(path) = files.content.filter(|_| !has_whole_sources) {
+            below.add_compiled(snapshot, &path);
+        }
+    }
+    below.is_whole |= below.list.is_empty() && below.unreadable.is_empty();
+    below
+}
+
+/// Its sources, over its compiled content if they aren't all there.
+pub fn game_scripts(snapshot: &Snapshot, files: &GameFiles) -> Scripts {
+    let layout = files
+        .sources
+        .first()
+        .map(|list| layout_of(snapshot, list))
+        .unwrap_or_default();
+    let mut scripts = Scripts::default();
+    scripts
+        .missing
+        .extend(layout.missing.iter().map(|entry| entry.text().into()));
+    scripts.unreadable.clone_from(&layout.unreadable);
+    for path in &layout.scripts {
+        if !scripts.add(snapshot, path) {
+            break;
+        }
+    }
+    let has_class = scripts
+        .list
+        .iter()
+        .any(|script| script.guess_game().is_some());
+    scripts.is_whole =
+        !scripts.list.is_empty() && layout.is_whole() && scripts.unreadable.is_empty();
+    if !(has_class && layout.missing.is_empty() && scripts.unreadable.is_empty())
+        && let Some(path) = &files.content
+    {
+        scripts.add_compiled(snapshot, path);
+    }
+    scripts
+}
+
+impl Scripts {
+    /// Tells whether there is room for more.
+    pub fn add(&mut self, snapshot: &Snapshot, path: &Path) -> bool {
+        if self.bytes > CONTENT_BYTES {
+            self.unreadable.push((path.into(), past_the_limit()));
+            return false;
+        }
+        match saved_text(snapshot, path) {
+            Ok(file) => {
+                self.bytes += file.text().len();
+                self.list.push(content_script(snapshot, &file));
+            }
+            // An open file that was never saved.
+            Err(Unreadable::Absent) => self
+                .list
+                .push(Arc::new(ContentScript::new(Source::new(path, "")))),
+            Err(reason) => self.unreadable.push((path.into(), reason)),
+        }
+        true
+    }
+
+    /// Before all others, so that their declarations replace its.
+    fn add_compiled(&mut self, snapshot: &Snapshot, path: &Path) {
+        let script = read_content(snapshot, path);
+        self.is_whole = script.is_ok();
+        match script {
+            Ok(script) => {
+                self.list.insert(0, script);
+                self.missing.clear();
+            }
+            Err(reason) => self.unreadable.push((path.into(), reason)),
+        }
+    }
+}
+
+pub fn content_script(snapshot: &Snapshot, file: &Arc<Source>) -> Arc<ContentScript> {
+    snapshot.parsed(file, || Arc::new(ContentScript::new(file.clone())))
+}
+
+fn past_the_limit() -> Unreadable {
+    let limit = CONTENT_BYTES >> 20;
+    Unreadable::Damaged(format!(
+        "and the later ones aren't read: the content scripts exceed the limit of {limit} MiB"
+    ))
+}

@@ -25,6 +25,8 @@ pub enum Cause {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Unknown {
     pub cause: Cause,
+    /// One of the values that it stands for is the instance that is running.
+    pub may_be_this: bool,
     script: u32,
     start: u32,
     end: u32,
@@ -34,6 +36,7 @@ impl Unknown {
     pub fn new(cause: Cause, script: usize, span: Span) -> Self {
         Self {
             cause,
+            may_be_this: false,
             script: script as u32,
             start: span.start as u32,
             end: span.end as u32,

@@ -13,7 +13,7 @@ pub fn games() -> PathBuf {
         .into()
 }
 
-fn run(command: &str, game: &str, arguments: &[&str]) -> Run {
+pub fn run(command: &str, game: &str, arguments: &[&str]) -> Run {
     let path = games().join(game);
     Folder::new(&[]).run(
         &[
@@ -24,7 +24,7 @@ fn run(command: &str, game: &str, arguments: &[&str]) -> Run {
     )
 }
 
-fn card(game: &str, name: &str) -> String {
+pub fn card(game: &str, name: &str) -> String {
     let path = games().join(game);
     Folder::new(&[])
         .run(&["show", path.to_str().unwrap(), "--npc", name])

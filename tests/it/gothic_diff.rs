@@ -9,7 +9,7 @@ const MONSTERS: &str = "Story/NPC/Monsters.d";
 const CONSTANTS: &str = "AI/AI_Intern/AI_Constants.d";
 
 /// The Gothic 2 fixture, with each text replaced wherever it stands in its file.
-fn edited(edits: &[(&str, &str, &str)]) -> Folder {
+pub fn edited(edits: &[(&str, &str, &str)]) -> Folder {
     let folder = Folder::fixture("gothic2");
     for (path, old, new) in edits {
         let text = folder.read(path);
@@ -22,7 +22,7 @@ fn edited(edits: &[(&str, &str, &str)]) -> Folder {
     folder
 }
 
-fn diff(folder: &Folder, format: &str) -> Run {
+pub fn diff(folder: &Folder, format: &str) -> Run {
     folder.run(&[
         "diff",
         repository("fixtures/gothic2").to_str().unwrap(),
@@ -58,7 +58,7 @@ fn npcs_change_with_their_hits_and_one_cause_is_one_line() {
           Mst_Default_Moor_Stalker, for Moor_Stalker_Young and Moor_Stalker_Grown: hit points 120 → 150, so PC_Hero takes 24 → 30 hits to bring down Moor_Stalker_Young
           Mooskröte (Moss_Toad): strength 8 → 20, so Moss_Toad takes 5 → 2 hits to bring down PC_Hero
           Hauerbär (Tusker): seconds until its attack hits 1.08 → 0.8
-          Moorkönig (Boss) is new: level 12, hit points 150, strength 45, tactic 12
+          Moorkönig (Boss) is new: level 12, hit points 150, strength 45, tactic 12, never placed
 
         Weapons
           Stoßdegen (ItMw_Rapier): damage 55 → 25; used by Sld_900_Duelist and Bdt_901_Duelist, so Sld_900_Duelist takes 1.39 → 1.42 hits to bring down PC_Hero
@@ -96,7 +96,7 @@ fn markdown_reads_as_release_notes() {
 
         ### New
 
-        - Moorkönig: level 12, hit points 150, strength 45
+        - Moorkönig: level 12, hit points 150, strength 45, never placed
 
         ### Not compared
 

@@ -23,7 +23,7 @@ instance Ring (C_Item) { protection[PROT_EDGE] = 3; };
 instance PC_Hero (C_Npc) { attribute[ATR_HITPOINTS_MAX] = 40; };
 "#;
 
-fn project(npcs: &str) -> Folder {
+pub fn project(npcs: &str) -> Folder {
     Folder::new(&[
         ("Fight.src", "Fight.d\nFAI_*.d\n"),
         ("Fight.d", FIGHT_D),
@@ -34,7 +34,7 @@ fn project(npcs: &str) -> Folder {
     ])
 }
 
-fn shown(folder: &Folder, arguments: &[&str]) -> Value {
+pub fn shown(folder: &Folder, arguments: &[&str]) -> Value {
     folder
         .run(&[&["show", "--format", "json"], arguments].concat())
         .exits(0)
@@ -44,7 +44,7 @@ fn shown(folder: &Folder, arguments: &[&str]) -> Value {
 
 /// Each case is the body of an NPC, and what it then has at `pointer`.
 #[track_caller]
-fn check_bodies(others: &str, pointer: &str, arguments: &[&str], cases: &[(&str, Value)]) {
+pub fn check_bodies(others: &str, pointer: &str, arguments: &[&str], cases: &[(&str, Value)]) {
     let npcs = cases
         .iter()
         .enumerate()
@@ -549,6 +549,7 @@ fn show_prints_a_card_by_either_name() {
           weapon: ItMw_Rapier, damage 55, range 100 cm
           protection: blunt 40, edge 45, point 20, fire 0, fly 0, magic 0
           wears ItAr_Doublet
+          placed once, by Startup_Moor
           takes 6 to 58 hits, 8.19 on average, to bring down Tusker (7 damage, or 75 if critical)
           Tusker takes 4 hits to bring down Sld_900_Duelist (90 damage a hit)
 
@@ -595,7 +596,7 @@ fn show_prints_a_card_by_either_name() {
             .stdout,
         card
     );
-    expect![[r#"{"name":"Tusker","display_name":"Hauerbär","guild":22,"level":30,"hitpoints":400,"starting_hitpoints":400,"immortal":false,"strength":130,"dexterity":0,"mana":0,"tactic":33,"weapon":null,"melee_damage":130,"damage_type":"blunt","critical_percent":100,"reach":220,"walking_range":null,"ranged_weapon":null,"ranged_damage":null,"ranged_damage_type":null,"skills":{"one_handed":0,"two_handed":0,"bow":0,"crossbow":0},"protection":{"blunt":90,"edge":70,"point":50,"fire":0,"fly":0,"magic":0},"wears":[],"carries":[],"may_carry":[],"model":"Tusker.mds","spells":[],"only_casts":false,"placed":0,"placed_by":{},"animations":{"name":"s_FistAttack","seconds":1.8,"hits":[1.08]},"first_hit":1.08,"storm_attack":{"name":"t_FistAttackMove","seconds":0.6,"hits":[0.28]},"missing_overlays":[],"unknown_because":[],"damage":{"normal":13,"critical":130,"critical_chance":1.0},"hits":{"best":1,"worst":1,"mean":1.0},"with_ranged_weapon":null,"with_spells":{}}"#]].assert_eq(&{
+    expect![[r#"{"name":"Tusker","display_name":"Hauerbär","guild":22,"level":30,"hitpoints":400,"starting_hitpoints":400,"immortal":false,"strength":130,"dexterity":0,"mana":0,"tactic":33,"weapon":null,"melee_damage":130,"damage_type":"blunt","critical_percent":100,"reach":220,"walking_range":null,"ranged_weapon":null,"ranged_damage":null,"ranged_damage_type":null,"skills":{"one_handed":0,"two_handed":0,"bow":0,"crossbow":0},"protection":{"blunt":90,"edge":70,"point":50,"fire":0,"fly":0,"magic":0},"wears":[],"carries":[],"may_carry":[],"model":"Tusker.mds","spells":[],"only_casts":false,"placed":1,"placed_by":{"Startup_Moor":1},"animations":{"name":"s_FistAttack","seconds":1.8,"hits":[1.08]},"first_hit":1.08,"storm_attack":{"name":"t_FistAttackMove","seconds":0.6,"hits":[0.28]},"missing_overlays":[],"unknown_because":[],"damage":{"normal":13,"critical":130,"critical_chance":1.0},"hits":{"best":1,"worst":1,"mean":1.0},"with_ranged_weapon":null,"with_spells":{}}"#]].assert_eq(&{
         let mut npc = shown(&folder, &["--npc", "Tusker", "--against", "PC_Hero"])[0].take();
         npc["animations"] = npc["animations"]["MOVE_ATTACK"].take();
         npc.to_string()
@@ -660,7 +661,7 @@ fn a_card_on_an_npcs_name_wherever_it_stands() {
         Junger Moorläufer (Moor_Stalker_Young): level 6, 120 hit points, tactic 12 (FAI_MOOR_STALKER)
           hits for 18 (edge), reach 160 cm
           protection: blunt 35, edge 35, point 10, fire 0, fly 0, magic 0
-          placed once, by Start
+          placed 3 times, by Startup_Moor (2) and Start
           takes 3 hits to bring down PC_Hero (18 damage a hit)
 
         In weapon range

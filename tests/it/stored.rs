@@ -19,6 +19,19 @@ idle-situation = "off"
 unreadable-file = "warning"
 "#;
 
+/// The release that brought heroes.
+const SETTINGS_2: &str = r#"
+against = "chapter3"
+
+[heroes.chapter3]      # what is left out is PC_Hero's
+hitpoints = 400
+strength = 95
+dexterity = 30
+mana = 20
+skill = 60
+equip = ["ItMw_Rapier", "ItAr_Doublet", "ItRi_Bark"]
+"#;
+
 const ALLOWED_INI_1: &str = "
 ; combat-ls: allow(missing-field, duplicate-key) and why
 [attack00]
@@ -68,6 +81,22 @@ fn settings_of_format_1() {
         [&shown["game"], &shown["engine"]],
         ["gothic1", "opengothic"]
     );
+}
+
+#[test]
+fn settings_of_format_2() {
+    let folder = Folder::fixture("gothic2");
+    folder.write("combat-ls.toml", SETTINGS_2);
+    assert_has(
+        &folder.run(&["show", "--npc", "chapter3"]).exits(0).stdout,
+        &[
+            "400 hit points, strength 95, dexterity 30, mana 20",
+            "hits for 150 (edge), 60% critical",
+            "protection: blunt 45, edge 45",
+        ],
+    );
+    let card = folder.run(&["show", "--npc", "Tusker"]).stdout;
+    assert_has(&card, &["to bring down chapter3"]);
 }
 
 #[test]

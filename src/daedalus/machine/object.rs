@@ -48,9 +48,16 @@ pub(super) fn join_rows<'a>(ours: &mut Row<'a>, theirs: &Row<'a>, condition: Unk
 }
 
 pub(super) fn join_values<'a>(ours: &mut Value<'a>, theirs: Value<'a>, condition: Unknown) {
-    if *ours != theirs {
-        *ours = Value::Unknown(ours.unknown().or(theirs.unknown()).unwrap_or(condition));
+    if *ours == theirs {
+        return;
     }
+    let may_be_this = |value: Value| match value {
+        Value::Unknown(unknown) => unknown.may_be_this,
+        _ => value == Value::This,
+    };
+    let mut unknown = ours.unknown().or(theirs.unknown()).unwrap_or(condition);
+    unknown.may_be_this = may_be_this(*ours) || may_be_this(theirs);
+    *ours = Value::Unknown(unknown);
 }
 
 /// Something that a call of an external did.
@@ -98,10 +105,11 @@ impl<'a, D: Copy + PartialEq + From<Unknown>> Object<'a, D> {
     }
 
     pub fn add_effect(&mut self, what: D) {
-        Rc::make_mut(&mut self.effects).push(Effect {
-            what,
-            condition: None,
-        });
+        self.add_effect_if(what, None);
+    }
+
+    pub fn add_effect_if(&mut self, what: D, condition: Option<Unknown>) {
+        Rc::make_mut(&mut self.effects).push(Effect { what, condition });
     }
 
     /// After code that may have done anything.

@@ -30,6 +30,8 @@ pub(super) enum Binding<'a> {
     Instance(Id),
     Function(Id),
     Undeclared,
+    /// A field of an instance that may be the running one.
+    MaybeField(Slots, Unknown),
     /// A field of an instance that isn't followed.
     Elsewhere(Unknown),
 }

@@ -399,7 +399,10 @@ impl<'a, E: Externals<'a>> Machine<'a, E> {
         }
         match target {
             Binding::Local(slots) => self.write_variable(slots.shifted(frame.locals), index, value),
-            Binding::Field(slots) => {
+            Binding::Field(slots) | Binding::MaybeField(slots, _) => {
+                if let Binding::MaybeField(_, why) = target {
+                    value = Value::Unknown(why);
+                }
                 self.spend_on_write(slots, index)?;
                 let fields = Rc::make_mut(&mut self.memory.course.object.fields);
                 write(&mut fields[slots.range()], index, value);
@@ -476,13 +479,15 @@ impl<'a, E: Externals<'a>> Machine<'a, E> {
             Binding::Undeclared if frame.routine.sees_fields() => Value::This,
             binding => self.read(frame, owner, binding, FIRST),
         };
-        if whose != Value::This {
-            let other = frame.routine.unknown(Cause::Variable, owner.span);
-            return Binding::Elsewhere(whose.unknown().unwrap_or(other));
-        }
-        match self.memory.course.object.class.slots.get(&field.key) {
-            Some(&slots) => Binding::Field(slots),
-            None => Binding::Undeclared,
+        let slots = self.memory.course.object.class.slots.get(&field.key);
+        match (whose, slots) {
+            (Value::This, Some(&slots)) => Binding::Field(slots),
+            (Value::This, None) => Binding::Undeclared,
+            (Value::Unknown(why), Some(&slots)) if why.may_be_this => {
+                Binding::MaybeField(slots, why)
+            }
+            (Value::Unknown(why), _) => Binding::Elsewhere(why),
+            _ => Binding::Elsewhere(frame.routine.unknown(Cause::Variable, owner.span)),
         }
     }
 
@@ -519,7 +524,7 @@ impl<'a, E: Externals<'a>> Machine<'a, E> {
             Binding::Instance(id) if self.instance == Some(id) => Value::This,
             Binding::Instance(id) | Binding::Function(id) => Value::Symbol(id),
             Binding::Undeclared => Value::Unknown(unknown(Cause::Undeclared)),
-            Binding::Elsewhere(why) => Value::Unknown(why),
+            Binding::MaybeField(_, why) | Binding::Elsewhere(why) => Value::Unknown(why),
         }
     }
 

@@ -91,15 +91,20 @@ impl<'a> Externals<'a> for Scene {
             call.argument(0) == Value::This,
             Value::Unknown(call.unknown),
         );
+        let may_be_on_this = call.argument(0).unknown().filter(|npc| npc.may_be_this);
         if let Some(deed) = deed(call) {
-            if is_on_this {
-                object.add_effect(deed);
+            if is_on_this || may_be_on_this.is_some() {
+                object.add_effect_if(deed, may_be_on_this);
             }
             return Some(unknown);
         }
         match (self, call.key) {
             (_, "NPC_CHANGEATTRIBUTE") if is_on_this => {
                 change_attribute(object, call.argument(1), call.argument(2));
+                Some(unknown)
+            }
+            (_, "NPC_CHANGEATTRIBUTE") if may_be_on_this.is_some() => {
+                change_attribute(object, call.argument(1), call.argument(0));
                 Some(unknown)
             }
             (Self::Dressing, "NPC_ISPLAYER") if is_on_this => Some(true.into()),

@@ -443,7 +443,7 @@ fn rebalanced() -> Folder {
         (WEAPONS, "= 30;", "= 40;"),
         ("Items/Armour.d", "= 45;", "= 65;"),
         ("Items/Armour.d", "instance ItAr_Robe", new_armour),
-        ("Items/Magic.d", "+= 5", "+= 8"),
+        ("Items/Magic.d", "+ 5", "+ 8"),
         (SPELLS, "= 25", "= 40"),
         (WORLD, "(Moor_Stalker_Young", "(Tusker"),
         (WORLD, "Wld_InsertNpc (Moss_Toad, \"POND_2\");", ""),
@@ -471,10 +471,10 @@ fn diff_has_one_line_for_an_item_a_spell_and_a_placement() {
           Mst_Default_Moor_Stalker, for Moor_Stalker_Young and Moor_Stalker_Grown: hit points 120 → 150, so veteran takes 3.78 → 3.98 hits to bring down Moor_Stalker_Grown
 
         Weapons
-          Jagdbogen (ItRw_Hunting_Bow): damage 35 → 20, needs dexterity 30 → 40; used by Bdt_901_Duelist, so Bdt_901_Duelist takes 7.2 → 9.57 hits to bring down veteran, Bdt_901_Duelist takes 4 → 5 shots to bring down veteran and veteran takes 5.93 → 7.91 hits to bring down Bdt_901_Duelist
+          Jagdbogen (ItRw_Hunting_Bow): damage 35 → 20, needs dexterity 30 → 40; used by Bdt_901_Duelist, so Bdt_901_Duelist takes 4 → 5 shots to bring down veteran
 
         Armour
-          Fechtwams (ItAr_Doublet): edge protection 45 → 65; used by Sld_900_Duelist, Bdt_901_Duelist and veteran, so Sld_900_Duelist takes 2.86 → 4.24 hits to bring down veteran and veteran takes 8.43 → 11.7 hits to bring down Sld_900_Duelist
+          Fechtwams (ItAr_Doublet): edge protection 45 → 65; used by Sld_900_Duelist, Bdt_901_Duelist and veteran, so veteran takes 8.43 → 11.7 hits to bring down Sld_900_Duelist
           Harnisch (ItAr_Plate) is new: armour, protection: blunt 0, edge 90, point 0, fire 0, fly 0, magic 0
 
         Rings, amulets and belts
@@ -495,11 +495,11 @@ fn diff_has_one_line_for_an_item_a_spell_and_a_placement() {
 
         ### Weapons
 
-        - Jagdbogen is worse: damage 35 → 20, needs dexterity 30 → 40; used by Räuberhauptmann, so Räuberhauptmann takes 7.2 → 9.57 hits to bring down the hero, Räuberhauptmann takes 4 → 5 shots to bring down the hero and the hero takes 5.93 → 7.91 hits to bring down Räuberhauptmann
+        - Jagdbogen is worse: damage 35 → 20, needs dexterity 30 → 40; used by Räuberhauptmann, so Räuberhauptmann takes 4 → 5 shots to bring down the hero
 
         ### Armour
 
-        - Fechtwams is better: edge protection 45 → 65; used by Fechtmeister and Räuberhauptmann, so Fechtmeister takes 2.86 → 4.24 hits to bring down the hero and the hero takes 8.43 → 11.7 hits to bring down Fechtmeister
+        - Fechtwams is better: edge protection 45 → 65; used by Fechtmeister and Räuberhauptmann, so the hero takes 8.43 → 11.7 hits to bring down Fechtmeister
         - Harnisch is new: armour, protection: blunt 0, edge 90, point 0, fire 0, fly 0, magic 0
 
         ### Rings, amulets and belts

@@ -102,6 +102,36 @@ fn writes_to_an_unknown_element_and_the_runs_of_items_count_as_steps() {
 }
 
 #[test]
+fn npcs_with_costly_items_stop_at_a_cancel() {
+    let mut script =
+        "func void Fork (var int n) { if (n) { Fork (n - 1); Fork (n - 1); }; };".to_owned();
+    let mut all = String::new();
+    for number in 0..4_000 {
+        let give = format!("CreateInvItem (self, I{number});");
+        script += &format!(
+            "instance I{number} (C_Item) {{ Fork (40); }}; instance N{number} (C_Npc) {{ {give} }};"
+        );
+        all += &give;
+    }
+    let folder = project(&format!("instance Trader (C_Npc) {{ {all} }}; {script}"));
+    let mut client = Client::start(&folder);
+    client.open("Npcs.d");
+    assert_has(&client.hover("Npcs.d", "Trader"), &["goes past a limit"]);
+
+    // Looking for a name that players see runs all NPCs, and so all items.
+    folder.write("combat-ls.toml", "against = 'Nobody'");
+    let mut client = Client::start(&folder);
+    client.open("Npcs.d");
+    let params = client.at("Npcs.d", "Trader");
+    client.write(&frame(
+        request(700, "textDocument/hover", params).to_string(),
+    ));
+    client.notify("$/cancelRequest", json!({"id": 700}));
+    let answer = client.receive_until(|message| message["id"] == 700);
+    assert_eq!(answer["error"]["code"], -32800);
+}
+
+#[test]
 fn every_unknown_has_a_reason_with_a_name_and_a_place() {
     let others = "func void Looping () { while (1) { }; };
         func void Forever () { Forever (); };
@@ -159,14 +189,14 @@ fn an_npc_whose_prototype_is_missing_has_what_it_sets_itself() {
     let folder = project(
         "instance Boss (Mst_Default_Wolf) { level = 9; protection[PROT_EDGE] = 80; };
         instance Named (Npc_Default) { name = \"Ann\"; };
-        instance Other (Beast) { attribute[ATR_STRENGTH] = 5; };
+        instance Cub (Beast) { attribute[ATR_STRENGTH] = 5; };
         instance Talk (C_Info) { level = 1; };
         instance Blade (Blade_Default) { mainflag = ITEM_KAT_NF; damageTotal = 3; };",
     );
     let all = folder.show(".");
     assert_eq!(
         texts(&all["npcs"], "/name"),
-        ["PC_Hero", "Boss", "Named", "Other"]
+        ["PC_Hero", "Boss", "Named", "Cub"]
     );
     let boss = &all["npcs"][1];
     let values = [
@@ -383,7 +413,7 @@ fn names_outside_ascii_come_with_a_word_on_the_encoding() {
             .run(&["show", "--encoding", "utf-16"])
             .exits(2)
             .stderr,
-        &["windows-1250"],
+        &["no encoding `utf-16`"],
     );
     folder.write("combat-ls.toml", "encoding = 'windows-1252'");
     assert_eq!(

@@ -75,6 +75,7 @@ fn each_form_gives_the_clean_result() {
         let files: Vec<_> = folder
             .files()
             .into_iter()
+            .filter(|path| !path.ends_with(".toml"))
             .map(|path| (forms(&ascii(&path), marker), path))
             .collect();
         for form in 0..files[0].0.len() {

@@ -58,7 +58,7 @@ pub fn shared_notes(fights: &Fights, opponent: Option<&Fighter>) -> Vec<String> 
 pub fn short_card(fights: &Fights, npc: &Npc, opponent: Option<&Npc>) -> Card {
     let sheet = npc_sheet(fights, npc);
     let mut lines = sheet_lines(&sheet, &[&MAIN_LINES[..], &[Line::Placed]].concat());
-    lines.extend(fight_lines(fights, npc, opponent, ""));
+    lines.extend(fight_lines(fights, &sheet, npc, opponent, ""));
     let situations = if fights.casting(npc).only_casts {
         &[SPELL_SITUATION][..]
     } else {
@@ -74,10 +74,10 @@ pub fn full_card(fights: &Fights, npc: &Npc, opponent: Option<&Npc>) -> Card {
     let (project, sheet) = (fights.project, npc_sheet(fights, npc));
     let order = [&MAIN_LINES[..], &FURTHER_LINES, &[Line::Placed]].concat();
     let mut lines = sheet_lines(&sheet, &order);
-    lines.extend(fight_lines(fights, npc, opponent, ""));
+    lines.extend(fight_lines(fights, &sheet, npc, opponent, ""));
     if let Some(opponent) = opponent.filter(|opponent| !opponent.is(npc)) {
         let who = format!("{} ", script_name(opponent));
-        lines.extend(fight_lines(fights, opponent, Some(npc), &who));
+        lines.extend(fight_lines(fights, &sheet, opponent, Some(npc), &who));
     }
     let members = tactic_of(project, npc).into_iter();
     let lookups = members.flat_map(|tactic| project.members(tactic));
@@ -128,11 +128,17 @@ pub fn sheet_notes(project: &Project, sheet: &Sheet) -> Vec<String> {
 }
 
 /// Each way that the attacker has to fight, with its hits on the victim. `who` opens each sentence.
-fn fight_lines(fights: &Fights, attacker: &Npc, victim: Option<&Npc>, who: &str) -> Vec<String> {
+fn fight_lines(
+    fights: &Fights,
+    sheet: &Sheet,
+    attacker: &Npc,
+    victim: Option<&Npc>,
+    who: &str,
+) -> Vec<String> {
     let casting = fights.casting(attacker);
     let mut lines = Vec::new();
     if let Some(victim) = victim.filter(|_| !casting.only_casts) {
-        let words = |attack| outcome_in_words(fights, attacker, attack, victim);
+        let words = |attack| outcome_in_words(fights, sheet, attacker, attack, victim);
         lines.push(format!("  {who}{}", words(Attack::Melee)));
         if let Some(weapon) = attacker.ranged_item() {
             let attack = Attack::Ranged(weapon);
@@ -185,18 +191,24 @@ fn spell_table(
 }
 
 /// "takes 2 hits to bring down PC_Hero (30 damage a hit)".
-fn outcome_in_words(fights: &Fights, attacker: &Npc, attack: Attack, victim: &Npc) -> String {
+fn outcome_in_words(
+    fights: &Fights,
+    sheet: &Sheet,
+    attacker: &Npc,
+    attack: Attack,
+    victim: &Npc,
+) -> String {
     let name = script_name(victim);
     let Outcome { damage, hits, .. } = match Outcome::of(fights, attacker, attack, victim) {
         Ok(outcome) => outcome,
         Err(why) => {
             let words = format!("takes an unknown number of hits to bring down {name}");
-            // What is unknown of the attacker alone has its note below the card.
-            let is_noted = fights.formulas.total(attacker, attack) == Err(why);
-            if is_noted {
+            let reason = why.words(&*fights.project.content);
+            // The reasons of the card's own sheet stand below it.
+            if sheet.unknowns().iter().any(|(noted, _)| *noted == reason) {
                 return words;
             }
-            return format!("{words}: {}", why.words(&*fights.project.content));
+            return format!("{words}: {reason}");
         }
     };
     if hits.best.is_none() {

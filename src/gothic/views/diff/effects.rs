@@ -4,11 +4,15 @@ use std::sync::Arc;
 
 use serde_json::Value;
 
+use super::causes::Changed;
 use super::versions::{NEW_SIDE, OLD, Versions};
 use crate::balance::Shift;
 use crate::gothic::features::npc_card::two_decimals;
 use crate::gothic::fights::{Fights, attacks};
 use crate::gothic::npcs::{Attack, Npc, Spell};
+
+/// How the fields start that decide the hits which an NPC can take.
+const DEFENCE: [&str; 2] = ["hitpoints", "protection"];
 
 #[derive(Clone, Copy, PartialEq)]
 enum Way {
@@ -26,6 +30,21 @@ impl Way {
             Attack::Melee => Self::Melee,
             Attack::Ranged(_) => Self::Ranged,
             Attack::Spell(_) => Self::Spell,
+        }
+    }
+
+    /// How the fields start that decide what it does.
+    fn fields(self) -> &'static [&'static str] {
+        match self {
+            Self::Melee => &[
+                "strength",
+                "weapon",
+                "melee_damage",
+                "damage_type",
+                "critical_percent",
+            ],
+            Self::Ranged => &["dexterity", "ranged_", "skills.bow", "skills.crossbow"],
+            Self::Spell => &["spells"],
         }
     }
 
@@ -85,17 +104,43 @@ impl Effect<'_> {
     }
 }
 
-/// In both directions, and for each way to fight.
-pub fn effects<'a>(versions: &'a Versions, pair: &'a [Arc<Npc>; 2]) -> Vec<Effect<'a>> {
-    let opponents = versions.opponents.as_ref();
+/// In both directions, and for each way to fight that the NPC's differences have a part in.
+pub fn effects<'a>(versions: &'a Versions, npc: &'a Changed) -> Vec<Effect<'a>> {
+    let (pair, opponents) = (&npc.pair, versions.opponents.as_ref());
     let Some(opponents) = opponents.filter(|it| !it[NEW_SIDE].is(&pair[NEW_SIDE])) else {
         return Vec::new();
     };
+    let has_any = |starts: &[&str]| {
+        let mut fields = npc.differences.iter().map(|difference| &difference.field);
+        fields.any(|field| starts.iter().any(|start| field.starts_with(start)))
+    };
+    // One that is new stands in for himself, and can be run only in the new scripts.
+    let is_stand_in = Arc::ptr_eq(&opponents[OLD], &opponents[NEW_SIDE]);
     let mut effects = Vec::new();
     for (is_taken, attackers, victims) in [(false, pair, opponents), (true, opponents, pair)] {
         for way in Way::ALL {
-            let mean =
-                |side: usize| best(versions.fights[side], &attackers[side], way, &victims[side]);
+            if !has_any(if is_taken { &DEFENCE } else { way.fields() }) {
+                continue;
+            }
+            let mean = |side: usize| {
+                let home = if is_taken && is_stand_in {
+                    NEW_SIDE
+                } else {
+                    side
+                };
+                let casting = versions.fights[home].casting(&attackers[side]);
+                let all = attacks(&attackers[side], &casting).into_iter().flatten();
+                let hits = |attack| {
+                    mean_hits(
+                        versions.fights[side],
+                        &attackers[side],
+                        attack,
+                        &victims[side],
+                    )
+                };
+                let of_way = all.filter(|&attack| Way::of(attack) == way);
+                of_way.filter_map(hits).min_by(f64::total_cmp)
+            };
             effects.extend(mean(OLD).zip(mean(NEW_SIDE)).map(|means| Effect {
                 npc: &pair[NEW_SIDE],
                 opponent: &opponents[NEW_SIDE],
@@ -135,14 +180,6 @@ pub fn spell_effect<'a>(
     effect.changes().then_some(effect)
 }
 
-fn best(fights: &Fights, attacker: &Npc, way: Way, victim: &Npc) -> Option<MeanHits> {
-    let casting = fights.casting(attacker);
-    let all = attacks(attacker, &casting).into_iter().flatten();
-    all.filter(|&attack| Way::of(attack) == way)
-        .filter_map(|attack| mean_hits(fights, attacker, attack, victim))
-        .min_by(f64::total_cmp)
-}
-
 fn mean_hits(fights: &Fights, attacker: &Npc, attack: Attack, victim: &Npc) -> Option<MeanHits> {
     let hits = fights.formulas.hits(attacker, attack, victim).ok()?;
     match hits.best {
@@ -154,10 +191,10 @@ fn mean_hits(fights: &Fights, attacker: &Npc, attack: Attack, victim: &Npc) -> O
 /// The effects on the first of some NPCs that has any, in words.
 pub fn first_in_words<'a>(
     versions: &Versions,
-    pairs: impl IntoIterator<Item = &'a [Arc<Npc>; 2]>,
+    npcs: impl IntoIterator<Item = &'a Changed>,
     name: fn(&Npc) -> &str,
 ) -> Vec<String> {
-    let mut all = pairs.into_iter().map(|pair| effects(versions, pair));
+    let mut all = npcs.into_iter().map(|npc| effects(versions, npc));
     let first = all.find(|effects| !effects.is_empty()).unwrap_or_default();
     first.iter().map(|effect| effect.words(name)).collect()
 }

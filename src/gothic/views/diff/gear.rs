@@ -96,7 +96,7 @@ impl Items {
                     .cloned(),
             );
             let tail = |name: fn(&Npc) -> &str, users: String| {
-                let effects = first_in_words(versions, changed.iter().map(|npc| &npc.pair), name);
+                let effects = first_in_words(versions, changed.iter().copied(), name);
                 used_by("used by", users) + &other_weapons(&changed, name) + &so(effects)
             };
             let tails = [
@@ -113,7 +113,7 @@ impl Items {
                     .extend(shifts(script_name(&npc.pair[NEW_SIDE]), &npc.differences));
                 change
                     .effects
-                    .extend(effects(versions, &npc.pair).iter().map(Effect::shift));
+                    .extend(effects(versions, npc).iter().map(Effect::shift));
             }
             found.changes.push(change);
         }

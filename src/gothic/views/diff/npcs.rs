@@ -192,7 +192,7 @@ fn change(versions: &Versions, shared: &Shared, npcs: &[Changed]) -> Change {
             .extend(shifts(script_name(new_version(npc)), &npc.differences));
         change
             .effects
-            .extend(effects(versions, &npc.pair).iter().map(Effect::shift));
+            .extend(effects(versions, npc).iter().map(Effect::shift));
     }
     let trends = |npcs: &[&Changed]| -> Vec<_> {
         let all = npcs.iter().flat_map(|npc| &npc.differences);
@@ -220,7 +220,7 @@ fn change(versions: &Versions, shared: &Shared, npcs: &[Changed]) -> Change {
 }
 
 fn what(versions: &Versions, npcs: &[&Changed], name: fn(&Npc) -> &str) -> String {
-    let effects = first_in_words(versions, npcs.iter().map(|npc| &npc.pair), name);
+    let effects = first_in_words(versions, npcs.iter().copied(), name);
     differences_in_words(npcs.iter().flat_map(|npc| &npc.differences)) + &so(effects)
 }
 

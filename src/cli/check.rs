@@ -132,7 +132,7 @@ fn check(workspace: &mut Workspace, options: &Options, console: &mut Console) ->
         }
         let checked = files.len()
             + selection.unreadable(&snapshot).len()
-            + selection.content_alone(&snapshot);
+            + selection.content_scripts(&snapshot);
         let summary =
             summary(&findings, checked) + &older + &fix_advice(&snapshot, &selection, &findings);
         if options.format == Format::Full {

@@ -9,6 +9,7 @@ use rustc_hash::FxHashSet;
 use super::Console;
 use super::locate::{KINDS, Located, check_settings, locate, origin_notes};
 use crate::db::Snapshot;
+use crate::gothic::Scope;
 use crate::ide::Finding;
 use crate::ide::words::short_list;
 use crate::project::{self, Model, Unit, UnitId, combined};
@@ -187,14 +188,14 @@ impl Selection {
         files.into_values().collect()
     }
 
-    /// How many scripts the chosen mods have that are nothing but content.
-    pub fn content_alone(&self, snapshot: &Snapshot) -> usize {
+    /// How many of the chosen files are content scripts.
+    pub fn content_scripts(&self, snapshot: &Snapshot) -> usize {
         let mut total = 0;
         for (unit, is_chosen) in self.units(snapshot) {
             if let Some(project) = unit
                 .model
                 .project()
-                .filter(|project| project.lists.is_empty())
+                .filter(|project| project.scope != Scope::Stray)
             {
                 let scripts = project
                     .content

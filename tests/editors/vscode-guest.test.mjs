@@ -50,6 +50,11 @@ test("both extensions answer in a Fight-AI script", async () => {
   await assertHover(code, instance, /1\/3/, /from the neighbour/);
 });
 
+test("both extensions answer in a content script", async () => {
+  const helper = place(`${fixtures}/gothic2/Story/NPC/Humans.d`, "B_SetRank");
+  await assertHover(code, helper, /var int rank/, /from the neighbour/);
+});
+
 test("the workspace's server path runs only once the workspace is trusted", async () => {
   await shows(() => code.text(".statusbar"), /Restricted Mode/);
   await assertFinding(code, place(`${fixtures}/${stalker}`, "move[3]"), "slot-gap");

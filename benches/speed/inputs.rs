@@ -25,7 +25,7 @@ pub struct Input {
     pub link: Value,
 }
 
-fn after(text: &str, needle: &str) -> Value {
+pub fn after(text: &str, needle: &str) -> Value {
     let before = &text[..text.find(needle).expect("the input has it") + needle.len()];
     json!({"line": before.matches('\n').count(), "character": before.rsplit('\n').next().unwrap().chars().count()})
 }

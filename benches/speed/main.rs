@@ -15,6 +15,7 @@ mod output;
 mod peer;
 mod requests;
 mod scaling;
+mod scripts;
 mod stack;
 mod support;
 #[path = "../../tests/it/support/wire.rs"]
@@ -32,13 +33,14 @@ fn main() {
         .skip(1)
         .filter(|argument| !argument.starts_with('-'))
         .collect();
-    let parts: [(&str, fn()); 9] = [
+    let parts: [(&str, fn()); 10] = [
         ("latency", latency::times),
         ("requests", requests::all),
         ("memory", latency::memory),
         ("load", load::all),
         ("content", scaling::content),
         ("npcs", npcs::all),
+        ("scripts", scripts::all),
         ("installed", installed::all),
         ("stack", stack::all),
         ("scaling", scaling::tenfold),

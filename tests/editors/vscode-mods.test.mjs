@@ -80,7 +80,7 @@ test("an archer and a boss are added to Gothic 2 by completion and navigation al
   await take(", sld_bow", "ItRw_Sld_Bow");
   await endLine(";\n");
   await take("B_SetNpcV", "B_SetNpcVisual");
-  await take(' (self, 0, "Hum_Head_Bald", 1, 1, ranger', "ITAR_RANGER_Addon");
+  await take(' (self, 0, "Hum_Head_Bald", 1, 1, itar_rang', "ITAR_RANGER_Addon");
   await endLine(";");
 
   await startNpc(boss, "monster", "My_Boss");

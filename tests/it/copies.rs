@@ -243,3 +243,41 @@ fn nul_bytes_at_the_end_of_a_list_stop_neither_a_copy_nor_a_rename() {
         assert_has(&renamed.unwrap()["Names.d"], &["FAI_B = 7"]);
     }
 }
+
+#[test]
+fn diff_names_the_line_that_tests_for_a_tactic_which_was_changed_by_hand() {
+    let project = |own: &str, given: &str, test: &str| {
+        let content = format!(
+            "const int FAI_MAGE = 1, FAI_TWIN = 2;
+            func void Pick () {{ if ({test}) {{}}; }};
+            func void Train (var int tactic) {{ self.fight_tactic = tactic; }};
+            instance Mage (C_Npc) {{ fight_tactic = {own}; }};
+            instance Novice (C_Npc) {{ Train ({given}); }};"
+        );
+        Folder::new(&[
+            ("Fight.src", "Fight.d\nA.d"),
+            ("Fight.d", FIGHT_D),
+            ("A.d", &(tactic(1, 1) + &tactic(2, 1))),
+            ("Gothic.src", "Npcs.d"),
+            ("Npcs.d", &content),
+        ])
+    };
+    let test = "self.fight_tactic == FAI_MAGE";
+    let old = project("FAI_MAGE", "FAI_MAGE", test);
+    let diff = |new: Folder| {
+        new.run(&["diff", old.path(".").to_str().unwrap(), "."])
+            .stdout
+    };
+    for changed in [
+        project("FAI_TWIN", "FAI_MAGE", test),
+        project("FAI_MAGE", "FAI_TWIN", test),
+    ] {
+        assert_has(&diff(changed), &["line 2 of Npcs.d"]);
+    }
+    let both = format!("{test} || self.fight_tactic == FAI_TWIN");
+    let text = diff(project("FAI_TWIN", "FAI_TWIN", &both));
+    assert!(
+        text.contains("the same moves") && !text.contains("line 2"),
+        "{text}"
+    );
+}

@@ -42,7 +42,7 @@ fn an_index_a_field_and_an_argument_each_get_their_own_names() {
         ("fight_tactic = $0", "FAI_TUSKER", "GIL_TUSKER"),
         ("EquipItem ($0", "self", "ItMw_Rapier"),
         ("EquipItem (self, $0", "ItMw_Rapier", "Tusker"),
-        ("B_Dress (self, $0);", "ItAr_Robe", "Tusker"),
+        ("B_Dress (self, $0);", "ItAr_Robe", "ItMw_Rapier"),
         ("Mdl_SetVisual (self, $0", "Tusker.mds", "Tusker"),
         (
             "Mdl_SetVisual (self, \"Tu$0\");",
@@ -94,4 +94,30 @@ fn a_template_gives_an_npc_with_known_values_and_no_finding() {
             assert!(shown["npcs"][0]["tactic"].as_i64().unwrap() > 0, "{text}");
         }
     }
+}
+
+#[test]
+fn items_come_with_their_values_and_a_helper_takes_what_it_hands_on() {
+    let folder = Folder::fixture("gothic2");
+    let more = "instance ItFo_Apple (C_Item) { name = \"Apfel\"; };
+        func void Outfit (var int size, var C_Npc slf, var int cloth) { B_Dress (slf, cloth); Outfit (cloth, slf, size); };
+        func void Feed (var int food) { CreateInvItems (self, food, 1 + 2); };";
+    folder.write("Items/More.d", more);
+    for (marked, wanted, unwanted) in [
+        (
+            "Outfit (Hlp_Random (3), self, $0",
+            "ItAr_Robe",
+            "ItMw_Rapier",
+        ),
+        ("Feed ($0", "ItFo_Apple", "Tusker"),
+        ("Feed (apf$0", "ItFo_Apple", "ItMw_Cudgel"),
+        ("EquipItem (self, $0", "ItAr_Robe", "ItFo_Apple"),
+    ] {
+        assert_offers(&in_body(&folder, marked), &[wanted], &[unwanted]);
+    }
+    let list = Client::start(&folder).ask("completion", "Story/NPC/Humans.d", "ItMw_Rap$0ier");
+    assert_has(
+        list["items"][0]["detail"].as_str().unwrap(),
+        &["Stoßdegen: damage 55, range 100 cm"],
+    );
 }

@@ -136,6 +136,10 @@ fn hover_gives_values_signatures_and_comments() {
         &client.hover(STORY, "Greeting"),
         &["```text\nconst string Greeting = \"Hello [you](http://a)\"\n```"],
     );
+    assert_has(
+        &client.hover(STORY, "ItMw_Cudgel"),
+        &["Knüppel", "damage 20"],
+    );
     assert_has(&client.hover(STORY, "Foe.level"), &["var C_Npc Foe"]);
     assert_has(
         &client.hover(STORY, "gift.$0flags"),
@@ -180,5 +184,6 @@ fn symbols_are_found_by_either_name() {
     };
     assert_eq!(search("b_setra"), ["B_SetRank"]);
     assert_eq!(search("räuberh"), ["Bdt_901_Duelist (Räuberhauptmann)"]);
+    assert_eq!(search("Knüppel"), ["ItMw_Cudgel (Knüppel)"]);
     assert_eq!(search("sld900"), ["Sld_900_Duelist"]);
 }

@@ -152,3 +152,145 @@ instance E (C_Npc) { fight_tactic = FAI_BOS; };
                                     ^^^^^^^ undeclared-tactic",
     );
 }
+
+#[test]
+fn too_many_hit_points_are_told_at_the_line_that_causes_them() {
+    check(
+        "
+prototype Beast (C_Npc) { attribute[ATR_HITPOINTS_MAX] = 60;
+attribute[ATR_HITPOINTS] = 600; };
+^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^ warning hitpoints-above-maximum: `Beast` spawns with 600 hit points, but its maximum is 60.
+instance A, B, C (Beast) { level = 2; };
+instance Cured (Beast) { attribute[ATR_HITPOINTS] = 30; };
+prototype Sound (C_Npc) { attribute[ATR_HITPOINTS_MAX] = 60; attribute[ATR_HITPOINTS] = 60; };
+instance Young (Sound) {
+attribute[ATR_HITPOINTS_MAX] = 20; };
+^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^ hitpoints-above-maximum: `Young`
+func void Rank (var C_Npc slf, var int rank) { slf.attribute[1] = 100; if (rank == 2) {
+slf.attribute[0] = 200;
+^^^^^^^^^^^^^^^^^^^^^^^ hitpoints-above-maximum: also affects 1 more NPC, such as `E`.
+} else { slf.attribute[0] = 100; }; };
+instance D, E (C_Npc) { Rank (self, 2); };
+instance F (C_Npc) { Rank (self, 1); };
+func void Life (var C_Npc slf, var int now, var int most) { slf.attribute[0] = now; slf.attribute[1] = most; };
+instance Swapped (C_Npc) { Life (self, 9, 5); };
+         ^^^^^^^ hitpoints-above-maximum
+instance Unsure (Sound) { attribute[ATR_HITPOINTS] = Hlp_Random (900); };",
+    );
+}
+
+#[test]
+fn either_of_the_two_values_can_be_fixed() {
+    for (title, line) in [
+        ("Lower", "= 6; attribute[0] = 6;"),
+        ("Raise", "= 9; attribute[0] = 9;"),
+    ] {
+        let folder = game();
+        folder.write(
+            "Mod.d",
+            "instance A (C_Npc) { attribute[1] = 6; attribute[0] = 9; };",
+        );
+        crate::copies::take(&folder, "Mod.d", "attribute[0]", title);
+        assert_has(&folder.read("Mod.d"), &[line]);
+    }
+}
+
+#[test]
+fn a_weapon_is_too_heavy_only_in_the_original_gothic_2() {
+    let folder = game();
+    folder.write("combat-ls.toml", "game = 'gothic2'");
+    let marked = "
+instance Axe (C_Item) { mainflag = 2; damageTotal = 9; cond_atr[2] = ATR_STRENGTH; cond_value[2] = 90; };
+instance Bow (C_Item) { mainflag = 4; cond_atr[2] = ATR_DEXTERITY; cond_value[2] = 30; };
+instance Weak (C_Npc) { attribute[ATR_STRENGTH] = 50;
+EquipItem (self, Axe);
+                 ^^^ warning weapon-too-heavy: `Weak` probably won't use `Axe`: it needs strength 90 but has 50.
+EquipItem (self, Bow);
+                 ^^^ hint weapon-too-heavy: dexterity 30
+};
+instance Trader (C_Npc) { CreateInvItem (self, Axe); };
+prototype Guard (C_Npc) { attribute[ATR_STRENGTH] = 90; EquipItem (self, Axe); };
+instance Strong (Guard) {};
+instance Sick (Guard) { attribute[ATR_STRENGTH] = 5; };
+         ^^^^ weapon-too-heavy
+prototype Recruit (C_Npc) {
+EquipItem (self, Axe); };
+                 ^^^ weapon-too-heavy: also affects 2 more NPCs
+instance A, B, C (Recruit) {};";
+    check_in(&folder, &[("Mod.d", marked)]);
+    assert_has(
+        &folder.run(&["show", "--npc", "Weak"]).stdout,
+        &["probably won't use `Axe`"],
+    );
+    for settings in [
+        "game = 'gothic1'",
+        "game = 'gothic2'\nengine = 'opengothic'",
+    ] {
+        folder.write("combat-ls.toml", settings);
+        assert_eq!(folder.rules(), [""; 0]);
+        assert!(
+            !folder
+                .run(&["show", "--npc", "Weak"])
+                .stdout
+                .contains("won't use")
+        );
+    }
+}
+
+const ITEM_TEXTS: &str = r#"
+const string NAME_Damage = "Damage", NAME_Str_needed = "Strength", NAME_Prot_Edge = "Weapons";
+const string NAME_Prot_Blunt = "Weapons", NAME_OneHanded = "One hand", NAME_TwoHanded = "Two hands";"#;
+
+#[test]
+fn the_inventory_is_compared_with_the_item() {
+    let folder = check(&format!(
+        "{ITEM_TEXTS}
+instance Axe (C_Item) {{ mainflag = 2; damageTotal = 60; cond_atr[2] = ATR_STRENGTH; cond_value[2] = 40;
+TEXT[2] = NAME_Damage; COUNT[2] = 50;
+                                  ^^ hint item-text-differs: shows `Axe` with damage 50, but it really is 60.
+TEXT[3] = NAME_Str_needed; COUNT[3] = cond_value[1];
+                                      ^^^^^^^^^^^^^ item-text-differs: needed strength 0
+TEXT[4] = NAME_TwoHanded; }};
+          ^^^^^^^^^^^^^^ item-text-differs: as two-handed, but its `flags` make it one-handed
+instance Mail (C_Item) {{ mainflag = 16; protection[PROT_EDGE] = 30;
+TEXT[1] = NAME_Prot_Edge; COUNT[1] = 3; }};
+                                     ^ item-text-differs: edge protection 3
+instance Pad (C_Item) {{ mainflag = 16; protection[PROT_BLUNT] = 5; TEXT[1] = NAME_Prot_Blunt; COUNT[1] = 5; }};
+instance Rune (C_Item) {{ mainflag = 512; TEXT[1] = NAME_Damage; COUNT[1] = 5; }};
+instance Ring (C_Item) {{ mainflag = 1 << 31; TEXT[1] = NAME_Prot_Edge; COUNT[1] = 5; }};"
+    ));
+    assert_has(
+        &fixed(&folder),
+        &["COUNT[2] = 60;", "TEXT[4] = NAME_OneHanded;"],
+    );
+    check(&format!(
+        "{ITEM_TEXTS}
+prototype Blade (C_Item) {{ mainflag = 2;
+TEXT[2] = NAME_Damage; COUNT[2] = damageTotal; }};
+                                  ^^^^^^^^^^^ item-text-differs: also affects 1 more item
+instance Knife, Dagger (Blade) {{ damageTotal = 5; }};"
+    ));
+}
+
+#[test]
+#[ignore = "needs the games"]
+fn the_games_have_two_hints_on_their_npcs_and_items() {
+    let rules = [
+        "undeclared-name",
+        "wrong-constant",
+        "hitpoints-above-maximum",
+        "weapon-too-heavy",
+        "item-text-differs",
+    ];
+    let mut messages = Vec::new();
+    for name in ["gothic1", "gothic2"] {
+        let findings = crate::whole_mods::game(name).findings();
+        let ours = items(&findings)
+            .iter()
+            .filter(|finding| rules.iter().any(|rule| finding["rule"] == *rule));
+        messages.extend(ours.map(|finding| finding["message"].to_string()));
+    }
+    assert_eq!(messages.len(), 2, "{messages:#?}");
+    assert_has(&messages[0], &["`ItMw_1H_Sword_Bastard_02` as two-handed"]);
+    assert_has(&messages[1], &["`PC_E3Paladin`", "`ItRw_Bow_H_01`"]);
+}

@@ -11,7 +11,7 @@ const GAMES: [(&str, &str); 2] = [
 ];
 const DAT: &str = "Scripts/_compiled/FIGHT.DAT";
 
-fn game(name: &str) -> Folder {
+pub fn game(name: &str) -> Folder {
     let games = std::env::var_os("COMBAT_LS_GAMES").expect("COMBAT_LS_GAMES names the games");
     Folder::copy_of(&PathBuf::from(games).join(name))
 }

@@ -4,6 +4,7 @@ use std::cell::Cell;
 use std::rc::Rc;
 
 use rustc_hash::FxHashSet;
+use smol_str::SmolStr;
 
 use super::constants::Constants;
 use super::externals::{Call, Externals};
@@ -36,6 +37,16 @@ pub struct TracedCall<'a, D> {
     pub after: Object<'a, D>,
 }
 
+/// An assignment to a field of the instance that is running.
+pub struct FieldWrite {
+    /// The field's name in upper case.
+    pub key: SmolStr,
+    pub index: Option<i32>,
+    /// The declaration that it stands in.
+    pub owner: Id,
+    pub span: Span,
+}
+
 /// What it has parsed serves all its later runs, but no run's result depends on an earlier one.
 pub struct Machine<'a, E: Externals<'a>> {
     pub externals: E,
@@ -49,6 +60,7 @@ pub struct Machine<'a, E: Externals<'a>> {
     condition: Unknown,
     past_limit: Unknown,
     trace: Option<Vec<TracedCall<'a, E::Deed>>>,
+    writes: Option<Vec<FieldWrite>>,
     steps: usize,
     depth: usize,
 }
@@ -87,6 +99,7 @@ impl<'a, E: Externals<'a>> Machine<'a, E> {
             condition: nowhere,
             past_limit: nowhere,
             trace: None,
+            writes: None,
             steps: 0,
             depth: 0,
         }
@@ -125,6 +138,13 @@ impl<'a, E: Externals<'a>> Machine<'a, E> {
         self.trace = Some(Vec::new());
         self.run(id, class_key);
         self.trace.take().unwrap_or_default()
+    }
+
+    /// Like [`Self::run`], and gives each assignment to a field in its order, also those that may not happen.
+    pub fn writes(&mut self, id: Id, class_key: &str) -> Vec<FieldWrite> {
+        self.writes = Some(Vec::new());
+        self.run(id, class_key);
+        self.writes.take().unwrap_or_default()
     }
 
     /// Calls functions one after the other, with `object` as [`Value::This`]. It was made from `instance`.
@@ -402,6 +422,14 @@ impl<'a, E: Externals<'a>> Machine<'a, E> {
             Binding::Field(slots) | Binding::MaybeField(slots, _) => {
                 if let Binding::MaybeField(_, why) = target {
                     value = Value::Unknown(why);
+                }
+                if let Some(writes) = &mut self.writes {
+                    writes.push(FieldWrite {
+                        key: name.key.clone(),
+                        index: index.integer(),
+                        owner: frame.routine.id,
+                        span: assignment.span,
+                    });
                 }
                 self.spend_on_write(slots, index)?;
                 let fields = Rc::make_mut(&mut self.memory.course.object.fields);

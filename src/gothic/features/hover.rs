@@ -1,7 +1,7 @@
 use super::cursor::{Target, assignment_at, target_at};
 use super::navigation::tactic_place;
-use super::{describe, hints, npc_card, script};
-use crate::daedalus::{DeclarationKind, SrcEntry};
+use super::{describe, gear_card, hints, npc_card, script};
+use crate::daedalus::{DeclarationKind, Named, SrcEntry};
 use crate::gothic::Project;
 use crate::gothic::engine::Id;
 use crate::gothic::npcs::Npc;
@@ -25,7 +25,7 @@ pub fn hover(project: &Project, file: &Source, offset: usize) -> Option<Hover> {
         Target::SlotArray => Card::new(&file[span]).note(SLOTS_NOTE),
         Target::Tactic(number) => describe::tactic_card(project, number),
         Target::Npc(npc) => npc_hover(project, &npc),
-        Target::Name(named) => script::hover::card(project, named),
+        Target::Name(named) => name_card(project, named),
         Target::External(external) => Card::new(external.signature())
             .note(external.does)
             .note("A function of the engine."),
@@ -43,6 +43,19 @@ fn npc_hover(project: &Project, npc: &Npc) -> Card {
         }
         _ => card,
     }
+}
+
+fn name_card(project: &Project, named: Named) -> Card {
+    if let Named::Global(id) = named {
+        let item = project.content.item_at(id);
+        if let Some(item) = item.filter(|item| item.kind != Ok(None)) {
+            return gear_card::item_card(project, &item);
+        }
+        if let Some(spell) = project.content.spell_at(id) {
+            return gear_card::spell_card(project, &spell);
+        }
+    }
+    script::hover::card(project, named)
 }
 
 fn model_card(project: &Project, name: &str) -> Card {

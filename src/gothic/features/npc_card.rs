@@ -8,6 +8,7 @@ use crate::gothic::engine::Tactic;
 use crate::gothic::fights::{Fighter, Fights};
 use crate::gothic::npcs::{Attack, Damage, Hits, Npc, Played, Repertoire, Role, Spell};
 use crate::gothic::questions::Outcome;
+use crate::gothic::rules::{too_heavy_weapons, why_too_heavy};
 use crate::gothic::schema::{
     Engine, Lookup, Move, MoveKind, Role as SituationRole, Situation, move_label,
 };
@@ -267,7 +268,9 @@ fn with_moves(
     situations: impl Iterator<Item = (usize, String)>,
 ) -> Card {
     let (project, repertoire) = (fights.project, fights.repertoire(npc).ok());
-    let mut notes = sheet_notes(project, sheet);
+    let too_heavy = too_heavy_weapons(project, npc).into_iter();
+    let mut notes = Vec::from_iter(too_heavy.map(|weapon| why_too_heavy(npc, weapon)));
+    notes.extend(sheet_notes(project, sheet));
     let casting = fights.casting(npc);
     if casting.spells.iter().flatten().any(|it| !it.is_harmless()) {
         notes.push(SPELLS_NOTE.into());

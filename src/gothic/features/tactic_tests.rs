@@ -1,8 +1,11 @@
 //! Where the content scripts ask who has a tactic. Gothic 1 lets only `FAI_HUMAN_MAGE` cast spells,
 //! so an NPC with another number behaves otherwise, even with the same moves.
 
+use rustc_hash::FxHashSet;
+use smol_str::SmolStr;
+
 use crate::cancel::stop_if_cancelled;
-use crate::daedalus::{Constants, Name, Token, code_tokens};
+use crate::daedalus::{Constants, Name, Outline, code_tokens};
 use crate::gothic::content::Content;
 use crate::gothic::schema::TACTIC_FIELD;
 use crate::ide::words::{short_list, visible};
@@ -11,8 +14,50 @@ use crate::text::{Place, content, file_name};
 const SAME_OR_NOT: [&str; 2] = ["==", "!="];
 const BY_SIZE: [&str; 4] = ["<", ">", "<=", ">="];
 
-/// The comparisons that may tell tactic `number` from another one. By token, so also those in a dialect.
+struct Test {
+    place: Place,
+    /// Nothing for one that asks how high the number is.
+    number: Option<i32>,
+    /// The key of the declaration around it, and its line within that. Edits elsewhere leave these as they are.
+    position: Option<(SmolStr, usize)>,
+}
+
+struct AllTests(Vec<Test>);
+
+impl AllTests {
+    fn of(&self, number: i32) -> impl Iterator<Item = &Test> {
+        self.0
+            .iter()
+            .filter(move |test| test.number.is_none_or(|own| own == number))
+    }
+}
+
+/// The comparisons that may tell tactic `number` from another one.
 pub fn tests_of_tactic(scripts: &Content, number: i32) -> Vec<Place> {
+    let all = scripts.derive(find_all);
+    all.of(number).map(|test| test.place.clone()).collect()
+}
+
+/// For an NPC whose tactic goes from one number to another, the lines that now treat it otherwise.
+pub fn tests_that_differ([old, new]: [&Content; 2], [before, after]: [i32; 2]) -> Vec<Place> {
+    let [old, new] = [old, new].map(|scripts| scripts.derive(find_all));
+    let [old_tests, new_tests] = [old.of(before), new.of(after)].map(Vec::from_iter);
+    let mut places = Vec::new();
+    for (ours, theirs) in [(&old_tests, &new_tests), (&new_tests, &old_tests)] {
+        let positions = FxHashSet::from_iter(theirs.iter().map(|test| &test.position));
+        let is_shared = |test: &Test| test.number.is_some() && positions.contains(&test.position);
+        places.extend(
+            ours.iter()
+                .filter(|test| !is_shared(test))
+                .map(|test| test.place.clone()),
+        );
+    }
+    places.sort_by_key(|place| (file_name(&place.file.path).into_owned(), place.span));
+    places
+}
+
+/// By token, so also those in a dialect.
+fn find_all(scripts: &Content) -> AllTests {
     let mut constants = Constants::new(scripts);
     let mut tests = Vec::new();
     for (_, script) in scripts.scripts() {
@@ -35,21 +80,31 @@ pub fn tests_of_tactic(scripts: &Content, number: i32) -> Vec<Place> {
                 _ => continue,
             };
             let has_field = left.is(TACTIC_FIELD) || right.is(TACTIC_FIELD);
-            let mut is_number = |token: &Token| {
+            let number = [left, right].into_iter().find_map(|token| {
                 let key = Name::key(token.text);
                 // Beside anything but the field, only a `FAI_` constant is sure to mean a tactic.
                 if !has_field && !scripts.is_tactic_constant(&key) {
-                    return false;
+                    return None;
                 }
-                let constant = || constants.number(&key);
-                key.parse().ok().or_else(constant) == Some(number)
-            };
-            if (has_field && operator.is_any(&BY_SIZE)) || is_number(left) || is_number(right) {
-                tests.push(file.place(left.span.cover(right.span)));
+                key.parse().ok().or_else(|| constants.number(&key))
+            });
+            let is_by_size = operator.is_any(&BY_SIZE);
+            if number.is_some() || (has_field && is_by_size) {
+                tests.push(Test {
+                    place: file.place(left.span.cover(right.span)),
+                    number: number.filter(|_| !is_by_size),
+                    position: position(script.outline(), left.span.start),
+                });
             }
         }
     }
-    tests
+    AllTests(tests)
+}
+
+fn position(outline: &Outline, offset: usize) -> Option<(SmolStr, usize)> {
+    let head = &outline.heads[outline.head_before(offset)?];
+    let [first, own] = [head.span.start, offset].map(|at| outline.file.line_number(at));
+    Some((head.key.clone(), own - first))
 }
 
 /// "line 161 of B_SelectWeapon.d and line 205 of C_Functions.d".

@@ -41,10 +41,15 @@ impl Content {
 
     /// Those that are for a fight, or may be.
     pub fn items(&self) -> Vec<Arc<Item>> {
+        let mut items = self.all_items();
+        items.retain(|item| item.kind != Ok(None));
+        items
+    }
+
+    /// With food, keys and so on.
+    pub fn all_items(&self) -> Vec<Arc<Item>> {
         joined(self.derive_in_batches(|content, scripts| {
-            let mut items = content.run_all(scripts, Subject::Item, Spawner::item);
-            items.retain(|item| item.kind != Ok(None));
-            items
+            content.run_all(scripts, Subject::Item, Spawner::item)
         }))
     }
 

@@ -7,6 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::equipment::{Equipment, Given};
 use super::externals::{Machine, Object, Scene};
 use super::item::Item;
+use super::kinds::Attribute;
 use super::known::{Known, Reason};
 use super::npc::{HERO, Npc, Role};
 use super::numbers::Numbers;
@@ -85,6 +86,19 @@ impl<'a> Spawner<'a> {
     pub fn called_by(&mut self, id: Id, subject: Subject) -> Vec<Id> {
         self.object(id, subject);
         self.machine.called().collect()
+    }
+
+    /// The last assignments to an NPC's hit points and to their maximum, each with the declaration that it stands in.
+    pub fn hitpoint_writes(&mut self, id: Id) -> [Option<(Id, Span)>; 2] {
+        let writes = self.machine.writes(id, Subject::Npc.class());
+        let indices = [self.numbers.present_attributes, self.numbers.attributes];
+        indices.map(|indices| {
+            let index = indices[Attribute::Hitpoints as usize].ok();
+            let last = writes
+                .iter()
+                .rfind(|write| write.key == "ATTRIBUTE" && write.index == index)?;
+            Some((last.owner, last.span))
+        })
     }
 
     /// The calls that stand in an NPC's own body, outside any `if`.

@@ -4,7 +4,7 @@ use crate::daedalus::SYNTAX_ERROR;
 use crate::ide::Rule;
 use crate::ide::Severity::{Error, Hint, Warning};
 
-pub static RULES: [&Rule; 21] = [
+pub static RULES: [&Rule; 24] = [
     &SYNTAX_ERROR,
     &UNDEFINED_NAME,
     &DUPLICATE_NAME,
@@ -26,6 +26,9 @@ pub static RULES: [&Rule; 21] = [
     &UNKNOWN_MOVES,
     &UNDECLARED_NAME,
     &WRONG_CONSTANT,
+    &HITPOINTS_ABOVE_MAXIMUM,
+    &WEAPON_TOO_HEAVY,
+    &ITEM_TEXT_DIFFERS,
 ];
 
 const SCRIPT: &str = "FAI_Wolf.d";
@@ -307,6 +310,61 @@ pub static WRONG_CONSTANT: Rule = Rule {
         (
             "Boss.d",
             "instance Boss (C_Npc) { protection[DAM_EDGE] = 100; };\n",
+        ),
+    ],
+};
+
+pub static HITPOINTS_ABOVE_MAXIMUM: Rule = Rule {
+    name: "hitpoints-above-maximum",
+    severity: Warning,
+    summary: "An NPC spawns with more hit points than its maximum.",
+    why: "Usually one of the two lines was changed and the other forgotten. No NPC of the original games has this. \
+          If a prototype or a helper causes it, it is reported there, once. Fewer hit points than the maximum are fine.",
+    fix: Some("Lower the hit points, or raise the maximum (editor only)."),
+    example: &[
+        ("Fight.src", ""),
+        ("Gothic.src", "Boss.d\n"),
+        (
+            "Boss.d",
+            "instance Boss (C_Npc)\n{\n    attribute[ATR_HITPOINTS_MAX] = 60;\n    attribute[ATR_HITPOINTS] = 600;\n};\n",
+        ),
+    ],
+};
+
+pub static WEAPON_TOO_HEAVY: Rule = Rule {
+    name: "weapon-too-heavy",
+    severity: Warning,
+    summary: "An NPC equips a weapon whose needs it doesn't meet.",
+    why: "Gothic 2's original engine probably leaves such a weapon unused. That is inferred from a mod that had to fix it. \
+          For a bow or a crossbow it is only a hint. OpenGothic doesn't check the needs and Gothic 1 seems not to, \
+          so there the rule is silent.",
+    fix: None,
+    example: &[
+        ("combat-ls.toml", "game = \"gothic2\"\n"),
+        ("Fight.src", ""),
+        ("Gothic.src", "Boss.d\n"),
+        (
+            "Boss.d",
+            "instance ItMw_Axe (C_Item) { mainflag = ITEM_KAT_NF; cond_atr[2] = ATR_STRENGTH; cond_value[2] = 90; };\n\
+             instance Boss (C_Npc) { attribute[ATR_STRENGTH] = 50; EquipItem (self, ItMw_Axe); };\n",
+        ),
+    ],
+};
+
+pub static ITEM_TEXT_DIFFERS: Rule = Rule {
+    name: "item-text-differs",
+    severity: Hint,
+    summary: "The inventory shows another damage, protection, need or number of hands than the item has.",
+    why: "`TEXT` and `COUNT` are free text, which nothing ties to the real values. The lines are known by the games' own \
+          constants, such as `NAME_Damage`. One sword of the original Gothic 1 has this mistake; some mods do it on purpose.",
+    fix: Some("Show the real value (unsafe)."),
+    example: &[
+        ("Fight.src", ""),
+        ("Gothic.src", "Axe.d\n"),
+        (
+            "Axe.d",
+            "const string NAME_Damage = \"Damage:\";\ninstance ItMw_Axe (C_Item)\n{\n    mainflag = ITEM_KAT_NF;\n    \
+             damageTotal = 60;\n    TEXT[2] = NAME_Damage;\n    COUNT[2] = 50;\n};\n",
         ),
     ],
 };

@@ -1,8 +1,12 @@
 //! The checks. One mistake gives one finding, so each check stays quiet about what another one explains.
 
 mod catalog;
+mod causes;
 mod content;
+mod heavy_weapons;
+mod hitpoints;
 mod includes;
+mod item_text;
 mod names;
 mod npc_tactics;
 mod situations;
@@ -12,6 +16,7 @@ mod undeclared;
 mod wrong_constant;
 
 pub use catalog::*;
+pub use heavy_weapons::{too_heavy_weapons, why_too_heavy};
 pub use includes::wildcards_in;
 
 use super::{Project, Scope};
@@ -36,5 +41,9 @@ pub fn check(project: &Project, findings: &mut Findings) {
     let undeclared_tactics = npc_tactics::check(project, findings);
     undeclared::check(&project.content, &undeclared_tactics, findings);
     wrong_constant::check(&project.content, findings);
+    let npcs = project.content.npcs();
+    hitpoints::check(&project.content, &npcs, findings);
+    heavy_weapons::check(project, &npcs, findings);
+    item_text::check(&project.content, findings);
     includes::check_base(project, findings);
 }

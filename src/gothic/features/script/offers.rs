@@ -3,13 +3,15 @@
 use super::externals::{EXTERNALS, Takes};
 use super::hover;
 use super::symbols::{best_matches, kind_of};
-use crate::daedalus::DeclarationKind::{self, Class, Constant, Instance, Prototype};
+use crate::daedalus::DeclarationKind::{self, Class, Constant, Prototype};
 use crate::daedalus::{Constants, Id, Name, Named, Program, Resolver};
 use crate::gothic::Project;
 use crate::gothic::content::Content;
 use crate::gothic::families::is_of_family;
 use crate::gothic::features::describe;
 use crate::gothic::features::typing::Typing;
+use crate::gothic::npcs::{Attribute, DamageKind, Item, ItemKind, Known};
+use crate::ide::words::visible;
 use crate::ide::{Card, Completion, Kind, Query};
 use crate::limits::{NAMES_PER_COMPLETION, NAMES_PER_PLACE};
 
@@ -43,8 +45,12 @@ impl<'a> Offers<'a> {
     }
 
     /// Only ASCII means the same in every encoding that the file may have.
+    fn can_offer(&self, name: &str) -> bool {
+        self.list.len() < NAMES_PER_PLACE && name.is_ascii()
+    }
+
     fn wants(&self, name: &str) -> bool {
-        self.list.len() < NAMES_PER_PLACE && name.is_ascii() && self.query.rank(name).is_some()
+        self.can_offer(name) && self.query.rank(name).is_some()
     }
 
     /// Each has its own filter, so that the editor asks again after the next letter.
@@ -192,13 +198,50 @@ impl<'a> Offers<'a> {
         }
     }
 
-    pub fn items(&mut self, _takes: Takes) {
-        let resolver = Resolver::new(self.content);
-        for id in self.declared(|kind, _| kind == Instance) {
-            let class = resolver.class_of(id).map(|class| self.content.head(class));
-            if class.is_some_and(|class| class.key == "C_ITEM") {
-                self.add(Named::Global(id));
+    /// Weapons first.
+    pub fn items(&mut self, takes: Takes) {
+        let mut items = self.content.all_items();
+        items.retain(|item| match takes {
+            Takes::Armour => matches!(item.kind, Ok(Some(ItemKind::Armour)) | Err(_)),
+            Takes::Gear => item.kind != Ok(None),
+            _ => true,
+        });
+        items.sort_by_key(|item| {
+            item.kind
+                .ok()
+                .flatten()
+                .map_or(usize::MAX, |kind| kind as usize)
+        });
+        for item in items {
+            let (name, shown) = (item.name.text(), visible(item.known_as(), 60));
+            let both_names = format!("{name} {shown}");
+            if self.can_offer(name) && self.query.rank(&both_names).is_some() {
+                let completion = self.completion(Kind::Situation, name).found_by(both_names);
+                self.list
+                    .push(completion.explained(item_detail(&item, shown), Card::default()));
             }
         }
     }
+}
+
+/// "Short sword: damage 30, range 50 cm, needs strength 25". Values that are 0 or unknown are left out.
+fn item_detail(item: &Item, shown: String) -> String {
+    let mut parts = Vec::new();
+    let mut add = |label: &str, value: Known<i32>, unit: &str| {
+        if let Ok(value @ 1..) = value {
+            parts.push(format!("{label} {value}{unit}"));
+        }
+    };
+    add("damage", item.damage, "");
+    add("range", item.range, " cm");
+    for (kind, amount) in DamageKind::ALL.into_iter().zip(item.protection) {
+        add(kind.name(), amount, "");
+    }
+    for (attribute, need) in Attribute::ALL.into_iter().zip(item.needs) {
+        add(&format!("needs {}", attribute.label()), need, "");
+    }
+    if parts.is_empty() {
+        return shown;
+    }
+    format!("{shown}: {}", parts.join(", "))
 }

@@ -38,11 +38,14 @@ fn symbol(content: &Content, id: Id, detail: String) -> Symbol {
 
 /// The names that players see, of NPCs and items.
 fn shown_names(content: &Content, is_wanted: impl Fn(Id, &str) -> bool) -> FxHashMap<Id, String> {
-    let npcs = content.npcs();
-    let named = npcs.iter().map(|npc| (npc.id, &npc.display_name));
+    let (npcs, items) = (content.npcs(), content.all_items());
+    let of_npcs = npcs.iter().map(|npc| (npc.id, &npc.display_name));
+    let of_items = items.iter().map(|item| (item.id, &item.display_name));
     let mut names = FxHashMap::default();
-    for (id, name) in named {
-        if let Some(name) = name.iter().flatten().find(|name| is_wanted(id, name)) {
+    for (id, name) in of_npcs.chain(of_items) {
+        if let Ok(Some(name)) = name
+            && is_wanted(id, name)
+        {
             names.insert(id, visible(name, NAME_WIDTH));
         }
     }

@@ -15,6 +15,7 @@ use super::wording::{
 };
 use crate::balance::{Change, ChangeKind};
 use crate::daedalus::{DeclarationKind, Program};
+use crate::gothic::features::tactic_tests::{lines_in_words, tests_that_differ};
 use crate::gothic::npcs::Npc;
 use crate::gothic::sheets::{Difference, full_name, npc_sheet, spawn_sheet};
 use crate::ide::words::{count, short_list};
@@ -97,8 +98,15 @@ fn differences(
         (Ok(before), Ok(after)) if renumbering.follow(before) == after => {
             _ = found.remove(position)
         }
-        (Ok(before), Ok(after)) if play_alike(projects, [before, after]) => {
-            found[position].label = "tactic (with the same moves)".into();
+        (Ok(before), Ok(after)) => {
+            let tests = tests_that_differ(projects.map(|it| &*it.content), [before, after]);
+            if !tests.is_empty() {
+                let lines = lines_in_words(&tests);
+                found[position].label =
+                    format!("tactic (which the scripts test for on {lines})").into();
+            } else if play_alike(projects, [before, after]) {
+                found[position].label = "tactic (with the same moves)".into();
+            }
         }
         _ => {}
     }

@@ -9,6 +9,7 @@ use crate::balance::{Change, ChangeKind, Shift};
 use crate::daedalus::{Constants, Name};
 use crate::gothic::Project;
 use crate::gothic::features::describe;
+use crate::gothic::features::tactic_tests::{lines_in_words, tests_that_differ};
 use crate::ide::words::short_list;
 
 /// The NPCs and prototypes whose own body sets a tactic in both projects, and now sets another.
@@ -51,7 +52,13 @@ pub(super) fn reassignments(versions: &Versions, renumbering: &Renumbering, foun
             continue;
         }
         let numbers = [before, after].map(|numbers| Vec::from_iter(numbers.iter().copied()));
-        let is_alike = matches!(numbers.each_ref().map(Vec::as_slice), [&[old], &[new]] if play_alike(both, [old, new]));
+        let (is_alike, tests) = match numbers.each_ref().map(Vec::as_slice) {
+            [&[old], &[new]] => (
+                play_alike(both, [old, new]),
+                tests_that_differ(both.map(|project| &*project.content), [old, new]),
+            ),
+            _ => (false, Vec::new()),
+        };
         let what = if before == after {
             let (now, went_to) = (short_list(after), short_list(followed));
             (
@@ -65,7 +72,14 @@ pub(super) fn reassignments(versions: &Versions, renumbering: &Renumbering, foun
                 ""
             };
             let (old, new) = (short_list(before), short_list(after));
-            ("", format!("tactic {old} → {new}{alike}"))
+            let mut words = format!("tactic {old} → {new}{alike}");
+            if !tests.is_empty() {
+                let lines = lines_in_words(&tests);
+                words += &format!(
+                    "; the scripts test for the tactic on {lines}, so more than the moves may change"
+                );
+            }
+            ("", words)
         };
         let is_cause = |constant: &&str| {
             let key = Name::key(constant);
@@ -86,7 +100,7 @@ pub(super) fn reassignments(versions: &Versions, renumbering: &Renumbering, foun
                 constant,
                 what,
                 styles: short_list(after.iter().map(|&number| describe::nickname(new, number))),
-                is_alike,
+                is_alike: is_alike && tests.is_empty(),
                 shifts: vec![shift],
             }),
         }

@@ -95,7 +95,10 @@ test("check follows Fight.src, and prints relative paths with backslashes", () =
 test("a packed game is read, and so is a mod that is dropped on the program", async () => {
   const json = run("show", String.raw`packed\system\BOSS.ini`, "--npc=Boss", "--format=json");
   const [boss] = JSON.parse(json.stdout).npcs;
-  assert.deepEqual([boss.strength, boss.tactic, boss.animations.MOVE_ATTACK.hits], [300, 27, [0.2]]);
+  assert.deepEqual(
+    [boss.strength, boss.tactic, boss.animations.MOVE_ATTACK.hits],
+    [300, 27, [0.2]],
+  );
   const mod = String.raw`${windowsFolder}\packed\Data\ModVDF\Boss.mod`;
   assert.match(run("diff", "packed", mod).stdout, /30 → 35/);
   assert.match(await drop(mod), /<h1>.*Boss\.mod.*Keiler/s);

@@ -1,4 +1,4 @@
-//! What `scripts/fuzz` runs. Only a fuzzer's build has this module.
+//! What `scripts/fuzz` runs. Only a fuzzer's build and the tests have this module.
 
 use std::io::Cursor;
 use std::path::Path;
@@ -110,5 +110,19 @@ fn model(script: ModelScript) {
                 .chain(attack.seconds())
                 .all(f64::is_finite)
         );
+    }
+}
+
+#[test]
+fn the_script_names_only_readers_that_run() {
+    let parts = include_str!("../scripts/fuzz").split("]='");
+    let names: Vec<_> = parts
+        .filter_map(|part| part.rsplit_once(" ["))
+        .map(|(_, name)| name)
+        .collect();
+    let readers: Vec<_> = names.iter().filter_map(|name| reader(name)).collect();
+    assert_eq!(readers.len(), 16, "{names:?}");
+    for read in readers {
+        read(b"[FILES]\nVDF=A.mod\n");
     }
 }

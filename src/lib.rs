@@ -9,7 +9,7 @@ mod cli;
 mod daedalus;
 mod db;
 mod edit;
-#[cfg(fuzzing)]
+#[cfg(any(test, fuzzing))]
 pub mod fuzzing;
 mod gothic;
 mod ide;

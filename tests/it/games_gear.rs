@@ -9,29 +9,33 @@ use crate::support::*;
 #[ignore = "needs the games"]
 fn items_spells_and_npcs_have_the_values_that_the_game_gives_them() {
     for (game, totals) in [("gothic1", [182, 31, 706]), ("gothic2", [239, 53, 1002])] {
-        let expected = std::fs::read(games().join(format!("{game}.gear.json"))).unwrap();
-        let expected: Value = serde_json::from_slice(&expected).unwrap();
-        let shown = run("show", game, &[]).exits(0).json();
-        assert_eq!(shown["own_damage_code"], json!([]));
-        for (list, total) in ["items", "spells", "npcs"].into_iter().zip(totals) {
-            let is_listed = |it: &&Value| it["kind"] != "rune" && it["kind"] != "jewellery";
-            let ours = Vec::from_iter(items(&shown[list]).iter().filter(is_listed));
-            assert_eq!(
-                [ours.len(), expected[list].as_object().unwrap().len()],
-                [total; 2]
-            );
-            for sheet in ours {
-                let name = sheet["name"].as_str().unwrap().to_uppercase();
-                for (key, value) in expected[list][&name].as_object().expect(&name) {
-                    let ours = match key.as_str() {
-                        "ranged_weapon" => json!({"damage": sheet[key]["damage"]}),
-                        "spells" => {
-                            serde_json::from_str(&sheet[key].to_string().to_uppercase()).unwrap()
-                        }
-                        _ => sheet[key].clone(),
-                    };
-                    assert_eq!(ours, *value, "{game}: {key} of {name}");
-                }
+        assert_gear_is_the_games(&run("show", game, &[]).exits(0).json(), game, totals);
+    }
+}
+
+/// `totals` are those of its items, spells and NPCs.
+pub fn assert_gear_is_the_games(shown: &Value, game: &str, totals: [usize; 3]) {
+    let expected = std::fs::read(games().join(format!("{game}.gear.json"))).unwrap();
+    let expected: Value = serde_json::from_slice(&expected).unwrap();
+    assert_eq!(shown["own_damage_code"], json!([]));
+    for (list, total) in ["items", "spells", "npcs"].into_iter().zip(totals) {
+        let is_listed = |it: &&Value| it["kind"] != "rune" && it["kind"] != "jewellery";
+        let ours = Vec::from_iter(items(&shown[list]).iter().filter(is_listed));
+        assert_eq!(
+            [ours.len(), expected[list].as_object().unwrap().len()],
+            [total; 2]
+        );
+        for sheet in ours {
+            let name = sheet["name"].as_str().unwrap().to_uppercase();
+            for (key, value) in expected[list][&name].as_object().expect(&name) {
+                let ours = match key.as_str() {
+                    "ranged_weapon" => json!({"damage": sheet[key]["damage"]}),
+                    "spells" => {
+                        serde_json::from_str(&sheet[key].to_string().to_uppercase()).unwrap()
+                    }
+                    _ => sheet[key].clone(),
+                };
+                assert_eq!(ours, *value, "{game}: {key} of {name}");
             }
         }
     }

@@ -10,6 +10,7 @@ use std::path::PathBuf;
 use serde_json::{Value, json};
 
 use crate::games::{assert_npcs_are_the_games, games};
+use crate::games_gear::assert_gear_is_the_games;
 use crate::support::archive::{Packing, archive};
 use crate::support::install::CONTENT_DAT;
 use crate::support::*;
@@ -22,14 +23,16 @@ fn sample(name: &str) -> Vec<u8> {
 
 #[test]
 #[ignore = "needs the samples"]
-fn gothic_dat_gives_every_npc_alone_and_packed() {
+fn gothic_dat_gives_every_npc_item_and_spell_alone_and_packed() {
     let folder = Folder::new(&[]);
     let files = [(CONTENT_DAT, sample("GOTHIC.DAT"))];
     folder.write("GOTHIC.DAT", &files[0].1);
     folder.write("Plain.vdf", archive(&files, Packing::Plain, 0));
     folder.write("Zipped.mod", archive(&files, Packing::Zipped, 0));
     for path in ["GOTHIC.DAT", "Plain.vdf", "Zipped.mod"] {
-        assert_npcs_are_the_games(&folder.show(path), "gothic1", 706);
+        let shown = folder.show(path);
+        assert_npcs_are_the_games(&shown, "gothic1", 706);
+        assert_gear_is_the_games(&shown, "gothic1", [182, 31, 706]);
     }
 }
 

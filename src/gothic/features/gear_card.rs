@@ -41,7 +41,7 @@ pub fn item_cards(fights: &Fights, items: &[Arc<Item>]) -> Vec<Card> {
         &Users::of_items(fights),
     );
     let card = |(item, sheet): (&Arc<Item>, _)| {
-        card(project, &sheet).notes(item.is(ItemKind::Rune).then_some(SPELLS_NOTE))
+        card_of(project, &sheet).notes(item.is(ItemKind::Rune).then_some(SPELLS_NOTE))
     };
     items.iter().zip(sheets).map(card).collect()
 }
@@ -49,7 +49,7 @@ pub fn item_cards(fights: &Fights, items: &[Arc<Item>]) -> Vec<Card> {
 pub fn spell_cards(fights: &Fights, spells: &[Arc<Spell>]) -> Vec<Card> {
     let users = Users::of_spells(fights);
     let card = |spell: &Arc<Spell>| {
-        card(
+        card_of(
             fights.project,
             &spell_sheet(&*fights.project.content, spell, &users),
         )
@@ -58,6 +58,6 @@ pub fn spell_cards(fights: &Fights, spells: &[Arc<Spell>]) -> Vec<Card> {
     spells.iter().map(card).collect()
 }
 
-fn card(project: &Project, sheet: &Sheet) -> Card {
+pub fn card_of(project: &Project, sheet: &Sheet) -> Card {
     Card::new(sheet_lines(sheet, &LINES).join("\n")).notes(sheet_notes(project, sheet))
 }

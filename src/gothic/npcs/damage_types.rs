@@ -54,6 +54,12 @@ impl DamageTypes {
         self.kinds.len() > 1 || self.amounts.iter().any(|&amount| amount != 0)
     }
 
+    /// Of the amounts that it has for each kind. Nothing if it has none.
+    pub fn sum_of_parts(&self) -> Option<i32> {
+        let sum = self.amounts.into_iter().try_fold(0, i32::checked_add)?;
+        (sum > 0).then_some(sum)
+    }
+
     /// "edge", or "fire 139 and fly 1".
     pub fn words(&self) -> String {
         let mut parts = Vec::new();

@@ -1,7 +1,7 @@
 // @ts-check
 // The filter. An item stays if every term is in it, or in the heading of a group around it.
 // A group goes with its last item. Each match is marked, and a closed list opens to show it.
-// It uses tables.js, which comes before it.
+// It uses tables.js and choices.js, which come before it.
 
 const box = /** @type {HTMLInputElement} */ (document.getElementById("filter"));
 const matches = /** @type {HTMLOutputElement} */ (document.getElementById("matches"));
@@ -22,7 +22,7 @@ const plain = (text) =>
 
 /** @param {Element} element @returns {Text[]} */
 function textNodes(element) {
-  if (element.hasAttribute("data-no-filter")) return [];
+  if (element.matches("[data-no-filter], .unchosen")) return [];
   return Array.from(element.childNodes).flatMap((child) => {
     if (child instanceof Text) return [child];
     return child instanceof Element ? textNodes(child) : [];
@@ -30,7 +30,7 @@ function textNodes(element) {
 }
 
 /** @type {WeakMap<HTMLElement, string>} */
-const knownWords = new WeakMap();
+let knownWords = new WeakMap();
 
 /** Each number in a row, with the head of its column: "level 60". @param {HTMLElement} item */
 function numberCells(item) {
@@ -38,7 +38,7 @@ function numberCells(item) {
   const heads = item.closest("table")?.tHead?.querySelectorAll('[data-sort="number"]') ?? [];
   return Array.from(heads).flatMap((head) => {
     const cell = head instanceof HTMLTableCellElement && item.rows[0]?.cells[head.cellIndex];
-    return cell ? [{ cell, words: plain(`${head.textContent} ${cell.textContent}`) }] : [];
+    return cell ? [{ cell, words: plain(`${head.textContent} ${shownText(cell)}`) }] : [];
   });
 }
 
@@ -158,7 +158,8 @@ function scoreOf(item, terms) {
 function listBest(items, terms) {
   const scored =
     terms.length > 0 ? items.map((item) => ({ item, score: scoreOf(item, terms) })) : [];
-  scored.sort((a, b) => b.score - a.score);
+  const isMinor = (/** @type {HTMLElement} */ item) => Number(item.hasAttribute("data-minor"));
+  scored.sort((a, b) => isMinor(a.item) - isMinor(b.item) || b.score - a.score);
   /** @type {Map<string, HTMLElement>} */
   const byLabel = new Map();
   for (const { item } of scored) {
@@ -191,14 +192,15 @@ function clearMarks() {
 
 function applyFilter() {
   clearMarks();
-  const items = all("[data-item]");
+  const items = all("[data-item]:not(.unchosen *)");
   const terms = termsFor(items);
   for (const item of items) {
     const places = [item, ...groupsAround(item)];
     item.hidden = !terms.every((term) => places.some((place) => has(wordsOf(place), term)));
   }
   for (const group of all("[data-group]")) {
-    group.hidden = terms.length > 0 && !group.querySelector("[data-item]:not([hidden])");
+    group.hidden =
+      terms.length > 0 && !group.querySelector("[data-item]:not([hidden], .unchosen *)");
   }
 
   for (const link of all('main nav a[href^="#"]')) {
@@ -238,6 +240,12 @@ function restoreFilter() {
   applyFilter();
 }
 
+document.addEventListener("change", ({ target }) => {
+  if (!(target instanceof HTMLSelectElement)) return;
+  applyChoices();
+  knownWords = new WeakMap();
+  applyFilter();
+});
 box.addEventListener("input", () => {
   applyFilter();
   scrollToMatch();

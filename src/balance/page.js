@@ -1,5 +1,5 @@
 // @ts-check
-// Links, clicks and keys, and what an editor keeps. It uses tables.js and filter.js, which come before it.
+// Links, clicks and keys, and what an editor keeps. It uses the other scripts, which come before it.
 // Events are caught at the document, since an editor replaces all of `main` after an edit.
 
 /** Shows an element wherever it is: filtered away, or in a closed list. @param {HTMLElement} target */
@@ -16,7 +16,7 @@ function reveal(target) {
   ) {
     list.setAttribute("open", "");
   }
-  if (target.matches(".npcs > tbody")) target.querySelector("details")?.setAttribute("open", "");
+  if (target.matches(".sheets > tbody")) target.querySelector("details")?.setAttribute("open", "");
   for (const earlier of all(".revealed")) earlier.classList.remove("revealed");
   target.classList.add("revealed");
   target.tabIndex = -1;
@@ -59,13 +59,14 @@ box.addEventListener("keydown", (event) => {
   reveal(best);
 });
 
-/** What the reader has typed, sorted, opened and scrolled to.
- * @typedef {{ filter: string, sorted: (string | null)[], opened: string[], unfolded: boolean[], x: number, y: number }} View */
+/** What the reader has typed, chosen, sorted, opened and scrolled to.
+ * @typedef {{ filter: string, chosen?: Record<string, string>, sorted: (string | null)[], opened: string[], unfolded: boolean[], x: number, y: number }} View */
 
 /** @returns {View} */
 function currentView() {
   return {
     filter: box.value,
+    chosen: currentChoices(),
     sorted: all("[data-sort]").map((head) => head.getAttribute("aria-sort")),
     opened: all("details[open]:not([data-opened-by-filter])").map(placeOf),
     unfolded: all("table[data-long]").map((table) => table.hasAttribute("data-unfolded")),
@@ -76,6 +77,7 @@ function currentView() {
 
 /** @param {View} view */
 function showView(view) {
+  restoreChoices(view.chosen ?? {});
   const opened = new Set(view.opened);
   for (const list of all("details")) list.toggleAttribute("open", opened.has(placeOf(list)));
   for (const [index, table] of all("table[data-long]").entries()) {

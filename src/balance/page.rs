@@ -11,6 +11,8 @@
 //! | `data-group="words"` | Hidden with its last item. The words, those of its heading, count for each item |
 //! | `data-no-filter` | The filter skips this text |
 //! | `data-long` | On a table: it shows its first rows until the reader asks for all |
+//! | `data-minor` | An item that repeats another's name, and so is the best match only if no other is |
+//! | `data-if="name=2"` | Shown while the third option of the `select` with that name is chosen |
 //! | `href="#id"`, `data-to="id"` | A click shows that element, even if it is filtered away or in a closed list |
 //! | `data-at="file:line"` | In an editor, a click goes to that line |
 

@@ -91,3 +91,26 @@ pub fn sortable(title: &str, by: SortBy) -> Markup {
     };
     html! { th data-sort=(by) { button { (title) } } }
 }
+
+/// A list to choose from. `name` ties it to the parts that show only for one of its options.
+pub fn choice<T: Render>(name: &str, label: &str, options: impl IntoIterator<Item = T>) -> Markup {
+    html! {
+        label { (label) " " select name=(name) autocomplete="off" { @for option in options { option { (option) } } } }
+    }
+}
+
+/// It shows while the option at `index` is chosen, of `total` that the list `name` has.
+pub fn part_if_chosen(name: &str, index: usize, total: usize, part: Markup) -> Markup {
+    if total == 1 {
+        return part;
+    }
+    html! { div class=[(index > 0).then_some("unchosen")] data-if={ (name) "=" (index) } { (part) } }
+}
+
+/// [`part_if_chosen`], within a line.
+pub fn inline_if_chosen(name: &str, index: usize, total: usize, words: Markup) -> Markup {
+    if total == 1 {
+        return words;
+    }
+    html! { span class=[(index > 0).then_some("unchosen")] data-if={ (name) "=" (index) } { (words) } }
+}

@@ -22,6 +22,7 @@ impl Report {
     pub const STYLE: &str = include_str!("page.css");
     pub const SCRIPT: &str = concat!(
         include_str!("tables.js"),
+        include_str!("choices.js"),
         include_str!("filter.js"),
         include_str!("page.js")
     );

@@ -6,6 +6,13 @@ const ROWS_AT_ONCE = 25;
 /** @param {string} selector @param {ParentNode} root @returns {HTMLElement[]} */
 const all = (selector, root = document) => Array.from(root.querySelectorAll(selector));
 
+/** Without what belongs to another choice. @param {Node} node @returns {string} */
+function shownText(node) {
+  if (!(node instanceof Element)) return node.textContent ?? "";
+  if (node.matches(".unchosen, .card")) return "";
+  return Array.from(node.childNodes, shownText).join("");
+}
+
 /** Each `tbody` is one row. A cell with no number goes last in both directions.
  * @param {HTMLTableCellElement} head @param {string} direction */
 function sortBy(head, direction) {
@@ -15,7 +22,8 @@ function sortBy(head, direction) {
 
   const sign = direction === "ascending" ? 1 : -1;
   const rows = Array.from(table.tBodies, (body) => {
-    const text = body.rows[0]?.cells[head.cellIndex]?.textContent ?? "";
+    const cell = body.rows[0]?.cells[head.cellIndex];
+    const text = cell ? shownText(cell) : "";
     return { body, text, number: Number.parseFloat(text) };
   });
   rows.sort((a, b) => {

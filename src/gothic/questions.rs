@@ -100,7 +100,10 @@ impl Armoury {
             }
             all.push(Armed { item, hero, spell });
         }
-        Self { hero: hero.npc.clone(), all }
+        Self {
+            hero: hero.npc.clone(),
+            all,
+        }
     }
 
     pub fn has(&self, kind: ItemKind) -> bool {
@@ -119,17 +122,23 @@ impl Armoury {
 
     /// The first of its kind that [`weapons_against`] would list, if he can use one.
     pub fn best(&self, fights: &Fights, kind: ItemKind, target: &Npc) -> Option<Trial> {
-        let is_usable = |armed: &&Armed| armed.item.is(kind) && self.hero.unmet_needs(&armed.item).is_empty();
+        let is_usable =
+            |armed: &&Armed| armed.item.is(kind) && self.hero.unmet_needs(&armed.item).is_empty();
         // Hits take far longer to work out than damage, so only those that no other beats in every way get that far.
         let mut contenders: Vec<(&Armed, Known<Damage>)> = Vec::new();
         for armed in self.all.iter().filter(is_usable) {
             let damage = fights.formulas.damage(&armed.hero, armed.attack(), target);
-            if !contenders.iter().any(|&(_, other)| is_as_good(other, damage)) {
+            if !contenders
+                .iter()
+                .any(|&(_, other)| is_as_good(other, damage))
+            {
                 contenders.retain(|&(_, other)| !is_as_good(damage, other));
                 contenders.push((armed, damage));
             }
         }
-        let trials = contenders.into_iter().map(|(armed, _)| self.trial(fights, armed, target));
+        let trials = contenders
+            .into_iter()
+            .map(|(armed, _)| self.trial(fights, armed, target));
         trials.min_by(by_hits)
     }
 }
@@ -137,7 +146,9 @@ impl Armoury {
 fn is_as_good(one: Known<Damage>, other: Known<Damage>) -> bool {
     match (one, other) {
         (Ok(one), Ok(other)) => {
-            one.normal >= other.normal && one.critical >= other.critical && one.chance >= other.chance
+            one.normal >= other.normal
+                && one.critical >= other.critical
+                && one.chance >= other.chance
         }
         (_, other) => other.is_err(),
     }
@@ -153,7 +164,10 @@ fn by_hits(a: &Trial, b: &Trial) -> Ordering {
 /// Those that he can use come first, and of those the best.
 pub fn weapons_against(fights: &Fights, hero: &Fighter, target: &Npc) -> Vec<Trial> {
     let armoury = Armoury::of(fights, hero);
-    let trials = armoury.all.iter().map(|armed| armoury.trial(fights, armed, target));
+    let trials = armoury
+        .all
+        .iter()
+        .map(|armed| armoury.trial(fights, armed, target));
     let mut trials: Vec<_> = trials.collect();
     trials.sort_by(|a, b| {
         let by_use = b.unmet_needs.is_empty().cmp(&a.unmet_needs.is_empty());
@@ -171,7 +185,11 @@ pub fn in_each_armour(fights: &Fights, hero: &Fighter) -> Vec<(Arc<Item>, Npc)> 
 }
 
 /// The enemy that needs the fewest hits.
-pub fn worst_of<'a>(fights: &Fights, enemies: &'a [Arc<Npc>], hero: &Npc) -> Option<(&'a Arc<Npc>, Known<Outcome>)> {
+pub fn worst_of<'a>(
+    fights: &Fights,
+    enemies: &'a [Arc<Npc>],
+    hero: &Npc,
+) -> Option<(&'a Arc<Npc>, Known<Outcome>)> {
     stop_if_cancelled();
     let outcomes = enemies
         .iter()

@@ -49,6 +49,29 @@ export function layerScenarios(start) {
 }
 
 export function cardScenarios(start) {
+  test("an edit to a bow, a spell's constant or a hero changes the card", async (t) => {
+    const folder = fixture("gothic2");
+    const at = (file, marked) => place(`${folder}/${file}`, marked);
+    const settings = `${folder}/combat-ls.toml`;
+    write(settings, `against = "veteran"\n${read(settings)}`);
+    const editor = await start(t, folder);
+    const archer = at("Story/NPC/Humans.d", "Bdt_901_Duelist");
+    const mage = at("Story/NPC/Humans.d", "Vlk_902_Hedge_Mage");
+
+    for (const [npc, before, edited, after] of [
+      [archer, /damage 35/, at("Items/Weapons.d", "= $035"), /damage 135/],
+      [mage, /\b25 \(magic\)/, at("AI/Spells.d", "= $025"), /125 \(magic\) +2 hits/],
+    ]) {
+      await assertHover(editor, npc, before);
+      await editor.open(edited);
+      await editor.type("1");
+      await assertHover(editor, npc, after);
+    }
+    write(settings, read(settings).replace("hitpoints = 200", "hitpoints = 1000"));
+    await assertHover(editor, mage, /125 \(magic\) +8 hits/);
+    await editor.save();
+  });
+
   test("an unsaved edit to a prototype, a function, a weapon or a model changes the card", async (t) => {
     const folder = fixture("gothic2");
     const editor = await start(t, folder);

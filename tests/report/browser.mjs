@@ -8,7 +8,10 @@ import { launchChromium } from "../support/chromium.mjs";
 import { repository, temporaryFolder } from "../support/files.mjs";
 import { patience } from "../support/poll.mjs";
 
-const program = path.resolve(repository, process.env.COMBAT_LS ?? "target/release/combat-ls");
+export const program = path.resolve(
+  repository,
+  process.env.COMBAT_LS ?? "target/release/combat-ls",
+);
 
 export const browser = await launchChromium();
 

@@ -34,9 +34,9 @@ const showsMark = (page, within = "") =>
     }),
   );
 
-test("it is one file of under 2 MB", async () => {
+test("it is one file of under 3 MB", async () => {
   const { file, troubles } = await open();
-  assert(statSync(file).size < 2_000_000, `${statSync(file).size} bytes`);
+  assert(statSync(file).size < 3_000_000, `${statSync(file).size} bytes`);
   assert.deepEqual(troubles, []);
 });
 
@@ -117,7 +117,10 @@ test("the NPCs come first, and their table shows all rows only when asked", asyn
   assert(headings.indexOf("NPCs") < headings.indexOf("Most aggressive"), String(headings));
   assert.equal(await page.locator("#npcs .npcs > tbody:visible").count(), 25);
   await page.locator("#npcs").getByRole("button", { name: "Show all" }).click();
-  assert.equal(await page.locator("#npcs .npcs > tbody:visible").count(), 1002);
+  assert.equal(await page.locator("#npcs .npcs > tbody:visible").count(), 929);
+  assert.match(await page.locator("#npcs .about").innerText(), /73 NPCs that no script places/);
+  assert.equal(await page.locator("#never-placed #npc-Summoned_Wolf").count(), 1);
+  assert.equal(await page.locator('circle[data-to="npc-Summoned_Wolf"]').count(), 0);
 });
 
 test("a ranking has only tactics that are used, leads to each, and counts its ties", async () => {
@@ -145,23 +148,47 @@ test("the NPCs sort by each number, in both directions, with the unknown last", 
   assert.equal(await page.locator(".npcs > tbody").count(), 1002);
   for (const [index, title] of ["Level", "Hit points", "Damage", "Hits"].entries()) {
     for (const sign of [-1, 1]) {
-      await page.getByRole("button", { name: title, exact: true }).press("Enter");
-      const cells = await page.locator(`.npcs td:nth-child(${index + 2})`).allTextContents();
-      const known = cells.map(Number).filter(Number.isFinite);
+      await page.locator("#npcs").getByRole("button", { name: title, exact: true }).press("Enter");
+      const texts = await page.locator(`#npcs td:nth-child(${index + 2})`).allTextContents();
+      const cells = texts.map((text) => Number.parseFloat(text));
+      const known = cells.filter(Number.isFinite);
       assert(new Set(known).size > 10, title);
       const sorted = known.toSorted((a, b) => sign * (a - b));
-      assert.deepEqual(cells.slice(0, known.length).map(Number), sorted, title);
+      assert.deepEqual(cells.slice(0, known.length), sorted, title);
     }
   }
 });
 
-test("the plot names the hardest hitter, and leads to its card", async () => {
+test("the plot sets one value against another, names the outliers and leads to their cards", async () => {
   const { page } = await open();
-  await page.locator(".plot text", { hasText: "PC_Rockefeller" }).click();
-  assert.match(await page.locator(":focus").innerText(), /hits for 1200/);
-  const heightOf = async (name) =>
-    (await page.locator(`circle[data-to="npc-${name}"]`).boundingBox()).y;
-  assert((await heightOf("PC_Rockefeller")) < (await heightOf("Zombie_Addon_Bloodwyn")));
+  const plot = page.locator("#npcs figure:visible");
+  assert.match(await plot.innerText(), /^Damage \(up\) against level[^]*hollow dot is the sum/);
+  const dot = (name) => plot.locator(`circle[data-to="npc-${name}"]`);
+  assert.equal(await dot("Dragon_Undead").getAttribute("class"), "hollow");
+  assert.match(await page.locator("#npc-Dragon_Undead").textContent(), /250 sum of parts/);
+  const [dragon, bug] = await Promise.all(
+    ["Dragon_Undead", "Meatbug"].map((name) => dot(name).boundingBox()),
+  );
+  assert(dragon.y < bug.y && dragon.x > bug.x);
+  await plot.locator("text", { hasText: "Meatbug" }).click();
+  assert.match(await page.locator(":focus").innerText(), /hits for 1 /);
+
+  await page.getByLabel("Plot").selectOption("Strength against level");
+  assert.match(await plot.innerText(), /^Strength \(up\) against level/);
+});
+
+test("weapons, armour and spells sort, and a dot leads to its weapon", async () => {
+  const { page } = await open();
+  for (const [section, head, first] of [
+    ["#weapons", "Damage", /ItRw_Addon_MagicCrossbow|ItMw_Berserkeraxt/],
+    ["#armour", "Edge", /\b150\b/],
+    ["#spells", "Damage", /Spell_DestroyUndead\s+1000/],
+  ]) {
+    await page.locator(section).getByRole("button", { name: head, exact: true }).click();
+    assert.match(await page.locator(`${section} tbody`).first().innerText(), first);
+  }
+  await page.locator("#weapons .plot text", { hasText: "ItRw_Addon_MagicCrossbow" }).click();
+  assert.match(await page.locator(":focus").innerText(), /needs strength 75/);
 });
 
 test("a row opens its card and links to its tactic, and Back returns to the filter", async () => {
@@ -219,7 +246,7 @@ test("print has what is open, and so the tactics fit a few sheets", async () => 
   const sheets = await printed(page);
   assert(sheets.filter((sheet) => /^Tactic +melee/m.test(sheet)).length <= 4);
   assert(!sheets.some((sheet) => /FA_MY_W_FOCUS_\d+,/.test(sheet)));
-  assert(sheets.some((sheet) => sheet.includes("the first 25 of 1002 rows")));
+  assert(sheets.some((sheet) => sheet.includes("the first 25 of 929 rows")));
 
   await filter(page, "bandit");
   await page.locator("#npcs").getByRole("button", { name: "Show all" }).click();

@@ -10,7 +10,7 @@ try {
     const { page } = await openReport(source, { colorScheme, viewport: { width: 1200, height } });
     await page.screenshot({ path: `${repository}/docs/images/report-${name}.png` });
     if (name !== "gothic") continue;
-    await page.getByRole("button", { name: "Damage" }).click();
+    await page.locator("#npcs").getByRole("button", { name: "Damage" }).click();
     await page.locator(".npcs summary").first().click();
     await page.locator("search").evaluate((bar) => (bar.hidden = true));
     await page.locator("#npcs").screenshot({ path: `${repository}/docs/images/report-npcs.png` });

@@ -46,7 +46,8 @@ window.addEventListener(
     keepView();
   },
 );
-for (const change of ["input", "click", "scrollend"]) window.addEventListener(change, keepView);
+for (const change of ["change", "input", "click", "scrollend"])
+  window.addEventListener(change, keepView);
 document.addEventListener("toggle", keepView, { capture: true });
 document.addEventListener("click", goToLine, { capture: true });
 document.addEventListener("keydown", (event) => event.key === "Enter" && goToLine(event));

@@ -57,7 +57,7 @@ fn damage_cell(outcome: &Known<Outcome>) -> String {
     }
 }
 
-fn hits_cell(outcome: &Known<Outcome>) -> String {
+pub fn hits_cell(outcome: &Known<Outcome>) -> String {
     match outcome {
         Ok(outcome) if outcome.hits.best.is_none() => "can't hurt".into(),
         Ok(Outcome { hits, .. }) => hits

@@ -1,5 +1,9 @@
-//! `report`: a Gothic mod's tactics and NPCs, as a page.
+//! `report`: a Gothic mod's NPCs, items, spells and tactics, as a page.
 
+mod answers;
+mod cells;
+mod gear;
+mod heroes;
 mod npcs;
 mod odds;
 mod plot;
@@ -11,10 +15,15 @@ mod writer;
 use std::path::Path;
 
 use maud::html;
-use writer::{Writer, loaded};
 
+use self::gear::Gear;
+use self::heroes::Heroes;
+use self::writer::{Writer, loaded};
+use crate::balance::parts::prose;
 use crate::balance::{Page, Report};
 use crate::gothic::Project;
+use crate::gothic::fights::Fights;
+use crate::gothic::views::encoding::encoding_note;
 use crate::ide::Finding;
 use crate::ide::words::count;
 
@@ -24,10 +33,39 @@ pub fn page(project: &Project, root: &Path, findings: &[Finding]) -> Report {
         project,
         page: Page::new(findings),
     };
-    let npcs = project.content.npcs().len();
+    let fights = &Fights::new(project);
+    let (npcs, gear, heroes) = (fights.npcs(), Gear::of(fights), Heroes::of(fights));
+    let answers = answers::answers(fights, &heroes, &npcs);
+    let sections = [
+        ("npcs", count(npcs.len(), "NPC"), !npcs.is_empty()),
+        ("answers", "For the hero".into(), !answers.0.is_empty()),
+        ("weapons", "Weapons".into(), !gear.weapons.is_empty()),
+        ("armour", "Armour".into(), !gear.armour.is_empty()),
+        ("spells", "Spells".into(), !gear.spells.is_empty()),
+    ];
+    let sections: Vec<_> = sections
+        .into_iter()
+        .filter(|&(.., is_there)| is_there)
+        .collect();
+
+    let mut names: String = npcs.iter().map(|npc| npc.known_as()).collect();
+    names.extend(
+        gear.weapons
+            .iter()
+            .chain(&gear.armour)
+            .map(|item| item.known_as()),
+    );
+    names.extend(gear.spells.iter().map(|spell| spell.known_as()));
+    let mut notes = fights.all_notes();
+    notes.extend(encoding_note(project, &names));
+
     let body = html! {
-        @if npcs > 0 { nav { a href="#npcs" { (count(npcs, "NPC")) } " " a href="#tactics" { "Tactics" } } }
-        (writer.npcs()) (writer.tactics())
+        @if !sections.is_empty() {
+            nav { @for (id, title, _) in &sections { a href={ "#" (id) } { (title) } " " } a href="#tactics" { "Tactics" } }
+        }
+        @for note in &notes { p.about { (prose(note)) } }
+        @if !npcs.is_empty() { (heroes.chooser()) }
+        (writer.npcs(fights, &heroes, &npcs)) (answers) (writer.gear(fights, &gear)) (writer.tactics())
     };
     let (game, engine) = (project.game.title(), project.engine.title());
     let tactics = count(loaded(project).count(), "tactic");

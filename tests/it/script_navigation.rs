@@ -187,3 +187,19 @@ fn symbols_are_found_by_either_name() {
     assert_eq!(search("Knüppel"), ["ItMw_Cudgel (Knüppel)"]);
     assert_eq!(search("sld900"), ["Sld_900_Duelist"]);
 }
+
+#[test]
+fn an_npc_that_players_know_by_the_typed_name_comes_first() {
+    let folder = game();
+    let many: String = (0..300)
+        .map(|number| format!("var int Lee_{number};"))
+        .collect();
+    folder.write(
+        STORY,
+        many + "instance Sld_800_Lee (C_Npc) { name = \"Lee\"; };",
+    );
+    let found = Client::in_folder(&folder).request("workspace/symbol", json!({"query": "lee"}));
+    let names = texts(&found, "/name");
+    let mut in_content = names.iter().filter(|name| name.contains("Lee"));
+    assert_eq!(in_content.next().unwrap(), "Sld_800_Lee");
+}

@@ -3,6 +3,7 @@
 use super::externals::{EXTERNALS, Takes};
 use super::hover;
 use super::symbols::{best_matches, kind_of};
+use crate::cancel::stop_if_cancelled;
 use crate::daedalus::DeclarationKind::{self, Class, Constant, Prototype};
 use crate::daedalus::{Constants, Id, Name, Named, Program, Resolver};
 use crate::gothic::Project;
@@ -67,6 +68,7 @@ impl<'a> Offers<'a> {
     }
 
     fn add(&mut self, named: Named) {
+        stop_if_cancelled();
         let name = named.name(self.content);
         if !self.wants(name.text()) {
             return;
@@ -79,13 +81,16 @@ impl<'a> Offers<'a> {
             Named::Local(..) => (Kind::Constant, None),
             Named::Field(..) => (Kind::Key, None),
         };
-        let detail = match value {
-            Some(value) => value.to_string(),
-            None => hover::signature(self.content, named),
-        };
-        let docs = Card::default().notes(hover::comment(self.content, named));
-        self.list
-            .push(self.completion(kind, name.text()).explained(detail, docs));
+        let mut completion = self.completion(kind, name.text());
+        completion.detail = value.map(|value| value.to_string()).unwrap_or_default();
+        // Each of these reads the text around its declaration, and nobody scrolls further.
+        if self.list.len() < NAMES_PER_COMPLETION {
+            completion.docs = Card::default().notes(hover::comment(self.content, named));
+            if value.is_none() {
+                completion.detail = hover::signature(self.content, named);
+            }
+        }
+        self.list.push(completion);
     }
 
     /// The declarations that count, of those whose kind and key pass `is_wanted`.

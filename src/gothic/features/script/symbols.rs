@@ -113,9 +113,12 @@ pub fn best_matches(content: &Content, query: &Query, most: usize) -> Vec<Id> {
 /// By the name in the scripts, or by the one that players see.
 pub fn search(content: &Content, query: &Query) -> Vec<(Arc<Source>, Symbol)> {
     let mut ranked = ranked(content, query);
+    let own_rank = |id: Id| query.rank(&content.head(id).key);
     let shown = shown_names(content, |id, name| {
-        query.rank(name).is_some() && query.rank(&content.head(id).key).is_none()
+        let rank = query.rank(name);
+        rank.is_some() && own_rank(id).is_none_or(|own| rank < Some(own))
     });
+    ranked.retain(|(_, id)| !shown.contains_key(id));
     for (&id, name) in &shown {
         ranked.extend(query.rank(name).map(|rank| (rank, id)));
     }
@@ -125,7 +128,7 @@ pub fn search(content: &Content, query: &Query) -> Vec<(Arc<Source>, Symbol)> {
     for (_, id) in ranked {
         let mut symbol = symbol(content, id, String::new());
         // Editors drop a symbol whose name lacks the typed letters.
-        if let Some(name) = shown.get(&id) {
+        if let Some(name) = shown.get(&id).filter(|_| own_rank(id).is_none()) {
             symbol.name += &format!(" ({name})");
         }
         found.push((content.outline(id.script).file.clone(), symbol));

@@ -103,8 +103,8 @@ test("an archer and a boss are added to Gothic 2 by completion and navigation al
   assert.equal(shown("My_Archer").protection.edge, 50);
   assert.equal(shown("My_Boss").protection.point, 150);
   // The template's tactic still stands above the troll's.
-  const after = run("check", folder, "--format=concise").stdout.split("\n");
-  const added = after.filter((line) => !findings.includes(line));
+  const lines = run("check", folder, "--format=concise").stdout.split("\n");
+  const added = lines.filter((line) => !findings.includes(line));
   assert.equal(added.length, 1, added.join("\n"));
   assert.match(added[0], /MST_Zz_Boss\.d.*hint\[tactic-overwritten\]/);
 

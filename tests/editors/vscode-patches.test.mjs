@@ -29,14 +29,17 @@ async function assertSaved(file, expected) {
   });
 }
 
-/** Types `start`, and takes the suggestion that is then the first. */
-async function accept(start, label) {
-  await code.type(start);
-  const first = code.page.locator(".suggest-widget.visible .focused", { hasText: label });
+/** Types a first letter, then the rest once suggestions show, and takes the one that is then the first. */
+async function accept([first, ...rest], label) {
+  const focused = code.page.locator(".suggest-widget.visible .focused");
+  await press("Escape");
+  await code.type(first);
   await eventually(async () => {
-    if (!(await first.count())) await press("Escape").then(() => press("Control+Space"));
-    await first.waitFor({ timeout: 5000 });
+    if (!(await focused.count())) await press("Control+Space");
+    await focused.waitFor({ timeout: 5000 });
   });
+  await code.type(rest.join(""));
+  await focused.filter({ hasText: label }).waitFor();
   await press("Enter");
 }
 
@@ -79,7 +82,7 @@ test("a mod is made from nothing, by completion and quick fixes alone", async ()
 
   await code.open({ file: mine, row: "Mine" });
   await accept("COM", "COMBAT.INI");
-  await accept("[attack04", "[attack04]");
+  await accept("[04", "[attack04]");
   await accept("dam", "damage");
   await code.type("11");
   // In the first column, as on any line that was left empty.
@@ -93,7 +96,7 @@ test("a mod is made from nothing, by completion and quick fixes alone", async ()
   await newLine();
   await accept("[", "[attack07]");
   await newLine();
-  await accept("[taunt03", "[taunt03]");
+  await accept("[tau", "[taunt03]");
   await assertSaved(
     mine,
     /^COMBAT.INI\n {2}\[attack04]\n {2}damage = 11\n {2}\[attack07]\n {2}type = 0\n/,

@@ -130,6 +130,8 @@ test("a reload keeps the filter and the place", async () => {
   await code.command("combat-ls: Show Combat Report");
   await shows(() => report.locator("h1").innerText(), /COMBAT\.INI/);
   await report.getByRole("searchbox").fill("melee");
+  // Escape, which starts each command, would empty the box.
+  await report.getByRole("searchbox").blur();
   await report.locator("html").evaluate((root) => (root.scrollTop = 1200));
   // VS Code stores a panel's state a moment later.
   await code.page.waitForTimeout(2000);

@@ -77,7 +77,7 @@ fn the_cutoff_is_marked_and_each_finding_stands_by_its_section() {
     assert_has(row(before, "attack02"), &["unknown-key, COMBAT.INI:50"]);
     assert_has(row(after, "attack05"), &["scan-cutoff"]);
     assert_has(row(after, "attack06"), &["probably still a step"]);
-    assert_has(row(after, "Cyrus taunt"), &["taunt-past-limit"]);
+    assert_has(row(after, "Cyrus taunt12"), &["taunt-past-limit"]);
     assert_has(before.split("<table").next().unwrap(), &["unknown-section"]);
     assert_eq!(
         html.matches("<p class=\"listed ").count(),

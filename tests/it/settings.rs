@@ -172,8 +172,11 @@ fn a_code_action_inserts_the_allow_comment() {
         let mut client = Client::start(&folder);
         let before = items(&client.open(path)).len();
         let actions = client.ask("codeAction", path, at);
+        let allow = items(&actions)
+            .iter()
+            .rfind(|action| action["kind"] == "quickfix");
         let text = client
-            .applied(&items(&actions).last().unwrap()["edit"])
+            .applied(&allow.unwrap()["edit"])
             .remove(path)
             .unwrap();
         assert_eq!(

@@ -46,6 +46,16 @@ fn files_below(folder: &Path) -> Vec<(PathBuf, Vec<u8>)> {
         .collect()
 }
 
+fn npc_with_its_weapon(script: usize, index: usize) -> String {
+    let name = format!("{script}_{index}");
+    format!(
+        "instance Npc_{name} (C_Npc)\n{{\n\tlevel = 1;\n\tB_SetRank (self, {index});\n\
+         \tfight_tactic = FAI_DUELIST;\n\tB_Dress (self, ItAr_Doublet);\n\
+         \tEquipItem (self, ItMw_{name});\n\tB_SetSwordSkill (self, 70);\n}};\n\
+         instance ItMw_{name} (C_Item) {{ mainflag = ITEM_KAT_NF; damageTotal = 3{index}; range = 90; }};\n"
+    )
+}
+
 impl Input {
     pub fn new(
         name: &'static str,
@@ -131,20 +141,15 @@ impl Input {
         Self::in_gothic2("FAI_Wolf.d", ["// ", "FA_MY_W_FOCUS", "= MOVE_"])
     }
 
-    /// The Gothic 2 fixture with so many more NPCs, four to a script.
+    /// The Gothic 2 fixture with so many more NPCs and weapons, four to a script.
     pub fn npcs(count: usize) -> Self {
-        let scripts = (0..count / 4).map(|script| {
-        let npcs = (0..4).map(|index| {
-            format!(
-                "instance Npc_{script}_{index} (C_Npc)\n{{\n\tlevel = 1;\n\tB_SetRank (self, {index});\n\
-                 \tfight_tactic = FAI_DUELIST;\n\tB_Dress (self, ItAr_Doublet);\n\
-                 \tEquipItem (self, ItMw_Rapier);\n\tB_SetSwordSkill (self, 70);\n}};\n"
-            )
-        });
-        (format!("Story/NPC/Npc_{script}.d"), npcs.collect())
-    });
+        let mut scripts = Vec::new();
+        for script in 0..count / 4 {
+            let npcs = (0..4).map(|index| npc_with_its_weapon(script, index));
+            scripts.push((format!("Story/NPC/Npc_{script}.d"), npcs.collect()));
+        }
         let spots = ["level = 1", "instance Npc", "= FAI_"];
-        let input = Self::new("NPCs", scripts.collect(), "Story/NPC/Npc_7.d", spots);
+        let input = Self::new("NPCs", scripts, "Story/NPC/Npc_7.d", spots);
         input.add(files_below(
             &Path::new(env!("CARGO_MANIFEST_DIR")).join("fixtures/gothic2"),
         ));

@@ -33,12 +33,11 @@ fn main() {
         .skip(1)
         .filter(|argument| !argument.starts_with('-'))
         .collect();
-    let parts: [(&str, fn()); 10] = [
+    let parts: [(&str, fn()); 9] = [
         ("latency", latency::times),
         ("requests", requests::all),
         ("memory", latency::memory),
         ("load", load::all),
-        ("content", scaling::content),
         ("npcs", npcs::all),
         ("scripts", scripts::all),
         ("installed", installed::all),

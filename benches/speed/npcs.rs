@@ -91,7 +91,7 @@ fn memory(input: &Input) {
 fn tenfold() {
     let inputs = [1_000, 10_000].map(Input::npcs);
     let mut peers = inputs.each_ref().map(|input| Peer::start(input, false).0);
-    println!("| Ten times the NPCs | Ratio | Target |\n|---|--:|--:|");
+    println!("| Ten times the NPCs and items | Ratio | Target |\n|---|--:|--:|");
     let mut row = |name: &str, rounds, work: &dyn Fn(&mut Peer) -> f64| {
         let [usual, tenfold] = interleave(rounds, &mut peers, |peer| work(peer));
         println!(

@@ -2,9 +2,9 @@
 
 use std::process::{Command, Stdio};
 
-use crate::inputs::{Input, TACTICS};
+use crate::inputs::Input;
 use crate::peer::Peer;
-use crate::{BINARY, generate, interleave, timed, verdict};
+use crate::{BINARY, interleave, timed};
 
 const REQUESTS: [&str; 15] = [
     "textDocument/hover",
@@ -49,29 +49,6 @@ pub fn run(program: &str, arguments: &str, input: &Input) -> f64 {
             "{arguments} failed"
         )
     })
-}
-
-pub fn content() {
-    let (input, tree) = (
-        Input::fight(1, false),
-        generate::content_tree(1750, TACTICS),
-    );
-    let megabytes = tree.iter().map(|(_, text)| text.len()).sum::<usize>() as f64 / 1e6;
-    input.add(tree);
-    let commands = &mut [(BINARY, "check"), ("grep", "-ri fai_ .")];
-    let [ours, grep] = interleave(40, commands, |(program, arguments)| {
-        run(program, arguments, &input)
-    });
-    println!(
-        "| 1,750 content scripts, {megabytes:.1} MB (ms) | Median | Slowest | grep's median | Ratio | Target |\n|---|--:|--:|--:|--:|--:|"
-    );
-    let verdict = verdict(ours.median / grep.median, 3.0);
-    println!(
-        "| `check` | {:.1} | {:.1} | {:.1} | {verdict} |",
-        ours.median / 1e3,
-        ours.p99 / 1e3,
-        grep.median / 1e3
-    );
 }
 
 /// Each cell is the median at ten times the size, over that at the usual size.

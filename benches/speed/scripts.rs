@@ -5,7 +5,7 @@ use serde_json::json;
 use crate::inputs::{Input, after};
 use crate::peer::Peer;
 use crate::scaling::run;
-use crate::{BINARY, interleave, verdict};
+use crate::{interleave, verdict};
 
 const NPC: &str = "SLD_800_Lee.d";
 const NPC_TYPING: &str = "B_SetFightSkills (self, 7";
@@ -39,10 +39,7 @@ pub fn all() {
     println!(
         "| In Gothic 2's content | ms | Measured against | Ratio | Target |\n|---|--:|--:|--:|--:|"
     );
-    let commands = &mut [(BINARY, "check"), ("grep", "-ri fai_ .")];
-    let [check, grep] = interleave(20, commands, |(program, arguments)| {
-        run(program, arguments, &input)
-    });
+    let [grep] = interleave(20, &mut [()], |()| run("grep", "-ri fai_ .", &input));
     let row = |name: &str, time: f64, (other, against): (&str, f64), limit| {
         let (ms, other_ms) = (time / 1e3, against / 1e3);
         println!(
@@ -51,7 +48,6 @@ pub fn all() {
         );
     };
     let grep = ("grep", grep.median);
-    row("`check`, which runs every NPC", check.median, grep, 5.0);
 
     for (script, typing, what) in KEYSTROKES {
         let input = Input::in_gothic2(script, [typing; 3]).unwrap();

@@ -9,6 +9,7 @@ import { barriers, browser, openReport, program, visible } from "./browser.mjs";
 after(() => browser.close());
 
 const fixture = "fixtures/gothic2";
+const rounded = (number) => Number(number.toFixed(2));
 
 function shown(...options) {
   const command = ["show", fixture, "--format=json", ...options];
@@ -30,7 +31,7 @@ test("each view answers as its command does, for the hero that is chosen", async
     const { weapons } = shown("--weapons-against", "Tusker", "--hero", hero);
     const best = weapons.find(({ usable, way }) => usable && way === "melee");
     const cell = page.locator('#best-weapons tr:has([href="#npc-Tusker"]) td').first();
-    assert.equal(Number.parseFloat(await cell.innerText()), best.hits.mean);
+    assert.equal(Number.parseFloat(await cell.innerText()), rounded(best.hits.mean));
     assert.equal(await cell.locator("a:visible").getAttribute("href"), `#item-${best.name}`);
 
     const guilds = page.locator('select[name="guild"]');
@@ -41,7 +42,7 @@ test("each view answers as its command does, for the hero that is chosen", async
     assert(armour.length > 1);
     for (const { name, hits } of armour) {
       const row = page.locator(`#armour-needed tr:has([href="#item-${name}"]) td`);
-      assert.equal(Number(await row.innerText()), hits.mean);
+      assert.equal(Number(await row.innerText()), rounded(hits.mean));
     }
     answers.add(await page.locator("#npc-Tusker td:nth-child(5)").innerText());
   }

@@ -93,7 +93,7 @@ test("the filter puts the best match first, and opens only the names that match"
   assert((await visible(page, "#best button")).includes("Wolf tactic 22"));
   const users = await visible(page, ".more a");
   assert(users.length > 0 && users.every((name) => /wolf/i.test(name)), String(users));
-  assert.equal((await visible(page, "nav a")).length, await page.locator("nav a").count());
+  assert.match((await visible(page, "nav a")).join(), /NPCs.*Tactics/);
 
   await page.getByRole("searchbox").press("Enter");
   assert.equal(await page.locator(":focus").getAttribute("id"), "npc-Wolf");

@@ -3,7 +3,7 @@
 use smol_str::SmolStr;
 
 use crate::daedalus::{Name, Outline, Token, TokenKind, code_tokens, names_around};
-use crate::text::{Span, content};
+use crate::text::Span;
 
 pub const PLACE_NPC: &str = "WLD_INSERTNPC";
 
@@ -61,48 +61,48 @@ impl PlacementCall {
     }
 }
 
-/// A hash of each word that stands before a `(` in a script. It tells at once that most scripts lack a call.
-pub(super) struct CalledNames(Box<[u32]>);
+/// For each word that stands before a `(` in a script, its hash and where it ends. Sorted.
+pub(super) struct CalledNames(Box<[(u32, u32)]>);
 
 impl CalledNames {
     pub fn new(text: &str) -> Self {
-        let mut hashes: Vec<_> = words_before_brackets(text).map(|(_, hash)| hash).collect();
-        hashes.sort_unstable();
-        hashes.dedup();
-        Self(hashes.into())
+        let mut words = Vec::new();
+        for bracket in memchr::memchr_iter(b'(', text.as_bytes()) {
+            let before = text[..bracket].trim_end();
+            words.push((hash_of_last_word(before), before.len() as u32));
+        }
+        words.sort_unstable();
+        Self(words.into())
     }
 
-    pub fn may_have(&self, key: &str) -> bool {
-        self.0.binary_search(&hash_of_last_word(key)).is_ok()
+    /// Where the words end that may be `key`. Some are in comments or strings.
+    pub fn ends_of(&self, key: &str) -> Vec<usize> {
+        let wanted = hash_of_last_word(key);
+        let first = self.0.partition_point(|&(hash, _)| hash < wanted);
+        let alike = self.0[first..]
+            .iter()
+            .take_while(|&&(hash, _)| hash == wanted);
+        alike.map(|&(_, end)| end as usize).collect()
     }
 }
 
-pub(super) fn find_calls(outline: &Outline, key: &str) -> Vec<CallSite> {
-    let (text, wanted) = (outline.file.text(), hash_of_last_word(key));
-    let candidates = words_before_brackets(text).filter(|&(_, hash)| hash == wanted);
-    let offsets = candidates.filter_map(|(end, _)| end.checked_sub(1));
+pub(super) fn find_calls(outline: &Outline, key: &str, ends: &[usize]) -> Vec<CallSite> {
+    let text = outline.file.text();
     let mut calls = Vec::new();
-    for name in names_around(text, content(text), offsets) {
-        if Name::key(name.text) == key
-            && let Some(head) = outline.head_before(name.span.start)
-            && outline.heads[head].name != name.span
-            && outline.heads[head].span.contains(name.span)
-        {
-            calls.push(CallSite {
-                name: name.span,
-                head,
-            });
+    for ends in ends.chunk_by(|&a, &b| outline.head_before(a) == outline.head_before(b)) {
+        let Some(head) = outline.head_before(ends[0]) else {
+            continue;
+        };
+        let around = &outline.heads[head];
+        let offsets = ends.iter().map(|end| end.saturating_sub(1));
+        for name in names_around(text, around.span, offsets) {
+            if name.span != around.name && Name::key(name.text) == key {
+                let name = name.span;
+                calls.push(CallSite { name, head });
+            }
         }
     }
     calls
-}
-
-/// Where each ends, and its hash.
-fn words_before_brackets(text: &str) -> impl Iterator<Item = (usize, u32)> {
-    memchr::memchr_iter(b'(', text.as_bytes()).map(move |bracket| {
-        let before = text[..bracket].trim_end();
-        (before.len(), hash_of_last_word(before))
-    })
 }
 
 /// Of the ASCII letters, digits and `_` that a text ends with, in any letter case.

@@ -70,10 +70,11 @@ impl ContentScript {
     /// The calls of a function, whose name `key` is in upper case.
     pub fn calls(&self, key: &str) -> Vec<CallSite> {
         let find_names = || CalledNames::new(self.file.text());
-        if !self.called_names.get_or_init(find_names).may_have(key) {
+        let ends = self.called_names.get_or_init(find_names).ends_of(key);
+        if ends.is_empty() {
             return Vec::new();
         }
-        find_calls(self.outline(), key)
+        find_calls(self.outline(), key, &ends)
     }
 
     pub fn placements(&self) -> &[PlacementCall] {

@@ -8,7 +8,8 @@ use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::externals::{Choice, Deed, Object, READY_MELEE_WEAPON, READY_SPELL, Scene};
+use super::externals::{Choice, Deed, HAS_SPELL, Object, READY_MELEE_WEAPON, READY_SPELL, Scene};
+use super::item::Item;
 use super::kinds::{Attribute, ItemKind};
 use super::known::{Known, Reason};
 use super::lists::joined;
@@ -40,6 +41,8 @@ pub struct SpellChoosers {
     unknown_because: Option<&'static str>,
     /// They pick weapons too.
     pick_weapons: bool,
+    /// Some script calls `Npc_HasSpell`. Otherwise an NPC's items needn't be run.
+    ask_for_runes: bool,
     /// The elements of `aivar` that some NPC spawns with. The others are for what happens in the game.
     spawned_aivars: BTreeSet<usize>,
 }
@@ -74,39 +77,37 @@ impl SpellChoosers {
             functions,
             unknown_because: None,
             pick_weapons: choosers.any(picks_weapon),
+            ask_for_runes: !callers_of(content, HAS_SPELL).is_empty(),
             spawned_aivars,
         }
     }
 
     pub fn casting(&self, spawner: &mut Spawner, npc: &Npc) -> Casting {
         if npc.role == Role::Hero {
-            let runes = carried_spells(npc).into_iter();
+            let runes = carried_spells(&npc.owned).into_iter();
             return Casting {
                 spells: spawner.spells_numbered(runes.map(|(spell, _)| Ok(spell))),
                 only_casts: false,
             };
         }
-        let object = spawner.object(npc.id, Subject::Npc);
-        self.choose(spawner, npc, object)
+        self.choose(spawner, npc.id)
     }
 
     /// That of every NPC.
     pub fn castings(&self, content: &Content) -> Vec<(Id, Arc<Casting>)> {
         joined(
             content.derive_in_batches_from(self, |content, choosers, scripts| {
-                content.run_all(scripts, Subject::Npc, |spawner, id| {
-                    let object = spawner.object(id, Subject::Npc);
-                    let npc = spawner.read_npc(spawner.identity(id), &object);
-                    (id, Arc::new(choosers.choose(spawner, &npc, object)))
-                })
+                let choose =
+                    |spawner: &mut Spawner, id| (id, Arc::new(choosers.choose(spawner, id)));
+                content.run_all(scripts, Subject::Npc, choose)
             }),
         )
     }
 
-    fn choose<'a>(&self, spawner: &mut Spawner<'a>, npc: &Npc, object: Object<'a>) -> Casting {
+    fn choose(&self, spawner: &mut Spawner, npc: Id) -> Casting {
         let choice = match self.unknown_because {
             Some(why) => Err(Reason::Other(why)),
-            None => self.run(spawner, npc, object),
+            None => self.run(spawner, npc),
         };
         let never_fights = choice.as_ref().is_ok_and(|choice| !choice.readies_weapon);
         let spells = choice.and_then(|choice| spawner.spells_numbered(choice.readied_spells));
@@ -117,20 +118,17 @@ impl SpellChoosers {
         }
     }
 
-    fn run<'a>(
-        &self,
-        spawner: &mut Spawner<'a>,
-        npc: &Npc,
-        mut object: Object<'a>,
-    ) -> Known<Choice> {
-        let choice = Choice {
-            carried_spells: carried_spells(npc),
-            carries_unknown: npc.carries_unknown,
-            ..Choice::default()
-        };
+    fn run(&self, spawner: &mut Spawner, npc: Id) -> Known<Choice> {
+        let mut choice = Choice::default();
         let Some(&first) = self.functions.first() else {
             return Ok(choice);
         };
+        let mut object = spawner.object(npc, Subject::Npc);
+        if self.ask_for_runes {
+            let equipment = spawner.equipment(npc, &object);
+            choice.carried_spells = carried_spells(&equipment.owned());
+            choice.carries_unknown = equipment.carries_unknown();
+        }
         let changing = Value::Unknown(spawner.program.unknown(Cause::Variable, first));
         for attribute in [Attribute::Hitpoints, Attribute::Mana] {
             let index = spawner.numbers.present_attributes[attribute as usize]?;
@@ -152,8 +150,7 @@ impl SpellChoosers {
                 arguments.push(if is_first_npc { Value::This } else { changing });
             }
             let machine = &mut spawner.machine;
-            let after =
-                machine.run_functions(&[function], &arguments, Some(npc.id), object.clone());
+            let after = machine.run_functions(&[function], &arguments, Some(npc), object.clone());
             not_run = not_run.or_else(|| code_that_was_not_run(&after));
         }
         let scene = std::mem::take(&mut spawner.machine.externals);
@@ -180,8 +177,8 @@ impl Spawner<'_> {
     }
 }
 
-fn carried_spells(npc: &Npc) -> Vec<(i32, Option<Unknown>)> {
-    let runes = npc.owned.iter().filter(|(item, _)| item.is(ItemKind::Rune));
+fn carried_spells(owned: &[(Arc<Item>, Option<Unknown>)]) -> Vec<(i32, Option<Unknown>)> {
+    let runes = owned.iter().filter(|(item, _)| item.is(ItemKind::Rune));
     runes
         .filter_map(|(rune, condition)| Some((rune.spell_number.ok()?, *condition)))
         .collect()

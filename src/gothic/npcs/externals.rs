@@ -6,6 +6,7 @@ use crate::daedalus::{self, Call, Effect, Externals, Unknown, Value};
 pub type Machine<'a> = daedalus::Machine<'a, Scene>;
 pub type Object<'a> = daedalus::Object<'a, Deed<'a>>;
 
+pub const HAS_SPELL: &str = "NPC_HASSPELL";
 pub const READY_SPELL: &str = "AI_READYSPELL";
 pub const READY_MELEE_WEAPON: &str = "AI_READYMELEEWEAPON";
 
@@ -219,7 +220,7 @@ impl Choice {
             READY_MELEE_WEAPON | "AI_READYRANGEDWEAPON" | "AI_DRAWWEAPON" => {
                 self.readies_weapon = true
             }
-            "NPC_HASSPELL" => result = self.has_spell(call.argument(1)),
+            HAS_SPELL => result = self.has_spell(call.argument(1)),
             "NPC_HASITEMS" => result = (!may_have(npc, call.argument(1))).then_some(false),
             _ => return None,
         }

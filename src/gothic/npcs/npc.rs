@@ -51,7 +51,6 @@ pub struct Npc {
     pub(super) is_monster: Known<bool>,
     /// Of its fists or claws.
     pub(super) types: Known<DamageTypes>,
-    pub(super) carries_unknown: bool,
     /// The indices of the elements of `aivar` that it spawns with.
     pub(super) set_aivars: Vec<usize>,
 }
@@ -118,7 +117,6 @@ impl Npc {
                 .map(|which| talent(object.effects(), Talent::Value, which?)),
             is_monster,
             types: DamageTypes::of(object, numbers),
-            carries_unknown: equipment.carries_unknown(),
             set_aivars: (0..aivars.len())
                 .filter(|&index| !matches!(aivars[index], Value::Integer(0) | Value::Unknown(_)))
                 .collect(),

@@ -115,7 +115,7 @@ impl<'a> Spawner<'a> {
         effects
     }
 
-    pub(super) fn identity(&self, id: Id) -> (Id, Place, Role) {
+    fn identity(&self, id: Id) -> (Id, Place, Role) {
         let role = if self.program.head(id).key.eq_ignore_ascii_case(HERO) {
             Role::Player
         } else {
@@ -130,7 +130,7 @@ impl<'a> Spawner<'a> {
     }
 
     /// All items of an NPC together have the steps of one run, whether or not they were run before.
-    fn equipment(&mut self, npc: Id, object: &Object) -> Equipment {
+    pub(super) fn equipment(&mut self, npc: Id, object: &Object) -> Equipment {
         let (mut steps, mut seen) = (0, FxHashSet::default());
         Equipment::of(object, |value| -> Given {
             let id = match value {

@@ -13,6 +13,7 @@ use crate::gothic::npcs::{Attack, Damage, Hits, Item, Npc, Spell};
 use crate::gothic::questions::Outcome;
 use crate::gothic::schema::{SITUATIONS, move_constant};
 use crate::gothic::sheets::{Sheet, Users, item_sheets, npc_sheet, spell_sheet};
+use crate::parallel;
 
 /// What is listed.
 #[derive(Default)]
@@ -40,17 +41,17 @@ struct Shown<'a> {
     /// The situations that this engine never asks for.
     never_asked: Vec<&'a str>,
     tactics: Vec<Value>,
-    npcs: Vec<ShownNpc<'a>>,
+    npcs: Vec<ShownNpc>,
     items: Vec<Sheet>,
     spells: Vec<Sheet>,
     own_damage_code: Vec<Value>,
     notes: Vec<String>,
 }
 
-struct ShownNpc<'a> {
-    fights: &'a Fights<'a>,
-    npc: &'a Npc,
-    opponent: Option<&'a Npc>,
+struct ShownNpc {
+    sheet: Sheet,
+    /// Empty without an opponent.
+    against: Vec<(&'static str, Value)>,
 }
 
 /// `notes` are on the heroes that were named. `name_of` gives a file's name as the user should see it.
@@ -66,11 +67,7 @@ pub fn json(
         .iter()
         .filter(|situation| !project.asks_for(situation));
     notes.extend(fights.all_notes());
-    let npcs = subjects.npcs.iter().map(|npc| ShownNpc {
-        fights,
-        npc,
-        opponent,
-    });
+    let npcs = parallel::map(&subjects.npcs, |npc| ShownNpc::new(fights, npc, opponent));
     // Finding them takes all NPCs.
     let users = |is_needed: bool, find: fn(&Fights) -> Users| {
         if is_needed {
@@ -95,7 +92,7 @@ pub fn json(
             .loaded_tactics()
             .map(|tactic| shown_tactic(project, tactic))
             .collect(),
-        npcs: npcs.collect(),
+        npcs,
         items: item_sheets(&*project.content, project.game, &subjects.items, &owners),
         spells: spells
             .map(|it| spell_sheet(&*project.content, it, &casters))
@@ -128,13 +125,12 @@ fn shown_tactic(project: &Project, tactic: &Tactic) -> Value {
     })
 }
 
-impl Serialize for ShownNpc<'_> {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let (fights, npc) = (self.fights, self.npc);
+impl ShownNpc {
+    fn new(fights: &Fights, npc: &Npc, opponent: Option<&Npc>) -> Self {
         let mut sheet = npc_sheet(fights, npc);
-        let mut map = serializer.serialize_map(None)?;
-        let Some(opponent) = self.opponent else {
-            return sheet.serialize_entries(&mut map).and_then(|()| map.end());
+        let Some(opponent) = opponent else {
+            let against = Vec::new();
+            return Self { sheet, against };
         };
         let mut outcome = |attack| {
             let outcome = Outcome::of(fights, npc, attack, opponent);
@@ -147,7 +143,7 @@ impl Serialize for ShownNpc<'_> {
                 "hits": outcome.map(|outcome| shown_hits(outcome.hits)),
             })
         };
-        let melee = outcome(Attack::Melee);
+        let mut melee = outcome(Attack::Melee);
         let ranged = npc.ranged_item().map(|it| outcome(Attack::Ranged(it)));
         let casting = fights.casting(npc);
         let harmful = casting
@@ -157,11 +153,23 @@ impl Serialize for ShownNpc<'_> {
             .filter(|it| !it.is_harmless());
         let spells = harmful.map(|it| (it.name.text().to_owned(), outcome(Attack::Spell(it))));
         let spells: Map<_, _> = spells.collect();
-        sheet.serialize_entries(&mut map)?;
-        map.serialize_entry("damage", &melee["damage"])?;
-        map.serialize_entry("hits", &melee["hits"])?;
-        map.serialize_entry("with_ranged_weapon", &ranged)?;
-        map.serialize_entry("with_spells", &spells)?;
+        let against = vec![
+            ("damage", melee["damage"].take()),
+            ("hits", melee["hits"].take()),
+            ("with_ranged_weapon", ranged.into()),
+            ("with_spells", spells.into()),
+        ];
+        Self { sheet, against }
+    }
+}
+
+impl Serialize for ShownNpc {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut map = serializer.serialize_map(None)?;
+        self.sheet.serialize_entries(&mut map)?;
+        for (key, value) in &self.against {
+            map.serialize_entry(key, value)?;
+        }
         map.end()
     }
 }

@@ -1,7 +1,7 @@
 use std::path::{Path, PathBuf};
 
 use clap::{Args, ValueEnum};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::one_unit::one_unit;
 use super::reading::Reading;
@@ -243,6 +243,9 @@ fn release_notes(changes: &[Change]) -> Vec<(&str, &str)> {
         .into_iter()
         .map(|(_, heading, text)| (heading, text))
         .collect();
+    // Players know two items or NPCs under one name as one.
+    let mut seen = FxHashSet::default();
+    notes.retain(|&note| seen.insert(note));
     let mut first_places = FxHashMap::default();
     for (place, &(heading, _)) in notes.iter().enumerate() {
         first_places.entry(heading).or_insert(place);

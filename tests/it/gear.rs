@@ -539,6 +539,34 @@ fn diff_has_one_line_for_an_item_a_spell_and_a_placement() {
 }
 
 #[test]
+fn release_notes_tell_only_of_those_that_players_meet_and_say_nothing_twice() {
+    let folders = [35, 75].map(|damage| {
+        let folder = edited(&[(WORLD, "Bdt_901_Duelist", "Tusker")]);
+        folder.replace(
+            WEAPONS,
+            "instance ItRw_Hunting_Bow",
+            "instance ItRw_Hunting_Bow, ItRw_Twin",
+        );
+        folder.replace(WEAPONS, "= 35", &format!("= {damage}"));
+        folder
+    });
+    let old = folders[0].path("");
+    let arguments = [
+        "diff",
+        old.to_str().unwrap(),
+        ".",
+        "--hero",
+        "veteran",
+        "--format",
+        "markdown",
+    ];
+    assert_eq!(
+        folders[1].run(&arguments).exits(1).stdout,
+        "### Weapons\n\n- Jagdbogen is better: damage 35 → 75\n"
+    );
+}
+
+#[test]
 fn a_function_that_changes_more_than_its_placements_is_also_named() {
     let folder = edited(&[(
         WORLD,

@@ -195,6 +195,8 @@ pub fn first_in_words<'a>(
     name: fn(&Npc) -> &str,
 ) -> Vec<String> {
     let mut all = npcs.into_iter().map(|npc| effects(versions, npc));
-    let first = all.find(|effects| !effects.is_empty()).unwrap_or_default();
+    let mut first = all.find(|effects| !effects.is_empty()).unwrap_or_default();
+    // One way to fight in each direction is enough for a sentence.
+    first.dedup_by_key(|effect| effect.is_taken);
     first.iter().map(|effect| effect.words(name)).collect()
 }

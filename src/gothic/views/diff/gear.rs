@@ -95,16 +95,19 @@ impl Items {
                     .filter(|it| is_only_user(it, &users, gear.id))
                     .cloned(),
             );
-            let tail = |name: fn(&Npc) -> &str, users: String| {
+            let is_met = |npc: &&Changed| !placements.is_never_placed(&npc.pair[NEW_SIDE]);
+            let met = Vec::from_iter(changed.iter().copied().filter(is_met));
+            let tail = |changed: &[&Changed], name: fn(&Npc) -> &str, users: String| {
                 let effects = first_in_words(versions, changed.iter().copied(), name);
-                used_by("used by", users) + &other_weapons(&changed, name) + &so(effects)
+                used_by("used by", users) + &other_weapons(changed, name) + &so(effects)
             };
             let tails = [
                 tail(
+                    &changed,
                     script_name,
                     short_list(users.iter().map(|npc| script_name(npc))),
                 ),
-                tail(players_name, met_names(versions, &users)),
+                tail(&met, players_name, met_names(versions, &users)),
             ];
             let mut change = gear.change(versions, heading, tails, found);
             for npc in &changed {
@@ -174,7 +177,10 @@ pub fn compare_spells(versions: &Versions, found: &mut Found) {
         );
         let Some(gear) = gear else { continue };
         let casters = users.using(gear.id);
-        let effects = casters
+        let (placements, mut met_first) =
+            (versions.fights[NEW_SIDE].placements(), casters.to_vec());
+        met_first.sort_by_key(|npc| placements.is_never_placed(npc));
+        let effects = met_first
             .iter()
             .filter_map(|npc| spell_effect(versions, npc, pair));
         let effects: Vec<_> = effects.collect();

@@ -1,15 +1,18 @@
 //! NPCs and prototypes whose `fight_tactic` line now gives another tactic.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
 
 use super::headings::{NPC_GROUP, OTHER, UNNOTICED};
 use super::tactics::{Renumbering, play_alike};
-use super::versions::{Found, OLD, Versions};
+use super::versions::{Found, NEW_SIDE, OLD, Versions};
 use crate::balance::{Change, ChangeKind, Shift};
 use crate::daedalus::{Constants, Name};
-use crate::gothic::Project;
 use crate::gothic::features::describe;
 use crate::gothic::features::tactic_tests::{lines_in_words, tests_that_differ};
+use crate::gothic::npcs::Npc;
 use crate::ide::words::short_list;
 
 /// The NPCs and prototypes whose own body sets a tactic in both projects, and now sets another.
@@ -28,22 +31,15 @@ pub(super) fn reassignments(versions: &Versions, renumbering: &Renumbering, foun
         }
         users
     });
+    let pairs = versions.npcs.both.iter();
+    let npcs =
+        FxHashMap::from_iter(pairs.map(|pair| (versions.key(OLD, pair[OLD].id).as_str(), pair)));
+    let mut tests_by_numbers = FxHashMap::default();
     let mut lines: Vec<Reassignment> = Vec::new();
     for (key, (name, after)) in &new_users {
         let Some((_, before)) = old_users.get(key) else {
             continue;
         };
-        // A later call may overrule the line, and then only the tactic at spawn counts.
-        let is_overruled = |(project, tactics): (&Project, &BTreeSet<i32>)| {
-            project
-                .content
-                .npc(name)
-                .and_then(|npc| npc.tactic.ok())
-                .is_some_and(|tactic| !tactics.contains(&tactic))
-        };
-        if both.into_iter().zip([before, after]).any(is_overruled) {
-            continue;
-        }
         let followed: BTreeSet<_> = before
             .iter()
             .map(|&number| renumbering.follow(number))
@@ -51,12 +47,26 @@ pub(super) fn reassignments(versions: &Versions, renumbering: &Renumbering, foun
         if followed == *after {
             continue;
         }
+        // A prototype isn't among the NPCs, and is run by itself.
+        let pair = match npcs.get(key.as_str()) {
+            Some(pair) => (*pair).clone().map(Some),
+            None => both.map(|project| project.content.npc(name)),
+        };
+        // A later call may overrule the line, and then only the tactic at spawn counts.
+        let is_overruled = |(npc, tactics): (&Option<Arc<Npc>>, &BTreeSet<i32>)| {
+            let tactic = npc.as_ref().and_then(|npc| npc.tactic.ok());
+            tactic.is_some_and(|tactic| !tactics.contains(&tactic))
+        };
+        if pair.iter().zip([before, after]).any(is_overruled) {
+            continue;
+        }
         let numbers = [before, after].map(|numbers| Vec::from_iter(numbers.iter().copied()));
         let (is_alike, tests) = match numbers.each_ref().map(Vec::as_slice) {
-            [&[old], &[new]] => (
-                play_alike(both, [old, new]),
-                tests_that_differ(both.map(|project| &*project.content), [old, new]),
-            ),
+            [&[old], &[new]] => {
+                let find = || tests_that_differ(both.map(|project| &*project.content), [old, new]);
+                let tests = tests_by_numbers.entry([old, new]).or_insert_with(find);
+                (play_alike(both, [old, new]), tests.clone())
+            }
             _ => (false, Vec::new()),
         };
         let what = if before == after {
@@ -91,17 +101,25 @@ pub(super) fn reassignments(versions: &Versions, renumbering: &Renumbering, foun
             .find(is_cause)
             .filter(|_| !versions.declarations.has(key));
         let shift = Shift::new(name, "tactics", numbers);
+        let shown = pair[NEW_SIDE]
+            .as_deref()
+            .map_or(*name, Npc::known_as)
+            .to_owned();
         let is_shared = |line: &&mut Reassignment| {
             constant.is_some() && (line.constant, &line.what) == (constant, &what)
         };
         match lines.iter_mut().find(is_shared) {
-            Some(line) => line.shifts.push(shift),
+            Some(line) => {
+                line.shifts.push(shift);
+                line.shown.push(shown);
+            }
             None => lines.push(Reassignment {
                 constant,
                 what,
                 styles: short_list(after.iter().map(|&number| describe::nickname(new, number))),
                 is_alike: is_alike && tests.is_empty(),
                 shifts: vec![shift],
+                shown: vec![shown],
             }),
         }
     }
@@ -110,7 +128,7 @@ pub(super) fn reassignments(versions: &Versions, renumbering: &Renumbering, foun
         found
             .reassigned
             .extend(line.shifts.iter().map(|shift| Name::key(&shift.subject)));
-        found.changes.push(line.change(new));
+        found.changes.push(line.change());
     }
 }
 
@@ -121,15 +139,14 @@ struct Reassignment<'a> {
     styles: String,
     is_alike: bool,
     shifts: Vec<Shift>,
+    /// The names that players see.
+    shown: Vec<String>,
 }
 
 impl Reassignment<'_> {
-    fn change(self, new: &Project) -> Change {
+    fn change(self) -> Change {
         let names = Vec::from_iter(self.shifts.iter().map(|shift| shift.subject.clone()));
-        let shown = short_list(names.iter().map(|name| match new.content.npc(name) {
-            Some(npc) => npc.known_as().to_owned(),
-            None => name.clone(),
-        }));
+        let shown = short_list(&self.shown);
         let ending = if names.len() == 1 { "s" } else { "" };
         let cause = self.constant.map(|name| format!(" (from {name})"));
         let (before, after) = self.what;

@@ -92,8 +92,8 @@ fn a_hero_of_the_third_chapter_and_a_weaker_crossbow() {
         .read(&path)
         .replace(|sign: char| !sign.is_ascii(), "?");
     let constant = text.find("Damage_SchwereArmbrust").unwrap();
-    let value = constant + text[constant..].find("85").unwrap();
-    bytes[value..value + 2].copy_from_slice(b"60");
+    let value = constant + text[constant..].find("150").unwrap();
+    bytes[value..value + 3].copy_from_slice(b"100");
     folder.write(&path, bytes);
     let old = games().join("gothic2");
     let text = folder
@@ -103,6 +103,6 @@ fn a_hero_of_the_third_chapter_and_a_weaker_crossbow() {
     assert_eq!(text.lines().count(), 2, "{text}");
     assert_has(
         &text,
-        &["Schwere Armbrust (ItRw_Crossbow_H_01): damage 85 → 60"],
+        &["Schwere Armbrust (ItRw_Crossbow_H_01): damage 150 → 100"],
     );
 }

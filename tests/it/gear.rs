@@ -635,6 +635,11 @@ fn the_balancers_questions() {
     );
     let threats = |folder: &Folder| texts(&show_json(folder, "--threats")["threats"], "/name");
     let bandit = "Bdt_901_Duelist".to_owned();
+    folder.replace(
+        WORLD,
+        "Wld_InsertNpc (Moss",
+        "if (Chapter > 1) { B_Enter_Chapter_2 (); }; Wld_InsertNpc (Moss",
+    );
     assert!(!threats(&folder).contains(&bandit));
     folder.replace(
         WORLD,

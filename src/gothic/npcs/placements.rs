@@ -7,7 +7,7 @@ use smol_str::SmolStr;
 
 use super::known::{Known, Reason};
 use super::npc::Npc;
-use crate::daedalus::{DeclarationKind, Id, Program};
+use crate::daedalus::{DeclarationKind, Id, Op, Program, Statement};
 use crate::gothic::content::Content;
 use crate::text::Span;
 
@@ -83,7 +83,8 @@ impl Placements {
             .collect()
     }
 
-    /// The `STARTUP_` functions, and all that they call.
+    /// The `STARTUP_` functions, and those that they call outside any `if`.
+    /// The games place the NPCs of later chapters by calls under one.
     pub fn start_functions(&self) -> FxHashSet<Id> {
         let content = &self.content;
         let mut starts = Vec::new();
@@ -94,6 +95,21 @@ impl Placements {
                 }
             }
         }
-        content.with_all_used(starts, |kind| kind == DeclarationKind::Function)
+        let mut found = FxHashSet::from_iter(starts.iter().copied());
+        while let Some(id) = starts.pop() {
+            let Some((tree, position)) = content.outline(id.script).parse(id.index) else {
+                continue;
+            };
+            for statement in tree.declarations[position].statements() {
+                if let Statement::Expression(expr, _) = statement
+                    && let Some(Op::Call(name, _)) = tree.ops[expr.ops.clone()].last()
+                    && let Some(called) = content.find(&name.key)
+                    && found.insert(called)
+                {
+                    starts.push(called);
+                }
+            }
+        }
+        found
     }
 }

@@ -136,7 +136,10 @@ pub fn best_weapon(fights: &Fights, hero: &Fighter, target: &Npc) -> Answer {
             .filter(hurts)
             .find(|trial| trial.item.is(kind));
         best.extend(of_kind.map(|trial| {
-            let hits = format!("{} hits", hits_cell(&trial.outcome));
+            let hits = match hits_cell(&trial.outcome).as_str() {
+                "1" => "1 hit".into(),
+                mean => format!("{mean} hits"),
+            };
             [format!("{}:", kind.name()), item_name(trial), hits]
         }));
     }

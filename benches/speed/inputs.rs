@@ -23,6 +23,8 @@ pub struct Input {
     pub block: Value,
     /// On a step's value, or on a move.
     pub link: Value,
+    /// What a rename gives a section or a tactic.
+    pub free_number: &'static str,
 }
 
 pub fn after(text: &str, needle: &str) -> Value {
@@ -80,6 +82,7 @@ impl Input {
             typed: "1",
             block,
             link,
+            free_number: "0",
         };
         input.add(files);
         input
@@ -170,7 +173,8 @@ impl Input {
             .expect("Gothic 2 has it");
         let text = encoding_rs::WINDOWS_1252.decode(bytes).0.into_owned();
         let open = open.to_str().unwrap();
-        let input = Self::new("Gothic 2", vec![(open.into(), text)], open, spots);
+        let mut input = Self::new("Gothic 2", vec![(open.into(), text)], open, spots);
+        input.free_number = "49";
         input.add(files);
         Some(input)
     }

@@ -213,7 +213,7 @@ impl<'a> Peer<'a> {
             params["context"] =
                 json!({"includeDeclaration": true, "diagnostics": [], "triggerKind": 1});
             params["options"] = json!({"tabSize": 4, "insertSpaces": false});
-            (params["newName"], params["query"]) = ("0".into(), "".into());
+            (params["newName"], params["query"]) = (self.input.free_number.into(), "".into());
         }
         params
     }

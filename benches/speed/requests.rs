@@ -46,7 +46,9 @@ pub fn all() {
         let mut peer = Peer::start(input, false).0;
         let script = input.path.file_name().unwrap().to_string_lossy();
         let mut row = |method: &str, place: &Value, words: &str| {
-            let [after_key, behind, idle] = interleave(100, &mut [0, 1, 2], |case| match case {
+            // A rename reads every script anew.
+            let rounds = if method.ends_with("/rename") { 5 } else { 60 };
+            let [after_key, behind, idle] = interleave(rounds, &mut [0, 1, 2], |case| match case {
                 0 => peer.ask_after_keystroke(method, place),
                 1 => peer.hover_behind(method, place),
                 _ => peer.ask(HOVER, &input.block),

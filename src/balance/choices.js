@@ -1,6 +1,6 @@
 // @ts-check
 // Lists to choose from. The page holds the answer for every choice, and shows those that are chosen.
-// It uses tables.js, which comes before it.
+// It uses tables.js, which comes before it, and tells filter.js of a new choice.
 
 /** @returns {HTMLSelectElement[]} */
 const choices = () => Array.from(document.querySelectorAll("select"));
@@ -13,16 +13,9 @@ function applyChoices() {
   for (const head of all("th[aria-sort]")) {
     if (head instanceof HTMLTableCellElement) sortBy(head, head.getAttribute("aria-sort") ?? "");
   }
+  document.dispatchEvent(new Event("newchoice"));
 }
 
-/** By their words, since an edit may add or remove one. @returns {Record<string, string>} */
-const currentChoices = () => Object.fromEntries(choices().map((list) => [list.name, list.value]));
-
-/** @param {Record<string, string>} earlier */
-function restoreChoices(earlier) {
-  for (const list of choices()) {
-    const index = Array.from(list.options).findIndex(({ value }) => value === earlier[list.name]);
-    list.selectedIndex = Math.max(index, 0);
-  }
-  applyChoices();
-}
+document.addEventListener("change", ({ target }) => {
+  if (target instanceof HTMLSelectElement) applyChoices();
+});

@@ -154,11 +154,13 @@ function scoreOf(item, terms) {
   return score;
 }
 
+/** @param {HTMLElement} item */
+const isMinor = (item) => Number(item.hasAttribute("data-minor"));
+
 /** @param {HTMLElement[]} items @param {RegExp[]} terms */
 function listBest(items, terms) {
   const scored =
     terms.length > 0 ? items.map((item) => ({ item, score: scoreOf(item, terms) })) : [];
-  const isMinor = (/** @type {HTMLElement} */ item) => Number(item.hasAttribute("data-minor"));
   scored.sort((a, b) => isMinor(a.item) - isMinor(b.item) || b.score - a.score);
   /** @type {Map<string, HTMLElement>} */
   const byLabel = new Map();
@@ -240,9 +242,7 @@ function restoreFilter() {
   applyFilter();
 }
 
-document.addEventListener("change", ({ target }) => {
-  if (!(target instanceof HTMLSelectElement)) return;
-  applyChoices();
+document.addEventListener("newchoice", () => {
   knownWords = new WeakMap();
   applyFilter();
 });

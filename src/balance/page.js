@@ -59,6 +59,18 @@ box.addEventListener("keydown", (event) => {
   reveal(best);
 });
 
+/** By their words, since an edit may add or remove one. @returns {Record<string, string>} */
+const currentChoices = () => Object.fromEntries(choices().map((list) => [list.name, list.value]));
+
+/** @param {Record<string, string>} earlier */
+function restoreChoices(earlier) {
+  for (const list of choices()) {
+    const index = Array.from(list.options).findIndex(({ value }) => value === earlier[list.name]);
+    list.selectedIndex = Math.max(index, 0);
+  }
+  applyChoices();
+}
+
 /** What the reader has typed, chosen, sorted, opened and scrolled to.
  * @typedef {{ filter: string, chosen?: Record<string, string>, sorted: (string | null)[], opened: string[], unfolded: boolean[], x: number, y: number }} View */
 

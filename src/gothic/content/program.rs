@@ -87,6 +87,14 @@ impl Content {
         })
     }
 
+    /// One batch of [`Self::derive_in_batches`], for other work on that same batch.
+    pub fn derive_batch<T>(&self, batch: Range<usize>, make: fn(&Self, Range<usize>) -> T) -> Arc<T>
+    where
+        T: Any + Send + Sync,
+    {
+        self.derive_numbered(batch.start, |content| make(content, batch.clone()))
+    }
+
     /// An open script is a batch by itself. Opening or closing one makes every result anew.
     fn batches(&self) -> Vec<Range<usize>> {
         let all = self.positions();

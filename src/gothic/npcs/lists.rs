@@ -32,11 +32,17 @@ impl Content {
     }
 
     pub fn npcs(&self) -> Vec<Arc<Npc>> {
-        joined(self.derive_in_batches(|content, scripts| {
-            content.run_all(scripts, Subject::Npc, |spawner, id| {
-                Arc::new(spawner.npc(id))
-            })
-        }))
+        joined(self.derive_in_batches(Self::run_npcs))
+    }
+
+    pub fn npcs_in(&self, batch: Range<usize>) -> Arc<Vec<Arc<Npc>>> {
+        self.derive_batch(batch, Self::run_npcs)
+    }
+
+    fn run_npcs(&self, scripts: Range<usize>) -> Vec<Arc<Npc>> {
+        self.run_all(scripts, Subject::Npc, |spawner, id| {
+            Arc::new(spawner.npc(id))
+        })
     }
 
     /// Those that are for a fight, or may be.
@@ -48,9 +54,15 @@ impl Content {
 
     /// With food, keys and so on.
     pub fn all_items(&self) -> Vec<Arc<Item>> {
-        joined(self.derive_in_batches(|content, scripts| {
-            content.run_all(scripts, Subject::Item, Spawner::item)
-        }))
+        joined(self.derive_in_batches(Self::run_items))
+    }
+
+    pub fn all_items_in(&self, batch: Range<usize>) -> Arc<Vec<Arc<Item>>> {
+        self.derive_batch(batch, Self::run_items)
+    }
+
+    fn run_items(&self, scripts: Range<usize>) -> Vec<Arc<Item>> {
+        self.run_all(scripts, Subject::Item, Spawner::item)
     }
 
     pub fn spells(&self) -> Vec<Arc<Spell>> {

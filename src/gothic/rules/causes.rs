@@ -4,33 +4,31 @@ use std::collections::BTreeMap;
 
 use crate::ide::words::{count, quote};
 use crate::ide::{Finding, Findings};
-use crate::text::{PathKey, Place};
+use crate::text::Place;
 
-/// The first finding at each place, with the names of the other NPCs or items that have one there too.
-#[derive(Default)]
-pub struct ByCause(BTreeMap<(PathKey, usize), (Finding, Vec<Place>)>);
+/// A finding, with the name of the NPC or the item that has it.
+pub type Mistake = (Place, Finding);
 
-impl ByCause {
-    /// `name` is that of the NPC or the item.
-    pub fn add(&mut self, name: &Place, finding: Finding) {
-        let Place { file, span } = &finding.place;
-        self.0
-            .entry((file.key.clone(), span.start))
-            .and_modify(|(_, others)| others.push(name.clone()))
-            .or_insert((finding, Vec::new()));
+/// Adds the first finding at each place, and names the others that have one there too. `noun` is "NPC" or "item".
+pub fn add_by_cause<'a>(
+    mistakes: impl Iterator<Item = &'a Mistake>,
+    noun: &str,
+    findings: &mut Findings,
+) {
+    let mut by_place = BTreeMap::<_, Vec<_>>::new();
+    for mistake @ (_, finding) in mistakes {
+        let place = (&finding.place.file.key, finding.place.span.start);
+        by_place.entry(place).or_default().push(mistake);
     }
-
-    /// `noun` is "NPC" or "item".
-    pub fn finish(self, noun: &str, findings: &mut Findings) {
-        for (mut finding, others) in self.0.into_values() {
-            if let Some(next) = others.first() {
-                let more = count(others.len(), &format!("more {noun}"));
-                finding.message += &format!(
-                    " This line also affects {more}, such as {}.",
-                    quote(next.text())
-                );
-            }
-            findings.add(finding);
+    for alike in by_place.into_values() {
+        let mut finding = alike[0].1.clone();
+        if let Some((next, _)) = alike.get(1) {
+            let more = count(alike.len() - 1, &format!("more {noun}"));
+            finding.message += &format!(
+                " This line also affects {more}, such as {}.",
+                quote(next.text())
+            );
         }
+        findings.add(finding);
     }
 }

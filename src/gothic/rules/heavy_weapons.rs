@@ -1,9 +1,10 @@
 //! An NPC that equips a weapon whose needs it doesn't meet.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use super::catalog::WEAPON_TOO_HEAVY;
-use super::causes::ByCause;
+use super::causes::{Mistake, add_by_cause};
 use crate::daedalus::{DeclarationKind, Id, Program, mentions, occurrences};
 use crate::gothic::Project;
 use crate::gothic::content::Content;
@@ -13,13 +14,21 @@ use crate::ide::words::{list, quote};
 use crate::ide::{Findings, Severity};
 use crate::text::Place;
 
-/// The weapons that it equips but probably can't use. OpenGothic doesn't check, and Gothic 1 seems not to.
+/// OpenGothic doesn't, and Gothic 1 seems not to.
+fn checks_needs(project: &Project) -> bool {
+    project.game == Game::Gothic2 && project.engine == Engine::Original
+}
+
+/// The weapons that it equips but probably can't use.
 pub fn too_heavy_weapons<'a>(project: &Project, npc: &'a Npc) -> Vec<&'a Arc<Item>> {
     // A hero from the settings gets a message of his own.
-    if project.game != Game::Gothic2 || project.engine != Engine::Original || npc.role == Role::Hero
-    {
+    if !checks_needs(project) || npc.role == Role::Hero {
         return Vec::new();
     }
+    with_unmet_needs(npc)
+}
+
+fn with_unmet_needs(npc: &Npc) -> Vec<&Arc<Item>> {
     let weapons = npc.equipped_weapons.iter().flatten().flatten();
     weapons
         .filter(|weapon| !npc.unmet_needs(weapon).is_empty())
@@ -39,12 +48,21 @@ pub fn why_too_heavy(npc: &Npc, weapon: &Item) -> String {
     )
 }
 
-pub fn check(project: &Project, npcs: &[Arc<Npc>], findings: &mut Findings) {
-    let content = &*project.content;
-    let mut spawner = None;
-    let mut causes = ByCause::default();
-    for npc in npcs {
-        for weapon in too_heavy_weapons(project, npc) {
+struct TooHeavy(Vec<Mistake>);
+
+pub fn check(project: &Project, findings: &mut Findings) {
+    if !checks_needs(project) {
+        return;
+    }
+    let content = &project.content;
+    let batches = content.derive_in_batches(check_batch);
+    add_by_cause(batches.iter().flat_map(|batch| &batch.0), "NPC", findings);
+}
+
+fn check_batch(content: &Content, batch: Range<usize>) -> TooHeavy {
+    let (mut spawner, mut found) = (None, Vec::new());
+    for npc in content.npcs_in(batch).iter() {
+        for weapon in with_unmet_needs(npc) {
             let spawner = spawner.get_or_insert_with(|| Spawner::new(content));
             let message =
                 why_too_heavy(npc, weapon) + " Raise that value, or give it another weapon.";
@@ -64,10 +82,10 @@ pub fn check(project: &Project, npcs: &[Arc<Npc>], findings: &mut Findings) {
             if weapon.is(ItemKind::Ranged) {
                 finding = finding.severity(Severity::Hint);
             }
-            causes.add(&npc.name, finding);
+            found.push((npc.name.clone(), finding));
         }
     }
-    causes.finish("NPC", findings);
+    TooHeavy(found)
 }
 
 /// Then it is the NPC's own body that makes it too weak.

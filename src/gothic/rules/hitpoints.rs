@@ -1,9 +1,9 @@
 //! An NPC that spawns with more hit points than it can have.
 
-use std::sync::Arc;
+use std::ops::Range;
 
 use super::catalog::HITPOINTS_ABOVE_MAXIMUM;
-use super::causes::ByCause;
+use super::causes::{Mistake, add_by_cause};
 use crate::daedalus::{DeclarationKind, Id, Name, Program, Token, TokenKind, code_tokens};
 use crate::gothic::content::Content;
 use crate::gothic::npcs::{Npc, Spawner};
@@ -14,18 +14,24 @@ use crate::text::{Place, Span};
 /// An assignment, and the declaration that it stands in.
 type Write = (Id, Span);
 
-pub fn check(content: &Content, npcs: &[Arc<Npc>], findings: &mut Findings) {
-    let mut spawner = None;
-    let mut causes = ByCause::default();
-    for npc in npcs {
+struct TooMany(Vec<Mistake>);
+
+pub fn check(content: &Content, findings: &mut Findings) {
+    let batches = content.derive_in_batches(check_batch);
+    add_by_cause(batches.iter().flat_map(|batch| &batch.0), "NPC", findings);
+}
+
+fn check_batch(content: &Content, batch: Range<usize>) -> TooMany {
+    let (mut spawner, mut found) = (None, Vec::new());
+    for npc in content.npcs_in(batch).iter() {
         if let Some(values) = too_many(npc) {
             let spawner = spawner.get_or_insert_with(|| Spawner::new(content));
             let source = first_with_values(content, spawner, npc.id, values);
             let writes = spawner.hitpoint_writes(source);
-            causes.add(&npc.name, finding(content, source, values, writes));
+            found.push((npc.name.clone(), finding(content, source, values, writes)));
         }
     }
-    causes.finish("NPC", findings);
+    TooMany(found)
 }
 
 /// Its hit points and their maximum.

@@ -1,7 +1,9 @@
 //! The inventory's lines are free text, so they can say something else than the item has.
 
+use std::ops::Range;
+
 use super::catalog::ITEM_TEXT_DIFFERS;
-use super::causes::ByCause;
+use super::causes::{Mistake, add_by_cause};
 use crate::daedalus::{Assignment, Constants, Id, Program, Statement, Value};
 use crate::gothic::content::Content;
 use crate::gothic::npcs::{Attribute, DamageKind, Item, ItemKind, Skill};
@@ -50,32 +52,31 @@ struct Difference {
     correction: String,
 }
 
-struct ItemTextFindings(Vec<(Place, Finding)>);
+struct ItemTextFindings(Vec<Mistake>);
 
 pub fn check(content: &Content, findings: &mut Findings) {
-    let mut causes = ByCause::default();
-    for (name, finding) in &content.derive(check_all).0 {
-        causes.add(name, finding.clone());
-    }
-    causes.finish("item", findings);
+    let batches = content.derive_in_batches(check_batch);
+    add_by_cause(batches.iter().flat_map(|batch| &batch.0), "item", findings);
 }
 
-fn check_all(content: &Content) -> ItemTextFindings {
-    let lines = declared_lines(content);
-    let mut found = Vec::new();
-    if lines.is_empty() {
-        return ItemTextFindings(found);
-    }
-    for item in content.items() {
+fn check_batch(content: &Content, batch: Range<usize>) -> ItemTextFindings {
+    let (items, mut found) = (content.all_items_in(batch), Vec::new());
+    // A batch without items then doesn't depend on the constants.
+    let lines = if items.is_empty() {
+        Vec::new()
+    } else {
+        declared_lines(content)
+    };
+    for item in items.iter() {
         for (text, count) in &item.inventory {
             // Two constants may have the same words, and then the line is true if one reading is.
             let mut readings = lines.iter().filter(|line| line.text == text);
-            let differs = |line: &Line| difference(&item, line.claim, count.ok());
+            let differs = |line: &Line| difference(item, line.claim, count.ok());
             if let Some(line) = readings.next()
                 && let Some(difference) = differs(line)
                 && readings.all(|other| differs(other).is_some())
             {
-                found.push((item.name.clone(), finding(content, &item, line, difference)));
+                found.push((item.name.clone(), finding(content, item, line, difference)));
             }
         }
     }

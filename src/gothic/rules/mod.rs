@@ -41,9 +41,8 @@ pub fn check(project: &Project, findings: &mut Findings) {
     let undeclared_tactics = npc_tactics::check(project, findings);
     undeclared::check(&project.content, &undeclared_tactics, findings);
     wrong_constant::check(&project.content, findings);
-    let npcs = project.content.npcs();
-    hitpoints::check(&project.content, &npcs, findings);
-    heavy_weapons::check(project, &npcs, findings);
+    hitpoints::check(&project.content, findings);
+    heavy_weapons::check(project, findings);
     item_text::check(&project.content, findings);
     includes::check_base(project, findings);
 }

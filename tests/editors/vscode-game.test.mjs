@@ -44,7 +44,9 @@ test("the game's folder is asked for once, and gives a partial mod its whole car
   await code.page.getByRole("button", { name: "OK" }).click();
   await assertHover(code, wolf, /FAI_WOLF/, /reach 200 cm/, /\d\.\d\d s/);
 
-  code.configureUser({});
+  const settings = `${folder}/.vscode/settings.json`;
+  assert.match(fs.readFileSync(settings, "utf8"), /combat-ls\.gameDir/);
+  fs.rmSync(settings);
   await code.openFolder(folder);
   await assertHover(code, wolf, /unknown/);
   assert.doesNotMatch(await code.messages(), offer);

@@ -8,11 +8,15 @@ try {
     ["gothic", "fixtures/gothic2", "dark", 800],
   ]) {
     const { page } = await openReport(source, { colorScheme, viewport: { width: 1200, height } });
-    await page.screenshot({ path: `${repository}/docs/images/report-${name}.png` });
-    if (name !== "gothic") continue;
+    const picture = { path: `${repository}/docs/images/report-${name}.png` };
+    if (name !== "gothic") {
+      await page.screenshot(picture);
+      continue;
+    }
     await page.locator("#npcs").getByRole("button", { name: "Damage" }).click();
     await page.locator(".npcs summary").first().click();
     await page.locator("search").evaluate((bar) => (bar.hidden = true));
+    await page.locator("#tactics").screenshot(picture);
     await page.locator("#npcs").screenshot({ path: `${repository}/docs/images/report-npcs.png` });
   }
 } finally {

@@ -4,7 +4,8 @@ import * as vscode from "vscode";
 
 import type { Server } from "./server";
 
-const offeredKey = "offered to pick the game";
+// Once for each mod, since the next one may be for another game.
+const offeredKey = `offered to pick the game for ${vscode.workspace.workspaceFolders?.[0]?.uri.path}`;
 
 export class GameOffer {
   constructor(
@@ -38,8 +39,8 @@ async function pickGameFolder(): Promise<void> {
   });
   const folder = picked?.[0];
   if (!folder) return;
-  // The path belongs to this computer, so it stays out of the mod's own files.
-  await vscode.workspace
-    .getConfiguration("combat-ls")
-    .update("gameDir", folder.fsPath, vscode.ConfigurationTarget.Global);
+  // In the user's settings it would also count for their mods of the other games.
+  const { Workspace, Global } = vscode.ConfigurationTarget;
+  const target = vscode.workspace.workspaceFolders ? Workspace : Global;
+  await vscode.workspace.getConfiguration("combat-ls").update("gameDir", folder.fsPath, target);
 }

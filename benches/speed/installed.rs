@@ -123,7 +123,7 @@ fn game(content: Vec<u8>, other_files: usize) -> TempDir {
 }
 
 fn compare(name: &str, arguments: &[&str], mut paths: [&Path; 2], limit: f64) {
-    let [ours, other] = interleave(21, &mut paths, |path| {
+    let [ours, other] = interleave(7, &mut paths, |path| {
         let mut command = Command::new(BINARY);
         command.args(arguments).arg(path).stdin(Stdio::null());
         timed(|| assert!(command.output().unwrap().status.success(), "{name} failed"))

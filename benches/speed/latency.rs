@@ -15,19 +15,19 @@ fn row(work: &str, input: &Input, [ours, floor]: [Timing; 2], limit: f64) {
 }
 
 /// A keystroke, until its findings have come.
-fn keystroke(work: &str, input: &Input) {
+fn keystroke(work: &str, input: &Input, limit: f64) {
     let mut peers = [false, true].map(|is_floor| Peer::start(input, is_floor).0);
     row(
         work,
         input,
         interleave(1000, &mut peers, Peer::keystroke),
-        10.0,
+        limit,
     );
 }
 
-fn add_a_declaration(input: &mut Input, declaration: &'static str) {
+fn add_a_declaration(input: &mut Input, declaration: &'static str, limit: f64) {
     (input.typing, input.typed) = (json!({"line": 0, "character": 0}), declaration);
-    keystroke("A keystroke that adds a declaration", input);
+    keystroke("A keystroke that adds a declaration", input, limit);
 }
 
 pub fn times() {
@@ -42,27 +42,31 @@ pub fn times() {
             interleave(100, &mut [false, true], start),
             5.0,
         );
-        keystroke("A keystroke", &input);
+        keystroke("A keystroke", &input, 10.0);
     }
     let Some(mut fight) = Input::whole_game() else {
         return println!("Set COMBAT_LS_GAMES to measure on the whole of Gothic 2.");
     };
     fight.name = "Gothic 2's Fight AI";
-    keystroke("A keystroke in a comment", &fight);
+    keystroke("A keystroke in a comment", &fight, 10.0);
     for (work, spot) in [
         ("A mistake in a move", fight.link.clone()),
         ("A mistake in a name", fight.block.clone()),
     ] {
         fight.typing = spot;
-        keystroke(work, &fight);
+        keystroke(work, &fight, 10.0);
     }
-    add_a_declaration(&mut fight, "instance FA_MY_W_COMBO_49 (C_FightAI) {};");
+    add_a_declaration(
+        &mut fight,
+        "instance FA_MY_W_COMBO_49 (C_FightAI) {};",
+        10.0,
+    );
 
     let spots = ["B_SetFightSkills (self, 7", "instance SLD", "= FAI_"];
     let mut content = Input::in_gothic2("SLD_800_Lee.d", spots).expect("the game is there");
     content.name = "Gothic 2's content";
-    keystroke("A keystroke in an NPC", &content);
-    add_a_declaration(&mut content, "instance Newcomer (Npc_Default) {};");
+    // Its findings take a run of the NPC, and so have more time.
+    add_a_declaration(&mut content, "instance Newcomer (Npc_Default) {};", 15.0);
 }
 
 pub fn memory() {

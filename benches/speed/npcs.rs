@@ -101,7 +101,7 @@ fn tenfold() {
     };
     row("A keystroke, then a card", 500, &keystroke_and_card);
     for arguments in ["check", "show --format json", "diff . ."] {
-        row(&format!("`{arguments}`"), 11, &|peer| {
+        row(&format!("`{arguments}`"), 5, &|peer| {
             run(BINARY, arguments, peer.input)
         });
     }

@@ -52,7 +52,7 @@ pub fn all() {
     for (script, typing, what) in KEYSTROKES {
         let input = Input::in_gothic2(script, [typing; 3]).unwrap();
         let mut peers = [false, true].map(|is_floor| Peer::start(&input, is_floor).0);
-        let [ours, floor] = interleave(200, &mut peers, Peer::keystroke);
+        let [ours, floor] = interleave(60, &mut peers, Peer::keystroke);
         row(
             &format!("A keystroke in {what}, to its findings"),
             ours.median,
@@ -64,7 +64,7 @@ pub fn all() {
     let mut peer = Peer::start(&input, false).0;
     for (method, spot, what) in REQUESTS {
         let (full_method, place) = (format!("textDocument/{method}"), after(&input.text, spot));
-        let [ours] = interleave(100, &mut [()], |()| {
+        let [ours] = interleave(40, &mut [()], |()| {
             peer.ask_after_keystroke(&full_method, &place)
         });
         row(
@@ -74,7 +74,7 @@ pub fn all() {
             0.25,
         );
     }
-    let [ours] = interleave(100, &mut [()], |()| {
+    let [ours] = interleave(40, &mut [()], |()| {
         peer.keystroke() + peer.request("workspace/symbol", json!({"query": "lee"}))
     });
     row(

@@ -47,7 +47,7 @@ impl Reading {
     }
 
     pub fn workspace(&self, console: &Console) -> Workspace {
-        project::workspace_on_disk(self.options(console))
+        kept_to_the_end(project::workspace_on_disk(self.options(console)))
     }
 
     /// If just one of `paths` is a game's folder, the others lie over that game unless they name their own.
@@ -64,7 +64,7 @@ impl Reading {
         if let (Some(game), None) = (games.next(), games.next()) {
             options.editor.game_dir = Some(game);
         }
-        project::workspace_on_disk(options)
+        kept_to_the_end(project::workspace_on_disk(options))
     }
 }
 
@@ -82,4 +82,10 @@ where
             .find(|&value| name(value).eq_ignore_ascii_case(&given))
             .ok_or("no such value")
     })
+}
+
+/// The program ends right after its command, and freeing a whole game first would take a tenth of its time.
+fn kept_to_the_end(mut workspace: Workspace) -> Workspace {
+    std::mem::forget(workspace.snapshot());
+    workspace
 }

@@ -54,7 +54,7 @@ const CHILDREN: &[&str] = &[
 /// What is typed over a few characters, anywhere in a file.
 const KEYSTROKES: [&str; 5] = ["", "1", "x", "\n", "//"];
 /// Empty scripts between the parents and the children, so that NPCs are run in several batches.
-const FILLERS: usize = 100;
+const FILLERS: usize = 130;
 
 /// Each file, and the texts that it may have. There are more projects than stay in memory.
 const FILES: [(&str, &[&str]); 21] = [

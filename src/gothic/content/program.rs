@@ -17,7 +17,7 @@ use crate::parallel;
 use crate::text::{PathKey, Place, Source};
 
 /// Scripts that are worked on together. Smaller batches are less to redo, but each meets the helpers anew.
-const BATCH: usize = 48;
+const BATCH: usize = 128;
 
 /// It is made for each use, and must not be part of a derived result.
 pub struct Content {

@@ -92,11 +92,11 @@ impl SavedContent {
 
     fn index_names(&self) -> Names {
         let mut names = Names::default();
-        let heads = self.scripts.iter().map(|script| {
+        let heads = crate::parallel::map(&self.scripts, |script| {
             crate::cancel::stop_if_cancelled();
             script.outline().heads.len()
         });
-        names.latest.reserve(heads.sum());
+        names.latest.reserve(heads.into_iter().sum());
         for (script, text) in self.scripts.iter().enumerate() {
             for (index, head) in text.outline().heads.iter().enumerate() {
                 let id = Id { script, index };

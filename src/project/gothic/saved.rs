@@ -89,18 +89,18 @@ fn of_sources(snapshot: &Snapshot, lists: &Lists) -> Saved {
     unit_files.problems.extend(layout.refusal.clone());
     let mut own = Scripts::default();
     own.unreadable.clone_from(&layout.unreadable);
-    for path in layout
-        .scripts
-        .iter()
-        .filter(|path| !fight.keys.contains(&PathKey::new(path)))
-    {
-        if !layout.borrowed.contains(&PathKey::new(path)) {
+    let mut paths = Vec::new();
+    for path in &layout.scripts {
+        let key = PathKey::new(path);
+        if fight.keys.contains(&key) {
+            continue;
+        }
+        if !layout.borrowed.contains(&key) {
             unit_files.add_settings(&settings_for(snapshot, path));
         }
-        if !own.add(snapshot, path) {
-            break;
-        }
+        paths.push(path);
     }
+    own.add(snapshot, &paths);
     let missing = missing_entries(&layout, lists.is_patch);
     let game = scripts_below(snapshot, lists, &layout, &own, !missing.is_empty());
 

@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
 
 use super::compiled::read_content;
 use super::game_files::GameFiles;
@@ -10,6 +11,7 @@ use super::lists::Lists;
 use crate::db::Snapshot;
 use crate::gothic::content::ContentScript;
 use crate::limits::CONTENT_BYTES;
+use crate::parallel;
 use crate::project::src_walk::{Layout, layout_of};
 use crate::project::text::saved_text;
 use crate::text::Source;
@@ -19,7 +21,6 @@ use crate::vfs::Unreadable;
 #[derive(Default)]
 pub struct Scripts {
     pub list: Vec<Arc<ContentScript>>,
-    bytes: usize,
     pub unreadable: Vec<(PathBuf, Unreadable)>,
     /// The lines of their list that name nothing that is there.
     pub missing: Vec<String>,
@@ -74,11 +75,7 @@ pub fn game_scripts(snapshot: &Snapshot, files: &GameFiles) -> Scripts {
         .missing
         .extend(layout.missing.iter().map(|entry| entry.text().into()));
     scripts.unreadable.clone_from(&layout.unreadable);
-    for path in &layout.scripts {
-        if !scripts.add(snapshot, path) {
-            break;
-        }
-    }
+    scripts.add(snapshot, &Vec::from_iter(&layout.scripts));
     let has_class = scripts
         .list
         .iter()
@@ -94,24 +91,32 @@ pub fn game_scripts(snapshot: &Snapshot, files: &GameFiles) -> Scripts {
 }
 
 impl Scripts {
-    /// Tells whether there is room for more.
-    pub fn add(&mut self, snapshot: &Snapshot, path: &Path) -> bool {
-        if self.bytes > CONTENT_BYTES {
-            self.unreadable.push((path.into(), past_the_limit()));
-            return false;
-        }
-        match saved_text(snapshot, path) {
-            Ok(file) => {
-                self.bytes += file.text().len();
-                self.list.push(content_script(snapshot, &file));
+    pub fn add(&mut self, snapshot: &Snapshot, paths: &[&PathBuf]) {
+        let read_so_far = AtomicUsize::new(0);
+        let texts = parallel::map(paths, |path| {
+            if read_so_far.load(Ordering::Relaxed) > CONTENT_BYTES {
+                return None;
             }
-            // An open file that was never saved.
-            Err(Unreadable::Absent) => self
-                .list
-                .push(Arc::new(ContentScript::new(Source::new(path, "")))),
-            Err(reason) => self.unreadable.push((path.into(), reason)),
+            let text = saved_text(snapshot, path);
+            let bytes = text.as_ref().map_or(0, |file| file.text().len());
+            read_so_far.fetch_add(bytes, Ordering::Relaxed);
+            Some(text)
+        });
+        let mut bytes = 0;
+        for (&path, text) in paths.iter().zip(texts) {
+            match text.filter(|_| bytes <= CONTENT_BYTES) {
+                None => return self.unreadable.push((path.clone(), past_the_limit())),
+                Some(Ok(file)) => {
+                    bytes += file.text().len();
+                    self.list.push(content_script(snapshot, &file));
+                }
+                // An open file that was never saved.
+                Some(Err(Unreadable::Absent)) => self
+                    .list
+                    .push(Arc::new(ContentScript::new(Source::new(path, "")))),
+                Some(Err(reason)) => self.unreadable.push((path.clone(), reason)),
+            }
         }
-        true
     }
 
     /// Before all others, so that their declarations replace its.

@@ -8,10 +8,26 @@ use crate::daedalus::{
 };
 use crate::gothic::content::Content;
 use crate::ide::Reference;
+use crate::parallel;
 use crate::text::{Span, content};
+
+/// The scripts that one thread takes at a time.
+const SEARCHED_TOGETHER: usize = 64;
 
 /// Within the scripts at these positions, with its declaration.
 pub fn uses(program: &Content, named: Named, scripts: Range<usize>) -> Vec<Reference> {
+    let starts: Vec<_> = scripts.clone().step_by(SEARCHED_TOGETHER).collect();
+    let found = parallel::map(&starts, |&start| {
+        uses_in(
+            program,
+            named,
+            start..scripts.end.min(start + SEARCHED_TOGETHER),
+        )
+    });
+    found.into_iter().flatten().collect()
+}
+
+fn uses_in(program: &Content, named: Named, scripts: Range<usize>) -> Vec<Reference> {
     let declared = named.name(program);
     let mut resolver = Resolver::new(program);
     let mut found = Vec::new();

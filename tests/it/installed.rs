@@ -160,6 +160,16 @@ fn an_ini_is_a_mods_only_if_it_names_archives() {
 }
 
 #[test]
+fn a_name_in_a_mods_ini_that_gives_no_archive_is_an_error() {
+    let folder = Folder::fixture("packed");
+    for name in ["\"Boss.mod\"", "Boss", "Boss.mod,", ".."] {
+        folder.write("System/Boss.ini", format!("[FILES]\nVDF={name}\n"));
+        let run = folder.run(&["diff", ".", "System/Boss.ini"]).exits(2);
+        assert_has(&run.stderr, &[name, "can't be read"]);
+    }
+}
+
+#[test]
 fn the_mods_model_comes_first_then_a_loose_one_then_the_latest_archives() {
     let folder = with_game(&[("Gothic.src", "Boss.d"), ("Boss.d", BOSS)]);
     let hits = || beast(&folder, "mod", "Boss")[3][0].clone();

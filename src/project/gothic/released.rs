@@ -8,7 +8,7 @@ use super::install::game_around;
 use crate::db::Snapshot;
 use crate::project::settings::settings_for;
 use crate::project::text::read_text;
-use crate::text::{has_extension, is_named_like_archive, lines};
+use crate::text::{has_extension, lines};
 use crate::vfs::Unreadable;
 
 pub struct Released {
@@ -98,9 +98,7 @@ fn archives_named_in(snapshot: &Snapshot, ini: &Path) -> Vec<PathBuf> {
         let path = snapshot
             .find(&folder, name)
             .unwrap_or_else(|| folder.join(name));
-        if is_named_like_archive(&path) {
-            archives.push(path);
-        }
+        archives.push(path);
     }
     archives.sort();
     archives.dedup();

@@ -593,7 +593,7 @@ fn the_balancers_questions() {
         The best that veteran can use against Hauerbär (Tusker):
           melee:   Stoßdegen (ItMw_Rapier)       16.74 hits
           ranged:  Jagdbogen (ItRw_Hunting_Bow)  16 hits
-          rune:    Dornenrune (ItRu_Thorns)      16 hits
+          rune:    Dornenrune (ItRu_Thorns)      16 hits, if the scripts let its spell hit
 
         Weapon                        Hits   Damage                Needs
         Dornenrune (ItRu_Thorns)      16     25

@@ -9,7 +9,7 @@ use super::show::{mean_hits_in_words, npcs_named};
 use crate::daedalus::{Constants, Name};
 use crate::gothic::features::npc_card::{SPELLS_NOTE, two_decimals};
 use crate::gothic::fights::{Fighter, Fights};
-use crate::gothic::npcs::{Attribute, Known, Npc};
+use crate::gothic::npcs::{Attribute, ItemKind, Known, Npc};
 use crate::gothic::questions::{self, Outcome, Trial};
 use crate::gothic::sheets::{NAME_WIDTH, full_name};
 use crate::ide::words::{count, list, short_list, table, visible};
@@ -136,10 +136,13 @@ pub fn best_weapon(fights: &Fights, hero: &Fighter, target: &Npc) -> Answer {
             .filter(hurts)
             .find(|trial| trial.item.is(kind));
         best.extend(of_kind.map(|trial| {
-            let hits = match hits_cell(&trial.outcome).as_str() {
+            let mut hits = match hits_cell(&trial.outcome).as_str() {
                 "1" => "1 hit".into(),
                 mean => format!("{mean} hits"),
             };
+            if kind == ItemKind::Rune {
+                hits += ", if the scripts let its spell hit";
+            }
             [format!("{}:", kind.name()), item_name(trial), hits]
         }));
     }

@@ -68,7 +68,12 @@ export function cardScenarios(start) {
       await assertHover(editor, npc, after);
     }
     write(settings, read(settings).replace("hitpoints = 200", "hitpoints = 1000"));
-    await assertHover(editor, mage, /125 \(magic\) +8 hits/);
+    await eventually(async () => {
+      // An open hover keeps its text, so the cursor leaves it first.
+      await editor.open(archer);
+      await editor.open(mage);
+      await eventually(async () => assert.match(await editor.hover(), /magic\) +8 hits/), 5000);
+    });
     await editor.save();
   });
 

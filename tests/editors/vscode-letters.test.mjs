@@ -42,17 +42,15 @@ async function replaceInFiles(old, replacement) {
 
 letterScenarios(code.startIn);
 
-test("a file that was opened only for a listed action is renamed with no other byte changed", async (t) => {
+test("listing a refactoring opens no file, so a rename still leaves an uncertain line alone", async (t) => {
   const { folder, constants, tusker } = modWith(samples["UTF-8"]);
   const before = read(constants);
   const editor = await code.startIn(t, folder);
   await assertHover(editor, place(tusker, "FOCUS_3$03"), /[Tt]actic 33/);
   await editor.listActions("Copy to a new tactic");
-  await eventually(async () => {
-    await editor.rename("34");
-    await eventually(async () => assert.match(await screen(), /FOCUS_34/), 5000);
-  });
-  await assertSaved(editor, constants, before.replace("33", "34"));
+  await editor.rename("34");
+  await shows(editor.messages, /Numbers\.d has letters .* on line 2/);
+  await assertSaved(editor, constants, before);
 });
 
 for (const encoding of ["Windows-1250", "UTF-8"]) {

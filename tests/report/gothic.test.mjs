@@ -250,7 +250,7 @@ test("print has what is open, and so the tactics fit a few sheets", async () => 
 
   await filter(page, "bandit");
   await page.locator("#npcs").getByRole("button", { name: "Show all" }).click();
-  const withNpcs = (await printed(page)).filter((sheet) => /BDT_\d+.* \d+ +\d+/.test(sheet));
+  const withNpcs = (await printed(page)).filter((sheet) => /BDT_\d+\S* +\d+ +\d+ +\d+/.test(sheet));
   assert(withNpcs.length > 2);
   for (const sheet of withNpcs) assert.match(sheet, /NPC +Level +Hit/);
 });

@@ -198,12 +198,17 @@ function drive(page, address) {
       await eventually(async () => {
         await press("Escape");
         await press("F2");
-        await page.locator(".rename-input:visible").fill(name, { timeout: 5000 });
+        // The box shows before it has the focus, and keys sent in between go into the script.
+        const box = page.locator(".rename-input:visible:focus");
+        await box.fill(name, { timeout: 5000 });
+        assert.equal(await box.inputValue({ timeout: 5000 }), name);
       });
       await press("Enter");
     },
     /** One undo, in whichever file the change has left the user, takes back all of it. */
     async undo() {
+      // After an undo during a save, VS Code takes the file for saved, and no sign tells of a save's end.
+      await page.waitForTimeout(3000);
       await page.locator(".editor-instance .monaco-editor.focused").waitFor();
       await press("Control+z");
       // Only after a rename does VS Code ask first.

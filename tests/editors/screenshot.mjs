@@ -23,6 +23,8 @@ try {
   await code.command("View: Toggle Primary Side Bar Visibility");
   await assertFinding(code, place(`${fixtures}/${stalker}`, "move[3]"), "slot-gap");
   await assertFinding(code, place(`${fixtures}/${faultyIni}`, "attack01=$06"), "combo-past-cutoff");
+  // A code lens that comes later would close the popup.
+  await code.page.waitForTimeout(3000);
   await code.page.keyboard.press("Control+k");
   await code.page.keyboard.press("Control+i");
   await shows(() => code.text(".monaco-hover:visible"), /combo-past-cutoff/);

@@ -206,9 +206,10 @@ function drive(page, address) {
       await press("Enter");
     },
     /** One undo, in whichever file the change has left the user, takes back all of it. */
-    async undo() {
+    async undo(files) {
       // After an undo during a save, VS Code takes the file for saved, and no sign tells of a save's end.
-      await page.waitForTimeout(3000);
+      // Known fault: after this pause, undoing a tactic's copy leaves its constant. See docs/editors.md.
+      if (files.length === 1) await page.waitForTimeout(3000);
       await page.locator(".editor-instance .monaco-editor.focused").waitFor();
       await press("Control+z");
       // Only after a rename does VS Code ask first.

@@ -206,10 +206,9 @@ function drive(page, address) {
       await press("Enter");
     },
     /** One undo, in whichever file the change has left the user, takes back all of it. */
-    async undo(files) {
+    async undo() {
       // After an undo during a save, VS Code takes the file for saved, and no sign tells of a save's end.
-      // Known fault: after this pause, undoing a tactic's copy leaves its constant. See docs/editors.md.
-      if (files.length === 1) await page.waitForTimeout(3000);
+      await page.waitForTimeout(3000);
       await page.locator(".editor-instance .monaco-editor.focused").waitFor();
       await press("Control+z");
       // Only after a rename does VS Code ask first.

@@ -52,7 +52,12 @@ pub fn all() {
     for (script, typing, what) in KEYSTROKES {
         let input = Input::in_gothic2(script, [typing; 3]).unwrap();
         let mut peers = [false, true].map(|is_floor| Peer::start(&input, is_floor).0);
-        let [ours, floor] = interleave(60, &mut peers, Peer::keystroke);
+        let [ours, floor] = interleave(60, &mut peers, |peer| {
+            let time = peer.keystroke();
+            // The other scripts' findings follow, and must not slow the floor.
+            peer.settle();
+            time
+        });
         row(
             &format!("A keystroke in {what}, to its findings"),
             ours.median,

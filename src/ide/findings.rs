@@ -16,6 +16,8 @@ pub type Levels = BTreeMap<&'static str, Option<Severity>>;
 pub struct Findings<'a> {
     /// For each file, in place of [`FINDINGS_PER_FILE`].
     pub limit: Option<usize>,
+    /// The one file whose findings are wanted, so that a check may leave out what can't concern it.
+    pub only_in: Option<&'a PathKey>,
     levels: Option<&'a Levels>,
     allows: Vec<(&'a Allow, bool)>,
     /// Indices into `allows`, by file, rule, kind of scope and its start. Scopes of one kind don't overlap.
@@ -47,7 +49,10 @@ impl<'a> Findings<'a> {
     }
 
     pub fn add(&mut self, finding: Finding) {
-        if self.is_allowed(&finding) {
+        let is_wanted = self
+            .only_in
+            .is_none_or(|key| *key == finding.place.file.key);
+        if !is_wanted || self.is_allowed(&finding) {
             return;
         }
         let Some(finding) = self.leveled(finding) else {

@@ -237,7 +237,7 @@ impl Session {
 /// The fixes for the findings in a range and for their causes, then the comments that would allow them.
 fn quick_fixes(subject: &Subject, span: Span) -> Vec<Offer<'_>> {
     let Subject { unit, file, .. } = subject;
-    let findings = unit.findings_in(&file.key);
+    let findings = subject.findings();
     // A cursor anywhere on the line will do.
     let lines = file.line(span.start).cover(file.line(span.end));
     let is_here = |finding: &&Finding| {

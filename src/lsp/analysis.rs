@@ -7,11 +7,12 @@ use std::sync::{Arc, Mutex};
 use super::outbox::Outgoing;
 use super::publish::Published;
 use super::session::Session;
-use crate::cancel::Cancel;
+use crate::cancel::{Cancel, stop_if_cancelled};
 use crate::db::{Change, Snapshot};
 use crate::lock;
 use crate::parallel::STACK_BYTES;
 use crate::project::{self, ClosedUnits, OpenUnits};
+use crate::text::PathKey;
 
 struct Analysis {
     session: Arc<Session>,
@@ -70,13 +71,15 @@ impl Analysis {
 
     fn analyse_open(&self) {
         let session = &*self.session;
-        let (number, snapshot) = {
+        let ((number, cancel), snapshot) = {
             let mut workspace = lock(&session.workspace);
-            (session.rounds.wanted(), workspace.snapshot())
+            (session.rounds.begin(), workspace.snapshot())
         };
-        let analysed = Cancel::default().run(|| project::open_units(&snapshot));
-        // If the text has changed meanwhile, that has asked for another round.
-        if !Arc::ptr_eq(snapshot.buffers(), session.snapshot().buffers()) {
+        let analysed = cancel.run(|| {
+            self.show_edited_scripts(&snapshot);
+            project::open_units(&snapshot)
+        });
+        if session.rounds.wanted() != number {
             return;
         }
         let show = |open| {
@@ -99,6 +102,20 @@ impl Analysis {
             open,
         });
         _ = self.wake_closed.try_send(());
+    }
+
+    /// They go first, since an edit to an item or a helper has every NPC run again.
+    fn show_edited_scripts(&self, snapshot: &Snapshot) {
+        let edited = lock(&self.published).edited(snapshot);
+        for buffer in edited {
+            if let Some(subject) = project::subject_of(snapshot, &buffer.path)
+                && subject.is_content_script()
+            {
+                let (root, findings) = (PathKey::new(subject.unit.id().root()), subject.findings());
+                stop_if_cancelled();
+                lock(&self.published).show_one(&self.session, &root, buffer, findings);
+            }
+        }
     }
 
     fn analyse_closed(&self) {

@@ -32,10 +32,54 @@ pub struct Published {
 struct Document {
     version: i32,
     buffer: Weak<Buffer>,
-    findings: Weak<UnitFindings>,
+    /// Nothing if only its own findings are known so far.
+    findings: Option<Weak<UnitFindings>>,
 }
 
 impl Published {
+    /// The open files that were typed in since they were last published.
+    pub fn edited<'a>(&self, snapshot: &'a Snapshot) -> Vec<&'a Arc<Buffer>> {
+        let mut edited = Vec::new();
+        for (key, document) in &self.documents {
+            if let Some(buffer) = snapshot.buffers().get(key)
+                && !document.buffer.ptr_eq(&Arc::downgrade(buffer))
+            {
+                edited.push(buffer);
+            }
+        }
+        edited
+    }
+
+    /// Publishes an edited file ahead of the rest of the unit at `root`.
+    pub fn show_one(
+        &mut self,
+        session: &Session,
+        root: &PathKey,
+        buffer: &Arc<Buffer>,
+        findings: &[Finding],
+    ) {
+        let key = &buffer.source().key;
+        let Some(before) = self.units.get(root) else {
+            return;
+        };
+        let earlier = before
+            .iter()
+            .take_while(|finding| finding.place.file.key < *key);
+        let later = before
+            .iter()
+            .skip_while(|finding| finding.place.file.key <= *key);
+        let all = earlier.chain(findings).chain(later).cloned().collect();
+        self.set_unit(root, Some(&all));
+        let document = Document {
+            version: buffer.version,
+            buffer: Arc::downgrade(buffer),
+            findings: None,
+        };
+        self.documents.insert(key.clone(), document);
+        self.changed.remove(key);
+        self.send(session, key, true);
+    }
+
     /// An edited file is published whether or not it changed, and last, so that a client that waits for it has all.
     pub fn show_open(&mut self, session: &Session, snapshot: &Snapshot, open: &OpenUnits) {
         self.log_new(&open.ids);
@@ -50,13 +94,14 @@ impl Published {
             let document = Document {
                 version: buffer.version,
                 buffer: Arc::downgrade(buffer),
-                findings: Arc::downgrade(&file.findings),
+                findings: Some(Arc::downgrade(&file.findings)),
             };
             // After an edit the client asks again by itself. After any other change it must be told.
             if let Some(old) = before.get(key)
                 && old.buffer.ptr_eq(&document.buffer)
             {
-                needs_refresh |= !old.findings.ptr_eq(&document.findings);
+                let old_findings = old.findings.as_ref().map(Weak::as_ptr);
+                needs_refresh |= old_findings.is_some_and(|old| old != Arc::as_ptr(&file.findings));
             } else if file.is_read {
                 edited.push(key);
             }

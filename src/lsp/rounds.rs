@@ -1,12 +1,18 @@
 //! Each change that may affect a result asks for a round of analysis. Rounds that are waiting merge into one.
 
+use std::sync::Mutex;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use tokio::sync::{Notify, watch};
 
+use crate::cancel::Cancel;
+use crate::lock;
+
 #[derive(Default)]
 pub struct Rounds {
     wanted: AtomicU64,
+    /// Ends the work on the open files, once another round is wanted.
+    running: Mutex<Cancel>,
     pub is_wanted: Notify,
     /// The last round whose findings have gone out, for the open files and for all.
     pub open_done: watch::Sender<u64>,
@@ -16,7 +22,13 @@ pub struct Rounds {
 impl Rounds {
     pub fn want_another(&self) {
         self.wanted.fetch_add(1, Ordering::Relaxed);
+        std::mem::take(&mut *lock(&self.running)).cancel();
         self.is_wanted.notify_one();
+    }
+
+    /// The round that is wanted now, and what ends it.
+    pub fn begin(&self) -> (u64, Cancel) {
+        (self.wanted(), lock(&self.running).clone())
     }
 
     pub fn wanted(&self) -> u64 {

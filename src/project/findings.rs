@@ -22,25 +22,39 @@ pub struct UnitFindings {
     pub of_stack: Vec<Finding>,
 }
 
+struct FileFindings(Arc<[Finding]>);
+
 pub fn findings_of(snapshot: &Snapshot, id: &UnitId) -> Arc<UnitFindings> {
     snapshot.derive(&[id.project(), id.root()], |snapshot| {
-        let settings = settings_for(snapshot, id.root());
-        let (model, files) = load_model(snapshot, id, &settings);
-        let mut findings = check(snapshot, &model, &files, &settings);
-        if let UnitId::Fight(_) = id {
-            for other in files
-                .settings
-                .iter()
-                .filter(|other| other.file != settings.file)
-            {
-                check_again_under(snapshot, id, other, &mut findings);
-            }
-        }
-        UnitFindings {
-            own: findings.into(),
-            of_stack: stack_findings(&model, &settings),
-        }
+        check_unit(snapshot, id, None)
     })
+}
+
+/// Those of [`findings_of`] that stand in one file. For a content script that is far less work.
+pub fn findings_of_file(snapshot: &Snapshot, id: &UnitId, file: &Source) -> Arc<[Finding]> {
+    let found = snapshot.derive(&[id.project(), id.root(), &file.path], |snapshot| {
+        FileFindings(check_unit(snapshot, id, Some(&file.key)).own)
+    });
+    found.0.clone()
+}
+
+fn check_unit(snapshot: &Snapshot, id: &UnitId, only_in: Option<&PathKey>) -> UnitFindings {
+    let settings = settings_for(snapshot, id.root());
+    let (model, files) = load_model(snapshot, id, &settings);
+    let mut findings = check(snapshot, &model, &files, &settings, only_in);
+    if let UnitId::Fight(_) = id {
+        for other in files
+            .settings
+            .iter()
+            .filter(|other| other.file != settings.file)
+        {
+            check_again_under(snapshot, id, other, only_in, &mut findings);
+        }
+    }
+    UnitFindings {
+        own: findings.into(),
+        of_stack: stack_findings(&model, &settings),
+    }
 }
 
 /// The nearest `combat-ls.toml` counts for each file, so a project is judged once under each that it has.
@@ -48,6 +62,7 @@ fn check_again_under(
     snapshot: &Snapshot,
     id: &UnitId,
     settings: &Settings,
+    only_in: Option<&PathKey>,
     findings: &mut Vec<Finding>,
 ) {
     let is_under_them =
@@ -55,7 +70,7 @@ fn check_again_under(
     let (model, files) = load_model(snapshot, id, settings);
     findings.retain(|finding| !is_under_them(finding));
     findings.extend(
-        check(snapshot, &model, &files, settings)
+        check(snapshot, &model, &files, settings, only_in)
             .into_iter()
             .filter(is_under_them),
     );
@@ -67,10 +82,12 @@ fn check(
     model: &Model,
     unit_files: &UnitFiles,
     settings: &Settings,
+    only_in: Option<&PathKey>,
 ) -> Vec<Finding> {
     let allows = model.analysis().map(Analysis::allows).unwrap_or_default();
     let mut findings = Findings::new(&settings.levels, allows);
     findings.limit = snapshot.options::<Options>().findings_limit;
+    findings.only_in = only_in;
     for (path, reason) in unit_files.unreadable.iter().chain(&unit_files.skipped) {
         findings.add(reason.finding(path));
     }

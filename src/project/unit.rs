@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
-use super::findings::{UnitFindings, findings_in, findings_of};
+use super::findings::{UnitFindings, findings_in, findings_of, findings_of_file};
 use super::model::{Model, load_model};
 use super::settings::{Settings, settings_for};
 use super::text::read_text;
@@ -37,6 +37,7 @@ pub struct Unit {
 pub struct Subject {
     pub unit: Arc<Unit>,
     pub file: Arc<Source>,
+    script_findings: OnceLock<Arc<[Finding]>>,
 }
 
 pub fn unit_of(snapshot: &Snapshot, id: &UnitId) -> Arc<Unit> {
@@ -75,7 +76,11 @@ pub fn subject_of(snapshot: &Snapshot, path: &Path) -> Option<Subject> {
     let text = read_text(snapshot, path).ok();
     let file = unit.file(&PathKey::new(path)).cloned().or(text);
     let file = file.unwrap_or_else(|| Source::new(path, ""));
-    Some(Subject { unit, file })
+    Some(Subject {
+        unit,
+        file,
+        script_findings: OnceLock::new(),
+    })
 }
 
 impl Subject {
@@ -86,6 +91,21 @@ impl Subject {
     /// Whether it has a part in its unit. Some other script below a project has none.
     pub fn is_read(&self) -> bool {
         !matches!(self.unit.id, UnitId::Fight(_)) || self.unit.file(&self.file.key).is_some()
+    }
+
+    pub fn is_content_script(&self) -> bool {
+        let project = self.unit.model.project();
+        project.is_some_and(|project| project.content.position(&self.file.key).is_some())
+    }
+
+    /// Those in this file, by place. A content script's don't wait for those of all the others.
+    pub fn findings(&self) -> &[Finding] {
+        let Unit { snapshot, id, .. } = &*self.unit;
+        if !self.is_content_script() {
+            return findings_in(self.unit.findings(), &self.file.key);
+        }
+        self.script_findings
+            .get_or_init(|| findings_of_file(snapshot, id, &self.file))
     }
 
     /// A rename that may have missed a use is refused.
@@ -127,10 +147,6 @@ impl Unit {
     /// By file and place.
     pub fn findings(&self) -> &[Finding] {
         &self.all_findings().own
-    }
-
-    pub fn findings_in(&self, file: &PathKey) -> &[Finding] {
-        findings_in(self.findings(), file)
     }
 
     /// All that concern what the model loads, whichever unit publishes them.

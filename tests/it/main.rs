@@ -40,6 +40,7 @@ mod saved_forms;
 mod script_completion;
 mod script_navigation;
 mod script_rules;
+mod script_typing;
 mod server;
 mod settings;
 mod sheets;

@@ -3,7 +3,7 @@
 use crate::support::marks::check_in;
 use crate::support::*;
 
-const GAME: &str = "
+pub const GAME: &str = "
 const int GIL_HUMAN = 1, GIL_SEPERATOR_HUM = 16, GIL_TROLL = 46, GIL_SEPERATOR_ORC = 58;
 const int ATR_HITPOINTS = 0, ATR_HITPOINTS_MAX = 1, ATR_STRENGTH = 4, ATR_DEXTERITY = 5;
 class C_Npc {
@@ -270,6 +270,13 @@ TEXT[2] = NAME_Damage; COUNT[2] = damageTotal; }};
                                   ^^^^^^^^^^^ item-text-differs: also affects 1 more item
 instance Knife, Dagger (Blade) {{ damageTotal = 5; }};"
     ));
+    let folder = check(&format!(
+        "{ITEM_TEXTS}
+prototype Blade (C_Item) {{ mainflag = 2; damageTotal = 9; TEXT[2] = NAME_Damage; COUNT[2] = 9; }};
+instance Knife (Blade) {{ COUNT[2] = 1; }};
+                                    ^ item-text-differs: with damage 1, but it really is 9"
+    ));
+    assert_has(&fixed(&folder), &["(Blade) { COUNT[2] = 9; };"]);
 }
 
 #[test]

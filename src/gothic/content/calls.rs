@@ -75,6 +75,10 @@ impl CalledNames {
         Self(words.into())
     }
 
+    pub fn hashes(&self) -> impl Iterator<Item = u32> {
+        self.0.iter().map(|&(hash, _)| hash)
+    }
+
     /// Where the words end that may be `key`. Some are in comments or strings.
     pub fn ends_of(&self, key: &str) -> Vec<usize> {
         let wanted = hash_of_last_word(key);
@@ -106,7 +110,7 @@ pub(super) fn find_calls(outline: &Outline, key: &str, ends: &[usize]) -> Vec<Ca
 }
 
 /// Of the ASCII letters, digits and `_` that a text ends with, in any letter case.
-fn hash_of_last_word(text: &str) -> u32 {
+pub(super) fn hash_of_last_word(text: &str) -> u32 {
     let bytes = text.bytes().rev();
     let word = bytes.take_while(|&byte| byte.is_ascii_alphanumeric() || byte == b'_');
     word.fold(0, |hash, byte| {

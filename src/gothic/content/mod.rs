@@ -5,6 +5,7 @@
 //! over it, so that a keystroke costs no more in a large mod than in a small one.
 
 mod cache;
+mod callers;
 mod calls;
 mod edits;
 mod gaps;

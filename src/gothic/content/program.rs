@@ -146,6 +146,10 @@ impl Content {
         }
     }
 
+    pub fn is_open(&self, position: usize) -> bool {
+        self.open.scripts.contains_key(&position)
+    }
+
     pub fn position(&self, key: &PathKey) -> Option<usize> {
         self.saved.positions.get(key).copied()
     }

@@ -67,10 +67,14 @@ impl ContentScript {
         })
     }
 
+    pub(super) fn called_names(&self) -> &CalledNames {
+        self.called_names
+            .get_or_init(|| CalledNames::new(self.file.text()))
+    }
+
     /// The calls of a function, whose name `key` is in upper case.
     pub fn calls(&self, key: &str) -> Vec<CallSite> {
-        let find_names = || CalledNames::new(self.file.text());
-        let ends = self.called_names.get_or_init(find_names).ends_of(key);
+        let ends = self.called_names().ends_of(key);
         if ends.is_empty() {
             return Vec::new();
         }

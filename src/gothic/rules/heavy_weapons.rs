@@ -5,7 +5,10 @@ use std::sync::Arc;
 
 use super::catalog::WEAPON_TOO_HEAVY;
 use super::causes::{Mistake, add_by_cause};
-use crate::daedalus::{DeclarationKind, Id, Program, mentions, occurrences};
+use super::reach::{check_batches, has_prototype_for, shared_functions};
+use crate::daedalus::{
+    DeclarationKind, Head, Id, Name, Program, code_tokens, mentions, occurrences,
+};
 use crate::gothic::Project;
 use crate::gothic::content::Content;
 use crate::gothic::npcs::{Item, ItemKind, Npc, Role, Spawner, Subject};
@@ -55,8 +58,28 @@ pub fn check(project: &Project, findings: &mut Findings) {
         return;
     }
     let content = &project.content;
-    let batches = content.derive_in_batches(check_batch);
+    let batches = check_batches(content, findings, check_batch, may_be_blamed);
     add_by_cause(batches.iter().flat_map(|batch| &batch.0), "NPC", findings);
+}
+
+/// Whether an NPC of another script may get a weapon here.
+fn may_be_blamed(content: &Content, script: usize) -> bool {
+    has_prototype_for(content, script, Subject::Npc)
+        || shared_functions(content, script)
+            .into_iter()
+            .any(|head| names_an_item(content, script, head))
+}
+
+fn names_an_item(content: &Content, script: usize, head: &Head) -> bool {
+    for token in code_tokens(content.text(script), head.span) {
+        if token.is_name()
+            && let Some(id) = content.find(&Name::key(token.text))
+            && Subject::of(content, id) == Some(Subject::Item)
+        {
+            return true;
+        }
+    }
+    false
 }
 
 fn check_batch(content: &Content, batch: Range<usize>) -> TooHeavy {

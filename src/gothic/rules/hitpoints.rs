@@ -4,9 +4,12 @@ use std::ops::Range;
 
 use super::catalog::HITPOINTS_ABOVE_MAXIMUM;
 use super::causes::{Mistake, add_by_cause};
-use crate::daedalus::{DeclarationKind, Id, Name, Program, Token, TokenKind, code_tokens};
+use super::reach::{check_batches, has_prototype_for, shared_functions};
+use crate::daedalus::{
+    DeclarationKind, Head, Id, Name, Program, Token, TokenKind, code_tokens, mentions,
+};
 use crate::gothic::content::Content;
-use crate::gothic::npcs::{Npc, Spawner};
+use crate::gothic::npcs::{Npc, Spawner, Subject};
 use crate::ide::words::quote;
 use crate::ide::{Finding, Findings, Fix, Safety};
 use crate::text::{Place, Span};
@@ -17,8 +20,21 @@ type Write = (Id, Span);
 struct TooMany(Vec<Mistake>);
 
 pub fn check(content: &Content, findings: &mut Findings) {
-    let batches = content.derive_in_batches(check_batch);
+    let batches = check_batches(content, findings, check_batch, may_be_blamed);
     add_by_cause(batches.iter().flat_map(|batch| &batch.0), "NPC", findings);
+}
+
+/// Whether an NPC of another script may get its hit points here.
+fn may_be_blamed(content: &Content, script: usize) -> bool {
+    let names_attributes = |head: &Head| {
+        mentions(content.text(script), head.span, "attribute")
+            .next()
+            .is_some()
+    };
+    has_prototype_for(content, script, Subject::Npc)
+        || shared_functions(content, script)
+            .into_iter()
+            .any(names_attributes)
 }
 
 fn check_batch(content: &Content, batch: Range<usize>) -> TooMany {

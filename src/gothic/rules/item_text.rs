@@ -1,12 +1,14 @@
 //! The inventory's lines are free text, so they can say something else than the item has.
 
+use std::iter::once;
 use std::ops::Range;
 
 use super::catalog::ITEM_TEXT_DIFFERS;
 use super::causes::{Mistake, add_by_cause};
-use crate::daedalus::{Assignment, Constants, Id, Program, Statement, Value};
+use super::reach::{check_batches, has_prototype_for};
+use crate::daedalus::{Constants, Id, Program, Statement, Value};
 use crate::gothic::content::Content;
-use crate::gothic::npcs::{Attribute, DamageKind, Item, ItemKind, Skill};
+use crate::gothic::npcs::{Attribute, DamageKind, Item, ItemKind, Skill, Subject};
 use crate::ide::words::quote;
 use crate::ide::{Finding, Findings, Safety};
 use crate::text::Place;
@@ -52,11 +54,23 @@ struct Difference {
     correction: String,
 }
 
+/// A line such as `COUNT[2] = 50;`.
+struct Write {
+    declaration: Id,
+    index: String,
+    value: Place,
+}
+
 struct ItemTextFindings(Vec<Mistake>);
 
 pub fn check(content: &Content, findings: &mut Findings) {
-    let batches = content.derive_in_batches(check_batch);
+    let batches = check_batches(content, findings, check_batch, may_be_blamed);
     add_by_cause(batches.iter().flat_map(|batch| &batch.0), "item", findings);
+}
+
+/// Whether an item of another script may get its lines here.
+fn may_be_blamed(content: &Content, script: usize) -> bool {
+    has_prototype_for(content, script, Subject::Item)
 }
 
 fn check_batch(content: &Content, batch: Range<usize>) -> ItemTextFindings {
@@ -149,32 +163,49 @@ fn finding(content: &Content, item: &Item, line: &Line, difference: Difference) 
         difference.shown,
         difference.real
     );
-    if let Some(own) = wrong_value(content, item.id, line) {
-        return ITEM_TEXT_DIFFERS
-            .at(own, message)
-            .respell(Safety::Unsafe, Some(difference.correction));
-    }
-    let mut prototypes = content.ancestors(item.id).into_iter();
-    let inherited = prototypes.find_map(|id| wrong_value(content, id, line));
-    ITEM_TEXT_DIFFERS.at(inherited.unwrap_or(item.name.clone()), message)
+    let Some(wrong) = wrong_value(content, item.id, line) else {
+        return ITEM_TEXT_DIFFERS.at(item.name.clone(), message);
+    };
+    // A prototype's value may be right for its other items.
+    let correction = (wrong.declaration == item.id).then_some(difference.correction);
+    ITEM_TEXT_DIFFERS
+        .at(wrong.value, message)
+        .respell(Safety::Unsafe, correction)
 }
 
-/// In a declaration's own body, the value of the `COUNT` beside the line's `TEXT`, or for the hands that of the `TEXT`.
-fn wrong_value(content: &Content, id: Id, line: &Line) -> Option<Place> {
-    let (tree, position) = content.outline(id.script).parse(id.index)?;
-    let file = &tree.file;
-    let last_write = |field: &str, is_it: &dyn Fn(&Assignment) -> bool| {
-        let statements = tree.declarations[position].statements().iter().rev();
-        let mut writes = statements.filter_map(Statement::plain_assignment);
-        writes.find(|write| write.target.key == field && is_it(write))
-    };
-    let text = last_write("TEXT", &|write| {
-        file[write.value.span].eq_ignore_ascii_case(line.constant)
+/// The value of the `COUNT` beside the line's `TEXT`, or for the hands that of the `TEXT`.
+fn wrong_value(content: &Content, item: Id, line: &Line) -> Option<Write> {
+    let text = last_write(content, item, "TEXT", |_, value| {
+        value.eq_ignore_ascii_case(line.constant)
     })?;
     if matches!(line.claim, Claim::Hands(_)) {
-        return Some(file.place(text.value.span));
+        return Some(text);
     }
-    let index = |write: &Assignment| write.index.as_ref().map(|index| &file[index.span]);
-    let count = last_write("COUNT", &|write| index(write) == index(text))?;
-    Some(file.place(count.value.span))
+    last_write(content, item, "COUNT", |index, _| index == text.index)
+}
+
+/// The last write to `field`, by the item or else its prototypes, whose index and value are wanted.
+fn last_write(
+    content: &Content,
+    item: Id,
+    field: &str,
+    is_wanted: impl Fn(&str, &str) -> bool,
+) -> Option<Write> {
+    for declaration in once(item).chain(content.ancestors(item)) {
+        let outline = content.outline(declaration.script);
+        let (tree, position) = outline.parse(declaration.index)?;
+        let file = &tree.file;
+        let statements = tree.declarations[position].statements().iter().rev();
+        for write in statements.filter_map(Statement::plain_assignment) {
+            let index = write.index.as_ref().map_or("", |index| &file[index.span]);
+            if write.target.key == field && is_wanted(index, &file[write.value.span]) {
+                return Some(Write {
+                    declaration,
+                    index: index.into(),
+                    value: file.place(write.value.span),
+                });
+            }
+        }
+    }
+    None
 }

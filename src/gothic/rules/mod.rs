@@ -9,6 +9,7 @@ mod includes;
 mod item_text;
 mod names;
 mod npc_tactics;
+mod reach;
 mod situations;
 mod slots;
 mod tactics;

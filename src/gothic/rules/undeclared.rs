@@ -7,6 +7,7 @@ use rustc_hash::FxHashSet;
 use smol_str::SmolStr;
 
 use super::catalog::UNDECLARED_NAME;
+use super::reach::check_batches;
 use crate::cancel::stop_if_cancelled;
 use crate::daedalus::DeclarationKind::{Class, Function, Prototype};
 use crate::daedalus::{Id, Name, Named, Program, Resolver, Token, code_tokens, mentions};
@@ -97,7 +98,7 @@ pub fn check(content: &Content, told: &FxHashSet<SmolStr>, findings: &mut Findin
     if !content.is_whole() || !has_classes {
         return;
     }
-    let batches = content.derive_in_batches(find_in_batch);
+    let batches = check_batches(content, findings, find_in_batch, has_any);
     let mut by_name = BTreeMap::<_, Vec<_>>::new();
     for found in batches.iter().flat_map(|batch| &batch.0) {
         by_name.entry(&found.key).or_default().push(found);
@@ -114,6 +115,12 @@ pub fn check(content: &Content, told: &FxHashSet<SmolStr>, findings: &mut Findin
             findings.add(finding(uses, meant));
         }
     }
+}
+
+/// Then the other scripts decide whether the name is told here, and how often it is used.
+fn has_any(content: &Content, script: usize) -> bool {
+    let own = content.derive_batch(script..script + 1, find_in_batch);
+    !own.0.is_empty()
 }
 
 fn find_in_batch(content: &Content, scripts: Range<usize>) -> UndeclaredUses {

@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::catalog::WRONG_CONSTANT;
+use super::reach::check_batches;
 use crate::cancel::stop_if_cancelled;
 use crate::daedalus::{Constants, Name, Named, Program, Resolver, Token, code_tokens, mentions};
 use crate::gothic::content::Content;
@@ -98,7 +99,7 @@ impl Field {
 struct WrongConstants(Vec<Finding>);
 
 pub fn check(program: &Content, findings: &mut Findings) {
-    for batch in program.derive_in_batches(check_batch) {
+    for batch in check_batches(program, findings, check_batch, |_, _| false) {
         batch
             .0
             .iter()

@@ -1,0 +1,48 @@
+//! How much of the content a rule must look at, when only one open script's findings are wanted.
+
+use std::any::Any;
+use std::ops::Range;
+use std::sync::Arc;
+
+use crate::daedalus::{DeclarationKind, Head, Id, Program};
+use crate::gothic::content::Content;
+use crate::gothic::npcs::Subject;
+use crate::ide::Findings;
+
+/// The results of `check_batch` that can give a wanted finding.
+/// `depends_on_others` tells whether other scripts can have a part in the findings of the one at a position.
+pub fn check_batches<T: Any + Send + Sync>(
+    content: &Content,
+    findings: &Findings,
+    check_batch: fn(&Content, Range<usize>) -> T,
+    depends_on_others: fn(&Content, usize) -> bool,
+) -> Vec<Arc<T>> {
+    match findings.only_in.and_then(|key| content.position(key)) {
+        Some(script) if content.is_open(script) && !depends_on_others(content, script) => {
+            vec![content.derive_batch(script..script + 1, check_batch)]
+        }
+        _ => content.derive_in_batches(check_batch),
+    }
+}
+
+pub fn has_prototype_for(content: &Content, script: usize, subject: Subject) -> bool {
+    let mut heads = content.outline(script).heads.iter().enumerate();
+    heads.any(|(index, head)| {
+        head.kind == DeclarationKind::Prototype
+            && Subject::of(content, Id { script, index }) == Some(subject)
+    })
+}
+
+/// The functions of an open script that an NPC of another script may get to.
+pub fn shared_functions(content: &Content, script: usize) -> Vec<&Head> {
+    let heads = content.outline(script).heads.iter();
+    let functions: Vec<_> = heads
+        .filter(|head| head.kind == DeclarationKind::Function)
+        .collect();
+    // One is enough, since it may call the others.
+    if content.others_may_call_any(script, &functions) {
+        functions
+    } else {
+        Vec::new()
+    }
+}

@@ -14,6 +14,8 @@ export const samples = {
   "UTF-8": Buffer.from("Łowca čůЏ Аля Wölfe").toString("latin1"),
 };
 
+export const inUtf8 = (text) => Buffer.from(text).toString("latin1");
+
 const tactic = (number) => `instance FA_MY_W_FOCUS_${number} (C_FightAI) { move[0] = 6; };`;
 
 /** A mod with `letters` in each file. Tactic 33 loads, and tactic 60 needs a higher limit. */
@@ -47,21 +49,11 @@ async function openReadably(editor, file) {
   await shows(editor.screen, /^[^\ufffd]+$/);
 }
 
-/**
- * For its light bulb, VS Code asks for "Copy to a new tactic" at a time of its own, and the extension
- * then opens the script with the most constants. With this one there, Numbers.d stays closed.
- */
-function addMoreConstants(folder) {
-  write(`${folder}/Story/More.d`, "const int FAI_NONE = 0;\r\nconst int FAI_LATE = 60;\r\n");
-  write(`${folder}/Gothic.src`, `${read(`${folder}/Gothic.src`)}Story\\More.d\r\n`);
-}
-
 /** `start` gives a driver, for a test and the folder of its mod. */
 export function letterScenarios(start) {
   for (const encoding of Object.keys(samples)) {
     test(`${encoding}: saving, a rename and a quick fix change no other byte`, async (t) => {
       const { folder, limits, constants, tusker, late } = modWith(samples[encoding]);
-      addMoreConstants(folder);
       const before = new Map([limits, constants, tusker].map((file) => [file, read(file)]));
       const editor = await start(t, folder);
 

@@ -111,7 +111,7 @@ function contents(folder) {
 }
 
 /** Makes a change and saves, calls `check` until it passes, then undoes it all. */
-async function changeAndUndo(editor, folder, change, check) {
+export async function changeAndUndo(editor, folder, change, check) {
   const before = contents(folder);
   await change();
   await eventually(async () => {
@@ -205,9 +205,6 @@ export function copyScenarios(start) {
           users.map((name) => [name, copy.index]),
         );
         assert.equal(findings(folder), before.findings);
-        // Marked only here, so that a wrong copy still fails the run.
-        const isVsCode = "page" in editor;
-        if (isVsCode) t.todo("Known fault: Undo in VS Code may leave the new constant");
       });
       assert.equal(findings(folder), before.findings);
     });

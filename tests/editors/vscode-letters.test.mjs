@@ -7,14 +7,13 @@ import { place, read, temporaryFolder, write } from "../support/files.mjs";
 import { eventually, shows } from "../support/poll.mjs";
 import { run } from "./drivers/environment.mjs";
 import { buildVsix, folderEncoding, startVsCode } from "./drivers/vscode.mjs";
-import { assertBytes, letterScenarios, modWith, samples } from "./letters.mjs";
+import { assertBytes, inUtf8, letterScenarios, modWith, samples } from "./letters.mjs";
 import { assertFinding, assertHover, assertSaved } from "./scenarios.mjs";
 
 const code = await startVsCode({ vsixes: [buildVsix()] });
 after(code.stop);
 
 const polish = "\x8fle \x8dava \xb3\xf3d\x9f";
-const inUtf8 = (text) => Buffer.from(text).toString("latin1");
 const question = /Which language is this mod in/;
 const { messages: notifications, screen } = code;
 

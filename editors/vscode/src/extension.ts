@@ -5,6 +5,7 @@ import { GameOffer } from "./game";
 import { adoptGothicScript, isServed } from "./languages";
 import { Letters } from "./letters";
 import { settingsFile } from "./letters/declared";
+import { keepRightLetters } from "./letters/history";
 import { indentNewComments } from "./patches";
 import { showReferences } from "./references";
 import { ReportPanel } from "./report";
@@ -72,6 +73,10 @@ export function activate(context: vscode.ExtensionContext): void {
     vscode.workspace.onDidOpenTextDocument(opened),
     vscode.workspace.onDidChangeWorkspaceFolders(searchFolders),
     vscode.workspace.onDidChangeTextDocument(indentNewComments),
+    vscode.workspace.onDidChangeTextDocument(({ document, reason }) => {
+      if (reason === vscode.TextDocumentChangeReason.Undo)
+        keepRightLetters(document).catch(showError);
+    }),
     vscode.window.onDidChangeVisibleTextEditors(fitVisible),
     vscode.workspace.onDidChangeTextDocument(({ document }) => {
       if (isServed(document)) letters.noteTyping(document).catch(showError);

@@ -2,19 +2,42 @@
 // Undo then skips each file that no tab has shown.
 
 import { existsSync } from "node:fs";
+import * as path from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import * as vscode from "vscode";
+
+import type { DocumentEncodings } from "./letters/documents";
+import { nonAsciiRun } from "./letters/encodings";
 
 export const showChangedCommand = "combat-ls.showChanged";
 
 /** More tabs than this would be in the way. */
 const mostTabs = 12;
 
-function filesOf(edit: vscode.WorkspaceEdit): vscode.Uri[] {
-  return edit.entries().map(([uri]) => uri);
+/** VS Code undoes one file after another, and nothing tells when it has done the last. */
+const undoMilliseconds = 3000;
+
+interface ChangedFile {
+  uri: vscode.Uri;
+  /** Nothing for a file that the change creates, or if it has too many files to undo. */
+  before: string | undefined;
 }
 
-/** Gives each file a tab, and ends in `last`, or else where the user is. */
-export async function showChanged(files: vscode.Uri[], last?: vscode.Uri): Promise<void> {
+/** Call it just before an edit is applied. Gives nothing if the edit has only one file. */
+export async function prepareUndo(
+  edit: vscode.WorkspaceEdit,
+  encodings: DocumentEncodings,
+): Promise<ChangedFile[] | undefined> {
+  const documents = edit.size <= mostTabs ? await encodings.openFor(edit) : [];
+  if (edit.size < 2) return undefined;
+  return edit.entries().map(([uri]) => {
+    const document = documents.find(({ fileName }) => fileName === uri.fsPath);
+    return { uri, before: document?.getText() };
+  });
+}
+
+/** Gives each file a tab. It ends in a new file, which the user edits next, or else where the user is. */
+export async function showChanged(files: ChangedFile[]): Promise<void> {
   if (files.length > mostTabs) {
     void vscode.window.showInformationMessage(
       `${files.length} files were changed and saved. Undo skips those that aren't open, ` +
@@ -22,31 +45,24 @@ export async function showChanged(files: vscode.Uri[], last?: vscode.Uri): Promi
     );
     return;
   }
-  const end = last ?? vscode.window.activeTextEditor?.document.uri;
-  for (const file of files.filter((other) => other.fsPath !== end?.fsPath)) {
-    await vscode.window.showTextDocument(file, { preview: false });
+  watchUndo(files);
+  const created = files.find(({ before }) => before === undefined);
+  const end = created?.uri ?? vscode.window.activeTextEditor?.document.uri;
+  for (const { uri } of files.filter((other) => other.uri.fsPath !== end?.fsPath)) {
+    await vscode.window.showTextDocument(uri, { preview: false });
   }
   if (end) await vscode.window.showTextDocument(end, { preview: false });
-}
-
-/** A new file is what the user edits next, so that is where the action ends. */
-export function showChangedAfterAction(
-  action: vscode.CodeAction,
-  edit: vscode.WorkspaceEdit,
-): void {
-  const files = filesOf(edit);
-  if (files.length < 2) return;
-  const created = files.find((uri) => !existsSync(uri.fsPath));
-  action.command ??= { title: "Show", command: showChangedCommand, arguments: [files, created] };
 }
 
 let awaitedRename: vscode.Disposable | undefined;
 
 /** Nothing tells when a rename is applied, which after a preview may be late. Its change does. */
-export function showChangedAfterRename(edit: vscode.WorkspaceEdit): void {
-  const files = filesOf(edit);
+export function showChangedAfterRename(
+  edit: vscode.WorkspaceEdit,
+  files: ChangedFile[] | undefined,
+): void {
   awaitedRename?.dispose();
-  if (files.length < 2) return;
+  if (!files) return;
   awaitedRename = vscode.workspace.onDidChangeTextDocument(({ document, contentChanges }) => {
     const newTexts = edit.get(document.uri).map(({ newText }) => newText);
     const isPartOfIt = ({ text }: { text: string }): boolean =>
@@ -55,4 +71,46 @@ export function showChangedAfterRename(edit: vscode.WorkspaceEdit): void {
     awaitedRename?.dispose();
     void vscode.commands.executeCommand(showChangedCommand, files);
   });
+}
+
+let awaitedUndo: vscode.Disposable | undefined;
+
+/** Undo also skips a file that was closed or edited since the change, and doesn't say so. */
+function watchUndo(files: ChangedFile[]): void {
+  awaitedUndo?.dispose();
+  awaitedUndo = vscode.workspace.onDidChangeTextDocument(({ document, reason }) => {
+    if (reason !== vscode.TextDocumentChangeReason.Undo) return;
+    const undone = files.find(({ uri }) => uri.fsPath === document.fileName);
+    if (!undone || !isAsBefore(undone, document.getText())) return;
+    awaitedUndo?.dispose();
+    void tellWhatIsLeft(files, undone);
+  });
+}
+
+async function tellWhatIsLeft(files: ChangedFile[], undone: ChangedFile): Promise<void> {
+  const left = new Set(files.filter((file) => file !== undone));
+  // A file that gets back to its old text counts, even if the user goes on to edit it.
+  const watch = vscode.workspace.onDidChangeTextDocument(({ document }) => {
+    const file = files.find(({ uri }) => uri.fsPath === document.fileName);
+    if (file && isAsBefore(file, document.getText())) left.delete(file);
+  });
+  await sleep(undoMilliseconds);
+  watch.dispose();
+
+  const names = [];
+  for (const file of left) {
+    if (!existsSync(file.uri.fsPath)) continue;
+    const document = await vscode.workspace.openTextDocument(file.uri);
+    if (!isAsBefore(file, document.getText())) names.push(path.basename(file.uri.fsPath));
+  }
+  if (names.length === 0) return;
+  void vscode.window.showWarningMessage(
+    `Undo took back only a part of the change. The rest is still in ${names.join(", ")}. ` +
+      "Take it back there too.",
+  );
+}
+
+/** Letters are left out, since a file that was closed may come back in another encoding. */
+function isAsBefore({ before = "" }: ChangedFile, text: string): boolean {
+  return text.replace(nonAsciiRun, "") === before.replace(nonAsciiRun, "");
 }

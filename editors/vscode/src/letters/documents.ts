@@ -1,6 +1,7 @@
 // The encoding of each open document.
 
 import { isAscii, isUtf8 } from "node:buffer";
+import { existsSync } from "node:fs";
 import { readFile } from "node:fs/promises";
 import * as path from "node:path";
 import * as vscode from "vscode";
@@ -10,12 +11,14 @@ import { adoptGothicScript } from "../languages";
 import { declaredEncoding, settingsFor } from "./declared";
 import { byteKeeping, hasByteOrderMark, keepsEveryByte, lostLetter, utf8 } from "./encodings";
 import type { FolderEncodings } from "./folder";
+import { keepRightLetters, noteMisreading } from "./history";
 import { Queue } from "./queue";
 import { reopen } from "./reopen";
 
 export class DocumentEncodings {
   /** The encoding that we last chose for a document. If it has another, the user picked that. */
   private readonly fitted = new WeakMap<vscode.TextDocument, string>();
+  private readonly followed = new WeakSet<vscode.TextDocument>();
   private readonly warnedOf = new WeakSet<vscode.TextDocument>();
   private readonly queue = new Queue();
 
@@ -54,6 +57,23 @@ export class DocumentEncodings {
     }
   }
 
+  /**
+   * Opens an edit's files in the encodings that they will keep. If one were read again after the
+   * edit, Undo would not get past that.
+   */
+  async openFor(edit: vscode.WorkspaceEdit): Promise<vscode.TextDocument[]> {
+    const documents = [];
+    for (const [uri, edits] of edit.entries()) {
+      if (!existsSync(uri.fsPath)) continue;
+      const document = await vscode.workspace.openTextDocument(uri);
+      documents.push(document);
+      if (isVisible(document)) continue;
+      if (edits.every(({ range }) => isSameInAnyEncoding(document, range)))
+        await this.fit(document);
+    }
+    return documents;
+  }
+
   private async opensSafely(uri: vscode.Uri, bytes: Buffer): Promise<boolean> {
     if (isAscii(bytes)) return true;
     if (vscode.workspace.textDocuments.some(({ fileName }) => fileName === uri.fsPath))
@@ -87,14 +107,21 @@ export class DocumentEncodings {
 
   /** Warns if the user's own encoding loses letters. */
   private async followUser(document: vscode.TextDocument, encoding: string): Promise<void> {
-    if (!document.getText().includes(lostLetter)) return;
+    if (isAscii(Buffer.from(document.getText()))) return;
     if (!(await new ModFinder().isModFile(document.fileName))) return;
-    const bytes = await readFile(document.fileName);
-    if (hasByteOrderMark(bytes) || bytes.includes(lostLetter)) return;
+    const bytes = await readFile(document.fileName).catch(() => undefined);
+    if (!bytes || hasByteOrderMark(bytes) || bytes.includes(lostLetter)) return;
+    if (!this.followed.has(document)) {
+      this.followed.add(document);
+      // VS Code reads a script again by itself when we give it its language.
+      await noteMisreading(document, bytes, this.folders.ofPlainText(document.uri), encoding);
+      // The user may have pressed Undo before we knew that.
+      if (document.isDirty) await keepRightLetters(document);
+    }
+    if (!document.getText().includes(lostLetter)) return;
     if (document.encoding !== encoding) await reopen(document, bytes, encoding);
-    const isVisible = vscode.window.visibleTextEditors.some((shown) => shown.document === document);
-    if (!isVisible || this.warnedOf.has(document) || !document.getText().includes(lostLetter))
-      return;
+    if (!isVisible(document) || this.warnedOf.has(document)) return;
+    if (!document.getText().includes(lostLetter)) return;
     this.warnedOf.add(document);
     void vscode.window.showWarningMessage(`Saving ${misfit(document)}`);
   }
@@ -113,6 +140,18 @@ export class DocumentEncodings {
     if (!declared) this.onUnreadable(file);
     return byteKeeping;
   }
+}
+
+function isVisible(document: vscode.TextDocument): boolean {
+  return vscode.window.visibleTextEditors.some((shown) => shown.document === document);
+}
+
+/** A column after a letter such as ä depends on the encoding. */
+function isSameInAnyEncoding(document: vscode.TextDocument, range: vscode.Range): boolean {
+  return [range.start, range.end].every((end) => {
+    const lineSoFar = document.getText(new vscode.Range(end.with({ character: 0 }), end));
+    return isAscii(Buffer.from(lineSoFar));
+  });
 }
 
 function misfit({ fileName, encoding }: vscode.TextDocument): string {

@@ -11,6 +11,8 @@ export const byteKeeping = "iso88591";
 /** What VS Code shows for a byte that it could not read. Saving then loses that byte. */
 export const lostLetter = "\ufffd";
 
+export const nonAsciiRun = /[^\0-\x7f]+/g;
+
 export function fromLabel(label: string): string | undefined {
   try {
     return new TextDecoder(label).encoding.replace(/[-_]/g, "");
@@ -38,4 +40,21 @@ export async function keepsEveryByte(bytes: Buffer, encoding: string): Promise<b
     // VS Code refuses to decode what looks like no text.
     return false;
   }
+}
+
+/** `edited` with each misread run of letters put right, or nothing if one of them is gone. */
+export function withLettersOf(
+  wellRead: string,
+  misread: string,
+  edited: string,
+): string | undefined {
+  const wrong = misread.match(nonAsciiRun) ?? [];
+  const right = wellRead.match(nonAsciiRun) ?? [];
+  let next = 0;
+  const text = edited.replace(nonAsciiRun, (run) => {
+    if (run !== wrong[next]) return run;
+    next += 1;
+    return right[next - 1] ?? run;
+  });
+  return next === wrong.length && next === right.length ? text : undefined;
 }

@@ -30,6 +30,12 @@ export class FolderEncodings {
     );
   }
 
+  /** What VS Code reads a file in until it knows its language. */
+  ofPlainText(uri: vscode.Uri): string {
+    const scope = { uri, languageId: "plaintext" };
+    return vscode.workspace.getConfiguration("files", scope).get("encoding", utf8);
+  }
+
   /** The value that we wrote for the folder around `uri`, if it is still there. */
   written(uri: vscode.Uri): string | undefined {
     const folder = vscode.workspace.getWorkspaceFolder(uri);

@@ -3,7 +3,8 @@
 import * as path from "node:path";
 import * as vscode from "vscode";
 
-const nonAsciiRun = /[^\0-\x7f]+/g;
+import { withLettersOf } from "./encodings";
+import { noteMisreading } from "./history";
 
 /** `bytes` are those of the saved file. Cursors and unsaved changes stay. */
 export async function reopen(
@@ -11,8 +12,7 @@ export async function reopen(
   bytes: Buffer,
   encoding: string,
 ): Promise<void> {
-  const misread = await vscode.workspace.decode(bytes, { encoding: document.encoding });
-  const wellRead = await vscode.workspace.decode(bytes, { encoding });
+  const { misread, wellRead } = await noteMisreading(document, bytes, document.encoding, encoding);
   const hasRightLetters = (text: string): boolean =>
     withLettersOf(wellRead, wellRead, text) !== undefined;
 
@@ -108,17 +108,4 @@ async function putBack(
 
 async function decodeAgain(document: vscode.TextDocument, encoding: string): Promise<void> {
   await vscode.workspace.openTextDocument(document.uri, { encoding });
-}
-
-/** `edited` with each misread run of letters put right, or nothing if one of them is gone. */
-function withLettersOf(wellRead: string, misread: string, edited: string): string | undefined {
-  const wrong = misread.match(nonAsciiRun) ?? [];
-  const right = wellRead.match(nonAsciiRun) ?? [];
-  let next = 0;
-  const text = edited.replace(nonAsciiRun, (run) => {
-    if (run !== wrong[next]) return run;
-    next += 1;
-    return right[next - 1] ?? run;
-  });
-  return next === wrong.length && next === right.length ? text : undefined;
 }

@@ -128,9 +128,8 @@ fn where_equipped(
     for id in spawner.called_by(npc, Subject::Npc) {
         let file = &content.outline(id.script).file;
         for name in mentions(file.text(), content.head(id).span, weapon.name.text()) {
-            let equips = occurrences(file.text(), file.line(name.span.start), "EquipItem")
-                .next()
-                .is_some();
+            let line = file.line(name.span.start);
+            let equips = !occurrences(file.text(), line, "EquipItem").is_empty();
             found.push(((equips, id == npc, id), file.place(name.span)));
         }
     }

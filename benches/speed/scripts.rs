@@ -11,11 +11,12 @@ const NPC: &str = "SLD_800_Lee.d";
 const NPC_TYPING: &str = "B_SetFightSkills (self, 7";
 
 /// A script, and the text after which a digit is typed. In the second, that leaves a name undeclared.
-const KEYSTROKES: [(&str, &str, &str); 4] = [
+const KEYSTROKES: [(&str, &str, &str); 5] = [
     (NPC, NPC_TYPING, "a value"),
     (NPC, "B_SetFightSkills", "a helper's name"),
     ("IT_Melee_Weapons.d", "cond_value[", "an item"),
     ("B_SetFightSkills.d", "NPC_TALENT_1H", "a helper"),
+    ("NPC_Default.d", "= 10", "the prototype of all humans"),
 ];
 
 /// A request, the text in the NPC's script after which it is made, and what that place is.

@@ -116,6 +116,17 @@ function drive(page, address) {
     return shown;
   }
 
+  const look = async () => [await text(".tab"), await cursor(), await text(".view-line")];
+  /** A change to several files goes on to open their tabs, and keys sent meanwhile land in a script. */
+  async function confirmChange() {
+    await press("Enter");
+    await eventually(async () => {
+      const before = await look();
+      await page.waitForTimeout(1500);
+      assert.deepEqual(await look(), before);
+    });
+  }
+
   async function listActions(title) {
     const action = page.locator(".action-widget .action", { hasText: title });
     await eventually(async () => {
@@ -192,7 +203,7 @@ function drive(page, address) {
         await press("ArrowDown");
         assert.fail(`${title} is not chosen`);
       });
-      await press("Enter");
+      await confirmChange();
     },
     async rename(name) {
       await eventually(async () => {
@@ -203,7 +214,7 @@ function drive(page, address) {
         await box.fill(name, { timeout: 5000 });
         assert.equal(await box.inputValue({ timeout: 5000 }), name);
       });
-      await press("Enter");
+      await confirmChange();
     },
     /** One undo, in whichever file the change has left the user, takes back all of it. */
     async undo() {

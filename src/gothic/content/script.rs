@@ -4,7 +4,8 @@ use std::sync::{Arc, OnceLock};
 
 use super::calls::{CallSite, CalledNames, PLACE_NPC, PlacementCall, find_calls};
 use crate::daedalus::{
-    DeclarationKind, Head, Outline, Token, TokenKind, code_tokens, names_around, tokens,
+    DeclarationKind, Head, Outline, Token, TokenKind, code_tokens, names_around, occurrences,
+    tokens,
 };
 use crate::gothic::schema::{CLASS, Game, INSTANCE_PREFIX, Lookup, TACTIC_FIELD, TACTIC_PREFIX};
 use crate::ide::{Allow, find_allows};
@@ -102,10 +103,7 @@ impl ContentScript {
     }
 
     fn fight_heads(&self) -> impl Iterator<Item = &Head> {
-        let may_have_any = occurrences(self.file.text(), b'_', [CLASS, INSTANCE_PREFIX])
-            .next()
-            .is_some();
-        let heads = if may_have_any {
+        let heads = if self.has_any(&[CLASS, INSTANCE_PREFIX]) {
             &self.outline().heads[..]
         } else {
             &[]
@@ -120,9 +118,12 @@ impl ContentScript {
 
     /// Whether `fight_tactic` stands anywhere in its text.
     pub fn names_tactic_field(&self) -> bool {
-        occurrences(self.file.text(), b'_', [TACTIC_FIELD])
-            .next()
-            .is_some()
+        self.has_any(&[TACTIC_FIELD])
+    }
+
+    fn has_any(&self, words: &[&str]) -> bool {
+        let text = self.file.text();
+        !occurrences(text, content(text), words).is_empty()
     }
 
     /// The instance or prototype that an assignment stands in.
@@ -138,7 +139,7 @@ impl ContentScript {
             allows: self.allows(),
             ..TacticWords::default()
         };
-        let offsets = occurrences(text, b'_', [TACTIC_PREFIX, TACTIC_FIELD]);
+        let offsets = occurrences(text, content(text), &[TACTIC_PREFIX, TACTIC_FIELD]);
         let names: Vec<_> = names_around(text, content(text), offsets).collect();
         if names.is_empty() {
             return words;
@@ -184,7 +185,7 @@ impl ContentScript {
 
     fn allows(&self) -> Vec<Allow> {
         let text = self.file.text();
-        if occurrences(text, b':', ["combat-ls:"]).next().is_none() {
+        if !self.has_any(&["combat-ls:"]) {
             return Vec::new();
         }
         let comments = tokens(text).filter(|token| token.kind == TokenKind::Comment);
@@ -200,22 +201,4 @@ impl ContentScript {
 fn starts_with(text: &[u8], prefix: &str) -> bool {
     text.get(..prefix.len())
         .is_some_and(|start| start.eq_ignore_ascii_case(prefix.as_bytes()))
-}
-
-/// Where one of `words` stands, in any letter case. Each has `anchor`, a byte without case that is quick to search for.
-fn occurrences<const N: usize>(
-    text: &str,
-    anchor: u8,
-    words: [&str; N],
-) -> impl Iterator<Item = usize> {
-    let text = text.as_bytes();
-    let words = words.map(|word| (word, memchr::memchr(anchor, word.as_bytes()).unwrap_or(0)));
-    memchr::memchr_iter(anchor, text).filter(move |&at| {
-        words.iter().any(|&(word, before)| {
-            // Its first letter alone rules out nearly every place.
-            at >= before
-                && text[at - before] | 0x20 == word.as_bytes()[0] | 0x20
-                && starts_with(&text[at - before..], word)
-        })
-    })
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::catalog::WEAPON_TOO_HEAVY;
 use super::causes::{Mistake, add_by_cause};
-use super::reach::{check_batches, has_prototype_for, shared_functions};
+use super::reach::{check_batches, may_shape_other_npcs};
 use crate::daedalus::{
     DeclarationKind, Head, Id, Name, Program, code_tokens, mentions, occurrences,
 };
@@ -64,10 +64,7 @@ pub fn check(project: &Project, findings: &mut Findings) {
 
 /// Whether an NPC of another script may get a weapon here.
 fn may_be_blamed(content: &Content, script: usize) -> bool {
-    has_prototype_for(content, script, Subject::Npc)
-        || shared_functions(content, script)
-            .into_iter()
-            .any(|head| names_an_item(content, script, head))
+    may_shape_other_npcs(content, script, |head| names_an_item(content, script, head))
 }
 
 fn names_an_item(content: &Content, script: usize, head: &Head) -> bool {
@@ -129,7 +126,7 @@ fn where_equipped(
         let file = &content.outline(id.script).file;
         for name in mentions(file.text(), content.head(id).span, weapon.name.text()) {
             let line = file.line(name.span.start);
-            let equips = !occurrences(file.text(), line, "EquipItem").is_empty();
+            let equips = !occurrences(file.text(), line, &["EquipItem"]).is_empty();
             found.push(((equips, id == npc, id), file.place(name.span)));
         }
     }

@@ -4,12 +4,12 @@ use std::ops::Range;
 
 use super::catalog::HITPOINTS_ABOVE_MAXIMUM;
 use super::causes::{Mistake, add_by_cause};
-use super::reach::{check_batches, has_prototype_for, shared_functions};
+use super::reach::{check_batches, may_shape_other_npcs};
 use crate::daedalus::{
-    DeclarationKind, Head, Id, Name, Program, Token, TokenKind, code_tokens, mentions,
+    DeclarationKind, Id, Name, Program, Token, TokenKind, code_tokens, mentions,
 };
 use crate::gothic::content::Content;
-use crate::gothic::npcs::{Npc, Spawner, Subject};
+use crate::gothic::npcs::{Npc, Spawner};
 use crate::ide::words::quote;
 use crate::ide::{Finding, Findings, Fix, Safety};
 use crate::text::{Place, Span};
@@ -26,15 +26,10 @@ pub fn check(content: &Content, findings: &mut Findings) {
 
 /// Whether an NPC of another script may get its hit points here.
 fn may_be_blamed(content: &Content, script: usize) -> bool {
-    let names_attributes = |head: &Head| {
-        mentions(content.text(script), head.span, "attribute")
-            .next()
-            .is_some()
-    };
-    has_prototype_for(content, script, Subject::Npc)
-        || shared_functions(content, script)
-            .into_iter()
-            .any(names_attributes)
+    may_shape_other_npcs(content, script, |head| {
+        let mut attributes = mentions(content.text(script), head.span, "attribute");
+        attributes.next().is_some()
+    })
 }
 
 fn check_batch(content: &Content, batch: Range<usize>) -> TooMany {

@@ -33,16 +33,19 @@ pub fn has_prototype_for(content: &Content, script: usize, subject: Subject) -> 
     })
 }
 
-/// The functions of an open script that an NPC of another script may get to.
-pub fn shared_functions(content: &Content, script: usize) -> Vec<&Head> {
+/// Whether an open script has a prototype for NPCs, or a function that `matters` and that other scripts may get to.
+pub fn may_shape_other_npcs(
+    content: &Content,
+    script: usize,
+    matters: impl Fn(&Head) -> bool,
+) -> bool {
+    if has_prototype_for(content, script, Subject::Npc) {
+        return true;
+    }
     let heads = content.outline(script).heads.iter();
     let functions: Vec<_> = heads
         .filter(|head| head.kind == DeclarationKind::Function)
         .collect();
-    // One is enough, since it may call the others.
-    if content.others_may_call_any(script, &functions) {
-        functions
-    } else {
-        Vec::new()
-    }
+    // Any one is a way in, since it may call the others.
+    content.others_may_call_any(script, &functions) && functions.into_iter().any(matters)
 }

@@ -83,7 +83,7 @@ pub fn model_uses(program: &Content, model: &str, scripts: Range<usize>) -> Vec<
         stop_if_cancelled();
         let file = &program.script(position).file;
         let (text, all) = (file.text(), content(file.text()));
-        let Some(last) = occurrences(text, all, model).pop() else {
+        let Some(last) = occurrences(text, all, &[model]).pop() else {
             continue;
         };
         for token in code_tokens(text, all).take_while(|token| token.span.start < last) {

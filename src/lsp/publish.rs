@@ -10,7 +10,7 @@ use super::session::Session;
 use crate::db::{Buffer, Snapshot};
 use crate::ide::Finding;
 use crate::project::{
-    Checked, ClosedUnits, OpenUnits, UnitFindings, UnitId, combined, findings_in,
+    Checked, ClosedUnits, OpenUnits, UnitFindings, UnitId, combined, findings_in, with_findings_in,
 };
 use crate::text::PathKey;
 
@@ -62,13 +62,7 @@ impl Published {
         let Some(before) = self.units.get(root) else {
             return;
         };
-        let earlier = before
-            .iter()
-            .take_while(|finding| finding.place.file.key < *key);
-        let later = before
-            .iter()
-            .skip_while(|finding| finding.place.file.key <= *key);
-        let all = earlier.chain(findings).chain(later).cloned().collect();
+        let all = with_findings_in(before, key, findings);
         self.set_unit(root, Some(&all));
         let document = Document {
             version: buffer.version,
@@ -80,7 +74,8 @@ impl Published {
         self.send(session, key, true);
     }
 
-    /// An edited file is published whether or not it changed, and last, so that a client that waits for it has all.
+    /// An edited file that `show_one` hasn't had is published whether or not it changed, and last,
+    /// so that a client that waits for it has all.
     pub fn show_open(&mut self, session: &Session, snapshot: &Snapshot, open: &OpenUnits) {
         self.log_new(&open.ids);
         self.open_roots = open.checked.keys().cloned().collect();

@@ -1,5 +1,6 @@
 //! Checks a unit under its settings.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
@@ -139,9 +140,20 @@ fn stack_findings(model: &Model, settings: &Settings) -> Vec<Finding> {
 
 /// `findings` are by file and place.
 pub fn findings_in<'a>(findings: &'a [Finding], file: &PathKey) -> &'a [Finding] {
+    &findings[range_of(findings, file)]
+}
+
+/// `findings`, which are by file and place, with `new` in place of those in `file`.
+pub fn with_findings_in(findings: &[Finding], file: &PathKey, new: &[Finding]) -> Arc<[Finding]> {
+    let old = range_of(findings, file);
+    let (earlier, later) = (&findings[..old.start], &findings[old.end..]);
+    earlier.iter().chain(new).chain(later).cloned().collect()
+}
+
+fn range_of(findings: &[Finding], file: &PathKey) -> Range<usize> {
     let start = findings.partition_point(|finding| finding.place.file.key < *file);
     let end = findings.partition_point(|finding| finding.place.file.key <= *file);
-    &findings[start..end]
+    start..end
 }
 
 /// The findings of several units by file and place, each once: two projects may list one file.

@@ -42,10 +42,11 @@ test("the game's folder is asked for once, and gives a partial mod its whole car
   await box.fill(`${games}/gothic2/`);
   await code.page.locator(".quick-input-list .monaco-list-row", { hasText: "Scripts" }).waitFor();
   await code.page.getByRole("button", { name: "OK" }).click();
+  // The dialog still checks the folder, and the next Escape would cancel it.
+  const settings = `${folder}/.vscode/settings.json`;
+  await shows(() => fs.readFileSync(settings, "utf8"), /combat-ls\.gameDir/);
   await assertHover(code, wolf, /FAI_WOLF/, /reach 200 cm/, /\d\.\d\d s/);
 
-  const settings = `${folder}/.vscode/settings.json`;
-  assert.match(fs.readFileSync(settings, "utf8"), /combat-ls\.gameDir/);
   fs.rmSync(settings);
   await code.openFolder(folder);
   await assertHover(code, wolf, /unknown/);

@@ -213,7 +213,8 @@ impl Session {
                     options: None,
                     annotation_id: None,
                 };
-                operations.push(DocumentChangeOperation::Op(ResourceOp::Create(create)));
+                // With the new files first, an editor changes all texts in one step.
+                operations.insert(0, DocumentChangeOperation::Op(ResourceOp::Create(create)));
             }
             let version = snapshot
                 .buffers()

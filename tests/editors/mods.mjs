@@ -205,9 +205,6 @@ export function copyScenarios(start) {
           users.map((name) => [name, copy.index]),
         );
         assert.equal(findings(folder), before.findings);
-        // Marked only here, so that a wrong copy still fails the run.
-        const isVsCode = "page" in editor;
-        if (isVsCode) t.todo("Known fault: just after start, a copy may get no tabs and no Undo");
       });
       assert.equal(findings(folder), before.findings);
     });

@@ -10,7 +10,6 @@ import { indentNewComments } from "./patches";
 import { showReferences } from "./references";
 import { ReportPanel } from "./report";
 import { Server } from "./server";
-import { showChanged, showChangedCommand } from "./undo";
 
 let running: Server | undefined;
 
@@ -68,7 +67,6 @@ export function activate(context: vscode.ExtensionContext): void {
     vscode.commands.registerCommand("combat-ls.restart", () => server.restart()),
     vscode.commands.registerCommand("combat-ls.showLog", () => log.show()),
     vscode.commands.registerCommand("combat-ls.showReferences", showReferences(server)),
-    vscode.commands.registerCommand(showChangedCommand, showChanged),
     vscode.commands.registerCommand("combat-ls.refuse", (why: string) => showError(new Error(why))),
     vscode.workspace.onDidOpenTextDocument(opened),
     vscode.workspace.onDidChangeWorkspaceFolders(searchFolders),

@@ -4,7 +4,7 @@ import * as vscode from "vscode";
 import type { Middleware } from "vscode-languageclient/node";
 
 import type { Letters } from "./letters";
-import { prepareUndo, showChangedAfterRename, showChangedCommand } from "./undo";
+import { prepareUndo } from "./undo";
 
 /** The Problems panel lists no hints. One that only fades its text may stay out of it. */
 export function listedInProblems(finding: vscode.Diagnostic): vscode.Diagnostic {
@@ -20,30 +20,15 @@ export function keepingLetters({ documents }: Letters): Middleware {
   /** Preparing an edit opens its files, so that waits until the action is picked. */
   const waitingEdits = new WeakMap<vscode.CodeAction, vscode.WorkspaceEdit>();
 
-  async function giveEdit(action: vscode.CodeAction, edit: vscode.WorkspaceEdit): Promise<void> {
-    const active = vscode.window.activeTextEditor?.document;
-    const version = active?.version;
-    try {
-      await documents.prepare(edit);
-      const files = await prepareUndo(edit, documents);
-      if (active?.version !== version) throw new Error("The text has just changed. Try again.");
-      action.edit = edit;
-      if (files)
-        action.command = { title: "Show", command: showChangedCommand, arguments: [files] };
-    } catch (error) {
-      // Choosing the action then gives the reason. VS Code would hide a disabled one.
-      const reason = error instanceof Error ? error.message : String(error);
-      delete action.edit;
-      action.command = { title: action.title, command: "combat-ls.refuse", arguments: [reason] };
-    }
+  async function prepare(edit: vscode.WorkspaceEdit): Promise<void> {
+    await documents.prepare(edit);
+    await prepareUndo(edit, documents);
   }
 
   return {
     async provideRenameEdits(document, position, newName, token, next) {
       const edit = await next(document, position, newName, token);
-      if (!edit) return edit;
-      await documents.prepare(edit);
-      showChangedAfterRename(edit, await prepareUndo(edit, documents));
+      if (edit) await prepare(edit);
       return edit;
     },
     async provideCodeActions(document, range, context, token, next) {
@@ -55,11 +40,28 @@ export function keepingLetters({ documents }: Letters): Middleware {
       }
       return actions;
     },
+    // A refusal is shown at once. VS Code drops a command that an action gets only here, if it has
+    // listed the actions again meanwhile.
     async resolveCodeAction(action, token, next) {
-      const resolved = waitingEdits.has(action) ? action : await next(action, token);
-      const edit = waitingEdits.get(action) ?? resolved?.edit;
-      if (resolved && edit) await giveEdit(resolved, edit);
-      return resolved;
+      if (action.command) return action;
+      const active = vscode.window.activeTextEditor?.document;
+      const version = active?.version;
+      try {
+        const resolved = waitingEdits.has(action) ? action : await next(action, token);
+        const edit = waitingEdits.get(action) ?? resolved?.edit;
+        if (resolved?.command) await run(resolved.command);
+        if (edit) await prepare(edit);
+        if (active?.version !== version) throw new Error("The text has just changed. Try again.");
+        if (edit) action.edit = edit;
+      } catch (error) {
+        const reason = error instanceof Error ? error.message : String(error);
+        await vscode.commands.executeCommand("combat-ls.refuse", reason);
+      }
+      return action;
     },
   };
+}
+
+async function run(command: vscode.Command): Promise<void> {
+  await vscode.commands.executeCommand(command.command, ...(command.arguments ?? []));
 }

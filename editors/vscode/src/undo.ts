@@ -9,8 +9,6 @@ import * as vscode from "vscode";
 import type { DocumentEncodings } from "./letters/documents";
 import { nonAsciiRun } from "./letters/encodings";
 
-export const showChangedCommand = "combat-ls.showChanged";
-
 /** More tabs than this would be in the way. */
 const mostTabs = 12;
 
@@ -19,58 +17,67 @@ const undoMilliseconds = 3000;
 
 interface ChangedFile {
   uri: vscode.Uri;
-  /** Nothing for a file that the change creates, or if it has too many files to undo. */
+  /** Nothing for a file that the change creates. */
   before: string | undefined;
 }
 
-/** Call it just before an edit is applied. Gives nothing if the edit has only one file. */
+/** Call it just before an edit is handed to VS Code. */
 export async function prepareUndo(
   edit: vscode.WorkspaceEdit,
   encodings: DocumentEncodings,
-): Promise<ChangedFile[] | undefined> {
-  const documents = edit.size <= mostTabs ? await encodings.openFor(edit) : [];
-  if (edit.size < 2) return undefined;
-  return edit.entries().map(([uri]) => {
+): Promise<void> {
+  awaitedEdit?.dispose();
+  if (edit.size > mostTabs) return whenApplied(edit, () => tellOfTooManyFiles(edit.size));
+  const documents = await encodings.openFor(edit);
+  if (edit.size < 2) return;
+  const files = edit.entries().map(([uri]) => {
     const document = documents.find(({ fileName }) => fileName === uri.fsPath);
     return { uri, before: document?.getText() };
   });
+  whenApplied(edit, () => {
+    watchUndo(files);
+    void showInTabs(files);
+  });
 }
 
-/** Gives each file a tab. It ends in a new file, which the user edits next, or else where the user is. */
-export async function showChanged(files: ChangedFile[]): Promise<void> {
-  if (files.length > mostTabs) {
-    void vscode.window.showInformationMessage(
-      `${files.length} files were changed and saved. Undo skips those that aren't open, ` +
-        "so to go back, make the opposite change instead.",
-    );
-    return;
-  }
-  watchUndo(files);
+let awaitedEdit: vscode.Disposable | undefined;
+
+/**
+ * Nothing tells when an edit is applied, which after a preview may be late, or never. So this waits
+ * for its text in a file other than the active one, where the user can't have typed it.
+ */
+function whenApplied(edit: vscode.WorkspaceEdit, react: () => void): void {
+  awaitedEdit = vscode.workspace.onDidChangeTextDocument(({ document, contentChanges }) => {
+    if (document === vscode.window.activeTextEditor?.document) return;
+    const newTexts = edit.get(document.uri).map(({ newText }) => withUnixLineEnds(newText));
+    // VS Code cuts an edit down to what it really changes.
+    const isPartOfIt = ({ text }: { text: string }): boolean =>
+      newTexts.some((newText) => newText.includes(withUnixLineEnds(text)));
+    if (!contentChanges.some(isPartOfIt)) return;
+    awaitedEdit?.dispose();
+    react();
+  });
+}
+
+function withUnixLineEnds(text: string): string {
+  return text.replaceAll("\r\n", "\n");
+}
+
+function tellOfTooManyFiles(count: number): void {
+  void vscode.window.showInformationMessage(
+    `${count} files were changed and saved. Undo skips those that aren't open, ` +
+      "so to go back, make the opposite change instead.",
+  );
+}
+
+/** It ends in a new file, which the user edits next, or else where the user is. */
+async function showInTabs(files: ChangedFile[]): Promise<void> {
   const created = files.find(({ before }) => before === undefined);
   const end = created?.uri ?? vscode.window.activeTextEditor?.document.uri;
   for (const { uri } of files.filter((other) => other.uri.fsPath !== end?.fsPath)) {
     await vscode.window.showTextDocument(uri, { preview: false });
   }
   if (end) await vscode.window.showTextDocument(end, { preview: false });
-}
-
-let awaitedRename: vscode.Disposable | undefined;
-
-/** Nothing tells when a rename is applied, which after a preview may be late. Its change does. */
-export function showChangedAfterRename(
-  edit: vscode.WorkspaceEdit,
-  files: ChangedFile[] | undefined,
-): void {
-  awaitedRename?.dispose();
-  if (!files) return;
-  awaitedRename = vscode.workspace.onDidChangeTextDocument(({ document, contentChanges }) => {
-    const newTexts = edit.get(document.uri).map(({ newText }) => newText);
-    const isPartOfIt = ({ text }: { text: string }): boolean =>
-      newTexts.some((newText) => newText.includes(text));
-    if (!contentChanges.some(isPartOfIt)) return;
-    awaitedRename?.dispose();
-    void vscode.commands.executeCommand(showChangedCommand, files);
-  });
 }
 
 let awaitedUndo: vscode.Disposable | undefined;

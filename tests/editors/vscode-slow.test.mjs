@@ -1,0 +1,70 @@
+// The user goes on working while a picked action is still on its way.
+import assert from "node:assert/strict";
+import * as fs from "node:fs";
+import { after, test } from "node:test";
+
+import { copyOf, place, read, temporaryFolder, write } from "../support/files.mjs";
+import { games } from "../support/games.mjs";
+import { shows } from "../support/poll.mjs";
+import { server } from "./drivers/environment.mjs";
+import { buildVsix, startVsCode } from "./drivers/vscode.mjs";
+import { modWith } from "./letters.mjs";
+import { changeAndUndo } from "./mods.mjs";
+
+const slowServer = write(
+  `${temporaryFolder()}/combat-ls`,
+  `#!/bin/sh
+if [ "$1" = --version ]; then exec "${server}" --version; fi
+exec "${process.execPath}" "${import.meta.dirname}/slow-server.mjs" "${server}" "$@"
+`,
+);
+fs.chmodSync(slowServer, 0o755);
+
+const code = await startVsCode({ vsixes: [buildVsix()] });
+after(code.stop);
+
+/** The folder sets the path, since code-server doesn't always take it from the user's settings. */
+function startSlowly(t, folder) {
+  write(`${folder}/.vscode/settings.json`, JSON.stringify({ "combat-ls.server.path": slowServer }));
+  return code.startIn(t, folder);
+}
+
+/** VS Code then lists the actions again, as it does when findings arrive. */
+const moveCursor = () => code.page.keyboard.press("ArrowRight");
+
+test("a copy gets its tabs and its Undo though the cursor has moved", async (t) => {
+  const { folder, tusker, constants } = modWith("Wolves");
+  const editor = await startSlowly(t, folder);
+  const newScript = `${folder}/FAI/FAI_TUSKER_Copy.d`;
+  const copy = async () => {
+    await editor.open(place(tusker, "FA_MY"));
+    await editor.act("Copy to a new tactic");
+    await moveCursor();
+    assert(!fs.existsSync(newScript), "The copy came too early");
+    await editor.focusOn(newScript);
+  };
+  await changeAndUndo(editor, folder, copy, () => assert.match(read(constants), /FAI_TUSKER_COPY/));
+});
+
+test("a refusal is shown though the cursor has moved", async (t) => {
+  const folder = copyOf(`${games}/gothic1`);
+  const corristo = `${folder}/Scripts/content/Story/NPC/KDF_402_Corristo.d`;
+  const editor = await startSlowly(t, folder);
+  await editor.open(place(corristo, "KDF_402_Corristo"));
+  await editor.act("Give it its own copy");
+  await moveCursor();
+  assert.doesNotMatch(await editor.messages(), /No copy/, "The refusal came too early");
+  await shows(editor.messages, /No copy is made/);
+});
+
+test("an edit for a text that has changed since is refused", async (t) => {
+  const { folder, tusker, constants } = modWith("Wolves");
+  const before = read(constants);
+  const editor = await startSlowly(t, folder);
+  await editor.open(place(tusker, "FA_MY"));
+  await editor.act("Copy to a new tactic");
+  await editor.type("X");
+  await shows(editor.messages, /The text has just changed/);
+  await editor.save();
+  assert.equal(read(constants), before);
+});

@@ -19,7 +19,7 @@ child.stdout.on("data", (chunk) => {
     const message = unread.subarray(0, end);
     unread = unread.subarray(end);
     if (resolvedAction.test(message.toString()))
-      setTimeout(() => process.stdout.write(message), 5000);
+      setTimeout(() => process.stdout.write(message), 8000);
     else process.stdout.write(message);
   }
 });

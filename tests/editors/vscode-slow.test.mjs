@@ -33,17 +33,20 @@ function startSlowly(t, folder) {
 const moveCursor = () => code.page.keyboard.press("ArrowRight");
 
 test("a copy gets its tabs and its Undo though the cursor has moved", async (t) => {
-  const { folder, tusker, constants } = modWith("Wolves");
+  const folder = copyOf(`${games}/gothic2`);
+  const content = `${folder}/Scripts/Content`;
+  const newScript = `${content}/FAI/FAI_WOLF_Copy.d`;
   const editor = await startSlowly(t, folder);
-  const newScript = `${folder}/FAI/FAI_TUSKER_Copy.d`;
   const copy = async () => {
-    await editor.open(place(tusker, "FA_MY"));
+    await editor.open(place(`${content}/FAI/FAI_Wolf.d`, "FA_ENEMY_PREHIT_22"));
     await editor.act("Copy to a new tactic");
     await moveCursor();
     assert(!fs.existsSync(newScript), "The copy came too early");
     await editor.focusOn(newScript);
   };
-  await changeAndUndo(editor, folder, copy, () => assert.match(read(constants), /FAI_TUSKER_COPY/));
+  await changeAndUndo(editor, folder, copy, () =>
+    assert.match(read(`${content}/AI/AI_Intern/AI_Constants.d`), /FAI_WOLF_COPY/),
+  );
 });
 
 test("a refusal is shown though the cursor has moved", async (t) => {

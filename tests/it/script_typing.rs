@@ -119,3 +119,19 @@ fn an_allow_comment_counts_at_once() {
         ["unused-suppression"]
     );
 }
+
+#[test]
+fn a_script_that_both_lists_name_keeps_the_findings_on_its_moves() {
+    let folder = mod_folder();
+    folder.write("Fight.src", "Moves.d");
+    folder.replace("Gothic.src", "Npcs.d", "Npcs.d\nMoves.d");
+    folder.write(
+        "Moves.d",
+        "class C_FightAI { var int move[6]; };
+instance FA_MY_W_FOCUS_1 (C_FightAI) { move[0] = 1; move[1] = 2; };",
+    );
+    let mut client = Client::start(&folder);
+    client.open("Moves.d");
+    let findings = type_over(&mut client, "Moves.d", "move[1]", "move[2]");
+    assert!(texts(&findings, "/code").contains(&"slot-gap".into()));
+}

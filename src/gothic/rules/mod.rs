@@ -24,13 +24,9 @@ use super::{Project, Scope};
 use crate::ide::Findings;
 
 pub fn check(project: &Project, findings: &mut Findings) {
-    for (_, script) in project.symbols.judged_scripts() {
-        for error in &script.errors {
-            findings.add(error.clone());
-        }
+    if reach::wants_a_fight_script(project, findings) {
+        check_fight_scripts(project, findings);
     }
-    names::check(project, findings);
-    slots::check(project, findings);
     let misnamed = &situations::check(project, findings);
     if project.scope == Scope::Stray {
         return includes::check_stray(project, findings);
@@ -46,4 +42,15 @@ pub fn check(project: &Project, findings: &mut Findings) {
     heavy_weapons::check(project, findings);
     item_text::check(&project.content, findings);
     includes::check_base(project, findings);
+}
+
+/// The checks whose findings all stand in the Fight project's own scripts.
+fn check_fight_scripts(project: &Project, findings: &mut Findings) {
+    for (_, script) in project.symbols.judged_scripts() {
+        for error in &script.errors {
+            findings.add(error.clone());
+        }
+    }
+    names::check(project, findings);
+    slots::check(project, findings);
 }

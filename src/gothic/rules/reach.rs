@@ -1,13 +1,22 @@
-//! How much of the content a rule must look at, when only one open script's findings are wanted.
+//! How much a rule must look at, when only one open script's findings are wanted.
 
 use std::any::Any;
 use std::ops::Range;
 use std::sync::Arc;
 
 use crate::daedalus::{DeclarationKind, Head, Id, Program};
+use crate::gothic::Project;
 use crate::gothic::content::Content;
 use crate::gothic::npcs::Subject;
 use crate::ide::Findings;
+
+pub fn wants_a_fight_script(project: &Project, findings: &Findings) -> bool {
+    let Some(wanted) = findings.only_in else {
+        return true;
+    };
+    let mut scripts = project.symbols.scripts.iter();
+    scripts.any(|script| script.file.key == *wanted)
+}
 
 /// The results of `check_batch` that can give a wanted finding.
 /// `depends_on_others` tells whether other scripts can have a part in the findings of the one at a position.

@@ -55,7 +55,10 @@ pub fn repeat(
 
 fn wait_for_a_change(workspace: &mut Workspace, signals: &Receiver<Signal>) -> Result<(), String> {
     for signal in signals {
-        if workspace.apply(Change::from_signal(signal)) == Affected::Results {
+        if matches!(
+            workspace.apply(Change::from_signal(signal)),
+            Affected::Results(_)
+        ) {
             std::thread::sleep(PAUSE);
             let later: Vec<_> = signals.try_iter().collect();
             workspace.apply(later.into_iter().flat_map(Change::from_signal));

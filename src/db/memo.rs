@@ -34,6 +34,16 @@ pub struct Derived {
     pub reads: Arc<Reads>,
 }
 
+/// Results that a change has made useless. Freeing those of all NPCs takes longer than checking a script,
+/// so whoever holds them picks the moment.
+pub struct Outdated(Vec<Derived>);
+
+impl Outdated {
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+}
+
 #[derive(Default)]
 pub struct Memo {
     /// The number of changes so far.
@@ -75,21 +85,21 @@ impl Memo {
         kept.clone()
     }
 
-    /// Gives how many results went stale.
-    pub fn invalidate(&mut self, touched: Touched) -> usize {
+    pub fn invalidate(&mut self, touched: Touched) -> Outdated {
         let mut verdicts = Verdicts::default();
         // Collected, so that no address in `verdicts` is given to something else meanwhile.
         let stale: Vec<_> = self
             .results
             .extract_if(|_, (_, result)| touched.meets(&result.reads, &mut verdicts))
+            .map(|(_, (_, result))| result)
             .collect();
-        for (_, (_, result)) in &stale {
+        for result in &stale {
             result.reads.mark_stale();
         }
         self.revision += 1;
         self.changes.truncate(CHANGES_REMEMBERED - 1);
         self.changes.push_front(touched);
-        stale.len()
+        Outdated(stale)
     }
 
     pub fn evict(&mut self, in_use: &InUse) {

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::buffer::{Buffer, TextEdit};
+use super::memo::Outdated;
 use super::reads::{InUse, Item, Touched};
 use super::snapshot::{Snapshot, State};
 use crate::lock;
@@ -49,11 +50,10 @@ impl Change {
     }
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Affected {
     Nothing,
     /// Any findings, and what is shown within any text, may be different now.
-    Results,
+    Results(Outdated),
 }
 
 pub struct Workspace {
@@ -104,13 +104,13 @@ impl Workspace {
     pub fn apply(&mut self, changes: impl IntoIterator<Item = Change>) -> Affected {
         self.snapshot = None;
         let mut touched = Touched::default();
-        let mut affected = Affected::Nothing;
+        let mut affects_results = false;
         for change in changes {
             match change {
                 // What these affect depends on who has read that file.
                 Change::Disk(_) | Change::Written(_) | Change::InUse(_) => {}
-                Change::Edit { .. } => affected = Affected::Results,
-                _ => (affected, self.may_hold_unused) = (Affected::Results, true),
+                Change::Edit { .. } => affects_results = true,
+                _ => (affects_results, self.may_hold_unused) = (true, true),
             }
             self.take_in(change, &mut touched);
         }
@@ -119,11 +119,16 @@ impl Workspace {
         if is_on_disk {
             self.state.cache.retain(|item| !touched.includes(item));
         }
-        if lock(&self.state.memo).invalidate(touched) > 0 && is_on_disk {
-            affected = Affected::Results;
+        let outdated = lock(&self.state.memo).invalidate(touched);
+        if !outdated.is_empty() && is_on_disk {
+            affects_results = true;
             self.may_hold_unused = true;
         }
-        affected
+        if affects_results {
+            Affected::Results(outdated)
+        } else {
+            Affected::Nothing
+        }
     }
 
     fn take_in(&mut self, change: Change, touched: &mut Touched) {

@@ -75,8 +75,11 @@ impl Analysis {
             let mut workspace = lock(&session.workspace);
             (session.rounds.begin(), workspace.snapshot())
         };
+        let outdated = session.rounds.take_outdated();
         let analysed = cancel.run(|| {
             self.show_edited_scripts(&snapshot);
+            // After what the user waits for, and before all NPCs need that room again.
+            drop(outdated);
             project::open_units(&snapshot)
         });
         if session.rounds.wanted() != number {

@@ -73,7 +73,7 @@ impl Session {
         let mut workspace = lock(&self.workspace);
         match workspace.apply(changes) {
             Affected::Nothing => {}
-            Affected::Results => self.rounds.want_another(),
+            Affected::Results(outdated) => self.rounds.want_another(outdated),
         }
         self.tell_if_report_is_outdated();
     }

@@ -1,11 +1,11 @@
-// The user goes on working while a picked action is still on its way.
+// The user and the server go on working while an action is listed, or still on its way.
 import assert from "node:assert/strict";
 import * as fs from "node:fs";
 import { after, test } from "node:test";
 
 import { copyOf, place, read, temporaryFolder, write } from "../support/files.mjs";
 import { games } from "../support/games.mjs";
-import { shows } from "../support/poll.mjs";
+import { eventually, shows } from "../support/poll.mjs";
 import { server } from "./drivers/environment.mjs";
 import { buildVsix, startVsCode } from "./drivers/vscode.mjs";
 import { modWith } from "./letters.mjs";
@@ -67,7 +67,45 @@ test("an edit for a text that has changed since is refused", async (t) => {
   await editor.open(place(tusker, "FA_MY"));
   await editor.act("Copy to a new tactic");
   await editor.type("X");
-  await shows(editor.messages, /The text has just changed/);
+  await shows(editor.messages, /A file has just changed/);
   await editor.save();
   assert.equal(read(constants), before);
+});
+
+/** Picks an action after `change` has made new findings arrive behind its menu. */
+function actAfter(editor, title, change) {
+  const counts = () => editor.text("#status\\.problems");
+  return editor.act(title, async () => {
+    const before = await counts();
+    change();
+    await eventually(async () => assert.notEqual(await counts(), before));
+    // Nothing shows when VS Code has listed the actions again.
+    await code.page.waitForTimeout(2000);
+  });
+}
+
+for (const [title, at, changed, expected] of [
+  ["Copy to a new tactic", "tusker", "constants", /FAI_TUSKER_COPY/],
+  ["Raise `MAX_FIGHTAI`", "late", "limits", /= 61/],
+]) {
+  test(`"${title}" works though findings arrive while its menu is open`, async (t) => {
+    const mod = modWith("Wolves");
+    const levels = '[rules]\nidle-situation = "off"\ntactic-out-of-range = "hint"\n';
+    const editor = await code.startIn(t, mod.folder);
+    await editor.open(place(mod[at], "FA_MY"));
+    await actAfter(editor, title, () => write(`${mod.folder}/combat-ls.toml`, levels));
+    await eventually(async () => {
+      await editor.save();
+      assert.match(read(mod[changed]), expected);
+    });
+  });
+}
+
+test("an action that another file's change has ended says so", async (t) => {
+  const { folder, tusker, limits } = modWith("Wolves");
+  const editor = await code.startIn(t, folder);
+  await editor.open(place(tusker, "FA_MY"));
+  const declareEarlier = () => write(limits, read(limits) + read(tusker));
+  await actAfter(editor, "Copy to a new tactic", declareEarlier);
+  await shows(editor.messages, /A file has just changed/);
 });

@@ -6,6 +6,8 @@ import type { Middleware } from "vscode-languageclient/node";
 import type { Letters } from "./letters";
 import { prepareUndo } from "./undo";
 
+const overtaken = "A file has just changed, so nothing was done. Try again.";
+
 /** The Problems panel lists no hints. One that only fades its text may stay out of it. */
 export function listedInProblems(finding: vscode.Diagnostic): vscode.Diagnostic {
   const isFaded = finding.tags?.includes(vscode.DiagnosticTag.Unnecessary);
@@ -51,11 +53,10 @@ export function keepingLetters({ documents }: Letters): Middleware {
         const edit = waitingEdits.get(action) ?? resolved?.edit;
         if (resolved?.command) await run(resolved.command);
         if (edit) await prepare(edit);
-        if (active?.version !== version) throw new Error("The text has just changed. Try again.");
+        if (active?.version !== version) throw new Error(overtaken);
         if (edit) action.edit = edit;
       } catch (error) {
-        const reason = error instanceof Error ? error.message : String(error);
-        await vscode.commands.executeCommand("combat-ls.refuse", reason);
+        await vscode.commands.executeCommand("combat-ls.refuse", reasonOf(error));
       }
       return action;
     },
@@ -64,4 +65,10 @@ export function keepingLetters({ documents }: Letters): Middleware {
 
 async function run(command: vscode.Command): Promise<void> {
   await vscode.commands.executeCommand(command.command, ...(command.arguments ?? []));
+}
+
+function reasonOf(error: unknown): string {
+  // The client library's way to tell that the server no longer offers the action.
+  if (error instanceof vscode.CancellationError) return overtaken;
+  return error instanceof Error ? error.message : String(error);
 }

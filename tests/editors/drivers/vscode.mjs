@@ -196,8 +196,9 @@ function drive(page, address) {
     messages: () => text(".notification-list-item, .monaco-editor-overlaymessage"),
     type: (typed) => page.keyboard.type(typed),
     listActions,
-    async act(title) {
+    async act(title, whileListed = async () => {}) {
       await listActions(title);
+      await whileListed();
       await eventually(async () => {
         if ((await text(".action-widget .action.focused")).includes(title)) return;
         await press("ArrowDown");

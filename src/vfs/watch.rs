@@ -105,7 +105,9 @@ impl Watched {
                 return;
             };
             target = resolve(&Disk.real_path(folder).join(written));
-            for step in target.ancestors() {
+            // From the top, so that a folder which is made meanwhile is either noticed or watched.
+            let steps: Vec<_> = target.ancestors().collect();
+            for step in steps.into_iter().rev() {
                 if let (Some(above), Some(name)) = (step.parent(), step.file_name()) {
                     let above = Disk.real_path(above);
                     lock(&self.watches)
@@ -230,7 +232,15 @@ impl Files for Watched {
 
     fn list(&self, folder: &Path) -> io::Result<Vec<Entry>> {
         self.watch_folder(folder);
-        Disk.list(folder)
+        let mut entries = Disk.list(folder)?;
+        for entry in &mut entries {
+            // Nothing is read through a broken link, so nothing else would watch for its target.
+            if entry.is_link && !entry.is_folder && !entry.path.is_file() {
+                self.follow_link(&mut lock(&self.watcher), &entry.path);
+                entry.is_folder = Disk.is_folder(&entry.path);
+            }
+        }
+        Ok(entries)
     }
 
     fn is_folder(&self, path: &Path) -> bool {

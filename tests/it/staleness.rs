@@ -107,6 +107,22 @@ fn a_link_is_followed_after_its_target_was_replaced() {
     }
 }
 
+#[cfg(unix)]
+#[test]
+fn a_broken_link_is_followed_when_its_target_comes_one_folder_at_a_time() {
+    let folder = Folder::new(&[("Fight.src", "Fight.d\nLinked\\*.d"), ("Fight.d", FIGHT_D)]);
+    let elsewhere = Folder::new(&[]);
+    std::os::unix::fs::symlink(elsewhere.path("Above/Target"), folder.path("Linked")).unwrap();
+    let mut client = Client::in_folder(&folder);
+    client.await_rules("Fight.src", &["missing-include"]);
+    for step in ["Above", "Above/Target"] {
+        client.settle();
+        std::fs::create_dir(elsewhere.path(step)).unwrap();
+    }
+    elsewhere.write("Above/Target/A.d", tactic(1, 2));
+    client.await_rules("Linked/A.d", &["slot-gap"; 17]);
+}
+
 #[cfg(target_os = "linux")]
 #[test]
 fn a_folder_that_is_replaced_while_notices_are_lost_is_watched_again() {

@@ -336,6 +336,8 @@ fn a_live_report_comes_in_parts_and_is_said_to_be_outdated() {
     let folder = Folder::fixture("redguard/stack");
     // No folder is open in the editor, and neither is any file that the report reads.
     let mut client = Client::start(&folder);
+    // The first round may outdate a report that is made beside it, which would use up the notice.
+    client.settle();
     let params = json!({"textDocument": {"uri": client.uri("Mod List.txt")}, "live": true});
     for (path, old, new, shown) in [
         (

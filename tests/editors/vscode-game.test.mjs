@@ -39,8 +39,14 @@ test("the game's folder is asked for once, and gives a partial mod its whole car
   await code.page.getByRole("button", { name: "Pick the Game's Folder" }).click();
   const box = code.page.locator(".quick-input-box input");
   await eventually(async () => assert.match(await box.inputValue(), /\/$/));
-  await box.fill(`${games}/gothic2/`);
-  await code.page.locator(".quick-input-list .monaco-list-row", { hasText: "Scripts" }).waitFor();
+  // While the dialog still lists its first folder, it may miss what is typed.
+  await eventually(async () => {
+    await box.fill(`${games}/gothic2`);
+    await box.fill(`${games}/gothic2/`);
+    const row = code.page.locator(".quick-input-list .monaco-list-row", { hasText: "Scripts" });
+    await row.waitFor({ timeout: 5000 });
+    assert.equal(await box.inputValue(), `${games}/gothic2/`);
+  });
   await code.page.getByRole("button", { name: "OK" }).click();
   // The dialog still checks the folder, and the next Escape would cancel it.
   const settings = `${folder}/.vscode/settings.json`;

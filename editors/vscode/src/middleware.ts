@@ -3,6 +3,7 @@
 import * as vscode from "vscode";
 import type { Middleware } from "vscode-languageclient/node";
 
+import { messageOf } from "./errors";
 import type { Letters } from "./letters";
 import { prepareUndo } from "./undo";
 
@@ -70,5 +71,5 @@ async function run(command: vscode.Command): Promise<void> {
 function reasonOf(error: unknown): string {
   // The client library's way to tell that the server no longer offers the action.
   if (error instanceof vscode.CancellationError) return overtaken;
-  return error instanceof Error ? error.message : String(error);
+  return messageOf(error);
 }

@@ -4,6 +4,7 @@ import { readFileSync } from "node:fs";
 import * as vscode from "vscode";
 import type { TextDocumentIdentifier } from "vscode-languageclient/node";
 
+import { messageOf } from "./errors";
 import { adoptGothicScript } from "./languages";
 import type { Server } from "./server";
 
@@ -206,8 +207,4 @@ export class ReportPanel implements vscode.Disposable {
     // VS Code may learn of the click only now, and make the report the active tab again.
     await vscode.window.showTextDocument(document, viewColumn);
   }
-}
-
-function messageOf(error: unknown): string {
-  return error instanceof Error ? error.message : String(error);
 }

@@ -10,7 +10,7 @@ use super::sources::{Base, Scope, Sources};
 use crate::daedalus::{Declaration, DeclarationKind, Expr, Id, Name, evaluate_constant};
 use crate::gothic::FightScript;
 use crate::gothic::schema::{CLASS, Game, MOVES, Move, SLOT_ARRAY, SLOTS};
-use crate::text::{Place, Source};
+use crate::text::{PathKey, Place, Source};
 
 pub struct Symbols {
     /// The built-in script, the compiled base if there is one, then the project's.
@@ -166,10 +166,10 @@ impl Symbols {
         id.script >= self.first_judged
     }
 
-    pub fn script_of(&self, file: &Source) -> Option<usize> {
+    pub fn script_of(&self, key: &PathKey) -> Option<usize> {
         self.scripts
             .iter()
-            .rposition(|script| script.file.key == file.key)
+            .rposition(|script| script.file.key == *key)
     }
 
     /// `key` is in upper case.

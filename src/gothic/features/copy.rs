@@ -30,7 +30,7 @@ pub fn actions<'a>(project: &'a Project, file: &Arc<Source>, offset: usize) -> V
     }
     let is_on_line = |name: Span| file.line(name.start).touches(offset);
     let mut actions = Vec::new();
-    if let Some(script) = project.symbols.script_of(file) {
+    if let Some(script) = project.symbols.script_of(&file.key) {
         let mut instances = project.instances_in(script).iter();
         let instance =
             instances.find(|instance| is_on_line(project.declaration(instance).name.span));

@@ -35,7 +35,7 @@ pub fn target_at<'a>(
     file: &Source,
     offset: usize,
 ) -> Option<(Span, Target<'a>)> {
-    if let Some(script) = project.symbols.script_of(file) {
+    if let Some(script) = project.symbols.script_of(&file.key) {
         return in_script(project, script, offset);
     }
     if let Some(list) = project.lists.iter().find(|list| list.file.key == file.key) {

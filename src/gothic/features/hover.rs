@@ -13,7 +13,7 @@ use crate::text::{Source, file_name};
 pub fn hover(project: &Project, file: &Source, offset: usize) -> Option<Hover> {
     if let Some(hover) = project
         .symbols
-        .script_of(file)
+        .script_of(&file.key)
         .and_then(|script| assignment(project, script, offset))
     {
         return Some(hover);

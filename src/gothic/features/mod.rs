@@ -29,7 +29,10 @@ use crate::text::{Edit, Place, Source, Span};
 impl Project {
     /// Answers for a Fight-AI script, and with nothing for any other file.
     fn in_script<T: Default>(&self, file: &Source, answer: impl FnOnce(usize) -> T) -> T {
-        self.symbols.script_of(file).map(answer).unwrap_or_default()
+        self.symbols
+            .script_of(&file.key)
+            .map(answer)
+            .unwrap_or_default()
     }
 }
 
@@ -108,14 +111,14 @@ impl Analysis for Project {
 
     fn format(&self, file: &Arc<Source>, indent: &str) -> Result<Vec<Edit>, Refusal> {
         self.symbols
-            .script_of(file)
+            .script_of(&file.key)
             .map_or(Ok(Vec::new()), |script| {
                 format::format(&self.symbols.scripts[script], indent)
             })
     }
 
     fn hints(&self, file: &Arc<Source>, range: Span) -> Vec<Hint> {
-        if let Some(script) = self.symbols.script_of(file) {
+        if let Some(script) = self.symbols.script_of(&file.key) {
             return hints::hints(self, script);
         }
         self.content

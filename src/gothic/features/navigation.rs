@@ -105,7 +105,7 @@ fn animations(project: &Project, file: &Source, offset: usize) -> Option<Vec<Pla
         return None;
     }
     let (instance, assignment, write) =
-        assignment_at(project, project.symbols.script_of(file)?, offset)?;
+        assignment_at(project, project.symbols.script_of(&file.key)?, offset)?;
     let (lookup, value) = (project.lookup(instance)?, write.value?);
     if !assignment.value.span.touches(offset) {
         return None;

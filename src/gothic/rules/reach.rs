@@ -14,8 +14,7 @@ pub fn wants_a_fight_script(project: &Project, findings: &Findings) -> bool {
     let Some(wanted) = findings.only_in else {
         return true;
     };
-    let mut scripts = project.symbols.scripts.iter();
-    scripts.any(|script| script.file.key == *wanted)
+    project.symbols.script_of(wanted).is_some()
 }
 
 /// The results of `check_batch` that can give a wanted finding.

@@ -208,7 +208,7 @@ pub fn npc_table(fights: &Fights, fighter: &Fighter) -> String {
 pub fn of_script(fights: &Fights, key: &PathKey, opponent: Option<&Fighter>) -> Option<String> {
     let project = fights.project;
     let scripts = &project.symbols.scripts;
-    let (file, parts) = match scripts.iter().rposition(|script| script.file.key == *key) {
+    let (file, parts) = match project.symbols.script_of(key) {
         Some(script) => (&scripts[script].file, of_fight_script(project, script)),
         None => {
             let script = project.content.position(key)?;

@@ -23,6 +23,40 @@ fn show_json(folder: &Folder, arguments: &str) -> Value {
 }
 
 #[test]
+fn a_hover_has_an_archers_moves_with_the_bow() {
+    let folder = Folder::fixture("gothic2");
+    let mut client = Client::start(&folder);
+    let archer = client.hover(HUMANS, "Bdt_901$0_Duelist");
+    assert_has(
+        &archer,
+        &["In weapon range", "With a bow in hand\n  attack"],
+    );
+    let swordsman = client.hover(HUMANS, "Sld_900$0_Duelist");
+    assert!(!swordsman.contains("bow in hand"), "{swordsman}");
+}
+
+#[test]
+fn a_monsters_card_says_why_its_weapon_is_ignored() {
+    let folder = Folder::fixture("gothic2");
+    for (calls, why) in [
+        (
+            "Npc_SetToFistMode (self); EquipItem (self, ItMw_Cudgel);",
+            Some("Npc_SetToFistMode"),
+        ),
+        ("CreateInvItem (self, ItMw_Cudgel);", Some("only carries")),
+        ("EquipItem (self, ItMw_Cudgel);", None),
+    ] {
+        let boar = format!("instance Boar (C_Npc) {{ guild = GIL_TUSKER; {calls} }};");
+        folder.write("Story/NPC/Boar.d", boar);
+        let card = show(&folder, "--npc Boar");
+        match why {
+            Some(why) => assert_has(&card, &["It doesn't use `ItMw_Cudgel`", why]),
+            None => assert!(!card.contains("doesn't use"), "{card}"),
+        }
+    }
+}
+
+#[test]
 fn an_item_and_a_spell_have_a_card_by_either_name() {
     let folder = Folder::fixture("gothic2");
     let asked = [

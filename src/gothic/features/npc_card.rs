@@ -6,7 +6,7 @@ use super::describe::{HOW_TO_GET_THE_MOVES, bar, not_loaded};
 use crate::gothic::Project;
 use crate::gothic::engine::Tactic;
 use crate::gothic::fights::{Fighter, Fights};
-use crate::gothic::npcs::{Attack, Damage, Hits, Npc, Played, Repertoire, Role, Spell};
+use crate::gothic::npcs::{Attack, Damage, Hits, ItemKind, Npc, Played, Repertoire, Role, Spell};
 use crate::gothic::questions::Outcome;
 use crate::gothic::rules::{too_heavy_weapons, why_too_heavy};
 use crate::gothic::schema::{
@@ -14,7 +14,7 @@ use crate::gothic::schema::{
 };
 use crate::gothic::sheets::{Line, NAME_WIDTH, Sheet, npc_sheet};
 use crate::ide::Card;
-use crate::ide::words::{count, list, table, visible};
+use crate::ide::words::{count, list, quote, table, visible};
 
 pub const AT_SPAWN: &str = "These are its values at spawn.";
 
@@ -26,6 +26,9 @@ const MAIN_SITUATIONS: [(&str, &str); 2] = [
     ("MY_W_FOCUS", "In weapon range"),
     ("ENEMY_PREHIT", "When the enemy is about to hit"),
 ];
+
+/// For an archer, after those.
+const BOW_SITUATION: (&str, &str) = ("MY_FK_FOCUS_FAR", "With a bow in hand");
 
 /// For a caster, in place of those.
 const SPELL_SITUATION: (&str, &str) = ("MY_FK_FOCUS_MAG", "With a spell in hand");
@@ -60,13 +63,14 @@ pub fn short_card(fights: &Fights, npc: &Npc, opponent: Option<&Npc>) -> Card {
     let sheet = npc_sheet(fights, npc);
     let mut lines = sheet_lines(&sheet, &[&MAIN_LINES[..], &[Line::Placed]].concat());
     lines.extend(fight_lines(fights, &sheet, npc, opponent, ""));
-    let situations = if fights.casting(npc).only_casts {
-        &[SPELL_SITUATION][..]
-    } else {
-        &MAIN_SITUATIONS
-    };
-    let situations = situations.iter();
-    let situations = situations.map(|&(name, heading)| (Situation::row(name), heading.to_owned()));
+    let mut situations = MAIN_SITUATIONS.to_vec();
+    if fights.casting(npc).only_casts {
+        situations = vec![SPELL_SITUATION];
+    } else if npc.ranged_item().is_some() {
+        situations.push(BOW_SITUATION);
+    }
+    let situations = situations.into_iter();
+    let situations = situations.map(|(name, heading)| (Situation::row(name), heading.to_owned()));
     with_moves(fights, npc, &sheet, lines, situations)
 }
 
@@ -270,6 +274,7 @@ fn with_moves(
     let (project, repertoire) = (fights.project, fights.repertoire(npc).ok());
     let too_heavy = too_heavy_weapons(project, npc).into_iter();
     let mut notes = Vec::from_iter(too_heavy.map(|weapon| why_too_heavy(npc, weapon)));
+    notes.extend(why_weapon_is_ignored(npc));
     notes.extend(sheet_notes(project, sheet));
     let casting = fights.casting(npc);
     if casting.spells.iter().flatten().any(|it| !it.is_harmless()) {
@@ -303,6 +308,27 @@ fn with_moves(
         ));
     }
     Card::new(lines.join("\n")).notes(notes)
+}
+
+/// For a monster that has a melee weapon, and fights without it.
+fn why_weapon_is_ignored(npc: &Npc) -> Option<String> {
+    if npc.is_monster != Ok(true) || !matches!(npc.weapon, Ok(None)) {
+        return None;
+    }
+    let (weapon, why) = match &npc.equipped_weapons[0] {
+        Ok(Some(equipped)) => (
+            equipped,
+            "after `Npc_SetToFistMode`, a monster fights without a weapon",
+        ),
+        _ => {
+            let mut owned = npc.owned.iter();
+            let (carried, _) =
+                owned.find(|(item, doubt)| item.is(ItemKind::Melee) && doubt.is_none())?;
+            (carried, "a monster takes up no weapon that it only carries")
+        }
+    };
+    let name = quote(weapon.name.text());
+    Some(format!("It doesn't use {name}: {why}."))
 }
 
 /// A line for each move. Nothing for a situation without any.

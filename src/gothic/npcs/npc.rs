@@ -48,7 +48,7 @@ pub struct Npc {
     hit_chances: BySkill,
     /// Gothic 1's.
     talent_values: BySkill,
-    pub(super) is_monster: Known<bool>,
+    pub is_monster: Known<bool>,
     /// Of its fists or claws.
     pub(super) types: Known<DamageTypes>,
     /// The indices of the elements of `aivar` that it spawns with.

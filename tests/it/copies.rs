@@ -175,6 +175,32 @@ fn an_unlisted_copy_is_renumbered_and_then_listed() {
     );
     take(&folder, "FAI/Boss.d", "instance", "Add this file");
     assert_eq!(items(&folder.show(".")["tactics"]).len(), 6);
+    take(
+        &folder,
+        "FAI/Boss.d",
+        "FA_ENEMY_PREHIT",
+        "Declare `FAI_BOSS`",
+    );
+    assert_eq!(folder.show(".")["tactics"][5]["names"], json!(["FAI_BOSS"]));
+}
+
+#[test]
+fn a_new_constant_is_named_after_its_file_if_that_can_be_a_name() {
+    for (name, constant) in [
+        ("FAI_Boss", "FAI_BOSS"),
+        ("big boss-2", "FAI_BIG_BOSS_2"),
+        ("Wölfin", "FAI_TACTIC_8"),
+    ] {
+        let script = format!("FAI/{name}.d");
+        let folder = Folder::new(&[
+            ("Fight.src", "Fight.d\nFAI\\*.d"),
+            ("Fight.d", FIGHT_D),
+            (&script, &tactic(8, 1)),
+            ("Gothic.src", "Numbers.d"),
+            ("Numbers.d", "const int FAI_WOLF = 0;\n"),
+        ]);
+        take(&folder, &script, "FA_", &format!("Declare `{constant}`"));
+    }
 }
 
 #[test]

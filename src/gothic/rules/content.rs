@@ -1,8 +1,11 @@
 //! Tactic numbers that only one of the two programs has.
 
+use std::path::Path;
+
 use super::situations::Misnamed;
 use super::tactics::is_meant;
 use super::{UNDEFINED_TACTIC, UNUSED_TACTIC};
+use crate::daedalus::{Program, is_name};
 use crate::gothic::schema::TACTIC_PREFIX;
 use crate::gothic::{Project, Scope};
 use crate::ide::words::quote;
@@ -79,7 +82,8 @@ pub fn check(project: &Project, misnamed: &Misnamed, findings: &mut Findings) {
 fn declare_constant(project: &Project, number: i32) -> Option<Fix> {
     let content = &project.content;
     let name = constant_name(project, number);
-    if content.is_tactic_constant(&name) {
+    // It has another number, which is then the thing to correct.
+    if content.find(&name).is_some() {
         return None;
     }
     let edit = content.declare_tactic(&name, number)?;
@@ -90,26 +94,25 @@ fn declare_constant(project: &Project, number: i32) -> Option<Fix> {
     ))
 }
 
-/// That of the tactic's file, as `FAI_WOLF` is that of `FAI_Wolf.d`, if the file has no other tactic.
+/// `FAI_WOLF`, for `FAI_Wolf.d` or `Wolf.d`.
+fn named_after(script: &Path) -> String {
+    let stem = script.file_stem().unwrap_or_default().to_string_lossy();
+    let stem = stem.to_uppercase().replace([' ', '-'], "_");
+    let bare = stem.strip_prefix(TACTIC_PREFIX).unwrap_or(&stem);
+    format!("{TACTIC_PREFIX}{bare}")
+}
+
+/// That of the tactic's file, if the file has no other tactic.
 fn constant_name(project: &Project, number: i32) -> String {
     let first = project.first_member(&project.tactics[&number]);
-    let stem = project
-        .file(first)
-        .path
-        .file_stem()
-        .unwrap_or_default()
-        .to_string_lossy()
-        .to_uppercase();
+    let name = named_after(&project.file(first).path);
     let mut lookups = project
         .instances_in(first.id.script)
         .iter()
         .filter_map(|instance| instance.lookup);
-    let is_usable = stem.starts_with(TACTIC_PREFIX)
-        && stem
-            .bytes()
-            .all(|byte| byte.is_ascii_alphanumeric() || byte == b'_');
+    let is_usable = name.is_ascii() && is_name(&name);
     if is_usable && lookups.all(|lookup| lookup.tactic == number) {
-        stem
+        name
     } else {
         format!("{TACTIC_PREFIX}TACTIC_{number}")
     }
@@ -123,10 +126,9 @@ fn undefined(place: &Place, opening: String, number: i32) -> Finding {
     UNDEFINED_TACTIC.at(place.clone(), message)
 }
 
-/// The unused tactic whose file is named after a constant, as `FAI_Wolf.d` is after `FAI_WOLF`.
+/// The unused tactic whose file is named after a constant.
 fn namesake<'a>(constant: &str, unused: &'a [(i32, Place)]) -> Option<&'a (i32, Place)> {
-    let file = format!("{constant}.d");
     unused
         .iter()
-        .find(|(_, first)| file_name(&first.file.path).eq_ignore_ascii_case(&file))
+        .find(|(_, first)| named_after(&first.file.path).eq_ignore_ascii_case(constant))
 }

@@ -7,6 +7,10 @@ use super::actions::COMMANDS;
 use super::convert::{TOKEN_MODIFIERS, TOKEN_TYPES};
 use crate::text::Columns;
 
+/// Typing one of these opens the list of completions. A space after it opens the list again, or VS Code
+/// would search the old one for a space, and a pick would replace that space.
+pub const LIST_OPENERS: [char; 5] = ['=', '[', '(', ',', '.'];
+
 pub fn offer(client: &Abilities) -> ServerCapabilities {
     let sync = TextDocumentSyncOptions {
         open_close: Some(true),
@@ -22,8 +26,9 @@ pub fn offer(client: &Abilities) -> ServerCapabilities {
         full: Some(SemanticTokensFullOptions::Bool(true)),
         ..Default::default()
     };
+    let triggers = LIST_OPENERS.into_iter().chain([' ']);
     let completion = CompletionOptions {
-        trigger_characters: Some(["=", "[", "(", ",", "."].map(String::from).into()),
+        trigger_characters: Some(triggers.map(String::from).collect()),
         ..Default::default()
     };
     let actions = if client.action_literals {

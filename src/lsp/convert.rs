@@ -176,7 +176,11 @@ impl Session {
             snippet.unwrap_or(item.insert.plain),
         );
         let docs = markup(&item.docs, self.abilities().markdown_docs);
-        let suggest = || lsp::Command::new("Show its values".into(), SUGGEST_COMMAND.into(), None);
+        let suggest = || {
+            // As if typing had opened it, so that no row is chosen for Enter to take.
+            let arguments = Some(vec![serde_json::json!({"auto": true})]);
+            lsp::Command::new("Show its values".into(), SUGGEST_COMMAND.into(), arguments)
+        };
         lsp::CompletionItem {
             command: (item.has_more && self.abilities().suggests_again).then(suggest),
             kind: Some(kinds(item.kind).1),

@@ -17,7 +17,7 @@ use super::session::{Session, path_of};
 use super::{capabilities, convert, watching};
 use crate::db::{self, Change, Snapshot};
 use crate::ide::Refusal;
-use crate::project;
+use crate::project::{self, Subject};
 use crate::text::{PathKey, file_name};
 use crate::{edit, lock};
 
@@ -234,9 +234,15 @@ impl LanguageServer for Handlers {
     }
 
     async fn completion(&self, params: CompletionParams) -> Result<Option<CompletionResponse>> {
-        self.0
-            .ask_at(params.text_document_position, Session::completions)
-            .await
+        let trigger = params.context.and_then(|context| context.trigger_character);
+        let is_after_space = trigger.as_deref() == Some(" ");
+        let complete = move |session: &Session, subject: &Subject, at| {
+            if is_after_space && !session.follows_list_opener(subject, at) {
+                return None;
+            }
+            session.completions(subject, at)
+        };
+        self.0.ask_at(params.text_document_position, complete).await
     }
 
     async fn code_action(&self, params: CodeActionParams) -> Result<Option<CodeActionResponse>> {

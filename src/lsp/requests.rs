@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::json;
 use tower_lsp::lsp_types::*;
 
+use super::capabilities::LIST_OPENERS;
 use super::convert;
 use super::session::Session;
 use crate::cancel::stop_if_cancelled;
@@ -73,6 +74,12 @@ impl Session {
             }),
         });
         Some(highlights.collect())
+    }
+
+    pub fn follows_list_opener(&self, subject: &Subject, at: Position) -> bool {
+        let (file, offset) = (&subject.file, self.offset(&subject.file, at));
+        let line_so_far = &file.text()[file.line(offset).start..offset];
+        line_so_far.trim_end().ends_with(LIST_OPENERS)
     }
 
     pub fn completions(&self, subject: &Subject, at: Position) -> Option<CompletionResponse> {

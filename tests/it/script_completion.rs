@@ -121,3 +121,21 @@ fn items_come_with_their_values_and_a_helper_takes_what_it_hands_on() {
         &["Stoßdegen: damage 55, range 100 cm"],
     );
 }
+
+#[test]
+fn a_space_opens_the_list_again_only_after_what_opened_it() {
+    let folder = Folder::fixture("gothic2");
+    let mut client = Client::start(&folder);
+    for (line, first) in [
+        ("EquipItem (self, ", Some("ItMw_Rapier")),
+        ("guild = ", Some("GIL_HUMAN")),
+        ("level = 1; ", None),
+        ("var ", None),
+    ] {
+        client.open_as(NEW, &format!("instance Boss (C_Npc)\n{{\n\t{line}\n}};"));
+        let mut params = client.at(NEW, &format!("{line}$0"));
+        params["context"] = serde_json::json!({"triggerKind": 2, "triggerCharacter": " "});
+        let list = client.request("textDocument/completion", params);
+        assert_eq!(list["items"][0]["label"].as_str(), first, "{line}");
+    }
+}

@@ -1,5 +1,6 @@
 //! The editor's settings, which come at the start, are pushed, or are pulled.
 
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use serde_json::{Map, Value};
@@ -7,12 +8,13 @@ use tower_lsp::lsp_types::ConfigurationItem;
 
 use super::logger;
 use super::session::Session;
-use crate::db::Change;
+use crate::db::{Change, Snapshot};
 use crate::ide::words::quote;
 use crate::lock;
-use crate::project::{EDITOR_KEYS, Options, Settings};
+use crate::project::{EDITOR_KEYS, Options, Settings, why_no_game_in};
 
 const SECTION: &str = "combat-ls";
+const GAME_DIR: &str = "game-dir";
 const LOG_LEVEL: &str = "log-level";
 
 /// Our settings within what a client pushed, if it pushed any. Some send nothing, or other servers' settings.
@@ -27,8 +29,9 @@ pub fn our_part(settings: &Value) -> Option<&Map<String, Value>> {
 }
 
 impl Session {
-    pub fn configure(&self, values: &Map<String, Value>) {
-        if std::mem::replace(&mut *lock(&self.editor_settings), values.clone()) == *values {
+    pub fn configure(self: &Arc<Self>, values: &Map<String, Value>) {
+        let old = std::mem::replace(&mut *lock(&self.editor_settings), values.clone());
+        if old == *values {
             return;
         }
         let mut settings = values.clone();
@@ -41,12 +44,29 @@ impl Session {
             .unwrap_or_default();
         let (editor, problems) = Settings::from_editor(&settings, &base);
         for problem in problems.into_iter().chain(level_problem) {
-            self.warn(format!("In the editor's settings for combat-ls: {problem}"));
+            self.warn_of_setting(&problem);
         }
+        let game_dir = editor.game_dir.clone();
         self.apply([Change::Options(Arc::new(Options {
             editor,
             ..Options::default()
         }))]);
+        if let Some(folder) = game_dir.filter(|_| old.get(GAME_DIR) != values.get(GAME_DIR)) {
+            tokio::spawn(self.clone().check_game_folder(folder));
+        }
+    }
+
+    async fn check_game_folder(self: Arc<Self>, folder: PathBuf) {
+        let check = move |session: &Session, snapshot: &Snapshot| {
+            if let Some(problem) = why_no_game_in(snapshot, &folder) {
+                session.warn_of_setting(&problem);
+            }
+        };
+        _ = self.work(check).await;
+    }
+
+    fn warn_of_setting(&self, problem: &str) {
+        self.warn(format!("In the editor's settings for combat-ls: {problem}"));
     }
 
     /// Spawned, so that a client which never answers holds up nothing.

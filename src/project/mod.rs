@@ -4,6 +4,7 @@
 
 mod catalog;
 mod findings;
+mod game_folder;
 mod gothic;
 mod inputs;
 mod model;
@@ -21,6 +22,7 @@ mod workspaces;
 
 pub use catalog::{RULE_GROUPS, rules};
 pub use findings::{UnitFindings, combined, findings_in, with_findings_in};
+pub use game_folder::why_no_game_in;
 pub use gothic::{installed_game, is_game_folder, is_mod_ini};
 pub use inputs::{game_in, patches_in};
 pub use model::Model;

@@ -7,6 +7,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashSet;
 
 use super::findings::{UnitFindings, findings_of};
+use super::gothic::origins_of;
 use super::search::{Reach, search};
 use super::unit::{Unit, subject_of, unit_of};
 use super::unit_id::{UnitId, unit_id_of};
@@ -73,7 +74,11 @@ impl ClosedUnits {
 pub fn open_units(snapshot: &Snapshot) -> OpenUnits {
     let (mut files, mut checked, mut ids) = (BTreeMap::new(), Checked::new(), Vec::new());
     let ((), reads) = snapshot.record(|snapshot| {
+        let looked_up = open_scripts_of_the_game(snapshot);
         for (key, buffer) in snapshot.buffers().iter() {
+            if looked_up.contains(key) {
+                continue;
+            }
             let Some(file) = &*open_file(snapshot, &buffer.path) else {
                 continue;
             };
@@ -101,6 +106,39 @@ fn open_file(snapshot: &Snapshot, path: &Path) -> Arc<Option<OpenFile>> {
             is_read: subject.is_read(),
         })
     })
+}
+
+/// Those outside the editor's folders that a mod only lies over. The user looks them up, and doesn't want the game's findings.
+fn open_scripts_of_the_game(snapshot: &Snapshot) -> FxHashSet<&PathKey> {
+    let folders: Vec<_> = snapshot
+        .folders()
+        .iter()
+        .map(|it| PathKey::new(it))
+        .collect();
+    let is_outside = |key: &&PathKey| !folders.iter().any(|it| key.path().starts_with(it.path()));
+    let outside: Vec<_> = snapshot.buffers().keys().filter(is_outside).collect();
+    let mut borrowed = FxHashSet::default();
+    if outside.is_empty() {
+        return borrowed;
+    }
+    let open = open_unit_ids(snapshot);
+    for id in open.iter().chain(&closed_unit_ids(snapshot, &open)) {
+        if let UnitId::Fight(root) = id {
+            let origins = origins_of(snapshot, root);
+            borrowed.extend(outside.iter().filter(|key| origins.borrowed.contains(key)));
+        }
+    }
+    borrowed
+}
+
+fn open_unit_ids(snapshot: &Snapshot) -> Vec<UnitId> {
+    let buffers = snapshot.buffers().values();
+    let mut ids: Vec<_> = buffers
+        .filter_map(|buffer| unit_id_of(snapshot, &buffer.path))
+        .collect();
+    ids.sort();
+    ids.dedup();
+    ids
 }
 
 /// The units in the editor's folders that have no open file.
@@ -142,12 +180,7 @@ pub fn closed_units(snapshot: &Snapshot, open: &OpenUnits) -> ClosedUnits {
 
 /// Visits the open units, then the closed ones.
 pub fn visit_units(snapshot: &Snapshot, mut visit: impl FnMut(&Unit)) {
-    let buffers = snapshot.buffers().values();
-    let mut open: Vec<_> = buffers
-        .filter_map(|buffer| unit_id_of(snapshot, &buffer.path))
-        .collect();
-    open.sort();
-    open.dedup();
+    let open = open_unit_ids(snapshot);
     for id in &open {
         visit(&unit_of(snapshot, id));
     }

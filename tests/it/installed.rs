@@ -383,6 +383,49 @@ fn an_editor_says_where_a_thing_is_from_and_opens_no_compiled_file() {
     );
 }
 
+#[test]
+fn a_script_of_the_game_that_is_looked_up_brings_no_findings() {
+    let typo = "instance Typo (Beast) { fight_tactic = FAI_BOA; };";
+    let folder = with_game(&[("Gothic.src", LIST), ("Npc/Boss.d", BOSS)]);
+    add_sources(&folder);
+    let [helpers, faulty] = ["Helpers.d", "Npc/Typo.d"].map(|path| format!("{SOURCES}/{path}"));
+    folder.write(&faulty, typo);
+    let findings_in_game = |opened_folder: &str| {
+        let mut client = Client::spawn(&folder, &mut folder.command(BINARY));
+        let root = client.uri(opened_folder);
+        client.initialize(json!({"capabilities": {}, "rootUri": root}));
+        client.open(&helpers);
+        assert_has(&client.hover(&helpers, "B_Out$0fit"), &["B_Outfit"]);
+        client.rules(&faulty)
+    };
+    assert_eq!(findings_in_game("mod"), [""; 0]);
+    assert_eq!(findings_in_game("game"), ["undeclared-tactic"]);
+}
+
+#[test]
+fn a_game_dir_without_the_game_is_named() {
+    let folder = with_game(&[("Gothic.src", LIST), ("Npc/Boss.d", BOSS)]);
+    folder.write("Photos/cat.jpg", "");
+    for (name, problem) in [
+        ("Nowhere", "there is no such folder"),
+        ("Photos", "the game's files aren't in it"),
+    ] {
+        folder.write("mod/combat-ls.toml", format!("game-dir = '../{name}'"));
+        assert_has(&folder.run(&["check", "mod"]).stderr, &[name, problem]);
+        let mut client = Client::start(&folder);
+        assert_has(&client.hover("mod/Npc/Boss.d", "Bo$0ss"), &[name, problem]);
+
+        let settings = json!({"settings": {"game-dir": folder.path(name)}});
+        client.notify("workspace/didChangeConfiguration", settings);
+        let shown = client.receive_until_logged("window/showMessage");
+        assert_has(&shown["params"]["message"].to_string(), &[name, problem]);
+    }
+    for right in ["game", "game/Data"] {
+        let run = folder.run(&["check", "mod", "--game-dir", right]);
+        assert!(!run.stderr.contains("`game-dir`"), "{}", run.stderr);
+    }
+}
+
 const PATCH: [(&str, &str); 4] = [
     ("Content_G1.src", "Ikarus\nOne.d\n"),
     ("Content_G2.src", "LeGo\nTwo.d\n"),

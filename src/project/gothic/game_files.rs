@@ -36,6 +36,14 @@ pub struct GameFiles {
 }
 
 impl GameFiles {
+    pub fn is_empty(&self) -> bool {
+        self.fight_ai.is_none()
+            && self.content.is_none()
+            && self.sources.is_empty()
+            && self.models.is_empty()
+            && self.unreadable.is_empty()
+    }
+
     /// Takes from `below` what is still missing.
     pub fn lay_over(&mut self, below: &Self) {
         self.fight_ai = self.fight_ai.take().or(below.fight_ai.clone());

@@ -8,6 +8,7 @@ use crate::db::Snapshot;
 use crate::gothic::content::ContentScript;
 use crate::gothic::engine::guess_game;
 use crate::gothic::schema::Game;
+use crate::ide::words::visible;
 use crate::project::names::{CONTENT_LIST, FIGHT_LIST};
 use crate::project::settings::{Settings, settings_for};
 use crate::project::src_walk::layout_of;
@@ -29,7 +30,28 @@ pub fn game_around(
             files.lay_over(&found);
         }
     }
+    if let Some(named) = &settings.game_dir {
+        files.left_out.extend(why_no_gothic_in(snapshot, named));
+    }
     files
+}
+
+/// What is wrong with the folder that `game-dir` names, and the cure.
+pub fn why_no_gothic_in(snapshot: &Snapshot, named: &Path) -> Option<String> {
+    let mut above = named.ancestors().skip(1);
+    let problem = if !snapshot.is_folder(named) {
+        "there is no such folder"
+    } else if game_files(snapshot, named).is_empty()
+        && !above.any(|folder| is_game_folder(snapshot, folder))
+    {
+        "the game's files aren't in it"
+    } else {
+        return None;
+    };
+    Some(format!(
+        "The game's folder (`game-dir`) is set to {}, but {problem}. Name the folder in which the game is installed.",
+        visible(&named.to_string_lossy(), 260)
+    ))
 }
 
 /// [`game_around`] for a list of sources. One `game-dir` in an editor serves all its mods, also those for the other Gothic.

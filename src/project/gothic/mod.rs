@@ -18,7 +18,8 @@ mod scripts;
 mod whole;
 
 pub use self::game_files::{COMPILED_CONTENT, game_files, is_game_folder};
-pub use self::install::installed_game;
+pub use self::install::{installed_game, why_no_gothic_in};
 pub use self::lists::{Lists, projects_above};
+pub use self::origins::origins_of;
 pub use self::released::is_mod_ini;
 pub use self::whole::{compiled_project, listed_project, unlisted_project};

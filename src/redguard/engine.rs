@@ -8,6 +8,7 @@ use super::cutoff::{Attempt, Cutoff};
 use super::game::{GameData, ModData, Placed};
 use super::index::Index;
 use super::lost_header::{DeletedHeader, LostHeader};
+use super::other_mods::{Holder, Holders, InactiveMod, Overrides};
 use super::schema::*;
 use super::syntax::{Ini, Section};
 use crate::ide::{Allow, find_allows};
@@ -17,8 +18,11 @@ pub struct Combat {
     pub ini: Arc<Ini>,
     pub game: Arc<GameData>,
     pub mods: Arc<ModData>,
-    /// The mod that is applied here, though `Mod List.txt` turns it off.
-    pub(super) turned_off_mod: Option<String>,
+    pub(super) inactive_mod: Option<InactiveMod>,
+    /// The sections of the manager's mods, whether or not they are applied here.
+    holders: Arc<Holders>,
+    /// Only for the manager's original.
+    pub overrides: Overrides,
     pub(super) allows: Vec<Allow>,
     /// The text is only part of a file, so nothing can be said about what loads.
     pub(super) is_fragment: bool,
@@ -91,7 +95,9 @@ impl Combat {
             ini,
             game,
             mods: Arc::default(),
-            turned_off_mod: None,
+            inactive_mod: None,
+            holders: Arc::default(),
+            overrides: Overrides::new(),
             allows,
             is_fragment: false,
             patch_lines: Vec::new(),
@@ -112,6 +118,23 @@ impl Combat {
 
     pub fn with_mods(self, mods: Arc<ModData>) -> Self {
         Self { mods, ..self }
+    }
+
+    pub(super) fn set_holders(&mut self, holders: Arc<Holders>) {
+        self.holders = holders;
+        for table in Table::SCANNED {
+            let holder = self.holder(table.id(self.end(table)));
+            let advice = holder.map(|holder| holder.advice.clone());
+            if let (Some(cutoff), Some(advice)) = (&mut self.cutoffs[table as usize], advice) {
+                cutoff.advice = advice;
+            }
+        }
+    }
+
+    /// The mod that has a section of which this text has no trace.
+    pub(super) fn holder(&self, id: SectionId) -> Option<&Holder> {
+        let holder = self.holders.get(&id)?;
+        self.attempt(id).is_none().then_some(holder)
     }
 
     fn find_deleted_headers(&mut self) {
@@ -264,18 +287,26 @@ impl Combat {
             .take_while(move |&(number, _)| number < self.end(table))
     }
 
+    /// One more than the highest number in a table.
+    pub fn after_last(&self, table: Table) -> i32 {
+        let last = self.index.table(table).last();
+        last.map_or(0, |(number, _)| number.saturating_add(1))
+    }
+
+    /// A number for a new section, which no mod has, turned on or not.
     pub fn next_free(&self, table: Table) -> i32 {
-        match table {
-            // Gaps among the taunts lie within other actors' lists.
-            Table::Taunt => self
-                .index
-                .table(table)
-                .last()
-                .map_or(0, |(number, _)| number.saturating_add(1)),
-            _ => (0..)
-                .take_while(|&number| self.section(table.id(number)).is_some())
-                .count() as i32,
+        if table != Table::Taunt {
+            let is_taken = |&number: &i32| {
+                let id = table.id(number);
+                self.section(id).is_some() || self.holders.contains_key(&id)
+            };
+            return (0..).take_while(is_taken).count() as i32;
         }
+        // Gaps among the taunts lie within other actors' lists.
+        let last_of_mods = self.holders.keys().last();
+        let last_of_mods = last_of_mods.and_then(|id| id.number_in(table));
+        let after_mods = last_of_mods.map_or(0, |number| number.saturating_add(1));
+        self.after_last(table).max(after_mods)
     }
 
     /// The loaded combos that play an attack.

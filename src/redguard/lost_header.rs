@@ -158,7 +158,7 @@ impl Ini {
 }
 
 /// The section whose number is `step` away.
-fn beside(id: Option<SectionId>, step: i32) -> Option<SectionId> {
+pub(super) fn beside(id: Option<SectionId>, step: i32) -> Option<SectionId> {
     let SectionId::Numbered(table, number) = id? else {
         return None;
     };
@@ -166,7 +166,7 @@ fn beside(id: Option<SectionId>, step: i32) -> Option<SectionId> {
 }
 
 /// Whether a section of this kind knows all the keys, and they are more than a few repeated lines.
-fn look_like(id: SectionId, keys: &[&str]) -> bool {
+pub(super) fn look_like(id: SectionId, keys: &[&str]) -> bool {
     let is_known = |key: &str| {
         id.fields()
             .iter()

@@ -1,5 +1,6 @@
 //! Values below a header that the engine doesn't take for one. No fix may throw them away unasked.
 
+use crate::stacks::{blamed, patch_of, stack_of};
 use crate::support::marks::{check_files, ini};
 use crate::support::*;
 
@@ -166,4 +167,93 @@ fn the_error_is_on_the_misspelt_header() {
         .iter()
         .find(|finding| finding["severity"] == "error");
     assert_eq!(error.unwrap()["line"], line);
+}
+
+#[test]
+fn a_header_is_offered_back_once_on_each_line() {
+    let whole = ini("[attack00]\n...\n[attack01]\n...\n[attack02]\n...\n");
+    for header in ["[attack00]\n", "[attack01]\n"] {
+        let text = whole.replace(header, "");
+        let folder = Folder::new(&[(INI, &text)]);
+        let mut client = Client::start(&folder);
+        let above = &text[..whole.find(header).unwrap()];
+        for at in [format!("{above}$0"), format!("{above}type=0\n$0")] {
+            let mut titles = texts(&client.ask("codeAction", INI, &at), "/title");
+            titles.retain(|title| title.starts_with("Put the header"));
+            assert_eq!(titles.len(), 1, "{at}");
+        }
+    }
+}
+
+#[test]
+fn any_header_that_a_patch_adds_is_put_back() {
+    let new = "[attack03]\n...\n[attack04]\n...\n[attack05]\ntype=2\nnum_attacks=1\nattack00=4\n[taunt00]\n...\n";
+    let aboves = [
+        "",
+        "[attack01]\ndamage=9\n",
+        "[attack01]\nelevation=1\n",
+        "[attack01]\ndamage=9\nelevation=1\n",
+        "[attack02]\nnum_attacks=1\n",
+        "[misc]\nnode_timer=60\n",
+    ];
+    let path = patch_of("A");
+    let folder = stack_of(&[""]);
+    let mut client = Client::start(&folder);
+    client.open(&path);
+    for above in aboves {
+        let whole = stack_of(&[&format!("{above}{new}")]).read(&path);
+        for name in ["attack03", "attack04", "attack05", "taunt00"] {
+            let header = format!("  [{name}]\n");
+            for instead in ["", &format!("  ; [{name}]\n"), &format!("  ;   [{name}]\n")] {
+                let text = whole.replace(&header, instead);
+                client.change(&path, &text, serde_json::json!([{"text": text}]));
+                assert_eq!(client.rules(&path), ["patch-lost-header"], "{text}");
+                let at = format!("{}$0", &whole[..whole.find(&header).unwrap()]);
+                let fix = client.ask("codeAction", &path, &at)[0].clone();
+                assert_eq!(fix["title"], format!("Put the header [{name}] back"));
+                assert_eq!(client.applied(&fix["edit"])[&path], whole);
+            }
+        }
+    }
+}
+
+#[test]
+fn a_lost_header_in_a_patch_says_what_it_costs_and_no_fix_adds_a_placeholder() {
+    let folder = stack_of(&[
+        "[attack01]\ndamage=9\n[attack03]\n...\n[attack04]\n...\n",
+        "[attack05]\n...\n",
+    ]);
+    let (path, add_on) = (patch_of("A"), folder.read(&patch_of("B")));
+    let whole = folder.read(&path);
+    folder.write(
+        &path,
+        whole
+            .replace("  [attack03]\n", "")
+            .replace("  [attack04]\n", ""),
+    );
+    assert_has(
+        &texts(&folder.findings(), "/message").join("\n"),
+        &[
+            "puts 20 lines into [attack01] instead. Without [attack03], attack05 never loads.",
+            "Its lines are in the mod A",
+        ],
+    );
+    folder.run(&["check", "--fix", "--unsafe-fixes"]).exits(0);
+    assert_eq!(folder.read(&path), whole);
+    assert_eq!(folder.read(&patch_of("B")), add_on);
+}
+
+#[test]
+fn a_patch_that_only_looks_odd_has_lost_no_header() {
+    for patch in [
+        "[attack01]\nelevation=1\n...\n",
+        "[attack01]\ndamage=9\n; [attack00]\n; damage=3\n",
+        "[attack01]\n; as in [attack00]\ndamage=9\n",
+        "[attack03]\ndamage=1\n... -damage\ndamage=2\n",
+    ] {
+        let rules = stack_of(&[patch]).rules();
+        assert!(!rules.contains(&"patch-lost-header".into()), "{patch}");
+    }
+    let folder = stack_of(&["[attack01]\ndamage=9\n; [attack00]\nforce=3\n"]);
+    assert_eq!(blamed(&folder), ["A:4 warning patch-lost-header"]);
 }

@@ -75,7 +75,6 @@ fn an_add_on_is_checked_over_the_mods_before_it() {
     for list in [
         "false\tGuard Kick\ntrue\tKick Combo",
         "true\tKick Combo\ntrue\tGuard Kick",
-        "true\tGuard Kick",
     ] {
         folder.write(LIST, list);
         assert_eq!(rules_of(&folder, ADD_ON), ["scan-cutoff"], "{list}");
@@ -217,7 +216,10 @@ fn a_patch_renumbers_only_what_it_adds() {
 #[test]
 fn a_patch_has_an_outline_a_copy_action_and_indented_completions() {
     let folder = stack();
-    folder.write(LIST, "");
+    folder.write(LIST, "true\tHarder Guards");
+    for path in [KICK, ADD_ON] {
+        std::fs::remove_file(folder.path(path)).unwrap();
+    }
     let mut client = Client::start(&folder);
     client.open(HARDER);
     assert_eq!(
@@ -358,5 +360,5 @@ fn no_edit_takes_a_number_that_a_later_mod_has() {
     );
     folder.replace(LIST, "true\tKick Combo", "false\tKick Combo");
     let actions = Client::start(&folder).ask("codeAction", KICK, "[attack05");
-    assert_has(&texts(&actions, "/title")[0], &["to attack06"]);
+    assert_has(&texts(&actions, "/title")[0], &["to attack07"]);
 }

@@ -2,6 +2,7 @@
 
 use serde_json::json;
 
+use crate::copies::take;
 use crate::stacks::{blamed, patch_of, stack_of};
 use crate::support::game_files::install;
 use crate::support::*;
@@ -277,4 +278,151 @@ fn a_mods_map_changes_are_said_not_to_be_followed() {
     assert_has(&folder.run(&["report"]).stdout, &[note]);
     assert_has(&folder.run(&["show"]).stderr, &[note]);
     assert_eq!(folder.run(&["check"]).stderr.matches(note).count(), 1);
+}
+
+/// The title of each action at a place.
+fn titles(folder: &Folder, path: &str, at: &str) -> Vec<String> {
+    texts(&Client::start(folder).ask("codeAction", path, at), "/title")
+}
+
+#[test]
+fn a_new_mod_gets_numbers_that_no_other_has_and_is_told_to_list_itself() {
+    let others = "[attack04]\n...\n[taunt01]\n...\n";
+    let folder = stack_of(&[
+        "[attack01]\nforce=1\n[\n",
+        "[attack03]\n...\n",
+        others,
+        "[attack05]\n...\n",
+    ]);
+    folder.write(LIST, "true\tB\r\nfalse\tC");
+    let mut client = Client::start(&folder);
+    let labels: Vec<_> = client
+        .complete(MINE, "  [$0\n")
+        .into_iter()
+        .map(|(label, _)| label)
+        .collect();
+    assert_has(
+        &labels.join("|"),
+        &["[attack06]|[attack06] combo|[defend00]|[taunt02]"],
+    );
+    folder.replace(MINE, "  [\n", "");
+    assert_has(&titles(&folder, MINE, "[attack01")[0], &["to attack06"]);
+
+    let hover = Client::start(&folder).hover(MINE, "[attack01");
+    assert_has(&hover, &["A isn't in Mod List.txt"]);
+    assert!(!hover.contains("The game loads"), "{hover}");
+    assert_eq!(blamed(&folder)[0], "A:1 warning unlisted-mod");
+    assert_eq!(items(&folder.show(MINE)["attacks"]).len(), 3);
+    take(&folder, MINE, "COMBAT.INI", "Add A to Mod List.txt");
+    assert_eq!(folder.read(LIST), "true\tB\r\nfalse\tC\r\ntrue\tA\r\n");
+    assert!(!blamed(&folder)[0].starts_with("A:"));
+}
+
+#[test]
+fn an_add_on_is_told_which_mod_has_what_it_lacks() {
+    let combo = "type=2\nnum_attacks=1\nattack00=3";
+    for (add_on, at) in [("[attack04]", "[attack04"), ("[attack02]", "attack00=3")] {
+        for (list, advice, fix) in [
+            (
+                "false\tA\ntrue\tB\n",
+                "A has it, but is turned off",
+                "Turn A on",
+            ),
+            (
+                "true\tB\n",
+                "A has it, but isn't in Mod List.txt",
+                "Add A to",
+            ),
+        ] {
+            let folder = stack_of(&["[attack03]\n...\n", &format!("{add_on}\n{combo}")]);
+            folder.write(LIST, list);
+            let check = folder.run(&["check", &patch_of("B")]).exits(1).stdout;
+            assert_has(&check, &[advice]);
+            assert!(!check.contains("placeholder"), "{check}");
+            assert_eq!(take(&folder, &patch_of("B"), at, fix), [LIST]);
+            folder.run(&["check"]).exits(0);
+        }
+    }
+}
+
+#[test]
+fn a_missing_last_attack_gets_a_placeholder_that_can_be_blocked() {
+    let patched = stack_of(&["[attack02]\nattack00=3"]);
+    let whole = stack_of(&[]);
+    whole.replace("backup/COMBAT.INI", "attack00=1", "attack00=3");
+    for (folder, path) in [(patched, MINE), (whole, "backup/COMBAT.INI")] {
+        take(&folder, path, "attack00=3", "Add a placeholder [attack03]");
+        assert_eq!(folder.findings(), json!([]));
+        assert_eq!(
+            folder.show(path)["attacks"][3]["moves"][0]["blocked_by"],
+            "low"
+        );
+    }
+}
+
+#[test]
+fn no_combo_is_copied_into_a_gap_that_a_combo_names() {
+    let past_the_gap = "[attack02]\nnum_attacks=1\n[attack04]\ntype=2\nnum_attacks=1\nattack00=3";
+    for patch in ["[attack02]\nattack00=3", past_the_gap] {
+        let actions = Client::start(&stack_of(&[patch])).ask("codeAction", MINE, "[attack02");
+        let copy = items(&actions).last().unwrap();
+        assert!(copy["edit"].is_null(), "{copy}");
+        assert_has(
+            &copy.to_string(),
+            &["attack03, which is missing and is a step of"],
+        );
+    }
+}
+
+#[test]
+fn the_line_of_a_renamed_mod_is_corrected() {
+    for (path, at) in [(LIST, "Old name"), (MINE, "COMBAT.INI")] {
+        let folder = stack_of(&["", ""]);
+        folder.write(LIST, "true\tOld name\ntrue\tB\n");
+        take(&folder, path, at, "Change `Old name` to `A`");
+        assert_eq!(folder.read(LIST), "true\tA\ntrue\tB\n");
+    }
+    let folder = stack_of(&[""]);
+    folder.write(LIST, "true\tA\ntrue\tGone\n");
+    take(&folder, LIST, "Gone", "Remove the line");
+    assert_eq!(folder.read(LIST), "true\tA\n");
+}
+
+#[test]
+fn hover_in_the_original_names_the_mods_that_override_it() {
+    let (folder, original) = (Folder::fixture("redguard/stack"), "Game/backup/COMBAT.INI");
+    let easy = "Mods/Easy Mode/INI Changes.txt";
+    let mut client = Client::in_folder(&folder);
+    client.settle();
+    client.open(original);
+    client.open(easy);
+    for at in ["damage=$06", "[attack01"] {
+        assert_has(
+            &client.hover(original, at),
+            &["Easy Mode sets damage to 3."],
+        );
+    }
+    assert!(!client.hover(original, "force=$040").contains("override"));
+    client.replace(easy, "damage = 3", "damage = 2");
+    assert_has(
+        &client.hover(original, "damage=$06"),
+        &["sets damage to 2."],
+    );
+}
+
+#[test]
+fn a_new_section_takes_no_line_from_the_one_above() {
+    for (step, at, title) in [
+        (3, "attack00=3", "Add a placeholder"),
+        (0, "[attack02", "Copy"),
+    ] {
+        let folder = stack_of(&[&format!("[attack02]\nattack00={step}\nnum_attacks=1")]);
+        let before = folder.read(MINE);
+        take(&folder, MINE, at, title);
+        assert!(
+            folder.read(MINE).starts_with(&before),
+            "{}",
+            folder.read(MINE)
+        );
+    }
 }

@@ -5,12 +5,14 @@ use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::files::has_byte_order_mark;
+use super::files::{has_byte_order_mark, read_patch};
 use super::game::spellings_of;
 use crate::db::Snapshot;
-use crate::project::names::{MOD_LIST_FILE, MODS_FOLDER, manager_above};
+use crate::limits::STACK_BYTES;
+use crate::project::names::{MOD_LIST_FILE, MODS_FOLDER, PATCH_FILE, manager_above};
 use crate::project::text::read_text;
-use crate::redguard::patch::{Listed, ModList};
+use crate::redguard::Holders;
+use crate::redguard::patch::{Listed, ModList, add_holder};
 use crate::text::{PathKey, file_name};
 use crate::vfs::Unreadable;
 
@@ -18,7 +20,8 @@ pub struct ListedFolders {
     pub list: Arc<ModList>,
     /// For each folder that the list names, whether a line turns it on.
     is_on: FxHashMap<PathKey, bool>,
-    pub turned_off: usize,
+    /// The folders that are turned off, or that no line names.
+    pub inactive: usize,
 }
 
 /// The manager's list, for a folder in its `Mods`.
@@ -36,6 +39,37 @@ pub fn read_listing(snapshot: &Snapshot, path: &Path) -> Result<Arc<ListedFolder
         Ok(Arc::new(ListedFolders::new(list)))
     });
     Result::clone(&listing)
+}
+
+/// The sections of all mods beside the list at `path`, as far as their patches are within the limit.
+pub fn holders(snapshot: &Snapshot, path: &Path) -> Arc<Holders> {
+    snapshot.derive(&[path], |snapshot| {
+        let (mut holders, mut bytes) = (Holders::new(), 0);
+        let mods = path
+            .parent()
+            .and_then(|manager| snapshot.find(manager, MODS_FOLDER));
+        let (Some(mods), Ok(listing)) = (mods, read_listing(snapshot, path)) else {
+            return holders;
+        };
+        for folder in snapshot
+            .list(&mods)
+            .entries
+            .iter()
+            .filter(|entry| entry.is_folder)
+        {
+            let patch = snapshot.find(&folder.path, PATCH_FILE);
+            let Some(patch) = patch.and_then(|path| read_patch(snapshot, &path).ok()) else {
+                continue;
+            };
+            bytes += patch.file.text().len();
+            if bytes > STACK_BYTES {
+                break;
+            }
+            let (name, listed) = (file_name(&folder.path), listing.status(&folder.path));
+            add_holder(&mut holders, &listing.list, (&name, listed), &patch);
+        }
+        holders
+    })
 }
 
 fn find_folders(snapshot: &Snapshot, list: &mut ModList) {
@@ -73,8 +107,8 @@ impl ListedFolders {
             }
         }
         Self {
+            inactive: is_on.values().filter(|is_on| !**is_on).count() + list.unlisted.len(),
             list: Arc::new(list),
-            turned_off: is_on.values().filter(|is_on| !**is_on).count(),
             is_on,
         }
     }
@@ -83,15 +117,18 @@ impl ListedFolders {
         match self.is_on.get(&PathKey::new(folder)) {
             Some(true) => Listed::On,
             Some(false) => Listed::Off,
-            None => Listed::No,
+            None => Listed::NotYet,
         }
     }
 
-    /// The mods that are turned on, from the top down, with `also` in its place.
+    /// The mods that are turned on, from the top down, with `also` in its place, or else last.
     /// Where a mod is listed twice, the later place decides what it overrides.
     pub fn in_order(&self, also: Option<&Path>) -> Vec<(PathBuf, Listed)> {
-        let also = also.map(PathKey::new);
         let (mut mods, mut seen) = (Vec::new(), FxHashSet::default());
+        if let Some(folder) = also.filter(|folder| self.status(folder) == Listed::NotYet) {
+            mods.push((folder.into(), Listed::NotYet));
+        }
+        let also = also.map(PathKey::new);
         for listed in self.list.mods.iter().rev() {
             let Some(folder) = listed.folder.as_deref() else {
                 continue;

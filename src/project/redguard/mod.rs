@@ -5,17 +5,19 @@ mod game;
 mod list;
 mod stack;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use self::files::{mod_data, parse_ini};
+use self::files::{mod_data, parse_ini, read_patch};
 use self::game::{game_data, game_folder_of};
 use self::list::{list_above, read_listing};
 use self::stack::{StackOrigin, Which};
+use super::names::{MOD_LIST_FILE, is_original};
 use super::settings::Settings;
 use super::unit_files::UnitFiles;
 use crate::db::Snapshot;
-use crate::redguard::Combat;
 use crate::redguard::patch::{Listed, Mods, Patch};
+use crate::redguard::{Combat, Overrides};
+use crate::text::file_name;
 
 pub fn load_combat(
     snapshot: &Snapshot,
@@ -27,7 +29,28 @@ pub fn load_combat(
     let game_folder = game_folder_of(snapshot, path, settings);
     let game = game_data(snapshot, Some(path), game_folder.as_deref(), settings);
     let mods = mod_data(snapshot, &[path.parent()?], &mut unit_files.skipped);
-    Some(Combat::of(ini, game).with_mods(mods))
+    let mut combat = Combat::of(ini, game).with_mods(mods);
+    // Only hover tells of them. A command must not read the patches for that, or `diff` couldn't write one.
+    if is_original(path) && snapshot.buffer(path).is_some() {
+        combat.overrides = overrides_of(snapshot, path, settings).unwrap_or_default();
+    }
+    Some(combat)
+}
+
+/// From the list that builds on this original: one above it, or one in a folder that the editor has open.
+fn overrides_of(snapshot: &Snapshot, original: &Path, settings: &Settings) -> Option<Overrides> {
+    let open_folders = snapshot.folders().iter().map(PathBuf::as_path);
+    for folder in original.ancestors().skip(1).chain(open_folders) {
+        let Some(list) = snapshot.find(folder, MOD_LIST_FILE) else {
+            continue;
+        };
+        let origin = StackOrigin::find(snapshot, &list, settings);
+        if origin.has_original(original) {
+            let stack = origin.stack(snapshot, Which::TurnedOn(&list)).ok()?;
+            return Some(stack.checked.overrides());
+        }
+    }
+    None
 }
 
 /// Within the mods that the manager's list turns on, or else over the original alone.
@@ -39,28 +62,27 @@ pub fn load_patch(
 ) -> Option<Patch> {
     let (file, folder) = (unit_files.read(snapshot, path)?, path.parent()?);
     let origin = StackOrigin::find(snapshot, path, settings);
-    let mut listed = Listed::No;
+    let mut listed = Listed::Unknown;
     if let Some(list_path) = list_above(snapshot, folder) {
         let stack = read_listing(snapshot, &list_path).and_then(|listing| {
             listed = listing.status(folder);
-            match listed {
-                Listed::On => origin
-                    .stack(snapshot, Which::TurnedOn(&list_path))
-                    .map(Some),
-                Listed::Off => origin
-                    .stack_with_turned_off(snapshot, &list_path, folder)
-                    .map(Some),
-                Listed::No => Ok(None),
+            if listed == Listed::On {
+                return origin.stack(snapshot, Which::TurnedOn(&list_path));
             }
+            if listed == Listed::NotYet {
+                let patch = read_patch(snapshot, path)?;
+                let finding = listing.list.about_unlisted(&file_name(folder), &patch);
+                unit_files.problems.extend(finding);
+            }
+            origin.stack_with_inactive(snapshot, &list_path, folder)
         });
         match stack {
-            Ok(Some(stack)) => {
+            Ok(stack) => {
                 unit_files
                     .skipped
                     .extend_from_slice(&stack.unreadable_patches);
                 return Patch::new(stack.add_troubles_to(unit_files), &file);
             }
-            Ok(None) => {}
             Err(reason) => unit_files.skipped.push((list_path, reason)),
         }
     }

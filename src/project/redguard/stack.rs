@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::files::{mod_data, parse_ini, read_patch};
 use super::game::{game_data, game_folder_of};
-use super::list::read_listing;
+use super::list::{holders, read_listing};
 use crate::db::Snapshot;
 use crate::ide::Finding;
 use crate::limits::{ENABLED_MODS, STACK_BYTES};
@@ -14,7 +14,7 @@ use crate::project::settings::Settings;
 use crate::project::text::read_text;
 use crate::project::unit_files::UnitFiles;
 use crate::redguard::patch::{Base, CheckedStack, Layer, Listed};
-use crate::text::file_name;
+use crate::text::{PathKey, file_name};
 use crate::vfs::Unreadable;
 
 /// Where a stack's original and the game's data are. Only a mod with settings of its own differs from the others.
@@ -29,13 +29,13 @@ pub struct StackOrigin<'a> {
 pub enum Which<'a> {
     /// Those that this list turns on.
     TurnedOn(&'a Path),
-    /// Those, and the one in this folder, which is turned off.
+    /// Those, and the one in this folder, which is turned off or not listed.
     TurnedOnAnd(&'a Path, &'a Path),
     Alone(&'a Path, Listed),
 }
 
 pub struct LoadedStack {
-    checked: Arc<CheckedStack>,
+    pub checked: Arc<CheckedStack>,
     pub unreadable_patches: Vec<(PathBuf, Unreadable)>,
     /// Files that only add to it, and that couldn't be read.
     skipped: Vec<(PathBuf, Unreadable)>,
@@ -66,13 +66,23 @@ impl<'a> StackOrigin<'a> {
         }
     }
 
+    pub fn has_original(&self, path: &Path) -> bool {
+        self.original.as_deref().map(PathKey::new) == Some(PathKey::new(path))
+    }
+
     pub fn stack(&self, snapshot: &Snapshot, which: Which) -> Outcome {
         let (list, own, listed) = match which {
             Which::TurnedOn(list) => (Some(list), None, None),
             Which::TurnedOnAnd(list, own) => (Some(list), Some(own), None),
             Which::Alone(own, listed) => (None, Some(own), Some(listed)),
         };
-        let turned_off = own.filter(|_| listed == Some(Listed::Off));
+        // The key holds only paths, so what the list says about a mod by itself is spelt as one.
+        let listed = listed.map(|listed| match listed {
+            Listed::On => Path::new("on"),
+            Listed::Off => Path::new("off"),
+            Listed::NotYet => Path::new("not yet"),
+            Listed::Unknown => Path::new("unknown"),
+        });
         let (game_folder, game_dir) = (
             self.game_folder.as_deref(),
             self.settings.game_dir.as_deref(),
@@ -80,7 +90,7 @@ impl<'a> StackOrigin<'a> {
         let key = [
             list,
             own,
-            turned_off,
+            listed,
             self.original.as_deref(),
             game_folder,
             game_dir,
@@ -90,9 +100,9 @@ impl<'a> StackOrigin<'a> {
     }
 
     /// Each such mod takes a stack of its own, so the limit counts all of those.
-    pub fn stack_with_turned_off(&self, snapshot: &Snapshot, list: &Path, own: &Path) -> Outcome {
+    pub fn stack_with_inactive(&self, snapshot: &Snapshot, list: &Path, own: &Path) -> Outcome {
         let turned_on = self.stack(snapshot, Which::TurnedOn(list))?;
-        if turned_on.checked.bytes() * read_listing(snapshot, list)?.turned_off > STACK_BYTES {
+        if turned_on.checked.bytes() * read_listing(snapshot, list)?.inactive > STACK_BYTES {
             let limit = format!(
                 "{} MiB, counted once for each mod that is turned off",
                 STACK_BYTES >> 20
@@ -154,6 +164,10 @@ impl<'a> StackOrigin<'a> {
                 self.settings,
             ),
             mods: mod_data(snapshot, &folders, &mut skipped),
+            holders: match which {
+                Which::TurnedOn(list) | Which::TurnedOnAnd(list, _) => holders(snapshot, list),
+                Which::Alone(..) => Arc::default(),
+            },
         };
         if let Some(path) = original {
             match read_text(snapshot, path) {

@@ -42,16 +42,26 @@ fn copy(combat: &Combat, id: SectionId, source: &Section) -> Result<Fix, Refusal
             "[{id}] has neither `type` nor `damage`, so a copy wouldn't load. Give it a `type` first."
         ));
     }
-    let number = combat.end(Table::Attack);
-    let free = Table::Attack.id(number);
-    if combat.is_attempted(free) {
+    let end = combat.end(Table::Attack);
+    let last_read = Table::Attack.id(end);
+    if combat.is_attempted(last_read) {
         return Err(format!(
-            "The next number is that of {free}, whose header is broken. Fix that first."
+            "The next number is that of {last_read}, whose header is broken. Fix that first."
         ));
     }
-    if combat.section(free).is_some() {
+    if combat.section(last_read).is_some() {
         return Err(format!(
-            "The scan for attacks stops at [{free}], which has neither `type` nor `damage`, so a copy after it wouldn't load. Fix that first."
+            "The scan for attacks stops at [{last_read}], which has neither `type` nor `damage`, so a copy after it wouldn't load. Fix that first."
+        ));
+    }
+    let number = combat.next_free(Table::Attack);
+    let free = Table::Attack.id(number);
+    if source.is_combo()
+        && let Some(combo) = combo_naming(combat, number)
+    {
+        return Err(format!(
+            "The next number is that of {free}, which is missing and is a step of {combo}. \
+             A combo can't be a step. Add {free} as a single attack first, or change that step."
         ));
     }
 
@@ -68,10 +78,15 @@ fn copy(combat: &Combat, id: SectionId, source: &Section) -> Result<Fix, Refusal
         }
         lines.push(line.trim_end().to_owned());
     }
-    let previous = combat
-        .section(Table::Attack.id(number - 1))
-        .unwrap_or(source);
+    let previous = combat.section(Table::Attack.id(end - 1)).unwrap_or(source);
     let edit = combat.file().insert_below(previous.span.end, &lines);
     let title = format!("{TITLE} ({id} to {free})");
     Ok(Fix::new(Safety::Manual, title, [edit]))
+}
+
+/// Also one that is past the cutoff, since the copy may close the gap before it.
+fn combo_naming(combat: &Combat, step: i32) -> Option<SectionId> {
+    let mut attacks = combat.numbered(Table::Attack).into_iter();
+    let (number, _) = attacks.find(|(_, attack)| attack.steps().any(|other| other == step))?;
+    Some(Table::Attack.id(number))
 }

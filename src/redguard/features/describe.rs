@@ -122,7 +122,7 @@ fn standing(combat: &Combat, section: &Section) -> String {
             .map(|cutoff| cutoff.reason.replace(['`', '[', ']'], ""))
     };
     match combat.standing(section) {
-        Standing::Loads if combat.turned_off_mod.is_some() => "With this mod turned on, the game would load this section.".into(),
+        Standing::Loads if combat.inactive_mod.is_some() => "With this mod turned on, the game would load this section.".into(),
         Standing::Loads => "The game loads this section.".into(),
         Standing::ReadByCombo => format!(
             "Does not load: past the scan cutoff, since {}. A combo probably still plays it, but no actor can select it.",

@@ -1,5 +1,5 @@
 use super::describe;
-use crate::ide::words::visible;
+use crate::ide::words::{short_list, visible};
 use crate::ide::{Card, Hover};
 use crate::redguard::schema::*;
 use crate::redguard::syntax::{Entry, Form, Section};
@@ -10,7 +10,7 @@ pub fn hover(combat: &Combat, offset: usize) -> Option<Hover> {
     let Some(entry) = entry else {
         return Some(Hover {
             span: section.header.span,
-            card: describe::card(combat, section),
+            card: describe::card(combat, section).notes(about_overrides(combat, section, None)),
         });
     };
     let span = if entry.value.touches(offset) && !entry.value.is_empty() {
@@ -19,13 +19,33 @@ pub fn hover(combat: &Combat, offset: usize) -> Option<Hover> {
         entry.key
     };
     let card = match entry.field {
-        Some(field) => entry_card(combat, section, entry, field),
+        Some(field) => entry_card(combat, section, entry, field).notes(about_overrides(
+            combat,
+            section,
+            Some(field.key),
+        )),
         None => Card::new(format!(
             "{}: not a key that the engine reads here",
             visible(combat.text(entry.key), 60)
         )),
     };
     Some(Hover { span, card })
+}
+
+/// What the enabled mods make of one key of the original, or of a whole section.
+fn about_overrides(combat: &Combat, section: &Section, key: Option<Key>) -> Option<String> {
+    let mut changes = Vec::new();
+    for it in combat.overrides.get(&section.id()?)? {
+        if key.is_none_or(|key| key == it.key) {
+            changes.push(format!("{} sets {} to {}", it.mod_name, it.key, it.value));
+        }
+    }
+    (!changes.is_empty()).then(|| {
+        format!(
+            "This is the original, and mods override it in the game: {}.",
+            short_list(changes)
+        )
+    })
 }
 
 fn entry_card(combat: &Combat, section: &Section, entry: &Entry, field: &Field) -> Card {

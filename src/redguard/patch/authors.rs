@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use super::layers::shown_value;
 use super::stack::Stack;
 use crate::ide::words::short_list;
+use crate::redguard::other_mods::{Override, Overrides};
 use crate::redguard::schema::{Field, SectionId, Table};
 use crate::redguard::syntax::{Entry, Section};
 
@@ -35,6 +36,26 @@ impl Stack {
             ));
         }
         Some(sentences.join(" "))
+    }
+
+    /// Each value of the original that the game gets from a mod instead.
+    pub(super) fn overrides(&self) -> Overrides {
+        let mut overrides = Overrides::new();
+        for section in self.final_sections() {
+            let Some(id) = section.id() else { continue };
+            for entry in &section.fields {
+                if let (Some(field), Some(last)) =
+                    (entry.field, self.settings_of(section, entry).last())
+                {
+                    overrides.entry(id).or_default().push(Override {
+                        key: field.key,
+                        mod_name: self.layers.mod_name(last.layer),
+                        value: self.layers.value_of(last),
+                    });
+                }
+            }
+        }
+        overrides
     }
 
     fn original_value(&self, id: SectionId, field: &Field) -> Option<String> {

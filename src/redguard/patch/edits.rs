@@ -8,7 +8,7 @@ use super::stack::Stack;
 use super::syntax::PatchFile;
 use crate::ide::{Fix, Safety};
 use crate::redguard::syntax::Section;
-use crate::text::{Edit, Span};
+use crate::text::{Edit, Place, Span};
 
 /// Any line that starts with a space will do; this is what the manager's own files have.
 pub const INDENT: &str = "  ";
@@ -82,7 +82,12 @@ impl<'a> Editor<'a> {
     }
 
     /// Does in the patch what a fix does to the merged text, if a patch can do that.
+    /// A fix to another file, such as the list, stays as it is.
     pub fn translate(&self, fix: Fix) -> Option<Fix> {
+        let merged = &self.stack.combat().file().key;
+        if fix.edits.iter().all(|edit| edit.place.file.key != *merged) {
+            return Some(fix);
+        }
         let (mut edits, mut additions) = (Vec::new(), Additions::new());
         for edit in &fix.edits {
             match self.on_own_line(edit) {
@@ -118,6 +123,12 @@ impl<'a> Editor<'a> {
         if removes_line {
             return Some(file.place(place.span.trim(file.text())).remove());
         }
+        let adds_section = edit.text.starts_with('\n') && edit.text.contains('[');
+        let place = if adds_section {
+            self.end_of_section_at(place.span.start)?
+        } else {
+            place
+        };
         let starts_line = file.line(place.span.start).start == place.span.start;
         let mut lines = Vec::new();
         for (index, line) in edit.text.split('\n').enumerate() {
@@ -126,6 +137,17 @@ impl<'a> Editor<'a> {
             lines.push(format!("{}{line}", if needs_indent { INDENT } else { "" }));
         }
         Some(place.replace(lines.join(file.line_end())))
+    }
+
+    /// The manager keeps the original's order of keys, so a section's last line there may not be its last one here.
+    fn end_of_section_at(&self, offset: usize) -> Option<Place> {
+        let file = &self.patch.file;
+        let begun = self
+            .patch
+            .sections()
+            .take_while(|section| section.header.start <= offset);
+        let end = begun.last()?.span(file.text()).end;
+        Some(file.place(Span::at(file.line(end).end)))
     }
 }
 

@@ -6,6 +6,7 @@ use rustc_hash::FxHashSet;
 
 use super::checks::CheckedStack;
 use super::edits::Editor;
+use super::layers::Layers;
 use super::merged::FileLines;
 use super::stack::Stack;
 use super::syntax::PatchFile;
@@ -14,6 +15,7 @@ use crate::ide::words::visible;
 use crate::ide::*;
 use crate::redguard::Combat;
 use crate::redguard::features::{copy, describe, renumber};
+use crate::redguard::other_mods::Listed;
 use crate::redguard::schema::ValueKind;
 use crate::redguard::syntax::{Code, parse_line};
 use crate::text::{Edit, Place, Source, Span};
@@ -41,11 +43,21 @@ impl Patch {
         })
     }
 
-    /// The original with this patch and the mods before it.
+    /// The original with this patch, and with the mods before it if the list has it.
     pub fn result(&self) -> &Stack {
         let layers = &self.stack().layers;
-        self.result
-            .get_or_init(|| Stack::new(&self.file().path, layers, self.own + 1))
+        self.result.get_or_init(|| {
+            if self.is_in_list() {
+                return Stack::new(&self.file().path, layers, self.own + 1);
+            }
+            let alone = Layers::new(layers.base.clone(), vec![layers.all[self.own].clone()]);
+            Stack::new(&self.file().path, &Arc::new(alone), 1)
+        })
+    }
+
+    fn is_in_list(&self) -> bool {
+        let listed = self.stack().layers.all[self.own].listed;
+        matches!(listed, Listed::On | Listed::Off)
     }
 
     pub fn has_original(&self) -> bool {
@@ -53,10 +65,7 @@ impl Patch {
     }
 
     pub fn about_being_turned_off(&self) -> Option<String> {
-        let name = self.stack().combat().turned_off_mod.as_ref()?;
-        Some(format!(
-            "{name} is turned off in Mod List.txt, so the game gets nothing from it yet."
-        ))
+        Some(self.stack().combat().inactive_mod.as_ref()?.note())
     }
 
     pub fn about_map_changes(&self) -> Option<String> {
@@ -65,7 +74,8 @@ impl Patch {
 
     /// The names of the mods that it is laid over.
     pub fn earlier_mods(&self) -> impl Iterator<Item = &str> {
-        self.stack().applied_mods().take(self.own)
+        let earlier = if self.is_in_list() { self.own } else { 0 };
+        self.stack().applied_mods().take(earlier)
     }
 
     fn stack(&self) -> &Stack {

@@ -7,34 +7,28 @@ use super::syntax::PatchFile;
 use crate::ide::words::visible;
 use crate::redguard::Combat;
 use crate::redguard::game::{GameData, ModData};
+use crate::redguard::other_mods::{Holders, Listed};
 use crate::redguard::schema::{Field, SectionId, ValueKind};
 use crate::redguard::syntax::{Ini, Section};
 use crate::text::Place;
 
 /// What the patches are laid over.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Base {
     /// Without it, a patch is only a fragment.
     pub original: Option<Arc<Ini>>,
     pub game: Arc<GameData>,
     pub mods: Arc<ModData>,
+    pub holders: Arc<Holders>,
 }
 
 /// One mod's patch.
+#[derive(Clone)]
 pub struct Layer {
     /// The name of the mod's folder.
     pub name: String,
     pub patch: Arc<PatchFile>,
     pub listed: Listed,
-}
-
-/// What `Mod List.txt` says about a mod.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Listed {
-    On,
-    Off,
-    /// There is no list, or the mod isn't in it.
-    No,
 }
 
 /// A layer's number is its place in `all`.
@@ -71,10 +65,10 @@ impl Layers {
     }
 
     /// A stack has such a mod only to show what that one would do.
-    pub fn turned_off(&self) -> Option<usize> {
+    pub fn inactive(&self) -> Option<usize> {
         self.all
             .iter()
-            .position(|layer| layer.listed == Listed::Off)
+            .position(|layer| matches!(layer.listed, Listed::Off | Listed::NotYet))
     }
 
     /// The first patch that makes the manager rewrite COMBAT.INI.

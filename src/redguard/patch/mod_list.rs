@@ -5,10 +5,14 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use crate::ide::words::quote;
+use super::syntax::PatchFile;
+use crate::ide::words::{closest, quote, visible};
 use crate::ide::{Finding, Findings, Fix, Safety, Severity};
-use crate::redguard::rules::MOD_LIST;
-use crate::text::{BLANKS, Source, Span, content, lines};
+use crate::redguard::rules::{MOD_LIST, UNLISTED_MOD};
+use crate::text::{BLANKS, Source, Span, content, file_name, lines};
+
+/// Fixes that fit a menu.
+const MOST_NAMES_OFFERED: usize = 5;
 
 pub struct ModList {
     pub file: Arc<Source>,
@@ -106,9 +110,91 @@ impl ModList {
                     "The `Mods` folder has no mod named {}, so the game gets nothing from it. Correct the name, or remove the line.",
                     quote(name)
                 );
-                findings.add(MOD_LIST.at(place, message));
+                let mut finding = MOD_LIST.at(place, message);
+                finding.fixes = self.fixes_for_missing(listed);
+                findings.add(finding);
             }
         }
+    }
+
+    /// A folder that no line names may be this mod, under a new name.
+    fn fixes_for_missing(&self, missing: &ListedMod) -> Vec<Fix> {
+        let place = self.file.place(missing.name);
+        let meant = closest(place.text(), self.unlisted.iter().map(String::as_str));
+        let others = self
+            .unlisted
+            .iter()
+            .filter(|name| Some(name.as_str()) != meant);
+        let mut fixes =
+            Vec::from_iter(meant.map(|name| self.renaming(missing, name, Safety::Unsafe)));
+        for name in others.take(MOST_NAMES_OFFERED) {
+            fixes.push(self.renaming(missing, name, Safety::Manual));
+        }
+        let line = self.file.place(self.file.full_line(missing.name.start));
+        fixes.push(Fix::new(
+            Safety::Manual,
+            "Remove the line",
+            [line.replace("")],
+        ));
+        fixes
+    }
+
+    fn renaming(&self, missing: &ListedMod, name: &str, safety: Safety) -> Fix {
+        let old = self.file.place(missing.name);
+        let title = format!(
+            "Change {} to {} in Mod List.txt",
+            quote(old.text()),
+            quote(name)
+        );
+        Fix::new(safety, title, [old.replace(name)])
+    }
+
+    /// A last line for the mod with this folder.
+    pub(super) fn adding(&self, name: &str) -> Fix {
+        let (file, content) = (&self.file, content(self.file.text()));
+        let has_open_line = !content.is_empty() && !file[content].ends_with(['\r', '\n']);
+        let start = if has_open_line { file.line_end() } else { "" };
+        let line = format!("{start}true\t{name}{}", file.line_end());
+        let edit = file.place(Span::at(content.end)).replace(line);
+        let title = format!("Add {} to Mod List.txt", visible(name, 60));
+        Fix::new(Safety::Manual, title, [edit])
+    }
+
+    /// Nothing unless a line turns the mod with this folder off with `false`.
+    pub(super) fn turning_on(&self, name: &str) -> Option<Fix> {
+        let is_named = |listed: &&ListedMod| {
+            let folder = listed.folder.as_deref();
+            folder.is_some_and(|folder| file_name(folder) == name)
+        };
+        let listed = self.mods.iter().find(is_named)?;
+        let line = self.file.line(listed.name.start);
+        let start = self.file.place(Span::new(line.start, listed.name.start));
+        let title = format!("Turn {} on in Mod List.txt", visible(name, 60));
+        (switch(start.text().trim()) == Some(false))
+            .then(|| Fix::new(Safety::Manual, title, [start.replace("true\t")]))
+    }
+
+    /// For the patch of a mod that no line names. Nothing if a line that can't be read is meant for it.
+    pub fn about_unlisted(&self, name: &str, patch: &PatchFile) -> Option<Finding> {
+        let lower = name.to_lowercase();
+        let is_meant = |&(line, mistake): &(Span, Mistake)| {
+            matches!(mistake, Mistake::NoTab | Mistake::NoSwitch)
+                && self.file[line].trim().to_lowercase().ends_with(&lower)
+        };
+        if self.mistakes.iter().any(is_meant) {
+            return None;
+        }
+        let message = format!(
+            "Mod List.txt has no line for {}, so the game gets nothing from this mod. Add it to the list.",
+            quote(name)
+        );
+        let place = patch.file.place(patch.combat_name().unwrap_or_default());
+        let mut finding = UNLISTED_MOD.at(place, message).fix(self.adding(name));
+        let missing = self.mods.iter().filter(|listed| listed.folder.is_none());
+        for listed in missing.take(MOST_NAMES_OFFERED) {
+            finding = finding.fix(self.renaming(listed, name, Safety::Manual));
+        }
+        Some(finding)
     }
 
     fn finding(&self, line: Span, mistake: Mistake) -> Finding {

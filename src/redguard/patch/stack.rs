@@ -9,6 +9,7 @@ use super::manager::{Loss, Manager};
 use super::merged::LineMap;
 use crate::limits::STACK_BYTES;
 use crate::redguard::Combat;
+use crate::redguard::other_mods::{Holders, InactiveMod};
 use crate::redguard::syntax::{Entry, Ini, Section};
 use crate::text::{Place, Source, Span};
 
@@ -68,7 +69,11 @@ impl Stack {
         };
         let mut combat = base.load(ini);
         combat.is_fragment = base.original.is_none();
-        combat.turned_off_mod = layers.turned_off().map(|layer| layers.mod_name(layer));
+        combat.inactive_mod = layers.inactive().map(|layer| InactiveMod {
+            name: layers.mod_name(layer),
+            listed: layers.all[layer].listed,
+        });
+        combat.set_holders(base.holders.clone());
         combat.patch_lines = map.patch_lines(|file| layers.history.layer_of(file));
         combat.earlier_versions_start = map.earlier_versions_start.unwrap_or(usize::MAX);
         Self {
@@ -77,6 +82,14 @@ impl Stack {
             applied,
             combat,
             map,
+        }
+    }
+
+    /// In addition to those of the manager's mods.
+    pub(super) fn add_holders(&mut self, mut more: Holders) {
+        if !more.is_empty() {
+            more.extend(Holders::clone(&self.layers.base.holders));
+            self.combat.set_holders(Arc::new(more));
         }
     }
 

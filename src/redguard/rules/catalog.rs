@@ -3,7 +3,7 @@
 use crate::ide::Rule;
 use crate::ide::Severity::{Error, Hint, Warning};
 
-pub static RULES: [&Rule; 29] = [
+pub static RULES: [&Rule; 31] = [
     &SCAN_CUTOFF,
     &UNLOADED_SECTION,
     &COMBO_PAST_CUTOFF,
@@ -30,9 +30,11 @@ pub static RULES: [&Rule; 29] = [
     &UNUSED_ATTACK,
     &PATCH_CASE,
     &PATCH_FILE_NAME,
+    &PATCH_LOST_HEADER,
     &PATCH_SIDE_EFFECT,
     &PATCH_CONFLICT,
     &MOD_LIST,
+    &UNLISTED_MOD,
 ];
 
 const INI: &str = "COMBAT.INI";
@@ -49,7 +51,7 @@ pub static SCAN_CUTOFF: Rule = Rule {
           The order in the file doesn't matter. Where a mod lower in `Mod List.txt` fills a patch's gap, this is only a hint.",
     fix: Some(
         "Put a lost header back, fill each gap with a harmless placeholder, or give the section what the scan looks for, \
-         so that later numbers stay as the maps know them (unsafe).",
+         so that later numbers stay as the maps know them (unsafe). If another mod has the section, turn that on (editor only).",
     ),
     example: &[(INI, "[attack00]\ndamage=4\n\n[attack02]\ndamage=6\n")],
 };
@@ -81,7 +83,7 @@ pub static COMBO_MISSING_ATTACK: Rule = Rule {
     severity: Error,
     summary: "A combo's step names a section that doesn't exist.",
     why: "The step probably reads as all zeros (inferred): it never hits, and it pulls the combo's minimum range to 0.",
-    fix: None,
+    fix: Some("Add a placeholder, or turn on the mod that has the attack (editor only)."),
     example: &[(INI, "[attack00]\ntype=2\nnum_attacks=1\nattack00=7\n")],
 };
 
@@ -273,7 +275,7 @@ pub static ACTOR_MOVE_UNLOADED: Rule = Rule {
     summary: "An actor names an attack or a defence that doesn't load, or has taunts past `max_taunts`.",
     why: "Maps name attacks, defences and taunts by number alone. In the example, an actor has attack 1 in a slot. \
         Actors that never fight are left out. Needs the game folder.",
-    fix: Some("For taunts, raise `max_taunts` (unsafe)."),
+    fix: Some("For taunts, raise `max_taunts` (unsafe). Else add a placeholder (editor only)."),
     example: &[(INI, "[attack00]\ndamage=6\n")],
 };
 
@@ -328,6 +330,22 @@ pub static PATCH_FILE_NAME: Rule = Rule {
     example: &[(PATCH, "combat.ini\n  [attack00]\n  damage = 12\n")],
 };
 
+pub static PATCH_LOST_HEADER: Rule = Rule {
+    name: "patch-lost-header",
+    severity: Error,
+    summary: "Lines of a patch have lost their header, and so change the section above them.",
+    why: "The header is deleted, or has become a comment. The mod manager puts the lines into the section above, \
+        where they replace its values. If the game has the other section anyway, this is a warning.",
+    fix: Some("Put the header back (unsafe if the game misses that section, else editor only)."),
+    example: &[
+        (ORIGINAL, "[attack00]\ndamage=6\n\n[attack01]\ndamage=9\n"),
+        (
+            PATCH,
+            "COMBAT.INI\n  [attack00]\n  force = 5\n  ; [attack01]\n  damage = 12\n",
+        ),
+    ],
+};
+
 pub static PATCH_SIDE_EFFECT: Rule = Rule {
     name: "patch-side-effect",
     severity: Error,
@@ -369,6 +387,17 @@ pub static MOD_LIST: Rule = Rule {
     why: "Each line is `true` or `false`, one tab, and the name of a folder in `Mods`. A line without a tab, even an empty one, \
         is an error: going by its source code, the mod manager then doesn't start. \
         A space or a byte-order mark (BOM) before `true` turns the mod off.",
-    fix: Some("Put a tab before the name, or remove the empty line or the space (unsafe)."),
+    fix: Some(
+        "Put a tab before the name, correct the name, or remove the empty line or the space (unsafe).",
+    ),
     example: &[(LIST, "true Mine\n"), (PATCH, "COMBAT.INI\n")],
+};
+
+pub static UNLISTED_MOD: Rule = Rule {
+    name: "unlisted-mod",
+    severity: Warning,
+    summary: "`Mod List.txt` has no line for this mod.",
+    why: "The mod manager applies only the mods that its list turns on. The patch is checked as if it were the last of them.",
+    fix: Some("Add the mod to the list, or correct the line of its old name (editor only)."),
+    example: &[(LIST, ""), (PATCH, "COMBAT.INI\n")],
 };

@@ -70,14 +70,7 @@ pub fn check_steps(combat: &Combat, section: &Section, findings: &mut Findings) 
 fn check_step(combat: &Combat, combo: &Section, step: &Entry) -> Option<Finding> {
     let id = Table::Attack.id(step.number);
     let Some(target) = combat.section(id) else {
-        let message = format!(
-            "There is no [{id}], so this step probably plays a move of all zeros: no damage, and it never hits. \
-             Name an attack that exists."
-        );
-        if combat.is_attempted(id) {
-            return None;
-        }
-        return Some(COMBO_MISSING_ATTACK.at(combat.place(step.value), message));
+        return (!combat.is_attempted(id)).then(|| missing_step(combat, step));
     };
     if target.is_combo() {
         let which = if combo.id() == Some(id) {
@@ -110,6 +103,27 @@ fn check_step(combat: &Combat, combo: &Section, step: &Entry) -> Option<Finding>
             .at(combat.place(step.value), message)
             .because(combat.place(cutoff.header), scan::ENDS_HERE),
     )
+}
+
+fn missing_step(combat: &Combat, step: &Entry) -> Finding {
+    let id = Table::Attack.id(step.number);
+    let advice = match combat.holder(id) {
+        Some(holder) => &holder.advice,
+        None => "Name an attack that exists, or add it.",
+    };
+    let message = format!(
+        "There is no [{id}], so this step probably plays a move of all zeros: no damage, and it never hits. {advice}"
+    );
+    let finding = COMBO_MISSING_ATTACK
+        .at(combat.place(step.value), message)
+        .fix(scan::add_missing(combat, id));
+    let is_in_gap = (0..combat.after_last(Table::Attack)).contains(&step.number);
+    match combat.cutoff(Table::Attack) {
+        Some(cutoff) if is_in_gap && finding.fixes.is_empty() => {
+            finding.because(combat.place(cutoff.header), scan::ENDS_HERE)
+        }
+        _ => finding,
+    }
 }
 
 pub fn check_ignored_keys(combat: &Combat, section: &Section, findings: &mut Findings) {

@@ -1,7 +1,7 @@
 //! Edits to a COMBAT.INI that follow its spacing.
 
 use crate::redguard::Combat;
-use crate::redguard::schema::{Key, Need, SectionId};
+use crate::redguard::schema::{Key, SectionId};
 use crate::redguard::syntax::{Entry, Form, Section};
 use crate::text::{BLANKS, Edit};
 
@@ -116,7 +116,7 @@ pub fn placeholder(combat: &Combat, id: SectionId, neighbour: &Section) -> Vec<S
     let fields = id
         .fields()
         .iter()
-        .filter(|field| field.need > Need::Optional && field.fits(false));
+        .filter(|field| field.is_in_new_sections() && field.fits(false));
     let entries = fields.map(|field| entry_line(combat, neighbour, field.key, field.usual));
     std::iter::once(header)
         .chain(entries)

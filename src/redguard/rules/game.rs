@@ -119,7 +119,7 @@ fn check_taunt_lists(combat: &Combat, findings: &mut Findings) {
     let Some(last) = actors.iter().map(|(actor, _)| *actor.taunts().end()).max() else {
         return;
     };
-    let needed = combat.next_free(Table::Taunt).max(last + 1);
+    let needed = combat.after_last(Table::Taunt).max(last + 1);
     let message = format!(
         "The taunts of {} run up to {}, but only numbers below `{MAX_TAUNTS}`, {}, load. Raise that to {needed}.",
         short_list(actors.into_iter().map(actor_label)),
@@ -159,7 +159,10 @@ fn report_unloaded(combat: &Combat, id: SectionId, actors: &[Placed], findings: 
             format!("never loads: {}", cutoff.reason),
             cutoff.advice.clone(),
         ),
-        None => ("this file lacks".into(), "Add it.".into()),
+        None => {
+            let advice = combat.holder(id).map_or("Add it.", |holder| &holder.advice);
+            ("this file lacks".into(), advice.into())
+        }
     };
     let actors = short_list(actors.iter().copied().map(actor_label));
     let mut finding = ACTOR_MOVE_UNLOADED.at(
@@ -169,7 +172,7 @@ fn report_unloaded(combat: &Combat, id: SectionId, actors: &[Placed], findings: 
     if let Some(cutoff) = cutoff.filter(|cutoff| cutoff.header != span) {
         finding = finding.because(combat.place(cutoff.header), scan::ENDS_HERE);
     }
-    findings.add(finding);
+    findings.add(finding.fix(scan::add_missing(combat, id)));
 }
 
 fn check_animation(combat: &Combat, section: &Section, actors: &[Placed], findings: &mut Findings) {

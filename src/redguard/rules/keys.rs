@@ -18,9 +18,8 @@ pub fn check(combat: &Combat, section: &Section, findings: &mut Findings) {
         .first()
         .and_then(|_| combat.header_deleted_in(section.span));
     let with_header_fix = |mut finding: Finding| {
-        if let Some(header) = deleted {
-            finding.fixes.insert(0, sections::put_back(combat, header));
-        }
+        let fix = deleted.and_then(|header| sections::put_back_from(combat, header, &finding));
+        finding.fixes.splice(..0, fix);
         finding
     };
     for entry in &section.strays {

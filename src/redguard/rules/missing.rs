@@ -73,7 +73,7 @@ pub fn check_misc(combat: &Combat, findings: &mut Findings) {
     };
     let message =
         "There is no [misc] with `max_taunts`, so the engine uses 0: no taunt loads. Add it.";
-    let size = combat.next_free(Table::Taunt);
+    let size = combat.after_last(Table::Taunt);
     let mut lines = edits::placeholder(combat, SectionId::Misc, taunt);
     for line in lines.iter_mut().filter(|line| line.contains(MAX_TAUNTS)) {
         *line = format!(
@@ -150,7 +150,7 @@ fn fix(combat: &Combat, section: &Section, missing: &[&Field]) -> Option<Fix> {
         (_, ValueKind::Label | ValueKind::Step) => None,
         (TYPE, _) if is_would_be_combo(section) => Some(COMBO_TYPE.to_string()),
         (STEP_COUNT, _) => (steps > 0).then(|| steps.to_string()),
-        (MAX_TAUNTS, _) => Some(combat.next_free(Table::Taunt).to_string()),
+        (MAX_TAUNTS, _) => Some(combat.after_last(Table::Taunt).to_string()),
         _ => Some(if is_misc { field.usual } else { "0" }.into()),
     };
     if missing.iter().all(|field| field.value == ValueKind::Step) && steps > 0 {

@@ -11,6 +11,7 @@ mod sections;
 mod values;
 
 pub use catalog::*;
+pub(super) use sections::put_back_title;
 
 use super::schema::Table;
 use super::syntax::Section;

@@ -67,7 +67,15 @@ fn close_gaps(combat: &Combat, cutoff: &Cutoff) -> Option<Fix> {
     let table = cutoff.table;
     let (mut edits, mut placeholders) = (Vec::new(), Vec::new());
     let mut next = combat.end(table);
+    if let Some(holder) = combat.holder(table.id(next)) {
+        return holder.fix.clone();
+    }
     for &number in &cutoff.lost {
+        // A placeholder must not take the number of another mod's section.
+        let mut gap = (next..number).take(MOST_PLACEHOLDERS + 1);
+        if gap.any(|absent| combat.holder(table.id(absent)).is_some()) {
+            break;
+        }
         let section = combat.section(table.id(number))?;
         let mut lines = Vec::new();
         for id in (next..number).map(|absent| table.id(absent)) {
@@ -93,10 +101,42 @@ fn close_gaps(combat: &Combat, cutoff: &Cutoff) -> Option<Fix> {
     let title = match placeholders[..] {
         [] if combat.deleted_header(end).is_some() => sections::put_back_title(end),
         [] => format!("Let the scan pass [{end}]"),
-        [id] => format!("Add a placeholder [{id}]"),
-        _ => format!("Add {} placeholder sections", placeholders.len()),
+        _ => placeholders_title(&placeholders),
     };
-    Some(Fix::new(Safety::Unsafe, title, edits))
+    (!edits.is_empty()).then(|| Fix::new(Safety::Unsafe, title, edits))
+}
+
+fn placeholders_title(ids: &[SectionId]) -> String {
+    match ids {
+        [id] => format!("Add a placeholder [{id}]"),
+        _ => format!("Add {} placeholder sections", ids.len()),
+    }
+}
+
+/// Brings in an absent section whose number is past the last one. A gap before that has the cutoff's fix.
+pub fn add_missing(combat: &Combat, id: SectionId) -> Option<Fix> {
+    if let Some(holder) = combat.holder(id) {
+        return holder.fix.clone();
+    }
+    let SectionId::Numbered(table, number) = id else {
+        return None;
+    };
+    let first = combat.after_last(table);
+    let last = combat.section(table.id(first - 1))?;
+    let numbers = (first..=number).take(MOST_PLACEHOLDERS);
+    let ids: Vec<_> = numbers.map(|number| table.id(number)).collect();
+    let is_spoken_for = |&id: &SectionId| combat.is_attempted(id) || combat.holder(id).is_some();
+    if ids.last() != Some(&id) || ids.iter().any(is_spoken_for) {
+        return None;
+    }
+    let mut lines = vec![String::new()];
+    for &id in &ids {
+        lines.extend(edits::placeholder(combat, id, last));
+    }
+    lines.pop();
+    let edit = combat.file().insert_below(last.span.end, &lines);
+    // The number may as well be a slip, and then a placeholder would only hide that.
+    Some(Fix::new(Safety::Manual, placeholders_title(&ids), [edit]))
 }
 
 /// Gives a section what the scan looks for.
@@ -133,7 +173,7 @@ fn check_taunt_limit(combat: &Combat, findings: &mut Findings) {
     else {
         return;
     };
-    let needed = combat.next_free(Table::Taunt);
+    let needed = combat.after_last(Table::Taunt);
     // The next free number stops at the largest one, which a taunt may have itself.
     if needed <= limit.number && needed < i32::MAX {
         return;

@@ -4,7 +4,7 @@ use super::{DUPLICATE_SECTION, MALFORMED_LINE, MISNUMBERED_SECTION, UNKNOWN_SECT
 use crate::ide::words::{did_you_mean, quote};
 use crate::ide::{Finding, Findings, Fix, Safety};
 use crate::redguard::lost_header::{DeletedHeader, LostHeader};
-use crate::redguard::schema::SectionId;
+use crate::redguard::schema::{SectionId, Table};
 use crate::redguard::syntax::{Section, Spelling};
 use crate::redguard::{Combat, Standing};
 use crate::text::{Edit, Span};
@@ -18,8 +18,9 @@ pub fn check_orphans(combat: &Combat, findings: &mut Findings) {
              Move it into a section, or start the line with `;`.",
             quote(combat.text(line))
         );
-        let fix = deleted.map(|header| put_back(combat, header));
-        findings.add(MALFORMED_LINE.at(combat.place(line), message).fix(fix));
+        let finding = MALFORMED_LINE.at(combat.place(line), message);
+        let fix = deleted.and_then(|header| put_back_from(combat, header, &finding));
+        findings.add(finding.fix(fix));
     }
 }
 
@@ -87,7 +88,16 @@ pub fn restore_header(combat: &Combat, id: SectionId) -> Option<Edit> {
     Some(combat.place(line).replace(format!("[{id}]")))
 }
 
-pub fn put_back(combat: &Combat, header: &DeletedHeader) -> Fix {
+/// For a finding on one of the lines that have lost it. Nothing on a line where the cutoff offers the same.
+pub fn put_back_from(combat: &Combat, header: &DeletedHeader, finding: &Finding) -> Option<Fix> {
+    let mut cutoffs = Table::SCANNED
+        .iter()
+        .filter_map(|&table| combat.cutoff(table));
+    let is_offered = cutoffs.any(|cutoff| cutoff.header.start == finding.place.span.start);
+    (!is_offered).then(|| put_back(combat, header))
+}
+
+fn put_back(combat: &Combat, header: &DeletedHeader) -> Fix {
     let (id, start) = (header.meant, header.first_key.start);
     let is_only_the_header = |comment: &Span| {
         combat

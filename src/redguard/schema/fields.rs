@@ -75,6 +75,11 @@ impl Field {
         matches!(self.value, StepCount | Step)
     }
 
+    /// Whether a new section gets it. Without a block window, nothing could block a new move.
+    pub fn is_in_new_sections(&self) -> bool {
+        self.need > Optional || [BLOCK_START, BLOCK_DURATION].contains(&self.key)
+    }
+
     /// Whether an attack that is or isn't a combo reads this.
     pub fn fits(&self, is_combo: bool) -> bool {
         self.key == TYPE || self.is_for_combos() == is_combo

@@ -3,8 +3,9 @@
 
 use crate::ide::{Finding, Findings, Fix, Safety};
 use crate::redguard::Standing;
+use crate::redguard::other_mods::Listed;
 use crate::redguard::patch::history::{SectionChange, Setting};
-use crate::redguard::patch::layers::{Layers, Listed};
+use crate::redguard::patch::layers::Layers;
 use crate::redguard::patch::stack::Stack;
 use crate::redguard::rules::PATCH_CONFLICT;
 use crate::redguard::schema::*;

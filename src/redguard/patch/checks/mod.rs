@@ -4,6 +4,7 @@
 mod blame;
 mod conflicts;
 mod deletions;
+mod lost_headers;
 mod names;
 mod order;
 mod results;
@@ -13,11 +14,13 @@ mod unused;
 
 use std::sync::Arc;
 
+use self::lost_headers::LostHeaders;
 use super::edits::Editor;
 use super::layers::{Base, Layer, Layers};
 use super::stack::Stack;
 use crate::ide::{Finding, Findings};
 use crate::limits::FIXES_PER_FILE;
+use crate::redguard::Overrides;
 use crate::text::{Source, Span};
 
 /// All patches of a stack, applied and judged once.
@@ -34,7 +37,9 @@ impl CheckedStack {
     /// `layers` are in the order of applying. Nothing if they are past the limit of bytes.
     pub fn new(base: Base, layers: Vec<Layer>) -> Option<Self> {
         let layers = Arc::new(Layers::new(base, layers));
-        let (stack, losses) = Stack::with_earlier_versions(&layers)?;
+        let (mut stack, losses) = Stack::with_earlier_versions(&layers)?;
+        let lost_headers = LostHeaders::of(&stack);
+        stack.add_holders(lost_headers.holders(&layers));
         let editors: Vec<_> = (0..layers.all.len())
             .map(|layer| Editor::new(&stack, layer))
             .collect();
@@ -47,7 +52,8 @@ impl CheckedStack {
             let by_headers = sections::check_headers(patch, &mut findings);
             sections::check_repeated_keys(&stack, layer, &losses[layer], &mut findings);
             let side_effect = side_effects::check(&stack, layer, &losses[layer], &editors[layer]);
-            loses_lines.push(by_names || by_headers || side_effect.is_some());
+            let by_lost_header = lost_headers.check(&stack, layer, &mut findings);
+            loses_lines.push(by_names || by_headers || by_lost_header || side_effect.is_some());
             if let Some(finding) = side_effect {
                 findings.add(finding);
             }
@@ -57,10 +63,11 @@ impl CheckedStack {
         unused::check(&stack, &loses_lines, &mut findings);
         conflicts::check(&stack, &mut findings);
         let mut findings = findings.finish();
+        findings.retain(|finding| !lost_headers.explain(finding));
         // Only that mod is judged by this stack.
-        if let Some(turned_off) = layers.turned_off() {
-            let turned_off = &layers.all[turned_off];
-            findings.retain(|finding| finding.place.file.key == turned_off.patch.file.key);
+        if let Some(inactive) = layers.inactive() {
+            let inactive = &layers.all[inactive];
+            findings.retain(|finding| finding.place.file.key == inactive.patch.file.key);
             findings.shrink_to_fit();
         }
         Some(Self {
@@ -68,6 +75,10 @@ impl CheckedStack {
             findings,
             general,
         })
+    }
+
+    pub fn overrides(&self) -> Overrides {
+        self.stack.overrides()
     }
 
     pub fn bytes(&self) -> usize {

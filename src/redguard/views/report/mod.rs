@@ -41,9 +41,10 @@ pub fn page(combat: &Combat, stack: Option<&Stack>, findings: &[Finding]) -> Rep
 
 fn facts(combat: &Combat, stack: Option<&Stack>) -> String {
     let loaded = list(Table::ALL.map(|table| count(combat.loaded(table).count(), table.noun())));
-    let mut facts = match &combat.turned_off_mod {
-        Some(name) => format!(
-            "{name} is turned off in Mod List.txt. With it turned on, Redguard would load {loaded}"
+    let mut facts = match &combat.inactive_mod {
+        Some(inactive) => format!(
+            "{}. With it turned on, Redguard would load {loaded}",
+            inactive.state()
         ),
         None => format!("Redguard loads {loaded}"),
     };

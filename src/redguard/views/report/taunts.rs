@@ -36,7 +36,7 @@ pub fn with_one_line_for_lost_taunts(combat: &Combat, findings: &[Finding]) -> V
             numbers.len(),
             Table::Taunt.id(first),
             Table::Taunt.id(last),
-            combat.next_free(Table::Taunt)
+            combat.after_last(Table::Taunt)
         );
         if let Some((limit, _)) = line
             .cause

@@ -2,6 +2,7 @@
 //!
 //! `cargo bench -- latency` runs only the parts with that name.
 
+mod enemies;
 mod floor;
 #[path = "../../tests/it/support/generate.rs"]
 mod generate;
@@ -9,6 +10,8 @@ mod inputs;
 mod installed;
 mod latency;
 mod load;
+#[path = "../../tests/it/support/map.rs"]
+mod map;
 mod npcs;
 #[path = "../../src/lsp/output.rs"]
 mod output;
@@ -33,7 +36,7 @@ fn main() {
         .skip(1)
         .filter(|argument| !argument.starts_with('-'))
         .collect();
-    let parts: [(&str, fn()); 9] = [
+    let parts: [(&str, fn()); 10] = [
         ("latency", latency::times),
         ("requests", requests::all),
         ("memory", latency::memory),
@@ -42,6 +45,7 @@ fn main() {
         ("scripts", scripts::all),
         ("installed", installed::all),
         ("stack", stack::all),
+        ("enemies", enemies::all),
         ("scaling", scaling::tenfold),
     ];
     for (name, part) in parts {

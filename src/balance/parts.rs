@@ -43,12 +43,22 @@ pub fn ranking(title: &str, about: &str, ranks: &[Rank], shown: usize) -> Markup
 
 /// The stretch `part` of a scale from 0 to `end`, cut off at both ends. `class` gives its colour.
 pub fn bar(class: &str, part: Range<i64>, end: i64) -> Markup {
-    let share = |value: i64| value.clamp(0, end.max(1)) * 1000 / end.max(1);
-    let (start, length) = (share(part.start), share(part.end) - share(part.start));
-    let percent = |share: i64| format!("{}.{}%", share / 10, share % 10);
+    let start = thousandths(part.start, end);
+    let length = thousandths(part.end, end) - start;
+    let percent = |share: i64| percent_of(share, 1000);
     html! { svg.bar.(class) aria-hidden="true" {
         @if !part.is_empty() { rect x=(percent(start)) width=(percent(length.max(5))) height="100%" {} }
     } }
+}
+
+fn thousandths(value: i64, end: i64) -> i64 {
+    value.clamp(0, end.max(1)) * 1000 / end.max(1)
+}
+
+/// A length in a drawing whose scale runs from 0 to `end`.
+pub fn percent_of(value: i64, end: i64) -> String {
+    let share = thousandths(value, end);
+    format!("{}.{}%", share / 10, share % 10)
 }
 
 /// A message, whose `quoted` parts are code.

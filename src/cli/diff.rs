@@ -15,6 +15,7 @@ use crate::gothic::views::encoding::encoding_note;
 use crate::ide::escape_markdown;
 use crate::ide::words::{short_list, visible};
 use crate::project::{Model, may_hold_a_diff};
+use crate::redguard::game::GameData;
 use crate::redguard::patch::PatchFile;
 use crate::{gothic, redguard};
 
@@ -151,7 +152,15 @@ fn between_versions(
         if options.against.is_some() {
             return Err("--against is for Gothic's scripts".into());
         }
-        return Ok(redguard::views::diff::changes(old, new).into());
+        let changes = redguard::views::diff::changes(old, new);
+        if !changes.is_empty()
+            && !old.game.has_maps
+            && !new.game.has_maps
+            && options.format != Format::IniChanges
+        {
+            console.note(format_args!("note: {}", GameData::WITHOUT_MAPS));
+        }
+        return Ok(changes.into());
     }
     let Some((old, new)) = old.project().zip(new.project()) else {
         let [old, new] =

@@ -33,10 +33,10 @@ pub struct Options {
 #[derive(Args, Default, PartialEq)]
 #[group(multiple = false)]
 #[command(
-    next_help_heading = "For Gothic; a NAME is the one in the scripts, or the one that players see"
+    next_help_heading = "Questions; all but --npc are for Gothic, where a NAME is the one in the scripts, or the one that players see"
 )]
 struct Topic {
-    /// Print this NPC's fight
+    /// Print the fight of this NPC, or of this actor in Redguard's maps
     #[arg(long, value_name = "NAME")]
     npc: Option<String>,
     /// Print this item's values, and who has it
@@ -70,13 +70,14 @@ pub fn run(options: &Options, console: &mut Console) -> Outcome {
     let is_json = options.format == Format::Json;
     if let Some(combat) = unit.model.combat() {
         use redguard::views::show;
-        if options.topic != Topic::default() || options.against.is_some() {
-            return Err("NPCs, items, spells and --against are for Gothic's scripts".into());
+        let npc = options.topic.npc.as_deref();
+        if (npc.is_none() && options.topic != Topic::default()) || options.against.is_some() {
+            return Err("Redguard has only --npc. The other questions, and --against, are for Gothic's scripts".into());
         }
-        console.print(if is_json {
-            format!("{:#}", show::json(combat))
-        } else {
-            show::tables(combat)
+        console.print(match npc {
+            Some(name) => show::actor(combat, name, is_json)?,
+            None if is_json => format!("{:#}", show::json(combat)),
+            None => show::tables(combat),
         });
     }
     if let Some(project) = unit.model.project() {

@@ -4,51 +4,77 @@ use super::game::Actor;
 use super::schema::*;
 use super::{Attack, Move};
 
-/// What stops a move (inferred).
+/// What stops a move.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Block {
     /// The defence slot of this name.
     By(&'static str),
-    /// `defense` names none of the four slots.
+    /// `defense` names none of the four slots (inferred).
     NoSlot,
     NoWindow,
-    /// A block is only tested while a hit is.
+    /// A block is only tested while a hit is (inferred).
     WindowMissesHit,
 }
 
+/// Why a move never hits. All but the first two are inferred.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Miss {
+    NoFrames,
+    EmptyRange,
+    NoArc,
+    NegativeSphere,
+    UnknownElevation,
+}
+
 impl Move<'_> {
-    /// A negative duration opens no window, but still gets one late test.
-    pub fn is_tested_late(&self, duration: Key) -> bool {
-        self.number(duration) < 0
+    pub fn has_sphere(&self) -> bool {
+        self.number(SPHERE_SIZE) != 0
+    }
+
+    /// Whether a target straight ahead is within its swing.
+    pub fn has_arc(&self) -> bool {
+        i64::from(self.number(ARC)) + i64::from(self.number(ARC_CENTER)) > 0
+    }
+
+    /// Each reason why it never hits.
+    pub fn misses(&self) -> impl Iterator<Item = Miss> + use<> {
+        let is_swing = !self.has_sphere();
+        let has_elevation = choice_of(ELEVATIONS, self.elevation()).is_some();
+        let tests = [
+            (Miss::NoFrames, self.number(HIT_DURATION) == 0),
+            (Miss::EmptyRange, is_swing && self.distances().is_empty()),
+            (Miss::NoArc, is_swing && !self.has_arc()),
+            (Miss::NegativeSphere, self.number(SPHERE_SIZE) < 0),
+            (Miss::UnknownElevation, is_swing && !has_elevation),
+        ];
+        tests
+            .into_iter()
+            .filter_map(|(miss, holds)| holds.then_some(miss))
     }
 
     pub fn can_hit(&self) -> bool {
-        let has_frames = !self.hit_window().is_empty() || self.is_tested_late(HIT_DURATION);
-        let range = i64::from(self.number(MAX_RANGE)) - i64::from(self.number(MIN_RANGE));
-        has_frames && (range > 1 || self.number(SPHERE_SIZE) != 0)
+        self.misses().next().is_none()
     }
 
     /// Nothing for a move that never hits, since there is nothing to stop.
     pub fn block(&self) -> Option<Block> {
-        if !self.can_hit() {
-            return None;
+        self.can_hit().then(|| self.block_if_it_hits())
+    }
+
+    pub fn block_if_it_hits(&self) -> Block {
+        let (number, block) = (self.number(DEFENCE_SLOT), self.block_window());
+        if block.is_empty() {
+            return Block::NoWindow;
         }
-        let number = self.number(DEFENCE_SLOT);
-        let slot = match choice_of(DEFENCE_SLOTS, number) {
-            Some(slot) if number != 0 => slot,
-            _ => return Some(Block::NoSlot),
+        let Some(slot) = choice_of(DEFENCE_SLOTS, number).filter(|_| number != 0) else {
+            return Block::NoSlot;
         };
-        let (hit, block) = (self.hit_window(), self.block_window());
-        // The frame of a late test isn't known, so it may well meet the other window.
-        let block_is_late = self.is_tested_late(BLOCK_DURATION);
-        let may_meet = block_is_late || self.is_tested_late(HIT_DURATION);
-        Some(if block.is_empty() && !block_is_late {
-            Block::NoWindow
-        } else if may_meet || hit.start.max(block.start) < hit.end.min(block.end) {
+        let hit = self.hit_window();
+        if hit.start.max(block.start) < hit.end.min(block.end) {
             Block::By(slot.name)
         } else {
             Block::WindowMissesHit
-        })
+        }
     }
 }
 
@@ -88,7 +114,13 @@ impl Attack<'_> {
 }
 
 /// The hit points that one blow takes. Both divisions round towards 0, as the engine's do.
-fn loss(damage: i32, attacker: &Actor, victim: &Actor) -> i64 {
+pub(super) fn loss(damage: i32, attacker: &Actor, victim: &Actor) -> i64 {
+    let needs_other_weapon = victim
+        .only_hurt_by
+        .is_some_and(|weapon| weapon != attacker.weapon);
+    if victim.is_invulnerable || needs_other_weapon {
+        return 0;
+    }
     let strengthened = (i64::from(attacker.strength) + 100) * i64::from(damage) / 100;
     strengthened - strengthened * i64::from(victim.armour) / 100
 }

@@ -12,11 +12,14 @@ use super::syntax::{Entry, Section};
 pub struct Move<'a> {
     pub number: i32,
     pub section: Option<&'a Section>,
+    /// The section whose range and elevation count: in a combo the first step's, and else its own.
+    lead: Option<&'a Section>,
 }
 
 pub struct Attack<'a> {
     pub is_combo: bool,
     pub moves: Vec<Move<'a>>,
+    /// As it loads, over all moves. That sets only the distances that a fighter keeps; hits go by [`Self::reach`].
     pub min_range: i32,
     pub max_range: i32,
     pub damage: i32,
@@ -24,28 +27,44 @@ pub struct Attack<'a> {
 
 impl Combat {
     pub fn step(&self, number: i32) -> Move<'_> {
-        Move {
-            number,
-            section: self.section(Table::Attack.id(number)),
+        Move::new(number, self.section(Table::Attack.id(number)))
+    }
+
+    /// Whether combos play an attack, but none as its first step, and no actor is known to play it by itself.
+    pub fn is_only_a_later_step(&self, number: i32) -> bool {
+        !self.combos_playing(number).is_empty()
+            && self.combos_led_by(number).next().is_none()
+            && !self.game.attacks_in_slots.contains(&number)
+    }
+
+    /// The loaded combos whose first step is this attack.
+    pub fn combos_led_by(&self, number: i32) -> impl Iterator<Item = i32> {
+        let combos = self.combos_playing(number).iter().copied();
+        combos.filter(move |&combo| self.number(Table::Attack.id(combo), STEPS[0]) == number)
+    }
+
+    /// A move as the game plays it. If that is only as a later step, it has the range of its first combo.
+    pub fn as_played<'a>(&'a self, step: Move<'a>) -> Move<'a> {
+        if !self.is_only_a_later_step(step.number) {
+            return step;
         }
+        let combo = Table::Attack.id(self.combos_playing(step.number)[0]);
+        let lead = self.step(self.number(combo, STEPS[0])).section;
+        Move { lead, ..step }
     }
 
     /// What an attack section gives if it loads.
     pub fn attack<'a>(&'a self, number: i32, section: &'a Section) -> Attack<'a> {
         let is_combo = section.is_combo();
         let (moves, (min, max)) = if is_combo {
-            (
-                section.steps().map(|step| self.step(step)).collect(),
-                COMBO_START_RANGE,
-            )
+            let lead = self.step(section.number(STEPS[0])).section;
+            let steps = section.steps().map(|step| Move {
+                lead,
+                ..self.step(step)
+            });
+            (steps.collect(), COMBO_START_RANGE)
         } else {
-            (
-                vec![Move {
-                    number,
-                    section: Some(section),
-                }],
-                (i32::MAX, i32::MIN),
-            )
+            (vec![Move::new(number, Some(section))], (i32::MAX, i32::MIN))
         };
         let values = |key| moves.iter().map(move |step: &Move| step.number(key));
         let (min_range, max_range) = (
@@ -115,7 +134,29 @@ impl Section {
     }
 }
 
-impl Move<'_> {
+impl<'a> Attack<'a> {
+    /// Its first move. A combo without any reads as all zeros.
+    pub fn lead(&self) -> Move<'a> {
+        self.moves.first().copied().unwrap_or(Move::new(0, None))
+    }
+
+    /// The two distances between which it hits, but for the moves that have a sphere.
+    pub fn reach(&self) -> (i32, i32) {
+        let lead = self.lead();
+        (lead.number(MIN_RANGE), lead.number(MAX_RANGE))
+    }
+}
+
+impl<'a> Move<'a> {
+    /// Played by itself.
+    pub fn new(number: i32, section: Option<&'a Section>) -> Self {
+        Self {
+            number,
+            section,
+            lead: section,
+        }
+    }
+
     pub fn id(&self) -> SectionId {
         Table::Attack.id(self.number)
     }
@@ -130,12 +171,41 @@ impl Move<'_> {
             .unwrap_or(MOVE_BASE)
     }
 
-    /// The frames in which it can hit.
-    pub fn hit_window(&self) -> Range<i64> {
+    /// The distances at which a target is in range.
+    pub fn distances(&self) -> Range<i64> {
+        let [min, max] = [MIN_RANGE, MAX_RANGE].map(|key| i64::from(self.of_lead(key)));
+        (min + 1).max(0)..max
+    }
+
+    pub fn elevation(&self) -> i32 {
+        self.of_lead(ELEVATION)
+    }
+
+    fn of_lead(&self, key: Key) -> i32 {
+        self.lead.map_or(0, |lead| lead.number(key))
+    }
+
+    /// The frames that `first_collide_frame` and `collide_duration` name.
+    pub fn collide_window(&self) -> Range<i64> {
         self.window(HIT_START, HIT_DURATION)
     }
 
-    /// The frames in which it can be blocked.
+    /// Unless its duration is 0, a move whose window has no frame still gets one test.
+    pub fn is_tested_late(&self) -> bool {
+        self.number(HIT_DURATION) != 0 && self.collide_window().is_empty()
+    }
+
+    /// The frames in which it can hit.
+    pub fn hit_window(&self) -> Range<i64> {
+        let window = self.collide_window();
+        if !self.is_tested_late() {
+            return window;
+        }
+        let frame = window.end.max(0);
+        frame..frame + 1
+    }
+
+    /// The frames in which it can be blocked. There is no late test.
     pub fn block_window(&self) -> Range<i64> {
         self.window(BLOCK_START, BLOCK_DURATION)
     }

@@ -34,7 +34,7 @@ fn hovers<const N: usize>(folder: &Folder, headers: [&str; N]) -> [String; N] {
 
 #[test]
 fn a_block_needs_a_slot_and_a_window_that_meets_the_hit() {
-    // Each hits in frames 2 and 3.
+    // Unless it says otherwise, each hits in frames 2 and 3.
     for (lines, slot, words) in [
         (
             "defense=3\nfirst_defend_frame=3\ndefend_duration=5",
@@ -46,7 +46,26 @@ fn a_block_needs_a_slot_and_a_window_that_meets_the_hit() {
             None,
             "unblockable probably, since defense is 0",
         ),
-        ("defense=1", None, "since it has no block window"),
+        (
+            "defend_duration=0",
+            None,
+            "unblockable since it has no block window",
+        ),
+        (
+            "defend_duration=-1",
+            None,
+            "unblockable since it has no block window",
+        ),
+        (
+            "first_collide_frame=5\ncollide_duration=-1\ndefend_duration=2",
+            None,
+            "frame 4, in one late test unblockable probably",
+        ),
+        (
+            "first_collide_frame=5\ncollide_duration=-1\ndefend_duration=5",
+            Some("low"),
+            "frames 0 to 4, by the low defence",
+        ),
         (
             "defend_duration=2",
             None,
@@ -64,9 +83,12 @@ fn a_block_needs_a_slot_and_a_window_that_meets_the_hit() {
             folder.show(INI)["attacks"][0]["moves"][0]["blocked_by"],
             json!(slot)
         );
-        let short = slot.map_or("probably unblockable".into(), |slot| {
-            format!("{slot} block")
-        });
+        assert_eq!(
+            folder.rules(),
+            Vec::from_iter(slot.is_none().then_some("unblockable")),
+            "{lines}"
+        );
+        let short = slot.map_or("unblockable".into(), |slot| format!("{slot} block"));
         for command in ["show", "report"] {
             assert_has(&folder.run(&[command]).stdout, &[&short]);
         }
@@ -80,6 +102,158 @@ fn a_negative_duration_can_hit() {
     let folder = Folder::new(&[(INI, &ini(text))]);
     assert_has(&hovers(&folder, ["[attack00"])[0], &["in one late test"]);
     assert_eq!(folder.show(INI)["attacks"][0]["moves"][0]["can_hit"], true);
+}
+
+/// attack03 plays attack01 and attack02, which get these lines.
+fn combo(lead: &str, second: &str) -> Folder {
+    let text = format!(
+        "[attack00]\n...\n[attack01]\n{lead}\n...\n[attack02]\n{second}\n...\n\
+        [attack03]\ntype=2\nnum_attacks=2\nattack00=1\nattack01=2\n"
+    );
+    Folder::new(&[(INI, &ini(&text))])
+}
+
+fn steps_that_hit(folder: &Folder) -> Vec<bool> {
+    let shown = folder.show(INI);
+    let moves = items(&shown["attacks"][3]["moves"]).iter();
+    moves.map(|step| step["can_hit"] == true).collect()
+}
+
+#[test]
+fn a_later_step_has_the_range_and_elevation_of_the_lead() {
+    let folder = combo("", "max_range=0");
+    assert_eq!(steps_that_hit(&folder), [true, true]);
+    assert_eq!(folder.findings(), json!([]));
+    assert_has(
+        &hovers(&folder, ["[attack02"])[0],
+        &["frames 2 to 3", "of the combo's first step"],
+    );
+    // Played by itself, it has its own.
+    folder.write(MAP, rgm(&[fighter("GUARD", 2, [9; 3])], true));
+    assert!(folder.rules().contains(&"never-hits".into()));
+    assert_eq!(steps_that_hit(&combo("", "elevation=3")), [true, true]);
+}
+
+#[test]
+fn nothing_lands_after_a_lead_without_a_range() {
+    for (lead, words) in [
+        ("max_range=0", "Nor do the later steps of attack03"),
+        (
+            "max_range=0\ndamage=0",
+            "The later steps of attack03 never hit",
+        ),
+    ] {
+        let folder = combo(lead, "");
+        assert_eq!(steps_that_hit(&folder), [false, false]);
+        assert_eq!(folder.rules(), ["never-hits"]);
+        assert_has(&texts(&folder.findings(), "/message")[0], &[words]);
+    }
+    assert_eq!(steps_that_hit(&combo("elevation=3", "")), [false, false]);
+    assert_eq!(
+        steps_that_hit(&combo("max_range=0", "col_sphere_size=9")),
+        [false, true]
+    );
+}
+
+#[test]
+fn a_combo_hits_only_as_far_as_its_lead() {
+    let folder = combo("max_range=20000", "max_range=55000");
+    assert_has(
+        &hovers(&folder, ["[attack03"])[0],
+        &["damage 12, range 0 to 20000", "0 to 55000 together"],
+    );
+    let attack = &folder.show(INI)["attacks"][3];
+    assert_eq!(
+        [&attack["max_range"], &attack["hit_max_range"]],
+        [55000, 20000]
+    );
+    assert_has(
+        &squeezed(&folder.run(&["show"]).stdout),
+        &["combo of 2 12 0 to 20000"],
+    );
+
+    folder.write("old/COMBAT.INI", combo("max_range=20000", "").read(INI));
+    folder.write(MAP, rgm(&[fighter("PIRATE", 3, [9; 3])], true));
+    assert_has(
+        &folder.run(&["diff", "old", INI]).stdout,
+        &["attack02 max_range 45000 → 55000\n"],
+    );
+    let notes = folder
+        .run(&["diff", "old", INI, "--format", "markdown"])
+        .stdout;
+    assert_has(
+        &notes,
+        &[
+            "has another max range, but hits as before",
+            "attacks within 55000 instead of 45000",
+        ],
+    );
+}
+
+#[test]
+fn a_move_without_a_swing_a_sphere_or_a_height_probably_never_hits() {
+    for (lines, severity, rule) in [
+        ("arc=100\narc_center=-100", "hint", "never-hits"),
+        ("col_sphere_size=-1", "warning", "never-hits"),
+        ("elevation=3", "warning", "unknown-value"),
+    ] {
+        let folder = Folder::new(&[(INI, &ini(&format!("[attack00]\n{lines}\n...")))]);
+        assert_eq!(folder.show(INI)["attacks"][0]["moves"][0]["can_hit"], false);
+        assert_has(&hovers(&folder, ["[attack00"])[0], &["probably never"]);
+        let findings = folder.findings();
+        assert_eq!(
+            [texts(&findings, "/severity"), texts(&findings, "/rule")],
+            [[severity], [rule]]
+        );
+        assert_has(&texts(&findings, "/message")[0], &["probably never hits"]);
+    }
+    check_files(&[(INI, "[attack00]\narc=0\ncol_sphere_size=9\n...")]);
+}
+
+#[test]
+fn the_combat_threshold_ends_at_256() {
+    let misc = |value: i32| ini(&format!("[misc]\nin_combat_threshold={value}\n..."));
+    let folder = Folder::new(&[(INI, &misc(500)), ("old/COMBAT.INI", &misc(300))]);
+    assert_has(&hovers(&folder, ["in_combat"])[0], &["500 → works as 256"]);
+    assert_has(
+        &folder
+            .run(&["diff", "old", INI, "--format", "markdown"])
+            .stdout,
+        &["which changes nothing"],
+    );
+}
+
+#[test]
+fn some_victims_take_no_harm_or_only_one_weapons() {
+    let folder = Folder::new(&[(INI, &ini("[attack00]\n...\n[attack01]\n..."))]);
+    let victim = |name| fighter(name, 0, [12, 0, 0]);
+    let actors = [
+        Actor {
+            weapon: 2,
+            ..fighter("CYRUS", 1, [100, 0, 0])
+        },
+        Actor {
+            is_invulnerable: true,
+            ..victim("GHOST")
+        },
+        Actor {
+            only_hurt_by: 2,
+            ..victim("IMP")
+        },
+        Actor {
+            only_hurt_by: 3,
+            ..victim("LICH")
+        },
+    ];
+    folder.write(MAP, rgm(&actors, true));
+    assert_has(
+        &hovers(&folder, ["[attack01"])[0],
+        &["2 blows IMP (only weapon 2 hurts him) never GHOST and LICH (only weapon 3 hurts him)"],
+    );
+    assert_has(
+        &folder.run(&["show", "--npc", "GHOST"]).stdout,
+        &["can't be hurt"],
+    );
 }
 
 #[test]
@@ -118,7 +292,7 @@ fn blows_to_kill_follow_strength_armour_and_health() {
     );
     assert_has(
         &hovers(&folder, ["[attack02"])[0],
-        &["The player can't die"],
+        &["The player probably can't die"],
     );
 }
 
@@ -236,11 +410,14 @@ fn release_notes_say_whose_a_change_is_and_what_gets_harder() {
 
         - Easier: the thrust (attack 1) reaches 20% farther.
         - Harder: the thrust (attack 1) hits 1 frame later.
+        - Enemies now block CYRUS between 0 and 54000, instead of 0 and 45000.
 
         ### GUARD
 
         - Harder: the low attack (attack 2) does 11 damage instead of 6, and kills the player in 10 blows instead of 17.
         - Harder: the low attack (attack 2) probably can't be blocked any more.
+        - GUARD now uses his single attack against a block, instead of a pick by chance, at distances up to 44999.
+        - Harder: GUARD now does 11 damage a pick on average instead of 6, at distances up to 44999.
 
         ### Voice lines
 

@@ -243,7 +243,7 @@ fn github_annotations_are_escaped() {
     assert_has(
         &output,
         &[
-            "::warning file=a%2Cb 100%25/COMBAT.INI,line=12,endLine=12,col=1,endColumn=14,title=unknown-key::",
+            "::warning file=a%2Cb 100%25/COMBAT.INI,line=13,endLine=13,col=1,endColumn=14,title=unknown-key::",
             "`%250A::error::x`",
         ],
     );

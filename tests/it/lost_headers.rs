@@ -234,7 +234,7 @@ fn a_lost_header_in_a_patch_says_what_it_costs_and_no_fix_adds_a_placeholder() {
     assert_has(
         &texts(&folder.findings(), "/message").join("\n"),
         &[
-            "puts 20 lines into [attack01] instead. Without [attack03], attack05 never loads.",
+            "puts 22 lines into [attack01] instead. Without [attack03], attack05 never loads.",
             "Its lines are in the mod A",
         ],
     );

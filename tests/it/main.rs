@@ -8,6 +8,7 @@ mod content;
 mod copies;
 mod corpus;
 mod diff;
+mod enemies;
 mod fixes;
 mod folders;
 mod game_folder;

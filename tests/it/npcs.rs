@@ -618,7 +618,7 @@ fn show_prints_a_card_by_either_name() {
     );
     assert_has(
         &Folder::fixture("redguard/clean")
-            .run(&["show", "--npc", "Cyrus"])
+            .run(&["show", "--item", "Cyrus"])
             .exits(2)
             .stderr,
         &["Gothic"],

@@ -70,19 +70,21 @@ fn hover_on_headers() {
         In the original game, this belongs to Cyrus (early).
         ---
         attack01: combo of 2, damage 14, range 0 to 45000
-          1  attack00  anim_attack_1    damage 6  ..##....  low block
-          2  attack03  anim_attack_low  damage 8  ..##....  probably unblockable
+          1  attack00  anim_attack_1    damage 6  ..##.....  low block
+          2  attack03  anim_attack_low  damage 8  ..##.....  low block
 
         The game loads this section.
 
         In the original game, this belongs to Cyrus (early).
         ---
         attack03: melee, damage 8, range 0 to 45000
-          plays        anim_attack_low (group 110)
-          hits         ..##....  frames 2 to 3
-          unblockable  probably, since it has no block window
+          plays      anim_attack_low (group 110)
+          hits       ..##.....  frames 2 to 3
+          blockable  #########  frames 0 to 8, by the low defence
 
         Does not load: past the scan cutoff, since there is no attack02. A combo probably still plays it, but no actor can select it. A step of attack01.
+
+        As a later step, it has the range and elevation of the combo's first step.
 
         In the original game, this belongs to Cyrus (early).
         ---
@@ -102,7 +104,7 @@ fn hover_on_headers() {
         In the original game, this belongs to Cyrus.
         ---
         taunt03: hit opponent, &004
-          picked at random  for Cyrus in the original game, taunts 0 to 49
+          probably 26.14%  for Cyrus in the original game, taunts 0 to 49
 
         The game loads this section. Said after hitting the opponent.
 

@@ -244,6 +244,7 @@ defense=5
 [attack01]
 animation=-97
 defense=0
+        ^ hint unblockable
 ...",
     );
 }

@@ -74,7 +74,7 @@ fn the_cutoff_is_marked_and_each_finding_stands_by_its_section() {
     let (before, after) = html
         .split_once("Cutoff: attacks 5 to 7 never load")
         .unwrap();
-    assert_has(row(before, "attack02"), &["unknown-key, COMBAT.INI:50"]);
+    assert_has(row(before, "attack02"), &["unknown-key, COMBAT.INI:52"]);
     assert_has(row(after, "attack05"), &["scan-cutoff"]);
     assert_has(row(after, "attack06"), &["probably still a step"]);
     assert_has(row(after, "Cyrus taunt12"), &["taunt-past-limit"]);
@@ -117,7 +117,10 @@ fn maps_give_owners_and_odds_and_users_text_stays_text() {
         &words(&html),
         &[
             &parts[..],
-            &[&format!("Said at death. {odds}"), "Picked at random."],
+            &[
+                &format!("Said at death. {odds}"),
+                "Picked at random, probably",
+            ],
         ]
         .concat(),
     );

@@ -4,7 +4,7 @@ import { browser, openReport } from "./browser.mjs";
 
 try {
   for (const [name, source, colorScheme, height] of [
-    ["redguard", "fixtures/redguard/clean", "light", 880],
+    ["redguard", "fixtures/redguard/arena", "light", 880],
     ["gothic", "fixtures/gothic2", "dark", 800],
   ]) {
     const { page } = await openReport(source, { colorScheme, viewport: { width: 1200, height } });

@@ -140,6 +140,25 @@ test("a compiled tactic without a name says its number once", async () => {
   assert.doesNotMatch(await page.locator("main").innerText(), /tactic (\d+)\s+tactic \1\b/i);
 });
 
+test("an enemy's picks are drawn as long as their distances and as high as their odds", async () => {
+  const { page, troubles } = await openReport("fixtures/redguard/arena");
+  await page.getByRole("searchbox").fill("troll");
+  assert.deepEqual(await visible(page, ".enemy summary"), ["The card of TROLL (CAVE)"]);
+  const single = page.locator(".enemy:visible .lane").first();
+  const lane = await single.evaluate(({ clientWidth, clientHeight }) => [
+    clientWidth,
+    clientHeight,
+  ]);
+  const bars = await single
+    .locator("rect")
+    .evaluateAll((bars) => bars.map((bar) => [bar.getBBox().width, bar.getBBox().height]));
+  const drawn = bars.map(([width, height]) => [(width / lane[0]) * 55, (height / lane[1]) * 6]);
+  assert.deepEqual(drawn.flat().map(Math.round), [30, 5, 5, 4, 20, 4]);
+  await page.locator(".enemy summary:visible").click();
+  assert.match((await visible(page, ".enemy pre"))[0], /^TROLL: 120 health/);
+  assert.deepEqual(troubles, []);
+});
+
 test("Redguard's heads are on each printed sheet", async () => {
   const { page } = await openReport("fixtures/redguard/clean");
   const sheets = (await printed(page)).filter((sheet) => /^\s*attack\d+ /m.test(sheet));
@@ -147,7 +166,7 @@ test("Redguard's heads are on each printed sheet", async () => {
   for (const sheet of sheets) assert.match(sheet, /Attack +Damage +Range/);
 });
 
-for (const source of ["redguard/faulty", "gothic2"]) {
+for (const source of ["redguard/faulty", "redguard/arena", "gothic2"]) {
   test(`in ${source}, no bar hides the focus and no narrow screen breaks a label`, async () => {
     const { page } = await openReport(`fixtures/${source}`, {
       viewport: { width: 1100, height: 400 },
@@ -175,7 +194,7 @@ test("signs in the filter are only text", async () => {
   assert.deepEqual(troubles, []);
 });
 
-for (const source of ["redguard/clean", "redguard/faulty", "gothic2"]) {
+for (const source of ["redguard/clean", "redguard/arena", "redguard/faulty", "gothic2"]) {
   test(`${source} passes axe-core, closed and opened, light and dark`, async () => {
     const { page } = await openReport(`fixtures/${source}`);
     assert.deepEqual(await barriers(page), []);
@@ -187,7 +206,7 @@ for (const source of ["redguard/clean", "redguard/faulty", "gothic2"]) {
   });
 }
 
-for (const source of ["redguard/clean", "redguard/faulty", "gothic2"]) {
+for (const source of ["redguard/clean", "redguard/arena", "redguard/faulty", "gothic2"]) {
   test(`${source} fits any width, and follows the colour scheme`, async () => {
     const { page, troubles } = await openReport(`fixtures/${source}`);
     for (const width of [320, 700, 900, 1000, 1600]) {

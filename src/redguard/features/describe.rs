@@ -3,18 +3,16 @@
 use std::collections::BTreeMap;
 use std::ops::{Range, RangeInclusive};
 
-use super::kills;
+use super::{fight_words, kills, picks};
 use crate::ide::Card;
 use crate::ide::words::{count, percent, short_list, table, visible};
 use crate::redguard::game::actor_label;
 use crate::redguard::schema::*;
 use crate::redguard::syntax::Section;
-use crate::redguard::{Attack, Block, Combat, Move, Standing, taunts};
+use crate::redguard::{Attack, Block, Combat, Miss, Move, Standing, taunts};
 
 /// Rows about actors that fit a popup.
 const MOST_ROWS: usize = 8;
-
-const LATE_TEST: &str = "in one late test";
 
 /// One line: "combo of 2, damage 14, range 0 to 45000".
 pub fn summary(combat: &Combat, section: &Section) -> String {
@@ -59,10 +57,8 @@ pub fn attack_kind(section: &Section, attack: &Attack) -> String {
 }
 
 pub fn totals(attack: &Attack) -> String {
-    format!(
-        "damage {}, range {} to {}",
-        attack.damage, attack.min_range, attack.max_range
-    )
+    let (min, max) = attack.reach();
+    format!("damage {}, range {min} to {max}", attack.damage)
 }
 
 /// A label, and its subtitle where that is known.
@@ -110,8 +106,31 @@ pub fn card(combat: &Combat, section: &Section) -> Card {
     }
     let users = users(combat, kind, number);
     card.note(facts)
+        .notes(about_lead(combat, id, section))
         .notes(users)
         .notes(combat.mods.about_map_changes())
+}
+
+/// Says so where a combo's first step decides in place of another's own values.
+fn about_lead(combat: &Combat, id: SectionId, section: &Section) -> Option<String> {
+    let number = id
+        .number_in(Table::Attack)
+        .filter(|_| !combat.is_fragment)?;
+    if !section.is_combo() {
+        let is_later_step =
+            combat.combos_playing(number).len() > combat.combos_led_by(number).count();
+        return is_later_step.then(|| {
+            "As a later step, it has the range and elevation of the combo's first step.".into()
+        });
+    }
+    let attack = combat.attack(number, section);
+    let loaded = (attack.min_range, attack.max_range);
+    (attack.moves.len() > 1 && loaded != attack.reach()).then(|| {
+        format!(
+            "Every step has the range of the first. Their own ranges, {} to {} together, only set the distance that an enemy keeps.",
+            loaded.0, loaded.1
+        )
+    })
 }
 
 fn standing(combat: &Combat, section: &Section) -> String {
@@ -177,9 +196,15 @@ fn users(combat: &Combat, kind: Table, number: i32) -> Option<String> {
 }
 
 fn attack_rows(combat: &Combat, number: i32, section: &Section) -> String {
-    let attack = combat.attack(number, section);
+    let mut attack = combat.attack(number, section);
+    if !attack.is_combo {
+        attack.moves[0] = combat.as_played(attack.moves[0]);
+    }
     let mut rows = move_rows(&attack);
     if combat.standing(section).is_read() {
+        if let Some(picks) = picks::lines(combat, number) {
+            rows += &format!("\n\n{picks}");
+        }
         let kills = kills::lines(combat, number, &attack);
         if !kills.is_empty() {
             rows += &format!(
@@ -211,20 +236,25 @@ fn move_rows(attack: &Attack) -> String {
         };
         let block = match only.block() {
             Some(Block::By(slot)) => {
-                let words = format!("{}, by the {slot} defence", block_frames(only));
+                let words = format!("{}, by the {slot} defence", frames(&only.block_window()));
                 Some(row("blockable", only.block_window(), words))
             }
-            Some(block) => Some([
-                "unblockable".into(),
-                format!("probably, since {}", why_unblockable(only, block)),
-            ]),
+            Some(block) => {
+                let doubt = if block == Block::NoWindow {
+                    ""
+                } else {
+                    "probably, "
+                };
+                let reason = format!("{doubt}since {}", why_unblockable(only, block));
+                Some(["unblockable".into(), reason])
+            }
             None => None,
         };
         let plays = [
             "plays".into(),
             format!("{} (group {})", animation(only), only.animation_group()),
         ];
-        let hits = row("hits", only.hit_window(), hit_frames(only));
+        let hits = row("hits", landing_window(only), hit_frames(only));
         return table("  ", [plays, hits].into_iter().chain(block));
     }
     let rows = attack.moves.iter().zip(1..).map(|(step, position)| {
@@ -235,7 +265,7 @@ fn move_rows(attack: &Attack) -> String {
         };
         let (damage, hits) = (
             format!("damage {}", step.number(DAMAGE)),
-            timeline(&step.hit_window(), width),
+            timeline(&landing_window(step), width),
         );
         [
             format!("{position}"),
@@ -249,31 +279,47 @@ fn move_rows(attack: &Attack) -> String {
     table("  ", rows)
 }
 
-/// When a move can hit: "frames 2 to 3", or "never".
+/// Empty for a move that never hits.
+fn landing_window(step: &Move) -> Range<i64> {
+    if step.can_hit() {
+        step.hit_window()
+    } else {
+        0..0
+    }
+}
+
+/// When a move can hit: "frames 2 to 3", or "never" with the reason.
 pub fn hit_frames(step: &Move) -> String {
-    if !step.can_hit() {
-        "never".into()
-    } else if step.is_tested_late(HIT_DURATION) {
-        LATE_TEST.into()
-    } else {
-        frames(&step.hit_window())
+    let window = frames(&step.hit_window());
+    match step.misses().next() {
+        None if step.is_tested_late() => format!("{window}, in one late test"),
+        None => window,
+        Some(Miss::NoFrames) => "never".into(),
+        Some(Miss::EmptyRange) => "never: no target is in range".into(),
+        Some(Miss::NoArc) => format!("probably never: {ARC} + {ARC_CENTER} isn't above 0"),
+        Some(Miss::NegativeSphere) => format!("probably never: {SPHERE_SIZE} is below 0"),
+        Some(Miss::UnknownElevation) => {
+            format!("probably never: {ELEVATION} is {}", step.elevation())
+        }
     }
 }
 
-pub fn block_frames(step: &Move) -> String {
-    if step.is_tested_late(BLOCK_DURATION) {
-        LATE_TEST.into()
-    } else {
-        frames(&step.block_window())
-    }
-}
-
-/// "low block", "probably unblockable" or "never hits".
+/// "low block", "unblockable" or "never hits". The last two may be only probable.
 pub fn stopped_by(step: &Move) -> String {
-    match step.block() {
-        Some(Block::By(slot)) => format!("{slot} block"),
-        Some(_) => "probably unblockable".into(),
-        None => "never hits".into(),
+    match (step.block(), step.misses().next()) {
+        (Some(Block::By(slot)), _) => format!("{slot} block"),
+        (Some(block), _) => fight_words::unblockable(block).into(),
+        (None, Some(Miss::NoFrames | Miss::EmptyRange)) => "never hits".into(),
+        (None, _) => "probably never hits".into(),
+    }
+}
+
+/// Those of the types that the engine probes for are inferred.
+pub fn taunt_odds(event: i32, odds: f64) -> String {
+    if WALKED_TAUNTS.contains(&event) {
+        percent(odds)
+    } else {
+        format!("probably {}", percent(odds))
     }
 }
 
@@ -283,7 +329,10 @@ pub fn why_unblockable(step: &Move, block: Block) -> String {
         Block::NoSlot => format!("{DEFENCE_SLOT} is {}", step.number(DEFENCE_SLOT)),
         Block::NoWindow => "it has no block window".into(),
         Block::WindowMissesHit => {
-            format!("its block window ({}) misses the hit", block_frames(step))
+            format!(
+                "its block window ({}) misses the hit",
+                frames(&step.block_window())
+            )
         }
     }
 }
@@ -306,11 +355,7 @@ pub fn frames(window: &Range<i64>) -> String {
 }
 
 fn defence_rows(combat: &Combat, id: SectionId, section: &Section) -> String {
-    let window = Move {
-        number: 0,
-        section: Some(section),
-    }
-    .hit_window();
+    let window = Move::new(0, Some(section)).collide_window();
     let window_row = [
         "window".into(),
         format!("{}  {}", timeline(&window, window.end), frames(&window)),
@@ -331,8 +376,8 @@ fn taunt_rows(combat: &Combat, number: i32, section: &Section) -> String {
     }
     let event = section.number(TYPE);
     let row = |owner: String, list: &RangeInclusive<i32>| {
-        let mut odds =
-            taunts::odds(combat, list, event, number).map_or("picked at random".into(), percent);
+        let odds = taunts::odds(combat, list, event, number);
+        let mut odds = odds.map_or("never".into(), |odds| taunt_odds(event, odds));
         if event != DEATH_TAUNT
             && let Some(at_death) = taunts::odds(combat, list, DEATH_TAUNT, number)
         {

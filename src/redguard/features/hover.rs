@@ -137,7 +137,7 @@ pub fn value_card(combat: &Combat, field: &Field, value: i32) -> Card {
             }
         }
         ValueKind::Range => says(format!(
-            "probably {} map units",
+            "{} map units",
             scaled(1.0 / RANGE_UNITS_PER_MAP_UNIT)
         )),
         ValueKind::Angle => says(format!("{}°", scaled(360.0 / ANGLE_UNITS_PER_TURN))),
@@ -148,6 +148,9 @@ pub fn value_card(combat: &Combat, field: &Field, value: i32) -> Card {
             None if combat.is_fragment => says(Table::Attack.id(value).to_string()),
             None => says(format!("there is no {}", Table::Attack.id(value))),
         },
+        ValueKind::Plain if field.key == COMBAT_THRESHOLD && value > FARTHEST_FIGHT => {
+            says(format!("works as {FARTHEST_FIGHT}"))
+        }
         ValueKind::Plain | ValueKind::Sound | ValueKind::StepCount | ValueKind::Label => {
             Card::new(format!("{} = {value}", field.key)).note(field.about)
         }

@@ -1,5 +1,6 @@
 //! How many blows of an attack kill, from the values that the maps start their actors with.
 
+use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet};
 
 use crate::ide::words::{count, list};
@@ -12,29 +13,33 @@ const NAMES_IN_A_ROW: usize = 5;
 const MOST_ROWS: usize = 16;
 
 /// The other side's names by the blows that it takes, where nothing means never.
-type Outcomes<'a> = BTreeMap<Option<i64>, BTreeSet<&'a str>>;
+type Outcomes<'a> = BTreeMap<Option<i64>, BTreeSet<Cow<'a, str>>>;
 
 /// Lines for the attack's card. None without maps, or if nobody has the attack.
 pub fn lines(combat: &Combat, number: i32, attack: &Attack) -> Vec<String> {
     if !attack.can_hit() {
         return Vec::new();
     }
-    let users: BTreeSet<_> = combat
-        .users(Table::Attack.id(number))
-        .map(|(actor, _)| actor)
-        .collect();
+    let users = combat.users(Table::Attack.id(number));
+    let users: Vec<_> = users.map(|(actor, _)| actor).collect();
     let player = combat.game.player();
     let (mut on_player, mut on_enemies) = (Outcomes::new(), Outcomes::new());
     for &user in &users {
         if !user.is_player() {
             let blows = attack.blows_to_kill(user, &player);
-            on_player.entry(blows).or_default().insert(&user.name);
+            on_player
+                .entry(blows)
+                .or_default()
+                .insert(Cow::from(&user.name));
         }
     }
     if let Some(player) = users.iter().find(|user| user.is_player()) {
-        for enemy in combat.game.actors.keys().filter(|actor| is_enemy(actor)) {
+        for (enemy, _) in combat.game.enemies() {
             let blows = attack.blows_to_kill(player, enemy);
-            on_enemies.entry(blows).or_default().insert(&enemy.name);
+            on_enemies
+                .entry(blows)
+                .or_default()
+                .insert(victim_name(enemy));
         }
     }
 
@@ -42,7 +47,9 @@ pub fn lines(combat: &Combat, number: i32, attack: &Attack) -> Vec<String> {
     let misc = combat.section(SectionId::Misc);
     let cannot_die = misc.is_some_and(|misc| misc.number(PLAYER_CAN_DIE) == 0);
     if !on_player.is_empty() && cannot_die {
-        lines.push(format!("The player can't die: {PLAYER_CAN_DIE} is 0"));
+        lines.push(format!(
+            "The player probably can't die: {PLAYER_CAN_DIE} is 0"
+        ));
     } else if !on_player.is_empty() {
         lines.push(format!("To kill the player ({} health)", player.health()));
         lines.extend(rows(on_player, "from "));
@@ -54,8 +61,12 @@ pub fn lines(combat: &Combat, number: i32, attack: &Attack) -> Vec<String> {
     lines
 }
 
-fn is_enemy(actor: &Actor) -> bool {
-    actor.fights && !actor.is_player()
+/// Scripts may hand the player another weapon, so the one that counts is named.
+fn victim_name(enemy: &Actor) -> Cow<'_, str> {
+    match enemy.only_hurt_by.filter(|_| !enemy.is_invulnerable) {
+        Some(weapon) => format!("{} (only weapon {weapon} hurts him)", enemy.name).into(),
+        None => Cow::from(&enemy.name),
+    }
 }
 
 fn rows(outcomes: Outcomes, preposition: &str) -> Vec<String> {

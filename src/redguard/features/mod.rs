@@ -3,12 +3,14 @@
 pub(super) mod completion;
 pub(super) mod copy;
 pub(super) mod describe;
+pub(super) mod fight_words;
 mod format;
 mod hints;
 mod hover;
 mod kills;
 mod navigation;
 mod outline;
+mod picks;
 pub(super) mod renumber;
 mod tokens;
 

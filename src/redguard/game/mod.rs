@@ -6,7 +6,7 @@ mod rgm;
 mod rtx;
 mod sfx;
 
-pub use data::{Actor, GameData, ModData, Placed, actor_label};
+pub use data::{Actor, GameData, ModData, Placed, actor_label, grouped, names_of};
 pub use file::Damage;
 pub use rgm::read_actors;
 pub use rtx::{changed_lines, read_lines};

@@ -3,7 +3,7 @@
 use crate::ide::Rule;
 use crate::ide::Severity::{Error, Hint, Warning};
 
-pub static RULES: [&Rule; 31] = [
+pub static RULES: [&Rule; 35] = [
     &SCAN_CUTOFF,
     &UNLOADED_SECTION,
     &COMBO_PAST_CUTOFF,
@@ -14,6 +14,10 @@ pub static RULES: [&Rule; 31] = [
     &INVALID_NUMBER,
     &UNKNOWN_VALUE,
     &NEVER_HITS,
+    &UNBLOCKABLE,
+    &LATE_BLOCK,
+    &OUT_OF_REACH,
+    &NEVER_PICKED,
     &UNKNOWN_KEY,
     &UNKNOWN_SECTION,
     &MISNUMBERED_SECTION,
@@ -146,9 +150,61 @@ pub static NEVER_HITS: Rule = Rule {
     severity: Warning,
     summary: "A move with damage can never hit.",
     why: "It hits only during `collide_duration` frames and, unless it has a sphere, \
-          only a target strictly between `min_range` and `max_range`.",
+          only a target strictly between `min_range` and `max_range`. In a combo, the first step's range counts for all. \
+          With a negative sphere it probably never hits, nor if `arc` and `arc_center` add up to 0 or less, which is only a hint.",
     fix: None,
     example: &[(INI, "[attack00]\ndamage=6\ncollide_duration=0\n")],
+};
+
+pub static UNBLOCKABLE: Rule = Rule {
+    name: "unblockable",
+    severity: Hint,
+    summary: "A move with damage can't be blocked.",
+    why: "A block needs a block window. It probably also needs a `defense` from 1 to 4, and the window to be open when the move hits (inferred).",
+    fix: None,
+    example: &[(
+        INI,
+        "[attack00]\ndamage=6\nmax_range=35000\narc=256\ncollide_duration=2\ndefense=1\ndefend_duration=-1\n",
+    )],
+};
+
+pub static LATE_BLOCK: Rule = Rule {
+    name: "late-block",
+    severity: Hint,
+    summary: "No enemy can start to block before the hit.",
+    why: "An enemy blocks if the hit will come strictly inside his defence's window. That probably can't be if the window has \
+          fewer than two frames, or if one of the player's moves hits no later than it opens (inferred).",
+    fix: None,
+    example: &[(
+        INI,
+        "[defend00]\nmax_range=40000\n\n[defend01]\nmax_range=40000\ncollide_duration=1\n",
+    )],
+};
+
+pub static OUT_OF_REACH: Rule = Rule {
+    name: "out-of-reach",
+    severity: Hint,
+    summary: "An enemy stops before one of his attacks is in range.",
+    why: "The distance that he keeps comes from the ranges of all his attacks, so a longer one can put a short one out of reach (inferred). \
+          In the example an enemy has attack 1, which reaches only as far as its first step. Needs the game folder.",
+    fix: None,
+    example: &[(
+        INI,
+        "[attack00]\ndamage=6\nmax_range=20000\n\n[attack01]\ntype=2\nnum_attacks=2\nattack00=0\nattack01=2\n\n[attack02]\ndamage=6\nmax_range=55000\n",
+    )],
+};
+
+pub static NEVER_PICKED: Rule = Rule {
+    name: "never-picked",
+    severity: Hint,
+    summary: "An enemy has an attack that he all but never picks.",
+    why: "On level ground he drops an attack whose `elevation` isn't 0, and he doesn't play his slots for jumps and for disarming (inferred). \
+          In the example, an enemy has attack 1. Needs the game folder.",
+    fix: None,
+    example: &[(
+        INI,
+        "[attack00]\ndamage=6\n\n[attack01]\ndamage=6\nelevation=1\n",
+    )],
 };
 
 pub static UNKNOWN_KEY: Rule = Rule {

@@ -3,9 +3,9 @@
 use super::{MISSING_FIELD, edits, keys};
 use crate::ide::words::list;
 use crate::ide::{Findings, Fix, Safety, Severity};
-use crate::redguard::Combat;
 use crate::redguard::schema::*;
 use crate::redguard::syntax::Section;
+use crate::redguard::{Combat, Miss, Move};
 
 pub fn check(combat: &Combat, section: &Section, findings: &mut Findings) {
     // What it lacks can't be told while another section's lines are mixed in.
@@ -39,7 +39,7 @@ pub fn check(combat: &Combat, section: &Section, findings: &mut Findings) {
     };
     let mut effects: Vec<_> = missing
         .iter()
-        .filter_map(|field| effect(section, field))
+        .filter_map(|field| effect(combat, section, field))
         .collect();
     effects.dedup();
     let effects = if effects.is_empty() {
@@ -117,7 +117,9 @@ fn is_wanted(combat: &Combat, section: &Section, field: &Field) -> bool {
 }
 
 /// What 0 means for a field.
-fn effect(section: &Section, field: &Field) -> Option<String> {
+fn effect(combat: &Combat, section: &Section, field: &Field) -> Option<String> {
+    let number = section.id().and_then(|id| id.number_in(Table::Attack));
+    let is_later_step = number.is_some_and(|number| combat.is_only_a_later_step(number));
     let is_attack = section.table() == Some(Table::Attack);
     Some(match (field.key, field.value) {
         (TYPE, ValueKind::Choice(choices)) => format!("it counts as \"{}\"", choices[0].name),
@@ -125,16 +127,21 @@ fn effect(section: &Section, field: &Field) -> Option<String> {
             "it plays {} (group {base})",
             animations::name_or_number(base)
         ),
-        (MAX_RANGE, _) if is_attack && section.number(SPHERE_SIZE) == 0 => {
+        (MAX_RANGE, _) if is_attack && section.number(SPHERE_SIZE) == 0 && !is_later_step => {
             "no target is ever in range".into()
         }
         (HIT_DURATION, _) if is_attack => "it never hits".into(),
+        (ARC, _)
+            if is_attack && Move::new(0, Some(section)).misses().next() == Some(Miss::NoArc) =>
+        {
+            "it probably never hits".into()
+        }
         (DAMAGE, _) => "it does no damage".into(),
         (STEP_COUNT, _) => "the combo plays no move".into(),
         (_, ValueKind::Step) => "the combo probably plays attack00 there".into(),
         (LABEL, _) => "nothing is said".into(),
         (MAX_TAUNTS, _) => "no taunt loads".into(),
-        (PLAYER_CAN_DIE, _) => "the player can't die".into(),
+        (PLAYER_CAN_DIE, _) => "the player probably can't die".into(),
         _ => return None,
     })
 }

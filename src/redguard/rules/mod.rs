@@ -3,7 +3,9 @@
 mod catalog;
 mod combos;
 pub(super) mod edits;
+mod enemies;
 mod game;
+mod hits;
 mod keys;
 mod missing;
 mod scan;
@@ -33,6 +35,7 @@ pub fn check(combat: &Combat, findings: &mut Findings) {
         scan::check(combat, findings);
         missing::check_misc(combat, findings);
         game::check_actors(combat, findings);
+        enemies::check(combat, findings);
     }
 }
 
@@ -56,7 +59,10 @@ fn check_section(combat: &Combat, section: &Section, standing: Standing, finding
         missing::check(combat, section, findings);
         if is_attack {
             combos::check_ignored_keys(combat, section, findings);
-            values::check_hits(combat, section, findings);
+            hits::check_move(combat, section, findings);
+        }
+        if section.table() == Some(Table::Defend) {
+            hits::check_defence(combat, section, findings);
         }
     }
 }

@@ -1,6 +1,6 @@
-//! Values that the engine can't use, or that make a move useless.
+//! Values that the engine can't use.
 
-use super::{INVALID_NUMBER, NEVER_HITS, TAUNT_LABEL, UNKNOWN_VALUE};
+use super::{INVALID_NUMBER, TAUNT_LABEL, UNKNOWN_VALUE};
 use crate::ide::words::{closest, count, list, quote};
 use crate::ide::{Finding, Findings, Fix, Safety};
 use crate::redguard::Combat;
@@ -22,8 +22,14 @@ pub fn check(combat: &Combat, section: &Section, findings: &mut Findings) {
                         .enumerate()
                         .map(|(value, choice)| format!("{value} {}", choice.name)),
                 );
+                let effect = match field.key {
+                    ELEVATION => {
+                        ", so an attack that starts with this move probably never hits, and no enemy picks it"
+                    }
+                    _ => "",
+                };
                 let message = format!(
-                    "The engine knows no `{}` {}. It has {known}.",
+                    "The engine knows no `{}` {}{effect}. It has {known}.",
                     field.key, entry.number
                 );
                 findings.add(UNKNOWN_VALUE.at(combat.place(entry.value), message));
@@ -135,40 +141,4 @@ fn meant_number(text: &str, field: &Field) -> Option<i32> {
     named
         .or_else(hex)
         .or_else(|| text.strip_suffix(".0").unwrap_or(&text).parse().ok())
-}
-
-pub fn check_hits(combat: &Combat, section: &Section, findings: &mut Findings) {
-    let Some(damage) = section
-        .valid(DAMAGE)
-        .filter(|damage| damage.number != 0 && !section.is_combo())
-    else {
-        return;
-    };
-    let mut report = |entry: &Entry, message: String| {
-        let finding = NEVER_HITS.at(combat.place(entry.value), message);
-        findings.add(finding.because(combat.place(damage.span()), "this is never dealt"));
-    };
-    if let Some(duration) = section
-        .valid(HIT_DURATION)
-        .filter(|duration| duration.number == 0)
-    {
-        report(
-            duration,
-            "This move never hits: it has no frame in which it could. Make this 1 or more.".into(),
-        );
-    }
-    if let (Some(min), Some(max), 0) = (
-        section.valid(MIN_RANGE),
-        section.valid(MAX_RANGE),
-        section.number(SPHERE_SIZE),
-    ) && i64::from(max.number) - i64::from(min.number) <= 1
-    {
-        let (near, far) = (min.number, max.number);
-        report(
-            max,
-            format!(
-                "This move never hits: no target is both beyond {near} and within {far}. Widen the range."
-            ),
-        );
-    }
 }

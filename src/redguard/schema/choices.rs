@@ -34,10 +34,16 @@ pub const ATTACK_TYPES: &[Choice] = &[
 ];
 
 pub const ELEVATIONS: &[Choice] = &[
-    choice("regular", "Probably hits a target on the attacker's level."),
-    choice("above", "Probably hits only a target above the attacker."),
-    choice("below", "Probably hits only a target below the attacker."),
+    choice(
+        "regular",
+        "Hits a target on the attacker's level, or far above or below.",
+    ),
+    choice("above", "Hits only a target somewhat above the attacker."),
+    choice("below", "Hits only a target somewhat below the attacker."),
 ];
+
+/// The `defense` that names the low block, which is the one that the player holds.
+pub const LOW_DEFENCE: i32 = 1;
 
 pub const DEFENCE_SLOTS: &[Choice] = &[
     choice(
@@ -65,16 +71,16 @@ pub const TAUNT_TYPES: &[Choice] = &[
     ),
     choice("hit opponent", "Said after hitting the opponent."),
     choice("defend", "Said on defending."),
-    choice("during a move", "Said during a move."),
+    choice("between moves", "Said between two moves."),
     choice("death", "Said at death."),
     choice("after a kill", "Said after a kill."),
     choice(
-        "switch out",
-        "Said when the actor wants to leave the fight to another.",
+        "waits for its turn",
+        "Said while the actor waits for its turn to attack, or takes it.",
     ),
     choice(
-        "switch in",
-        "Said when the actor wants to take over the fight.",
+        "gives up its turn",
+        "Said when the actor leaves its turn to another.",
     ),
     choice(
         "refuses to strike a man",

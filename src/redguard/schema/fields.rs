@@ -15,6 +15,8 @@ pub const HIT_DURATION: Key = "collide_duration";
 pub const BLOCK_START: Key = "first_defend_frame";
 pub const BLOCK_DURATION: Key = "defend_duration";
 pub const ARC: Key = "arc";
+pub const ARC_CENTER: Key = "arc_center";
+pub const ELEVATION: Key = "elevation";
 pub const DAMAGE: Key = "damage";
 pub const DEFENCE_SLOT: Key = "defense";
 pub const SPHERE_SIZE: Key = "col_sphere_size";
@@ -23,6 +25,7 @@ pub const STEPS: [Key; 3] = ["attack00", "attack01", "attack02"];
 pub const LABEL: Key = "rtx_label";
 pub const PLAYER_CAN_DIE: Key = "player_can_die";
 pub const BLOCK_INTERVAL: Key = "cyrus_defend_interval";
+pub const COMBAT_THRESHOLD: Key = "in_combat_threshold";
 pub const MAX_TAUNTS: Key = "max_taunts";
 
 #[derive(Debug, PartialEq)]
@@ -109,18 +112,18 @@ use ValueKind::{Angle, Animation, Label, Plain, Range, Sound, Step, StepCount, S
 pub const ATTACK_FIELDS: &[Field] = &[
     field(TYPE, Required, ValueKind::Choice(ATTACK_TYPES), "0", "The kind of attack. Type 2 makes it a combo."),
     field(ANIMATION, Required, Animation(MOVE_BASE), "5", "The animation to play. The engine adds 97 to get its group."),
-    field(MIN_RANGE, Required, Range, "0", "The target must be farther away than this."),
-    field(MAX_RANGE, Required, Range, "35000", "The target must be nearer than this."),
+    field(MIN_RANGE, Required, Range, "0", "The target must be farther away than this. In a combo, only the first step's counts."),
+    field(MAX_RANGE, Required, Range, "35000", "The target must be nearer than this. In a combo, only the first step's counts."),
     field(HIT_START, Required, Plain, "2", "The first frame that can hit. Frames count the animation's commands from 0."),
     field(HIT_DURATION, Required, Plain, "2", "For how many frames the move can hit. With 0 it never does."),
     field(ARC, Required, Angle, "256", "Half the width of the swing. A hit needs the target less than arc + arc_center off the facing."),
-    field("arc_center", Optional, Angle, "0", "Added to arc in the test for a hit. It may be negative."),
+    field(ARC_CENTER, Optional, Angle, "0", "Added to arc in the test for a hit. It may be negative."),
     field(DAMAGE, Required, Plain, "0", "Hit points taken, before strength and armour. 0 is fine."),
     field("force", Expected, Plain, "0", "Described as knockback, though no known engine rule reads it."),
     field(DEFENCE_SLOT, Expected, ValueKind::Choice(DEFENCE_SLOTS), "1", "The defence slot that blocks this move."),
     field(BLOCK_START, Optional, Plain, "0", "The first frame in which the move can be blocked."),
-    field(BLOCK_DURATION, Optional, Plain, "4", "For how many frames the move can be blocked."),
-    field("elevation", Optional, ValueKind::Choice(ELEVATIONS), "0", "Probably the height at which the move hits, seen from the attacker."),
+    field(BLOCK_DURATION, Optional, Plain, "4", "For how many frames the move can be blocked. With 0 or less, nothing blocks it."),
+    field(ELEVATION, Optional, ValueKind::Choice(ELEVATIONS), "0", "The height at which the move hits, seen from the attacker. In a combo, only the first step's counts."),
     field("col_vertex", Optional, Plain, "0", "The vertex of the model that carries the hit sphere."),
     field(SPHERE_SIZE, Optional, Plain, "0", "Unless 0, a sphere of this size decides hits, in place of range, arc and elevation."),
     field(STEP_COUNT, Required, StepCount, "2", "How many steps the combo plays: 1 to 3."),
@@ -148,13 +151,13 @@ pub const TAUNT_FIELDS: &[Field] = &[
 
 #[rustfmt::skip]
 pub const MISC_FIELDS: &[Field] = &[
-    field("sword_clank_1", Expected, Sound, "57", "A sound for a block, counted from 0 in MAIN.SFX."),
+    field("sword_clank_1", Expected, Sound, "57", "A sound for a block, and for a blow on scenery, counted from 0 in MAIN.SFX."),
     field("sword_clank_2", Expected, Sound, "58", "The other sound for a block, counted from 0 in MAIN.SFX."),
-    field("non_engaged_dist", Expected, Plain, "100", "The distance for the non-engaged state."),
-    field("in_face_dist", Expected, Plain, "100", "The distance for the in-face state."),
+    field("non_engaged_dist", Expected, Plain, "100", "The distance for the non-engaged state. No known engine rule reads it."),
+    field("in_face_dist", Expected, Plain, "100", "The distance for the in-face state. No known engine rule reads it."),
     field("non_engaged_spacing", Expected, Angle, "500", "The angle that attackers keep between them around one target."),
-    field("in_combat_threshold", Expected, Plain, "200", "An actor counts as fighting within this many map units."),
-    field(PLAYER_CAN_DIE, Expected, Switch, "1", "Whether the player can die."),
+    field(COMBAT_THRESHOLD, Expected, Plain, "200", "Scripts see an actor as fighting within this many map units, but never past 256."),
+    field(PLAYER_CAN_DIE, Expected, Switch, "1", "Probably whether the player can die."),
     field(BLOCK_INTERVAL, Expected, Ticks, "2", "Ticks that must pass between two of the player's blocks."),
     field("node_timer", Expected, Ticks, "120", "Ticks out of sight before an enemy pursues by route."),
     field(MAX_TAUNTS, Required, Plain, "600", "The size of the taunt table. Only taunts with a lower number load."),

@@ -5,23 +5,12 @@ mod choices;
 mod fields;
 pub mod original;
 mod sections;
+mod slots;
 
 pub use choices::*;
 pub use fields::*;
 pub use sections::*;
-
-/// An actor's attack slots, in the order of its record in a map.
-pub const ATTACK_SLOTS: [&str; 9] = [
-    "single",
-    "double",
-    "triple",
-    "thrust",
-    "lunge",
-    "low",
-    "jump up",
-    "jump forward",
-    "disarm",
-];
+pub use slots::Slot;
 
 pub const SWITCH_WORDS: [(&str, i32); 6] = [
     ("yes", 1),
@@ -39,9 +28,13 @@ pub const MOST_PLAYER_HEALTH: u8 = 100;
 
 pub const LABEL_LENGTH: usize = 4;
 pub const ANGLE_UNITS_PER_TURN: f64 = 2048.0;
-/// Inferred.
 pub const RANGE_UNITS_PER_MAP_UNIT: f64 = 256.0;
+/// How far the scripts' `isFighting` looks, in map units.
+pub const FARTHEST_FIGHT: i32 = 256;
 pub const TICKS_PER_SECOND: f64 = 12.0;
 
 /// The minimum and maximum from which a combo's moves widen its range.
 pub const COMBO_START_RANGE: (i32, i32) = (65535, -1);
+
+/// The near, mid and far distance of a fighter without attacks.
+pub const UNARMED_DISTANCES: (i64, i64, i64) = (10000, 20000, 30000);

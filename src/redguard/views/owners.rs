@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::ops::RangeInclusive;
 
 use crate::redguard::Combat;
-use crate::redguard::game::Actor;
+use crate::redguard::game::{Actor, names_of};
 use crate::redguard::schema::{Table, original};
 use crate::redguard::syntax::Section;
 
@@ -66,13 +66,7 @@ impl<'a> Owners<'a> {
         if !self.combat.game.has_maps {
             return Vec::from_iter(original::owner(Table::Attack, attack));
         }
-        let mut names: Vec<_> = self
-            .actors(attack)
-            .iter()
-            .map(|actor| &*actor.name)
-            .collect();
-        names.dedup();
-        names
+        names_of(self.actors(attack).iter().copied())
     }
 
     /// Whether anyone is known to use an attack. No slot can name attack 0, so only a combo can play that.

@@ -1,13 +1,15 @@
 //! `show`: what the engine loads, as tables or as JSON.
 
-use serde_json::{Map, Value, json};
+use serde_json::{Value, json};
 
-use crate::ide::words::{count, list, short_list, table};
+use super::actors;
+use super::card::{ABOUT_CARDS, card};
+use crate::ide::words::{count, list, table};
 use crate::redguard::features::describe;
-use crate::redguard::game::{Actor, Placed};
 use crate::redguard::schema::*;
+use crate::redguard::sheet::Sheets;
 use crate::redguard::syntax::Section;
-use crate::redguard::{Block, Combat, Move, taunts};
+use crate::redguard::{Block, Combat, Move};
 
 const OWNER_HEAD: &str = "in the original game";
 
@@ -18,6 +20,7 @@ pub fn json(combat: &Combat) -> Value {
             .map(|(index, section)| view(index, section))
             .collect()
     };
+    let sheets = Sheets::new(combat, &combat.game);
     json!({
         "misc": with_fields(json!({}), MISC_FIELDS, combat.section(SectionId::Misc)),
         "attacks": each(Table::Attack, &|index, section| attack_json(combat, index, section)),
@@ -31,7 +34,7 @@ pub fn json(combat: &Combat) -> Value {
             "animation_group": section.animation_group(),
             "subtitle": combat.subtitle(combat.label(section)),
         })),
-        "actors": combat.game.actors.iter().map(|placed| actor_json(combat, placed)).collect::<Value>(),
+        "actors": combat.game.actors.iter().map(|placed| actors::json(&sheets.of(placed))).collect::<Value>(),
     })
 }
 
@@ -68,50 +71,25 @@ fn attack_json(combat: &Combat, index: i32, section: &Section) -> Value {
         "type": section.number(TYPE),
         "min_range": attack.min_range,
         "max_range": attack.max_range,
+        "hit_min_range": attack.reach().0,
+        "hit_max_range": attack.reach().1,
         "damage": attack.damage,
         "moves": moves.collect::<Value>(),
     })
 }
 
-/// The frame count that a defence takes from the actor that it is bound to.
-fn bound_frames(combat: &Combat, actor: &Actor, id: SectionId) -> Option<u16> {
-    let is_loaded_defence = id.number_in(Table::Defend).is_some() && combat.loads(id);
-    if !is_loaded_defence {
-        return None;
+/// The cards of the actors with this name, or those actors as JSON.
+pub fn actor(combat: &Combat, name: &str, is_json: bool) -> Result<String, String> {
+    let found = actors::named(combat, name)?;
+    let sheets = Sheets::new(combat, &combat.game);
+    let sheets = found.into_iter().map(|placed| sheets.of(placed));
+    if is_json {
+        let actors: Value = sheets.map(|sheet| actors::json(&sheet)).collect();
+        return Ok(format!("{:#}", json!({"actors": actors})));
     }
-    actor.frames(combat.section(id)?.animation_group()?)
-}
-
-fn actor_json(combat: &Combat, (actor, maps): Placed) -> Value {
-    let attacks = actor.slots().filter_map(|(slot, id)| {
-        Some(json!({"slot": slot, "index": id.number_in(Table::Attack)?}))
-    });
-    let defences = actor.slots().filter_map(|(slot, id)| {
-        Some(json!({"slot": slot, "index": id.number_in(Table::Defend)?, "frames": bound_frames(combat, actor, id)}))
-    });
-    let list = actor.taunts();
-    let odds = WALKED_TAUNTS.iter().map(|&event| {
-        let lines = taunts::choices(combat, &list, event).into_iter().flatten();
-        (
-            event.to_string(),
-            lines
-                .map(|(index, odds)| json!({"index": index, "odds": odds}))
-                .collect(),
-        )
-    });
-    json!({
-        "name": actor.name,
-        "maps": maps,
-        "fights": actor.fights,
-        "health": actor.health(),
-        "strength": actor.strength,
-        "armour": actor.armour,
-        "attacks": attacks.collect::<Value>(),
-        "defenses": defences.collect::<Value>(),
-        "taunt_id": list.start(),
-        "num_taunts": list.clone().count(),
-        "taunt_odds": odds.collect::<Map<_, _>>(),
-    })
+    let mut cards: Vec<_> = sheets.map(|sheet| card(&sheet)).collect();
+    cards.push(ABOUT_CARDS.into());
+    Ok(cards.join("\n\n"))
 }
 
 pub fn tables(combat: &Combat) -> String {
@@ -151,7 +129,7 @@ pub fn tables(combat: &Combat) -> String {
             let attack = combat.attack(number, section);
             let plays = match &attack.moves[..] {
                 [only] if !attack.is_combo && !only.can_hit() => {
-                    format!("{}, never hits", animation(section))
+                    format!("{}, {}", animation(section), describe::stopped_by(only))
                 }
                 [only] if !attack.is_combo => {
                     format!(
@@ -166,7 +144,7 @@ pub fn tables(combat: &Combat) -> String {
             let blocks: Vec<_> = hitting.map(describe::stopped_by).collect();
             let (kind, range) = (
                 describe::attack_kind(section, &attack),
-                range(attack.min_range, attack.max_range),
+                range(attack.reach().0, attack.reach().1),
             );
             [
                 number.to_string(),
@@ -214,12 +192,9 @@ pub fn tables(combat: &Combat) -> String {
         attacks,
         defences,
         taunts,
+        actors::overview(combat),
     ];
-    parts
-        .into_iter()
-        .chain(actors(combat))
-        .collect::<Vec<_>>()
-        .join("\n\n")
+    parts.join("\n\n")
 }
 
 fn loaded<const N: usize>(
@@ -252,42 +227,4 @@ fn loaded<const N: usize>(
             table("  ", std::iter::once(head.map(String::from)).chain(rows))
         )
     }
-}
-
-fn actors(combat: &Combat) -> Option<String> {
-    let rows = combat.game.actors.iter().map(|(actor, maps)| {
-        let slots = |table| {
-            let slots = actor.slots().filter_map(|(slot, id)| {
-                let frames = bound_frames(combat, actor, id)
-                    .map(|frames| format!(" ({})", count(frames.into(), "frame")));
-                Some(format!(
-                    "{slot} {}{}",
-                    id.number_in(table)?,
-                    frames.unwrap_or_default()
-                ))
-            });
-            slots.collect::<Vec<_>>().join(", ")
-        };
-        let list = actor.taunts();
-        let taunts = if list.is_empty() {
-            String::new()
-        } else {
-            format!("{} to {}", list.start(), list.end())
-        };
-        [
-            actor.name.clone(),
-            short_list(maps),
-            taunts,
-            slots(Table::Attack),
-            slots(Table::Defend),
-        ]
-    });
-    let head = ["actor", "maps", "taunts", "attacks", "defences"].map(String::from);
-    let title = count(combat.game.actors.len(), "actor");
-    combat.game.has_maps.then(|| {
-        format!(
-            "{title} in the maps\n{}",
-            table("  ", std::iter::once(head).chain(rows))
-        )
-    })
 }

@@ -5,7 +5,7 @@
 
 use super::{Folder, items};
 
-const MOVE: &str = "type=0 animation=5 min_range=0 max_range=45000 first_collide_frame=2 collide_duration=2 arc=256 damage=6 force=0 defense=1";
+const MOVE: &str = "type=0 animation=5 min_range=0 max_range=45000 first_collide_frame=2 collide_duration=2 arc=256 damage=6 force=0 defense=1 defend_duration=9";
 const DEFENCE: &str =
     "animation=1 min_range=0 max_range=40000 first_collide_frame=0 collide_duration=4";
 const MISC: &str = "sword_clank_1=57 sword_clank_2=58 non_engaged_dist=100 in_face_dist=100 non_engaged_spacing=500 \

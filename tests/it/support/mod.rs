@@ -8,6 +8,7 @@ pub mod generate;
 pub mod imports;
 pub mod install;
 pub mod manager;
+mod map;
 pub mod marks;
 mod wire;
 

@@ -8,7 +8,9 @@ use crate::redguard::syntax::Section;
 use crate::text::{Place, Span};
 
 /// These look only at the sections that the game gets, and not at their earlier versions.
-static ABOUT_THE_WHOLE: [&Rule; 4] = [
+static ABOUT_THE_WHOLE: [&Rule; 6] = [
+    &OUT_OF_REACH,
+    &NEVER_PICKED,
     &SCAN_CUTOFF,
     &UNLOADED_SECTION,
     &ACTOR_MOVE_UNLOADED,
@@ -19,7 +21,7 @@ static ABOUT_THE_WHOLE: [&Rule; 4] = [
 static HARMLESS: [&Rule; 2] = [&UNLOADED_SECTION, &IGNORED_KEY];
 
 /// With these, a later mod breaks a section that it doesn't name, and no other finding tells it so.
-static FROM_AFAR: [&Rule; 2] = [&NESTED_COMBO, &TAUNT_PAST_LIMIT];
+static FROM_AFAR: [&Rule; 3] = [&NESTED_COMBO, &TAUNT_PAST_LIMIT, &OUT_OF_REACH];
 
 /// Each is a layer, and a place in its patch.
 pub struct Blame {

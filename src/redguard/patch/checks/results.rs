@@ -18,7 +18,8 @@ use crate::redguard::syntax::Section;
 use crate::text::{BLANKS, PathKey, Place, Span};
 
 /// What these say is lacking may well stand in the lines that are lost.
-static ABOUT_ABSENCE: [&Rule; 8] = [
+static ABOUT_ABSENCE: [&Rule; 9] = [
+    &UNBLOCKABLE,
     &SCAN_CUTOFF,
     &UNLOADED_SECTION,
     &COMBO_PAST_CUTOFF,

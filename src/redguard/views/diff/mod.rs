@@ -1,5 +1,6 @@
 //! `diff`: what changes in the game between two files.
 
+mod enemies;
 mod notes;
 mod versions;
 
@@ -70,6 +71,7 @@ pub fn changes(old: &Combat, new: &Combat) -> Vec<Change> {
             }
         }
     }
+    changes.extend(enemies::changes(both));
     changes
 }
 
@@ -173,14 +175,20 @@ fn field_change(
     let combos = combos
         .iter()
         .filter_map(|&combo| Some((combo, attacks(both, combo)?)));
-    let effects = combos
+    let combos: Vec<_> = combos
         .filter(|(_, [old, new])| steps(old) == steps(new))
-        .flat_map(totals);
-    let effects: Vec<_> = effects.filter(|total| total.field == field.key).collect();
+        .collect();
+    let of_field = |range: fn(&Attack) -> (i32, i32)| {
+        let all = combos
+            .iter()
+            .flat_map(|(combo, attacks)| totals(*combo, attacks, range));
+        Vec::from_iter(all.filter(|total| total.field == field.key))
+    };
+    let effects = of_field(loaded_range);
 
     let [before, after] = both.map(|combat| in_words(combat, id, field));
     let follows = short_list(
-        effects
+        of_field(|attack| attack.reach())
             .iter()
             .map(|total| format!("combo {} {total}", total.subject)),
     );
@@ -197,12 +205,9 @@ fn steps_change(notes: &Notes, both: Versions, number: i32) -> Option<Change> {
     let attacks = attacks(both, number).filter(|[old, new]| steps(old) != steps(new))?;
     let value = Shift::new(id, "steps", attacks.each_ref().map(steps));
     let [before, after] = attacks.each_ref().map(what_it_plays);
-    let effects: Vec<_> = totals((number, attacks)).collect();
-    let follows = list(
-        effects
-            .iter()
-            .map(|total| format!("{} {total}", total.field)),
-    );
+    let effects: Vec<_> = totals(number, &attacks, loaded_range).collect();
+    let felt = totals(number, &attacks, |attack| attack.reach());
+    let follows = list(felt.map(|total| format!("{} {total}", total.field)));
     let text = with_consequence(format!("{id} plays {before} → {after}"), &follows);
     Some(Change {
         effects,
@@ -235,12 +240,21 @@ fn steps(attack: &Attack) -> Option<Vec<i32>> {
         .then(|| attack.moves.iter().map(|step| step.number).collect())
 }
 
+/// JSON gives a combo's range as it loads, and the text as it hits.
+fn loaded_range(attack: &Attack) -> (i32, i32) {
+    (attack.min_range, attack.max_range)
+}
+
 /// Those of an attack's totals that differ.
-fn totals((number, [old, new]): (i32, [Attack; 2])) -> impl Iterator<Item = Shift> + use<> {
+fn totals(
+    number: i32,
+    [old, new]: &[Attack; 2],
+    range: fn(&Attack) -> (i32, i32),
+) -> impl Iterator<Item = Shift> + use<> {
     let totals = [
         (DAMAGE, [old.damage, new.damage]),
-        (MIN_RANGE, [old.min_range, new.min_range]),
-        (MAX_RANGE, [old.max_range, new.max_range]),
+        (MIN_RANGE, [range(old).0, range(new).0]),
+        (MAX_RANGE, [range(old).1, range(new).1]),
     ];
     totals
         .into_iter()

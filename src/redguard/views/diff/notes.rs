@@ -2,13 +2,14 @@
 
 use std::collections::BTreeSet;
 
-use super::versions::{Versions, attacks, in_words};
+use super::versions::{Versions, attacks, cast, in_words};
 use crate::balance::Change;
 use crate::ide::words::{count, short_list};
 use crate::redguard::features::describe;
+use crate::redguard::game::names_of;
 use crate::redguard::schema::*;
 use crate::redguard::views::owners::{Owners, Side};
-use crate::redguard::{Block, Combat};
+use crate::redguard::{Block, Combat, Miss, Move};
 
 const GENERAL: &str = "General";
 const DEFENCES: &str = "Blocking";
@@ -40,12 +41,8 @@ pub struct Notes<'a> {
 }
 
 impl<'a> Notes<'a> {
-    pub fn new(both @ [old, new]: Versions<'a>) -> Self {
-        let cast = if old.game.has_maps && !new.game.has_maps {
-            old
-        } else {
-            new
-        };
+    pub fn new(both: Versions<'a>) -> Self {
+        let cast = cast(both);
         Self {
             both,
             cast,
@@ -103,6 +100,13 @@ impl<'a> Notes<'a> {
             what += &format!(", and does {after} damage instead of {before}");
             trend = Trend::stronger_if(after > before);
         }
+        if old.reach().1 != new.reach().1 {
+            what += &format!(
+                ", and hits within {} instead of {}",
+                new.reach().1,
+                old.reach().1
+            );
+        }
         let text = self.verdict(
             number,
             trend,
@@ -156,10 +160,7 @@ impl<'a> Notes<'a> {
                 Vec::from_iter(original::owner(Table::Taunt, number))
             }
             SectionId::Numbered(Table::Taunt, _) => {
-                let mut names: Vec<_> =
-                    self.cast.users(id).map(|(actor, _)| &*actor.name).collect();
-                names.dedup();
-                names
+                names_of(self.cast.users(id).map(|(actor, _)| actor))
             }
             _ => Vec::new(),
         }
@@ -230,13 +231,18 @@ impl<'a> Notes<'a> {
             .map(|combat| combat.number(SectionId::Misc, field.key));
         let seconds = |ticks: i32| f64::from(ticks) / TICKS_PER_SECOND;
         match field.key {
-            PLAYER_CAN_DIE if after == 0 => Some("Easier: the player can no longer die".into()),
-            PLAYER_CAN_DIE if before == 0 => Some("Harder: the player can die".into()),
+            PLAYER_CAN_DIE if after == 0 => {
+                Some("Easier: the player can probably no longer die".into())
+            }
+            PLAYER_CAN_DIE if before == 0 => Some("Harder: the player can probably die".into()),
             BLOCK_INTERVAL => Some(format!(
                 "{}: the player must wait {:.2} s between two blocks instead of {:.2} s",
                 if after > before { "Harder" } else { "Easier" },
                 seconds(after),
                 seconds(before)
+            )),
+            COMBAT_THRESHOLD if before.min(after) >= FARTHEST_FIGHT => Some(format!(
+                "In combat threshold is {after} instead of {before}, which changes nothing: both work as {FARTHEST_FIGHT}"
             )),
             MAX_TAUNTS => Some(format!(
                 "There is room for {after} voice lines instead of {before}"
@@ -247,16 +253,38 @@ impl<'a> Notes<'a> {
 
     /// Nothing for a field whose effect a player can't be told.
     fn move_change(&self, number: i32, field: &Field) -> Option<(Trend, String)> {
-        let [old, new] = self.both.map(|combat| combat.step(number));
+        let [old, new] = self.both.map(|combat| self.as_played(combat, number));
+        let is_the_leads = [MIN_RANGE, MAX_RANGE, ELEVATION].contains(&field.key);
+        if is_the_leads && self.is_only_a_later_step(number) {
+            let what = format!(
+                "has another {}, but hits as before: in a combo, only the first move's counts",
+                field.key.replace('_', " ")
+            );
+            return Some((Trend::Neither, what));
+        }
         let (before, after) = (old.number(field.key), new.number(field.key));
         let either = |is_stronger: bool, stronger: &str, weaker: &str| {
             let what = if is_stronger { stronger } else { weaker };
             (Trend::stronger_if(is_stronger), what.to_owned())
         };
+        let combos = if is_the_leads {
+            self.about_combos(number)
+        } else {
+            String::new()
+        };
         let decides_hit =
-            [MIN_RANGE, MAX_RANGE, HIT_START, HIT_DURATION, SPHERE_SIZE].contains(&field.key);
+            is_the_leads || [HIT_DURATION, ARC, ARC_CENTER, SPHERE_SIZE].contains(&field.key);
         if decides_hit && old.can_hit() != new.can_hit() {
-            return Some(either(new.can_hit(), "can now hit", "no longer hits"));
+            let is_certain = new
+                .misses()
+                .any(|miss| matches!(miss, Miss::NoFrames | Miss::EmptyRange));
+            let loss = if is_certain {
+                "no longer hits"
+            } else {
+                "probably no longer hits"
+            };
+            let (trend, what) = either(new.can_hit(), "can now hit", loss);
+            return Some((trend, what + &combos));
         }
         let decides_block = [
             DEFENCE_SLOT,
@@ -315,7 +343,41 @@ impl<'a> Notes<'a> {
         // A sphere takes the place of range and arc.
         let is_replaced =
             new.number(SPHERE_SIZE) != 0 && [MIN_RANGE, MAX_RANGE, ARC].contains(&field.key);
-        (new.can_hit() && !is_replaced).then_some((trend, what))
+        (new.can_hit() && !is_replaced).then(|| (trend, what + &combos))
+    }
+
+    /// Without maps, anyone may play it by itself too.
+    fn is_only_a_later_step(&self, number: i32) -> bool {
+        let game = &self.cast.game;
+        game.has_maps
+            && !game.attacks_in_slots.contains(&number)
+            && self.both[1].is_only_a_later_step(number)
+    }
+
+    fn as_played(&self, combat: &'a Combat, number: i32) -> Move<'a> {
+        let step = combat.step(number);
+        if self.is_only_a_later_step(number) {
+            combat.as_played(step)
+        } else {
+            step
+        }
+    }
+
+    /// To follow a change of range or elevation, which a combo takes from its first step.
+    fn about_combos(&self, number: i32) -> String {
+        let new = self.both[1];
+        let led: Vec<_> = new.combos_led_by(number).collect();
+        let mut text = String::new();
+        if !led.is_empty() {
+            text += &format!(
+                "; the same goes for all of {}",
+                short_list(led.iter().map(|combo| format!("combo {combo}")))
+            );
+        }
+        if new.combos_playing(number).len() > led.len() {
+            text += "; as a later move of a combo it hits as before";
+        }
+        text
     }
 
     /// ", and kills the player in 10 blows instead of 17", for the strongest enemy that has the attack.
@@ -349,6 +411,9 @@ fn block_change(old: Option<Block>, new: Option<Block>) -> Option<(Trend, String
         (Block::By(before), Block::By(after)) => {
             let what = format!("is now stopped by the {after} block instead of the {before} one");
             (before != after).then_some((Trend::Neither, what))
+        }
+        (Block::By(_), Block::NoWindow) => {
+            Some((Trend::Stronger, "can't be blocked any more".into()))
         }
         (Block::By(_), _) => Some((Trend::Stronger, "probably can't be blocked any more".into())),
         (_, Block::By(after)) => Some((

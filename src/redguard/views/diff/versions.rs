@@ -7,6 +7,15 @@ use crate::redguard::{Attack, Combat};
 /// The old file and the new one.
 pub type Versions<'a> = [&'a Combat; 2];
 
+/// The version whose maps give the actors of both: the new one, unless only the old one has any.
+pub fn cast<'a>([old, new]: Versions<'a>) -> &'a Combat {
+    if old.game.has_maps && !new.game.has_maps {
+        old
+    } else {
+        new
+    }
+}
+
 /// Both versions of an attack, if both load.
 pub fn attacks(both: Versions<'_>, number: i32) -> Option<[Attack<'_>; 2]> {
     let id = Table::Attack.id(number);

@@ -1,6 +1,7 @@
 //! `report`: all that a COMBAT.INI loads and loses, as a page.
 
 mod cutoff;
+mod enemies;
 mod moves;
 mod settings;
 mod taunts;
@@ -26,10 +27,17 @@ pub fn page(combat: &Combat, stack: Option<&Stack>, findings: &[Finding]) -> Rep
         page: Page::new(&findings),
     };
     writer.page.names_folders = stack.is_some_and(Stack::has_several_mods);
+    let enemies = combat.game.has_maps.then_some("Enemies");
+    let titles = enemies
+        .into_iter()
+        .chain(Table::ALL.map(Table::title))
+        .chain(["Settings"]);
     let body = html! {
-        nav { @for title in Table::ALL.map(Table::title).into_iter().chain(["Settings"]) {
+        nav { @for title in titles {
             a href={ "#" (title.to_lowercase()) } { (title) } " "
         } }
+        (writer.rankings())
+        (writer.enemies())
         (writer.attacks())
         (writer.defences())
         (writer.taunts())

@@ -38,20 +38,25 @@ struct Scales {
 }
 
 impl<'a> Writer<'a> {
-    pub fn attacks(&mut self) -> Markup {
+    /// All that the engine could find, by number.
+    fn rows(&self) -> Vec<Row<'a>> {
         let combat = self.combat;
-        let rows = combat
+        let row = |(number, section)| Row {
+            number,
+            section,
+            attack: combat.attack(number, section),
+            owners: self.owners.names(number),
+        };
+        combat
             .numbered(Table::Attack)
             .into_iter()
-            .map(|(number, section)| Row {
-                number,
-                section,
-                attack: combat.attack(number, section),
-                owners: self.owners.names(number),
-            });
-        let rows: Vec<_> = rows.collect();
-        let (loaded, lost) =
-            rows.split_at(rows.partition_point(|row| row.number < combat.end(Table::Attack)));
+            .map(row)
+            .collect()
+    }
+
+    pub fn rankings(&self) -> Markup {
+        let rows = self.rows();
+        let loaded = &rows[..self.combat.end(Table::Attack) as usize];
         let scales = Scales::of(rows.iter().map(|row| &row.attack));
         let [blows, combos] = [false, true].map(|is_combo| {
             self.hardest(
@@ -59,11 +64,17 @@ impl<'a> Writer<'a> {
                 &scales,
             )
         });
+        html! { div.rankings {
+            (ranking("Hardest blow", "Each fighter's best, before strength and armour", &blows, RANKS))
+            (ranking("Hardest combo", "Each fighter's best, as the sum of the steps that can hit", &combos, RANKS))
+        } }
+    }
+
+    pub fn attacks(&mut self) -> Markup {
+        let rows = self.rows();
+        let (loaded, lost) = rows.split_at(self.combat.end(Table::Attack) as usize);
+        let scales = Scales::of(rows.iter().map(|row| &row.attack));
         html! {
-            div.rankings {
-                (ranking("Hardest blow", "Each fighter's best, before strength and armour", &blows, RANKS))
-                (ranking("Hardest combo", "Each fighter's best, as the sum of the steps that can hit", &combos, RANKS))
-            }
             section #attacks data-group="attacks" {
                 h2 { "Attacks" }
                 p.about { (self.owners.source()) }
@@ -124,7 +135,7 @@ impl<'a> Writer<'a> {
         let (single, steps) = if attack.is_combo {
             (None, &attack.moves[..])
         } else {
-            (attack.moves.first(), &[][..])
+            (Some(self.combat.as_played(attack.lead())), &[][..])
         };
         // The heading has no room for all of them, and here the filter finds each.
         let are_many = some_of(owners) != list(owners);
@@ -134,14 +145,14 @@ impl<'a> Writer<'a> {
                     b { (Table::Attack.id(*number)) } " "
                     small {
                         (describe::attack_kind(section, attack))
-                        @if let Some(step) = single { ", " (animation(step)) }
+                        @if let Some(step) = &single { ", " (animation(step)) }
                         @if self.combat.standing(section) == Standing::ReadByCombo { ", probably still a step" }
                     }
                     (self.changed_by(section))
                 }
                 td { (scales.damage(attack.damage)) }
-                td { (scales.range(attack.min_range, attack.max_range)) }
-                td { @if let Some(step) = single { (scales.windows(step)) } }
+                td { (scales.range(attack.reach())) }
+                td { @if let Some(step) = &single { (scales.windows(step)) } }
             }
             @for (step, position) in steps.iter().zip(1..) {
                 tr.step data-at=[self.link(step.section.unwrap_or(section))] {
@@ -150,7 +161,7 @@ impl<'a> Writer<'a> {
                         small { @if step.section.is_some() { (animation(step)) } @else { "absent" } }
                     }
                     td { (scales.damage(step.number(DAMAGE))) }
-                    td { (scales.range(step.number(MIN_RANGE), step.number(MAX_RANGE))) }
+                    td { @if step.has_sphere() { small { "a sphere of " (step.number(SPHERE_SIZE)) } } @else { (scales.range(attack.reach())) } }
                     td { (scales.windows(step)) }
                 }
             }
@@ -189,17 +200,14 @@ impl<'a> Writer<'a> {
     fn defence(&mut self, number: i32, section: &'a Section, scales: &Scales) -> Markup {
         let (findings, step) = (
             self.take_findings(section),
-            Move {
-                number,
-                section: Some(section),
-            },
+            Move::new(number, Some(section)),
         );
         html! { tbody data-item {
             tr data-at=[self.link(section)] {
                 th { b { (Table::Defend.id(number)) } " " small { (animation(&step)) } (self.changed_by(section)) }
                 td { (original::defence_name(number).unwrap_or_default()) }
-                td { (scales.range(step.number(MIN_RANGE), step.number(MAX_RANGE))) }
-                td { (scales.window("block", step.hit_window(), &defence_words(&step))) }
+                td { (scales.range((step.number(MIN_RANGE), step.number(MAX_RANGE)))) }
+                td { (scales.window("block", step.collide_window(), &defence_words(&step))) }
             }
             (self.page.findings_row(&findings, COLUMNS))
         } }
@@ -211,7 +219,7 @@ fn animation(step: &Move) -> String {
 }
 
 fn defence_words(defence: &Move) -> String {
-    match defence.hit_window() {
+    match defence.collide_window() {
         window if window.is_empty() => "no window".into(),
         window => format!("window of {}", describe::frames(&window)),
     }
@@ -259,23 +267,24 @@ impl Scales {
         html! { div.gauge.short { span.figure { (damage) } (bar("damage", 0..damage.into(), self.damage)) } }
     }
 
-    fn range(&self, min: i32, max: i32) -> Markup {
+    fn range(&self, (min, max): (i32, i32)) -> Markup {
         html! { div.gauge { (bar("range", min.into()..max.into(), self.range)) small { (min) " to " (max) } } }
     }
 
     fn windows(&self, step: &Move) -> Markup {
         let Some(block) = step.block() else {
-            return self.window("hit", 0..0, "never hits");
+            return self.window("hit", 0..0, &describe::stopped_by(step));
         };
         let (frames, words) = match block {
             Block::By(slot) => (
                 step.block_window(),
-                format!("{slot} block, {}", describe::block_frames(step)),
+                format!("{slot} block, {}", describe::frames(&step.block_window())),
             ),
             _ => (
                 0..0,
                 format!(
-                    "probably unblockable: {}",
+                    "{}: {}",
+                    describe::stopped_by(step),
                     describe::why_unblockable(step, block)
                 ),
             ),

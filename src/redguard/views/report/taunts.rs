@@ -72,7 +72,7 @@ impl Writer<'_> {
                 @let name = type_name(TAUNT_TYPES, trigger);
                 div data-group=(name) {
                     h3 { (name) " " small { @if let Some(known) = choice_of(TAUNT_TYPES, trigger) {
-                        (known.about) @if !WALKED_TAUNTS.contains(&trigger) { " Picked at random." }
+                        (known.about) @if !WALKED_TAUNTS.contains(&trigger) { " Picked at random, probably with these odds, and only now and then." }
                     } } }
                     table.lines { @for (owners, lines) in rows { (self.lines(owners, &lines)) } }
                 }
@@ -145,9 +145,9 @@ fn by_trigger<'a>(
             owned.insert(number);
             groups.entry(trigger).or_default().insert(number, None);
         }
-        // The walk passes over a line without a label, and at death it may take lines of another type.
-        for trigger in WALKED_TAUNTS {
-            for (number, odds) in taunts::choices(combat, list, trigger).unwrap_or_default() {
+        // The engine passes over a line without a label, and at death it may take lines of another type.
+        for trigger in 0..TAUNT_TYPES.len() as i32 {
+            for (number, odds) in taunts::choices(combat, list, trigger) {
                 groups
                     .entry(trigger)
                     .or_default()

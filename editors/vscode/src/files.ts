@@ -58,6 +58,10 @@ export class ModFinder {
   }
 }
 
+export function isModelScript(file: string): boolean {
+  return path.extname(file).toLowerCase() === ".mds";
+}
+
 /** Named like one, and either still empty or about the Fight AI's class. */
 async function isLoneFightScript(file: string): Promise<boolean> {
   if (!fightScriptName.test(path.basename(file))) return false;

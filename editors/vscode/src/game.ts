@@ -21,14 +21,17 @@ export class GameOffer {
     const lacksGame = await client?.sendRequest("combat-ls/lacksGame", file).catch(() => false);
     if (!lacksGame || this.memory.get(offeredKey)) return;
     await this.memory.update(offeredKey, true);
-
-    const choice = await vscode.window.showInformationMessage(
-      "Where is Gothic installed? This mod uses scripts or models of the game, and without them " +
-        "some values stay unknown. You can also say it later, in the setting combat-ls.gameDir.",
-      "Pick the Game's Folder",
-    );
-    if (choice) await pickGameFolder();
+    offer().catch((error: Error) => vscode.window.showErrorMessage(`combat-ls: ${error.message}`));
   }
+}
+
+async function offer(): Promise<void> {
+  const choice = await vscode.window.showInformationMessage(
+    "Where is Gothic installed? This mod uses scripts or models of the game, and without them " +
+      "some values stay unknown. You can also say it later, in the setting combat-ls.gameDir.",
+    "Pick the Game's Folder",
+  );
+  if (choice) await pickGameFolder();
 }
 
 async function pickGameFolder(): Promise<void> {

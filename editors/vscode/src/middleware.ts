@@ -5,6 +5,7 @@ import type { Middleware } from "vscode-languageclient/node";
 
 import { messageOf } from "./errors";
 import type { Letters } from "./letters";
+import type { Status } from "./status";
 import { prepareUndo } from "./undo";
 
 const overtaken = "A file has just changed, so nothing was done. Try again.";
@@ -19,13 +20,13 @@ export function listedInProblems(finding: vscode.Diagnostic): vscode.Diagnostic 
 }
 
 /** Every edit passes here, since VS Code may read a closed file in a damaging way. */
-export function keepingLetters({ documents }: Letters): Middleware {
+export function keepingLetters({ documents }: Letters, status: Status): Middleware {
   /** Preparing an edit opens its files, so that waits until the action is picked. */
   const waitingEdits = new WeakMap<vscode.CodeAction, vscode.WorkspaceEdit>();
 
   async function prepare(edit: vscode.WorkspaceEdit): Promise<void> {
     await documents.prepare(edit);
-    await prepareUndo(edit, documents);
+    await prepareUndo(edit, documents, status);
   }
 
   return {

@@ -10,6 +10,7 @@ import { documentSelector } from "./languages";
 import type { Letters } from "./letters";
 import { keepingLetters, listedInProblems } from "./middleware";
 import { serverSettings } from "./settings";
+import type { Status } from "./status";
 
 /** The server process, across restarts. */
 export class Server {
@@ -23,6 +24,7 @@ export class Server {
   constructor(
     private readonly extensionPath: string,
     private readonly letters: Letters,
+    private readonly status: Status,
     private readonly log: vscode.LogOutputChannel,
   ) {}
 
@@ -46,6 +48,12 @@ export class Server {
     await client?.dispose().catch((error: Error) => this.log.warn(error.message));
   }
 
+  /** Ends once the findings for all that was sent have arrived, or the server has stopped. */
+  async settled(): Promise<void> {
+    const client = await this.client();
+    await client?.sendRequest("combat-ls/settled").catch(() => {});
+  }
+
   async sendSettings(): Promise<void> {
     const client = await this.client();
     await client?.sendNotification(DidChangeConfigurationNotification.type, {
@@ -54,6 +62,7 @@ export class Server {
   }
 
   private async start(): Promise<LanguageClient | undefined> {
+    this.status.show();
     try {
       const executable = await findExecutable(this.extensionPath);
       const client = new LanguageClient("combat-ls", executable, this.clientOptions());
@@ -78,7 +87,7 @@ export class Server {
       outputChannel: this.log,
       initializationOptions: () => this.settings(),
       middleware: {
-        ...keepingLetters(this.letters),
+        ...keepingLetters(this.letters, this.status),
         handleDiagnostics: (uri, findings, next) => next(uri, findings.map(listedInProblems)),
         // The server asks only for its own section, and spells the keys otherwise than VS Code.
         workspace: { configuration: ({ items }) => items.map(() => this.settings()) },

@@ -8,6 +8,7 @@ import * as vscode from "vscode";
 
 import type { DocumentEncodings } from "./letters/documents";
 import { nonAsciiRun } from "./letters/encodings";
+import type { Status } from "./status";
 
 /** More tabs than this would be in the way. */
 const mostTabs = 12;
@@ -25,6 +26,7 @@ interface ChangedFile {
 export async function prepareUndo(
   edit: vscode.WorkspaceEdit,
   encodings: DocumentEncodings,
+  status: Status,
 ): Promise<void> {
   awaitedEdit?.dispose();
   if (edit.size > mostTabs) return whenApplied(edit, () => tellOfTooManyFiles(edit.size));
@@ -35,8 +37,8 @@ export async function prepareUndo(
     return { uri, before: document?.getText() };
   });
   whenApplied(edit, () => {
-    watchUndo(files);
-    void showInTabs(files);
+    watchUndo(files, status);
+    status.track(showInTabs(files));
   });
 }
 
@@ -83,25 +85,27 @@ async function showInTabs(files: ChangedFile[]): Promise<void> {
 let awaitedUndo: vscode.Disposable | undefined;
 
 /** Undo also skips a file that was closed or edited since the change, and doesn't say so. */
-function watchUndo(files: ChangedFile[]): void {
+function watchUndo(files: ChangedFile[], status: Status): void {
   awaitedUndo?.dispose();
   awaitedUndo = vscode.workspace.onDidChangeTextDocument(({ document, reason }) => {
     if (reason !== vscode.TextDocumentChangeReason.Undo) return;
     const undone = files.find(({ uri }) => uri.fsPath === document.fileName);
     if (!undone || !isAsBefore(undone, document.getText())) return;
     awaitedUndo?.dispose();
-    void tellWhatIsLeft(files, undone);
+    status.track(tellWhatIsLeft(files, undone));
   });
 }
 
 async function tellWhatIsLeft(files: ChangedFile[], undone: ChangedFile): Promise<void> {
   const left = new Set(files.filter((file) => file !== undone));
+  const allUndone = new AbortController();
   // A file that gets back to its old text counts, even if the user goes on to edit it.
   const watch = vscode.workspace.onDidChangeTextDocument(({ document }) => {
     const file = files.find(({ uri }) => uri.fsPath === document.fileName);
     if (file && isAsBefore(file, document.getText())) left.delete(file);
+    if (left.size === 0) allUndone.abort();
   });
-  await sleep(undoMilliseconds);
+  await sleep(undoMilliseconds, undefined, { signal: allUndone.signal }).catch(() => {});
   watch.dispose();
 
   const names = [];

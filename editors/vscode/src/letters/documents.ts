@@ -33,6 +33,13 @@ export class DocumentEncodings {
     await Promise.all(vscode.workspace.textDocuments.map((document) => this.fit(document)));
   }
 
+  /** Those of these files that are open. */
+  async fitThose(files: vscode.Uri[]): Promise<void> {
+    const paths = new Set(files.map(({ fsPath }) => fsPath));
+    const open = vscode.workspace.textDocuments.filter(({ fileName }) => paths.has(fileName));
+    await Promise.all(open.map((document) => this.fit(document)));
+  }
+
   async fitVisible(): Promise<void> {
     await Promise.all(vscode.window.visibleTextEditors.map(({ document }) => this.fit(document)));
   }
@@ -93,14 +100,13 @@ export class DocumentEncodings {
     const usual = [utf8, byteKeeping, this.folders.written(uri), this.fitted.get(document)];
     if (!usual.includes(document.encoding) && !document.getText().includes(lostLetter)) return;
 
-    const finder = new ModFinder();
-    const isModFile = await finder.isModFile(uri.fsPath);
+    const isModFile = await new ModFinder().isModFile(uri.fsPath);
     if (!isModFile && document.encoding !== this.folders.written(uri)) return;
     const bytes = await readFile(uri.fsPath).catch(() => undefined);
     if (!bytes || hasByteOrderMark(bytes)) return;
 
     let encoding = isUtf8(bytes) ? utf8 : document.encoding;
-    if (isModFile) encoding = await this.encodingOfModFile(document, bytes, finder);
+    if (isModFile) encoding = await this.encodingOfModFile(document, bytes);
     if (encoding !== document.encoding) await reopen(document, bytes, encoding);
     this.fitted.set(document, encoding);
   }
@@ -126,18 +132,23 @@ export class DocumentEncodings {
     void vscode.window.showWarningMessage(`Saving ${misfit(document)}`);
   }
 
-  private async encodingOfModFile(
-    document: vscode.TextDocument,
-    bytes: Buffer,
-    finder: ModFinder,
-  ): Promise<string> {
+  /** What a mod's file is written in, whatever VS Code reads it as. Nothing if that isn't known. */
+  async trueEncoding(uri: vscode.Uri, bytes: Buffer): Promise<string | undefined> {
     // Mods mix UTF-8 with their code page, and letters in a code page are hardly ever valid UTF-8.
     if (!isAscii(bytes) && isUtf8(bytes)) return utf8;
-    const file = document.uri.fsPath;
-    const declared = await declaredEncoding(await settingsFor(file, finder));
-    if (declared && (await keepsEveryByte(bytes, declared))) return declared;
+    const declared = await declaredEncoding(await settingsFor(uri.fsPath, new ModFinder()));
+    if (!isAscii(bytes)) return declared === utf8 ? undefined : declared;
+    return declared ?? (this.folders.hasUtf8Scripts(uri) ? utf8 : undefined);
+  }
+
+  private async encodingOfModFile(document: vscode.TextDocument, bytes: Buffer): Promise<string> {
+    const { uri } = document;
+    const known = await this.trueEncoding(uri, bytes);
+    if (known && (await keepsEveryByte(bytes, known))) return known;
     if (isAscii(bytes)) return document.encoding;
-    if (!declared) this.onUnreadable(file);
+    // In a folder, its survey asks.
+    const isLone = !vscode.workspace.getWorkspaceFolder(uri);
+    if (!known && isLone) this.onUnreadable(uri.fsPath);
     return byteKeeping;
   }
 }

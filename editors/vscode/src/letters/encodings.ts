@@ -8,6 +8,9 @@ export const utf8 = "utf8";
 /** The one encoding that saves all 256 bytes as it read them, whatever letters they stand for. */
 export const byteKeeping = "iso88591";
 
+/** Those of the games' languages. */
+export const codePages = ["windows1252", "windows1250", "windows1251"];
+
 /** What VS Code shows for a byte that it could not read. Saving then loses that byte. */
 export const lostLetter = "\ufffd";
 
@@ -15,7 +18,7 @@ export const nonAsciiRun = /[^\0-\x7f]+/g;
 
 export function fromLabel(label: string): string | undefined {
   try {
-    return new TextDecoder(label).encoding.replace(/[-_]/g, "");
+    return new TextDecoder(label).encoding.replace(/[-_]/g, "").replace("ibm866", "cp866");
   } catch {
     return undefined;
   }
@@ -40,6 +43,18 @@ export async function keepsEveryByte(bytes: Buffer, encoding: string): Promise<b
     // VS Code refuses to decode what looks like no text.
     return false;
   }
+}
+
+const lettersByEncoding = new Map<string, Thenable<string>>();
+
+/** The letter that each byte stands for in a code page, from 0 to 255. */
+export async function lettersOf(encoding: string): Promise<string> {
+  const bytes = Buffer.from(Array.from({ length: 256 }, (_, byte) => byte));
+  // With a 0 among the bytes, VS Code would take them for no text.
+  const upperHalf =
+    lettersByEncoding.get(encoding) ?? vscode.workspace.decode(bytes.subarray(128), { encoding });
+  lettersByEncoding.set(encoding, upperHalf);
+  return bytes.toString("latin1", 0, 128) + (await upperHalf);
 }
 
 /** `edited` with each misread run of letters put right, or nothing if one of them is gone. */

@@ -5,11 +5,14 @@ import { isAscii, isUtf8 } from "node:buffer";
 import { readFile } from "node:fs/promises";
 import * as vscode from "vscode";
 
-import type { ModFinder } from "../files";
+import { isModelScript, type ModFinder } from "../files";
 import { declaredEncoding, settingsFor } from "./declared";
 import { byteKeeping, hasByteOrderMark, keepsEveryByte, utf8 } from "./encodings";
 
 export class FolderEncodings {
+  /** The last one of each folder that has a mod, by its URI. */
+  readonly surveys = new Map<string, Survey>();
+
   /** `memory` holds the value that we wrote for each folder. Any other is the user's own. */
   constructor(private readonly memory: vscode.Memento) {}
 
@@ -28,6 +31,12 @@ export class FolderEncodings {
       ofFolder.find((value) => value && value !== ours) ??
       (isModsLanguage ? undefined : values?.globalValue)
     );
+  }
+
+  /** Whether the scripts in the folder around `uri` have letters, and all as UTF-8. */
+  hasUtf8Scripts(uri: vscode.Uri): boolean {
+    const folder = vscode.workspace.getWorkspaceFolder(uri);
+    return folder !== undefined && this.surveys.get(folder.uri.toString())?.scripts === "utf8";
   }
 
   /** What VS Code reads a file in until it knows its language. */
@@ -55,26 +64,42 @@ function key(folder: vscode.WorkspaceFolder): string {
   return `files.encoding of ${folder.uri.toString()}`;
 }
 
+/** How letters beyond ASCII are saved, if there are any. */
+export type Spelling = "ascii" | "utf8" | "legacy";
+
+export function spellingOf(bytes: Buffer): Spelling {
+  // VS Code needs no setting for a file with a byte-order mark.
+  if (isAscii(bytes) || hasByteOrderMark(bytes) || bytes.includes(0)) return "ascii";
+  return isUtf8(bytes) ? "utf8" : "legacy";
+}
+
 export interface Survey {
   /** The one encoding in which all the files can be saved. */
   encoding: string;
   /** A file whose letters cannot be shown until its mod's language is known. */
   unreadable: string | undefined;
-  /** Whether any file has more than ASCII. */
-  hasLetters: boolean;
+  /** "legacy" if any script is. Model scripts don't count: they have letters only in comments. */
+  scripts: Spelling;
+}
+
+export function withScript(scripts: Spelling, file: string, spelling: Spelling): Spelling {
+  const changesNothing = isModelScript(file) || spelling === "ascii" || scripts === "legacy";
+  return changesNothing ? scripts : spelling;
 }
 
 export async function survey(files: string[], finder: ModFinder): Promise<Survey> {
   const declarations = new Map<string, string | undefined>();
   const contents = [];
   let unreadable;
+  let scripts: Spelling = "ascii";
   for (const file of files) {
     const settings = await settingsFor(file, finder);
     if (!declarations.has(settings)) declarations.set(settings, await declaredEncoding(settings));
     const bytes = await readFile(file).catch(() => Buffer.alloc(0));
-    if (isAscii(bytes) || hasByteOrderMark(bytes) || bytes.includes(0)) continue;
-    contents.push(bytes);
-    if (!declarations.get(settings) && !isUtf8(bytes)) unreadable ??= file;
+    const spelling = spellingOf(bytes);
+    scripts = withScript(scripts, file, spelling);
+    if (spelling !== "ascii") contents.push(bytes);
+    if (spelling === "legacy" && !declarations.get(settings)) unreadable ??= file;
   }
 
   const declared = new Set([...declarations.values()].filter((encoding) => encoding !== undefined));
@@ -82,7 +107,8 @@ export async function survey(files: string[], finder: ModFinder): Promise<Survey
   const fitsAll = declared.size <= 1 && (await keepsEveryByte(Buffer.concat(contents), encoding));
   return {
     encoding: fitsAll ? encoding : byteKeeping,
-    unreadable,
-    hasLetters: contents.length > 0,
+    // Any answer but UTF-8 would make the server misread such scripts.
+    unreadable: scripts === "utf8" ? undefined : unreadable,
+    scripts,
   };
 }

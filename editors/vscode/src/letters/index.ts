@@ -2,23 +2,23 @@
 // destroys the letters of a Windows code page. A default in package.json cannot help: it would beat
 // the user's own setting, and could not tell a script from a D program.
 
-import { isAscii } from "node:buffer";
+import { isAscii, isUtf8 } from "node:buffer";
+import { readFile } from "node:fs/promises";
 import * as path from "node:path";
 import * as vscode from "vscode";
 
 import { ModFinder } from "../files";
 import { declaredEncoding, declareEncoding, settingsFile, settingsFor } from "./declared";
 import { DocumentEncodings } from "./documents";
-import { toLabel, utf8 } from "./encodings";
-import { FolderEncodings, survey } from "./folder";
-import { pickLanguage, wantsToChoose } from "./question";
+import { byteKeeping, codePages, keepsEveryByte, toLabel, utf8 } from "./encodings";
+import { FolderEncodings, spellingOf, type Survey, survey, withScript } from "./folder";
+import { afterSaving, atFirstSight, pickLanguage, wantsToChoose } from "./question";
 import { Queue } from "./queue";
+import { firstLostLetter, respell, tellOfLostLetter } from "./saving";
 
 export class Letters {
   readonly documents: DocumentEncodings;
   private readonly folders: FolderEncodings;
-  /** The encoding of each folder whose mod has more than ASCII. */
-  private readonly readAs = new Map<string, string>();
   private readonly folderQueue = new Queue();
   private readonly asked = new Set<string>();
   private readonly typedIn = new WeakSet<vscode.TextDocument>();
@@ -33,8 +33,19 @@ export class Letters {
     const folders = vscode.workspace.workspaceFolders ?? [];
     const own = this.folders.usersOwn(folders[0]?.uri, "daedalus");
     if (own) return toLabel(own);
-    const read = folders.flatMap((folder) => this.readAs.get(folder.uri.toString()) ?? []);
-    return read.length > 0 && read.every((encoding) => encoding === utf8) ? "utf-8" : undefined;
+    const spellings = folders.map(({ uri }) => this.folders.surveys.get(uri.toString())?.scripts);
+    return spellings.includes("utf8") && !spellings.includes("legacy") ? "utf-8" : undefined;
+  }
+
+  /** Whether a mod's file that has changed on disk may call for `protectFolder` again. */
+  async isNews(folder: vscode.WorkspaceFolder, file: string): Promise<boolean> {
+    const bytes = await readFile(file).catch(() => Buffer.alloc(0));
+    const spelling = spellingOf(bytes);
+    if (spelling === "ascii") return false;
+    const known = this.folders.surveys.get(folder.uri.toString());
+    if (!known) return !this.folders.usersOwn(folder.uri, "plaintext");
+    if (withScript(known.scripts, file, spelling) !== known.scripts) return true;
+    return !(await keepsEveryByte(bytes, known.encoding));
   }
 
   /** Makes the folder's closed files safe. `files` are the mod files in it. */
@@ -45,8 +56,7 @@ export class Letters {
         if (written) await this.folders.write(folder, undefined);
         return;
       }
-      const { encoding, unreadable, hasLetters } = await survey(files, new ModFinder());
-      if (hasLetters) this.readAs.set(folder.uri.toString(), encoding);
+      const { encoding, unreadable } = await this.survey(folder, files);
       const ofScripts = this.folders.usersOwn(folder.uri, "daedalus");
       const wanted = ofScripts ?? encoding;
       if (wanted !== (written ?? utf8)) {
@@ -63,9 +73,32 @@ export class Letters {
     this.typedIn.add(document);
     const { uri, languageId } = document;
     if (document.encoding === "utf8bom" || this.folders.usersOwn(uri, languageId)) return;
+    if (this.folders.hasUtf8Scripts(uri)) return;
     const finder = new ModFinder();
     if (!(await finder.isModFile(uri.fsPath))) return;
     if (!(await declaredEncoding(await settingsFor(uri.fsPath, finder)))) this.askOnce(uri.fsPath);
+  }
+
+  /** The edits that let a save keep the letters which the document's encoding lacks. */
+  async keepNewLetters(document: vscode.TextDocument): Promise<vscode.TextEdit[]> {
+    const { uri, encoding, fileName } = document;
+    if (uri.scheme !== "file" || isAscii(Buffer.from(document.getText()))) return [];
+    if (encoding !== byteKeeping && !codePages.includes(encoding)) return [];
+    const isModFile = await new ModFinder().isModFile(fileName);
+    if (!isModFile && encoding !== this.folders.written(uri)) return [];
+
+    if (encoding !== byteKeeping) {
+      const lostAt = await firstLostLetter(document);
+      if (lostAt !== undefined) tellOfLostLetter(document, lostAt);
+      return [];
+    }
+    const bytes = await readFile(fileName).catch(() => Buffer.alloc(0));
+    const otherFiles = isUtf8(bytes) ? utf8 : undefined;
+    const known = isModFile ? await this.documents.trueEncoding(uri, bytes) : otherFiles;
+    const { edits, letter, lostAt } = await respell(document, known);
+    if (lostAt !== undefined) tellOfLostLetter(document, lostAt);
+    if (letter && !known) this.offerChoice(fileName, afterSaving(letter));
+    return edits;
   }
 
   /** Asks for the language of the mod that `file` is in, and makes the answer hold for all of it. */
@@ -83,10 +116,16 @@ export class Letters {
     }
     if (folder) {
       await this.folderQueue.run(async () => {
-        await this.folders.write(folder, (await survey(files, new ModFinder())).encoding);
+        await this.folders.write(folder, (await this.survey(folder, files)).encoding);
       });
     }
     await this.documents.fitAll();
+  }
+
+  private async survey(folder: vscode.WorkspaceFolder, files: string[]): Promise<Survey> {
+    const found = await survey(files, new ModFinder());
+    this.folders.surveys.set(folder.uri.toString(), found);
+    return found;
   }
 
   private askOnce(file: string): void {
@@ -94,9 +133,13 @@ export class Letters {
     const key = `asked in ${folder?.uri.toString() ?? "no folder"}`;
     if (this.asked.has(key) || (folder && this.memory.get(key))) return;
     this.asked.add(key);
+    this.offerChoice(file, atFirstSight(file), () => this.memory.update(key, true));
+  }
+
+  private offerChoice(file: string, question: string, onSeen?: () => Thenable<void>): void {
     const ask = async (): Promise<void> => {
-      const isWanted = await wantsToChoose(file);
-      await this.memory.update(key, true);
+      const isWanted = await wantsToChoose(question);
+      await onSeen?.();
       if (isWanted) await this.chooseLanguage(file);
     };
     ask().catch((error: Error) => vscode.window.showErrorMessage(`combat-ls: ${error.message}`));

@@ -9,13 +9,19 @@ const choices = [
   { label: "Any language, saved as UTF-8", description: "utf-8" },
 ];
 
-export async function wantsToChoose(file: string): Promise<boolean> {
-  const choice = await vscode.window.showWarningMessage(
+export function atFirstSight(file: string): string {
+  return (
     `Which language is this mod in? Until you choose, letters such as ä, ł or я in ` +
-      `${path.basename(file)} and the other scripts may look wrong. Saving does not damage them.`,
-    "Choose Language",
+    `${path.basename(file)} and the other scripts may look wrong. Saving does not damage them.`
   );
-  return choice !== undefined;
+}
+
+export function afterSaving(letter: string): string {
+  return `Your "${letter}" is saved, but it looks wrong until you choose the mod's language.`;
+}
+
+export async function wantsToChoose(question: string): Promise<boolean> {
+  return (await vscode.window.showWarningMessage(question, "Choose Language")) !== undefined;
 }
 
 /** The web label of the chosen language's encoding. */

@@ -3,7 +3,7 @@
 import * as path from "node:path";
 import * as vscode from "vscode";
 
-import { withLettersOf } from "./encodings";
+import { byteKeeping, codePages, lettersOf, withLettersOf } from "./encodings";
 import { noteMisreading } from "./history";
 
 /** `bytes` are those of the saved file. Cursors and unsaved changes stay. */
@@ -13,6 +13,8 @@ export async function reopen(
   encoding: string,
 ): Promise<void> {
   const { misread, wellRead } = await noteMisreading(document, bytes, document.encoding, encoding);
+  const isByteForByte = document.encoding === byteKeeping && codePages.includes(encoding);
+  const page = isByteForByte ? await lettersOf(encoding) : undefined;
   const hasRightLetters = (text: string): boolean =>
     withLettersOf(wellRead, wellRead, text) !== undefined;
 
@@ -38,6 +40,7 @@ export async function reopen(
     const corrected = withLettersOf(wellRead, misread, text);
     if (corrected !== undefined) return corrected;
     if (hasRightLetters(text)) return text;
+    if (page) return text.replace(/[\x80-\xff]/g, (byte) => page.charAt(byte.charCodeAt(0)));
     throw new Error(
       `${path.basename(document.fileName)} was changed before its letters could be read, and ` +
         "saving it would damage them. Close it without saving, then open it again.",

@@ -1,6 +1,6 @@
 //! Quick fixes, refactorings and renames: all that has the editor change files. Each passes the gate.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
@@ -262,6 +262,13 @@ fn quick_fixes(subject: &Subject, span: Span) -> Vec<Offer<'_>> {
             offers.extend(root.fixes.iter().map(|fix| (Some(effect), fix.clone())));
         }
     }
+    // Several findings of a selection may share one fix.
+    let mut seen = BTreeSet::new();
+    offers.retain(|(_, fix)| {
+        let places = fix.edits.iter().map(|edit| &edit.place);
+        let places: Vec<_> = places.map(|it| (it.file.key.clone(), it.span)).collect();
+        seen.insert((fix.title.clone(), places))
+    });
     if let Some(marker) = unit
         .model
         .analysis()

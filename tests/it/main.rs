@@ -51,6 +51,7 @@ mod staleness;
 mod stored;
 mod support;
 mod tutorial;
+mod while_editing;
 mod whole_mods;
 mod without_editor;
 mod writes;

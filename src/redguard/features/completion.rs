@@ -260,10 +260,7 @@ fn new_sections(combat: &Combat, cursor: &Cursor, span: Span) -> Vec<Completion>
         let mut snippet = Snippet::default();
         snippet.push(&format!("[{id}]"));
         let is_wanted = |field: &&Field| {
-            // Without a block window, nothing could block the new move.
-            let is_needed =
-                field.need > Need::Optional || [BLOCK_START, BLOCK_DURATION].contains(&field.key);
-            is_needed && field.fits(is_combo) && field.key != STEPS[2]
+            field.is_in_new_sections() && field.fits(is_combo) && field.key != STEPS[2]
         };
         for field in id.fields().iter().filter(is_wanted) {
             snippet

@@ -6,23 +6,13 @@ import { copyOf, temporaryFolder, write } from "../support/files.mjs";
 import { eventually } from "../support/poll.mjs";
 import { startHelix } from "./drivers/helix.mjs";
 import { letterScenarios, samples } from "./letters.mjs";
-import { cardScenarios, copyScenarios, layerScenarios } from "./mods.mjs";
-import {
-  assertSaved,
-  differentlyColoured,
-  readingScenarios,
-  unrelatedFiles,
-} from "./scenarios.mjs";
-import { scriptScenarios } from "./scripts.mjs";
+import * as scenarios from "./scenarios.mjs";
 
-const fixtures = copyOf();
-
-readingScenarios(startHelix, fixtures);
+scenarios.readingScenarios(startHelix);
+scenarios.editingScenarios(startHelix);
+scenarios.typingScenarios(startHelix);
+scenarios.copyScenarios(startHelix);
 letterScenarios(startHelix);
-layerScenarios(startHelix);
-cardScenarios(startHelix);
-copyScenarios(startHelix);
-scriptScenarios(startHelix);
 
 test("the documented .editorconfig keeps a letter that comes late in a file", async (t) => {
   const folder = temporaryFolder();
@@ -32,14 +22,14 @@ test("the documented .editorconfig keeps a letter that comes late in a file", as
   const helix = await startHelix(t);
   await helix.open({ file });
   await helix.type("x");
-  await assertSaved(helix, file, `x${text}`);
+  await scenarios.assertSaved(helix, file, `x${text}`);
 });
 
 test("other INI files and D programs keep their language", async (t) => {
   const helix = await startHelix(t);
-  const { ini, programs } = unrelatedFiles(fixtures);
+  const { ini, programs } = scenarios.unrelatedFiles(temporaryFolder());
   for (const [language, file] of [["ini", ini], ...programs.map((program) => ["d", program])]) {
-    await helix.open({ file });
+    await helix.open({ file, isOurs: false });
     assert.equal(helix.language(), language);
   }
 });
@@ -51,7 +41,8 @@ test("each kind of file has colours", async (t) => {
     assert(helix.screen().includes(word), `${word} is not on the screen`);
     return before.match(/38;2;\d+;\d+;\d+/g).at(-1);
   };
-  for (const [file, ...words] of differentlyColoured) {
+  const fixtures = copyOf();
+  for (const [file, ...words] of scenarios.differentlyColoured) {
     await helix.open({ file: `${fixtures}/${file}` });
     await eventually(() => assert.equal(new Set(words.map(colourOf)).size, words.length, file));
   }

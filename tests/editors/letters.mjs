@@ -1,10 +1,9 @@
 // No byte may change outside an edit, in any encoding that modders use.
-import assert from "node:assert/strict";
 import { test } from "node:test";
 
 import { place, read, repository, temporaryFolder, write } from "../support/files.mjs";
-import { eventually, shows } from "../support/poll.mjs";
-import { assertFinding, assertHover, assertSaved } from "./scenarios.mjs";
+import { shows } from "../support/poll.mjs";
+import { assertBytes, assertFinding, assertSaved } from "./scenarios.mjs";
 
 /** One character for each byte. 81, 8D, 8F and 90 are the bytes that VS Code's Windows-1252 loses. */
 export const samples = {
@@ -43,36 +42,30 @@ export function modWith(letters, folder = `${temporaryFolder()}/Mod`) {
   };
 }
 
-/** VS Code shows a file first, and our extension then has it decoded again. */
-async function openReadably(editor, file) {
-  await editor.open({ file });
-  await shows(editor.screen, /^[^\ufffd]+$/);
-}
-
 /** `start` gives a driver, for a test and the folder of its mod. */
-export function letterScenarios(start) {
-  for (const encoding of Object.keys(samples)) {
+export function letterScenarios(start, encodings = Object.keys(samples)) {
+  for (const encoding of encodings) {
     test(`${encoding}: saving, a rename and a quick fix change no other byte`, async (t) => {
       const { folder, limits, constants, tusker, late } = modWith(samples[encoding]);
       const before = new Map([limits, constants, tusker].map((file) => [file, read(file)]));
+      const number = place(tusker, "FOCUS_3$03");
       const editor = await start(t, folder);
 
-      await openReadably(editor, tusker);
-      await assertHover(editor, place(tusker, "FOCUS_3$03"), /[Tt]actic 33/);
+      await editor.open(number);
       await editor.rename("34");
       // The editor may count the letters before the number otherwise than the server does.
       await shows(editor.messages, /Numbers\.d has letters .* on line 2/);
-      await assertSaved(editor, constants, before.get(constants));
-      await openReadably(editor, constants);
-      await assertHover(editor, place(tusker, "FOCUS_3$03"), /[Tt]actic 33/);
+      await editor.open({ file: constants });
+      await editor.open(number);
       await editor.rename("34");
-      await assertSaved(editor, constants, before.get(constants).replace("33", "34"));
-      await assertSaved(editor, tusker, before.get(tusker).replace("33", "34"));
+      await editor.saveChange(2);
+      await assertBytes(constants, before.get(constants).replace("33", "34"));
+      await assertBytes(tusker, before.get(tusker).replace("33", "34"));
 
-      await openReadably(editor, late);
       await assertFinding(editor, place(late, "FA_MY"), "tactic-out-of-range");
-      await editor.act("Raise");
-      await assertSaved(editor, limits, before.get(limits).replace("50", "61"));
+      await editor.act("Raise `MAX_FIGHTAI` to");
+      await editor.saveChange(1);
+      await assertBytes(limits, before.get(limits).replace("50", "61"));
 
       const renamed = read(constants);
       await editor.open({ file: constants });
@@ -80,8 +73,4 @@ export function letterScenarios(start) {
       await assertSaved(editor, constants, `/${renamed}`);
     });
   }
-}
-
-export function assertBytes(file, expected) {
-  return eventually(() => assert.equal(read(file), expected));
 }

@@ -5,33 +5,29 @@ import { copyOf, place, write } from "../support/files.mjs";
 import { shows } from "../support/poll.mjs";
 import { startNeovim } from "./drivers/neovim.mjs";
 import { letterScenarios } from "./letters.mjs";
-import { cardScenarios, copyScenarios, layerScenarios } from "./mods.mjs";
 import * as scenarios from "./scenarios.mjs";
-import { scriptScenarios } from "./scripts.mjs";
 
 const fixtures = copyOf();
 
-scenarios.readingScenarios(startNeovim, fixtures);
-scenarios.editingScenarios(startNeovim, fixtures);
+scenarios.readingScenarios(startNeovim);
+scenarios.editingScenarios(startNeovim);
+scenarios.typingScenarios(startNeovim);
+scenarios.copyScenarios(startNeovim);
 letterScenarios(startNeovim);
-layerScenarios(startNeovim);
-cardScenarios(startNeovim);
-copyScenarios(startNeovim);
-scriptScenarios(startNeovim);
 
 test("a snippet in a CRLF file keeps its line ends, and the next fix hits the right line", async (t) => {
   const neovim = await startNeovim(t);
   const first = "instance FA_MY_W_FOCUS_1 (C_FightAI)\r\n{\r\n\tmove[1] = MOVE_RUN;\r\n};\r\n";
   const file = write(`${fixtures}/snippet/FAI_Snippet.d`, `// \x81\x8d\x8f\x90\r\nF\r\n${first}`);
   await neovim.open({ file, line: 2, column: 1 });
-  await neovim.complete("A_MY_W_NOFOCUS");
-  await neovim.save();
+  await neovim.complete("A_MY_W_NOFOCUS", "FA_MY_W_NOFOCUS_1");
   const added = "instance FA_MY_W_NOFOCUS_1 (C_FightAI)\r\n{\r\n\tmove[0] = MOVE_TURN;\r\n};\r\n";
   const expected = `// \x81\x8d\x8f\x90\r\n${added}${first}`;
   await scenarios.assertSaved(neovim, file, expected);
   await scenarios.assertFinding(neovim, place(file, "move[1]"), "slot-gap");
-  await neovim.fix();
-  await scenarios.assertSaved(neovim, file, expected.replace("move[1]", "move[0]"));
+  await neovim.act("gap");
+  await neovim.saveChange(1);
+  await scenarios.assertBytes(file, expected.replace("move[1]", "move[0]"));
 });
 
 test("a patch is indented with spaces", async (t) => {
@@ -77,8 +73,8 @@ test("settings reach the server", async (t) => {
 test("a code lens lists its references", async (t) => {
   const neovim = await startNeovim(t);
   await neovim.open(place(`${fixtures}/${scenarios.faultyIni}`, "[attack00]"));
-  await shows(
-    async () => (await neovim.call("quickfix_list")) || neovim.call("run_lens"),
-    /attack00=0/,
-  );
+  await neovim.call("show_lenses");
+  await shows(() => neovim.call("lenses"), /\w/);
+  await neovim.call("run_lens");
+  await shows(() => neovim.call("quickfix_list"), /attack00=0/);
 });

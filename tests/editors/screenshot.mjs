@@ -7,7 +7,6 @@ import { assertFinding, faultyIni, stalker } from "./scenarios.mjs";
 const fixtures = copyOf();
 const code = await startVsCode({
   vsixes: [buildVsix()],
-  folder: fixtures,
   screen: { viewport: { width: 1200, height: 640 }, deviceScaleFactor: 1.5 },
   settings: {
     "breadcrumbs.enabled": false,
@@ -20,11 +19,10 @@ const code = await startVsCode({
   },
 });
 try {
+  await code.openFolder(fixtures);
   await code.command("View: Toggle Primary Side Bar Visibility");
   await assertFinding(code, place(`${fixtures}/${stalker}`, "move[3]"), "slot-gap");
   await assertFinding(code, place(`${fixtures}/${faultyIni}`, "attack01=$06"), "combo-past-cutoff");
-  // A code lens that comes later would close the popup.
-  await code.page.waitForTimeout(3000);
   await code.page.keyboard.press("Control+k");
   await code.page.keyboard.press("Control+i");
   await shows(() => code.text(".monaco-hover:visible"), /combo-past-cutoff/);

@@ -1,12 +1,25 @@
-// Runs the server as on a busy computer: a picked action takes some seconds. The rest is quick.
+// Runs the server as on a busy computer: a picked action waits for the signal SIGUSR2. The rest is quick.
+// What happens is written to the file `log`, a line each: "listed", or "holding" and this process.
 import { spawn } from "node:child_process";
+import { appendFileSync } from "node:fs";
 
-const [server, ...args] = process.argv.slice(2);
+const [log, server, ...args] = process.argv.slice(2);
 const child = spawn(server, args, { stdio: ["pipe", "pipe", "inherit"] });
 child.on("exit", (code) => process.exit(code ?? 1));
 process.stdin.pipe(child.stdin);
+process.stdin.on("data", (chunk) => {
+  if (chunk.includes('"textDocument/codeAction"')) appendFileSync(log, "listed\n");
+});
 
 const resolvedAction = /"result":\{.*"kind":"refactor"/;
+
+function pass(message) {
+  if (resolvedAction.test(message.toString())) {
+    process.once("SIGUSR2", () => process.stdout.write(message));
+    return appendFileSync(log, `holding ${process.pid}\n`);
+  }
+  process.stdout.write(message);
+}
 
 let unread = Buffer.alloc(0);
 child.stdout.on("data", (chunk) => {
@@ -16,10 +29,7 @@ child.stdout.on("data", (chunk) => {
     if (!header) return;
     const end = header[0].length + Number(header[1]);
     if (unread.length < end) return;
-    const message = unread.subarray(0, end);
+    pass(unread.subarray(0, end));
     unread = unread.subarray(end);
-    if (resolvedAction.test(message.toString()))
-      setTimeout(() => process.stdout.write(message), 8000);
-    else process.stdout.write(message);
   }
 });

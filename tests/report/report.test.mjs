@@ -151,7 +151,7 @@ test("an enemy's picks are drawn as long as their distances and as high as their
   ]);
   const bars = await single
     .locator("rect")
-    .evaluateAll((bars) => bars.map((bar) => [bar.getBBox().width, bar.getBBox().height]));
+    .evaluateAll((all) => all.map((bar) => [bar.getBBox().width, bar.getBBox().height]));
   const drawn = bars.map(([width, height]) => [(width / lane[0]) * 55, (height / lane[1]) * 6]);
   assert.deepEqual(drawn.flat().map(Math.round), [30, 5, 5, 4, 20, 4]);
   await page.locator(".enemy summary:visible").click();

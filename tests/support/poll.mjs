@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { setTimeout as sleep } from "node:timers/promises";
 
 /** Long, because a loaded machine is slow; only a failing test waits it out. */
-export const patience = Number(process.env.COMBAT_LS_TEST_SECONDS ?? 90) * 1000;
+export const patience = Number(process.env.COMBAT_LS_TEST_SECONDS ?? 60) * 1000;
 
 /** Runs `check` until it stops throwing, and returns its result. */
 export async function eventually(check, milliseconds = patience) {
@@ -12,7 +12,7 @@ export async function eventually(check, milliseconds = patience) {
       return await check();
     } catch (error) {
       if (Date.now() > deadline) throw error;
-      await sleep(100);
+      await sleep(40);
     }
   }
 }

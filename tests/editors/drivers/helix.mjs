@@ -2,10 +2,9 @@ import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import * as fs from "node:fs";
 import * as path from "node:path";
-import { setTimeout as sleep } from "node:timers/promises";
 
 import { documented } from "../../support/docs.mjs";
-import { repository, write } from "../../support/files.mjs";
+import { read, repository, write } from "../../support/files.mjs";
 import { eventually, shows } from "../../support/poll.mjs";
 import { editors, newUser } from "./environment.mjs";
 
@@ -13,19 +12,14 @@ const config = `
 [editor]
 true-color = true
 statusline = { left = ["file-base-name", "position"], right = ["file-type"] }
-auto-completion = false
+bufferline = "always"
 auto-pairs = false
 
 ${documented("docs/editors.md", "[editor.lsp]")}
 `;
 
-/** A completion's menu gives each name's kind. */
-const menuRow = /\w +(method|value|property|function|class)\b *(│|$)/m;
-
-function holding(text, words) {
-  assert(text.includes(words), `${words} is not in:\n${text}`);
-  return text;
-}
+/** A plain Escape with a key straight after it would be read as Alt and that key. */
+const escape = "\x1b[27u";
 
 /** Helix in a private tmux, with our folder as its configuration, for the length of test `t`. */
 export async function startHelix(t) {
@@ -37,65 +31,88 @@ export async function startHelix(t) {
   const tmux = (...args) => execFileSync("tmux", [...options, ...args], { env, encoding: "utf8" });
   const screen = (...flags) => tmux("capture-pane", "-p", ...flags);
   const statusLine = () => screen().split("\n").at(-3);
-  async function press(...keys) {
-    tmux("send-keys", "Escape");
-    // A key straight after Escape would be read as Alt and that key.
-    await sleep(300);
+  function press(...keys) {
+    tmux("send-keys", "-l", escape + escape);
     tmux("send-keys", ...keys);
   }
+  const type = (text) => tmux("send-keys", "-l", text);
+  const unsaved = () => screen().split("\n")[0].split("[+]").length - 1;
+  const log = `${env.HOME}/helix.log`;
 
-  tmux("new-session", "-d", "-x", "160", "-y", "50", `${editors}/bin/hx`, "--");
+  tmux("new-session", "-d", "-x", "160", "-y", "50", `${editors}/bin/hx`, "-v", "--log", log);
   t.after(() => tmux("kill-server"));
   await shows(statusLine, /scratch/);
 
+  /** Nothing on the screen tells that the server has started and knows a file. */
+  function served(file) {
+    const name = path.basename(file).replaceAll(" ", "%20");
+    const isOpening = (line) => line.includes("textDocument/didOpen") && line.includes(`/${name}"`);
+    return eventually(() => assert(read(log).split("\n").some(isOpening), `${name} isn't served`));
+  }
+
   return {
     screen,
-    async open({ file, line = 1, column = 1 }) {
-      await press(`:open '${file}:${line}:${column}'`, "Enter");
+    async open({ file, line = 1, column = 1, isOurs = true }) {
+      press(`:open '${file}:${line}:${column}'`, "Enter");
       await shows(statusLine, new RegExp(`${path.basename(file)} +${line}:${column}\\b`));
+      if (isOurs) await served(file);
     },
-    findings: screen,
-    async hover() {
-      await press("Space", "k");
-      await sleep(500);
-      return screen();
+    finding: (rule) => shows(screen, rule),
+    hover(...patterns) {
+      press("Space", "k");
+      return shows(screen, ...patterns);
     },
     messages: screen,
-    async type(text) {
-      await press("i");
-      tmux("send-keys", "-l", text);
+    type(text) {
+      press("i");
+      type(text);
     },
-    async complete(typed) {
-      await press("A");
-      tmux("send-keys", "-l", typed);
-      await eventually(() => holding(screen(), typed));
-      tmux("send-keys", "C-x");
-      await shows(screen, menuRow);
+    async complete(typed, label) {
+      press("A");
+      type(typed);
+      await shows(screen, new RegExp(`${label} +[a-z]+\\b *(│|$)`, "m"));
       tmux("send-keys", "Tab", "Enter");
     },
+    async typeUnderList(opening, listed, rest) {
+      press("A");
+      type(opening);
+      await shows(screen, listed);
+      type(rest.replace("\n", "\r"));
+    },
     async act(title) {
-      const menu = await eventually(async () => {
-        await press("Space", "a");
-        return eventually(() => holding(screen(), title), 5000);
+      press("Space", "a");
+      // The menu begins on the row below the cursor.
+      const cursorRow = () => Number(tmux("display-message", "-p", "#{cursor_y}"));
+      const rowsAbove = await eventually(() => {
+        const index = screen()
+          .split("\n")
+          .slice(cursorRow() + 1)
+          .findIndex((row) => row.includes(title));
+        assert(index >= 0, `${title} is not in:\n${screen()}`);
+        return index;
       });
-      // The menu's rows are those that begin at the same column, with no other text between them.
-      const rows = menu.split("\n");
-      const chosen = rows.findIndex((row) => row.includes(title));
-      const cursorRow = Number(tmux("display-message", "-p", "#{cursor_y}"));
-      tmux("send-keys", ...Array(Math.max(chosen - cursorRow - 1, 0)).fill("Down"), "Enter");
+      tmux("send-keys", ...Array(rowsAbove).fill("Down"), "Enter");
     },
     async undo(files) {
       for (const file of files) {
         await this.open({ file });
-        await press("u");
+        press("u");
       }
     },
     async rename(name) {
-      await press("Space", "r");
+      press("Space", "r");
       await shows(screen, /rename-to:/);
       tmux("send-keys", "C-u", name, "Enter");
     },
-    save: () => press(":write-all!", "Enter"),
+    async save() {
+      await eventually(() => assert(unsaved() > 0));
+      press(":write-all!", "Enter");
+      await eventually(() => assert.equal(unsaved(), 0));
+    },
+    async saveChange(files) {
+      await eventually(() => assert.equal(unsaved(), files));
+      await this.save();
+    },
     jump: () => press("g", "d"),
     cursor: () => statusLine().replace(/^ *(.+?) +(\d+):.*/, "$1:$2"),
     language: () => statusLine().trim().split(" ").at(-1),

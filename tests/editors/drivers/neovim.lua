@@ -1,7 +1,13 @@
 -- The test's init.lua: the documented set-up, then the functions that neovim.mjs calls.
 assert(loadstring(vim.env.COMBAT_LS_SETUP))()
 
-vim.o.completeopt = 'menuone'
+-- As `:help lsp-completion` advises for a list that opens by itself.
+vim.o.completeopt = 'menuone,noselect,popup'
+vim.api.nvim_create_autocmd('LspAttach', {
+  callback = function(event)
+    vim.lsp.completion.enable(true, event.data.client_id, event.buf, { autotrigger = true })
+  end,
+})
 
 local driver = {}
 
@@ -21,18 +27,28 @@ function driver.findings()
   return joined(found, function(finding) return finding.code end)
 end
 
-function driver.findings_in(file)
-  local found = vim.diagnostic.get(vim.uri_to_bufnr(vim.uri_from_fname(file)))
-  return joined(found, function(finding) return finding.lnum + 1 .. ':' .. finding.code end)
+function driver.settle()
+  assert(vim.lsp.get_clients({ bufnr = 0 })[1]:request_sync('combat-ls/settled', nil, 60000))
 end
 
 function driver.hover()
-  local window = vim.b.lsp_floating_preview
-  if window and vim.api.nvim_win_is_valid(window) then
-    return table.concat(vim.api.nvim_buf_get_lines(vim.api.nvim_win_get_buf(window), 0, -1, true), '\n')
-  end
   vim.lsp.buf.hover({ focus = false })
-  return ''
+end
+
+function driver.popup()
+  local window = vim.b.lsp_floating_preview
+  if not (window and vim.api.nvim_win_is_valid(window)) then
+    return ''
+  end
+  return table.concat(vim.api.nvim_buf_get_lines(vim.api.nvim_win_get_buf(window), 0, -1, true), '\n')
+end
+
+function driver.menu()
+  return joined(vim.fn.complete_info({ 'matches' }).matches or {}, function(item) return item.abbr end)
+end
+
+function driver.unsaved()
+  return #vim.fn.getbufinfo({ bufmodified = 1 })
 end
 
 function driver.jump()
@@ -59,12 +75,8 @@ function driver.keys(keys)
   vim.api.nvim_input(keys)
 end
 
-function driver.fix()
-  vim.ui.select = function(actions, _, choose) choose(actions[1]) end
-  vim.lsp.buf.code_action({ context = { only = { 'quickfix' } } })
-end
-
 function driver.act(title)
+  vim.ui.select = function(actions, _, choose) choose(actions[1]) end
   vim.lsp.buf.code_action({
     filter = function(action) return action.title:find(title, 1, true) ~= nil end,
     apply = true,
@@ -98,8 +110,15 @@ function driver.undo(files)
   end
 end
 
-function driver.run_lens()
+function driver.show_lenses()
   vim.lsp.codelens.enable()
+end
+
+function driver.lenses()
+  return joined(vim.lsp.codelens.get({ bufnr = 0 }), function(found) return (found.lens.command or {}).title end)
+end
+
+function driver.run_lens()
   vim.lsp.codelens.run()
 end
 

@@ -31,33 +31,53 @@ export async function startNeovim(t) {
   const inMode = (pattern) => shows(() => call("mode"), pattern);
   await inMode(/^n$/);
 
+  const menu = () => call("menu");
+  async function leaveInsertMode() {
+    await call("keys", "<C-\\><C-n>");
+    await inMode(/^n$/);
+  }
+
   return {
     call,
     async open(place) {
       await call("open", place);
       await eventually(async () => assert.equal(await call("clients", place.file), 1));
+      await call("settle");
     },
-    findings: () => call("findings"),
-    hover: () => call("hover"),
+    finding: (rule) => shows(() => call("findings"), rule),
+    async hover(...patterns) {
+      await call("hover");
+      return shows(() => call("popup"), ...patterns);
+    },
     jump: () => call("jump"),
     cursor: () => call("cursor"),
-    async complete(typed) {
-      await call("keys", `a${typed}<C-x><C-o>`);
-      await inMode(/^menu$/);
-      await call("keys", "<C-y>");
+    async complete(typed, label) {
+      await call("keys", `A${typed}<C-x><C-o>`);
+      await shows(menu, new RegExp(`^${label}`));
+      await call("keys", "<C-n><C-y>");
       // A snippet goes on to select its first value.
-      await eventually(async () => {
-        await call("keys", "<Esc>");
-        assert.equal(await call("mode"), "n");
-      });
+      await inMode(/^[is]$/);
+      await leaveInsertMode();
+    },
+    async typeUnderList(opening, listed, rest) {
+      await call("keys", `A${opening}`);
+      await shows(menu, listed);
+      await call("keys", rest.replace("\n", "<CR>"));
+      await leaveInsertMode();
     },
     screen: () => call("screen"),
     messages: () => call("messages"),
-    type: (text) => call("keys", `i${text}<Esc>`),
-    fix: () => call("fix"),
+    async type(text) {
+      await call("keys", `i${text}`);
+      await leaveInsertMode();
+    },
     act: (title) => call("act", title),
     undo: (files) => call("undo", files),
     rename: (name) => call("rename", name),
     save: () => call("save"),
+    async saveChange(files) {
+      await eventually(async () => assert.equal(await call("unsaved"), files));
+      await call("save");
+    },
   };
 }

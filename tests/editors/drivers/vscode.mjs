@@ -1,3 +1,4 @@
+// Each step acts once, and then waits for a state that it only reads.
 import assert from "node:assert/strict";
 import { execFileSync, spawn } from "node:child_process";
 import * as path from "node:path";
@@ -9,9 +10,14 @@ import { editors, server } from "./environment.mjs";
 
 const quietWorkbench = {
   "chat.disableAIFeatures": true,
-  "editor.wordBasedSuggestions": "off",
+  // One that comes late moves the text, which closes a popup.
+  "editor.codeLens": false,
+  "editor.cursorBlinking": "solid",
+  "editor.minimap.enabled": false,
   "files.autoSave": "off",
+  "git.enabled": false,
   "security.workspace.trust.startupPrompt": "never",
+  "workbench.reduceMotion": "on",
   "workbench.secondarySideBar.defaultVisibility": "hidden",
   "workbench.startupEditor": "none",
 };
@@ -27,13 +33,13 @@ export function folderEncoding(folder) {
   return JSON.parse(read(`${folder}/.vscode/settings.json`))["files.encoding"];
 }
 
-/** Installs the .vsix files into a new VS Code, opens `folder` in Chromium, and drives it. */
-export async function startVsCode({ vsixes, folder, trusted = true, settings = {}, screen = {} }) {
+/** Installs the .vsix files into a new VS Code, and drives it in Chromium. */
+export async function startVsCode({ vsixes, trusted = true, settings = {}, screen = {} }) {
   const home = temporaryFolder();
   const env = { HOME: home, PATH: process.env.PATH, LANG: "C.UTF-8", EXTENSIONS_GALLERY: "{}" };
-  const configureUser = (values) =>
+  const writeSettings = (values) =>
     write(`${home}/data/User/settings.json`, JSON.stringify({ ...quietWorkbench, ...values }));
-  configureUser(settings);
+  writeSettings(settings);
 
   const node = `${editors}/bin/node`;
   const codeServer = [
@@ -64,17 +70,26 @@ export async function startVsCode({ vsixes, folder, trusted = true, settings = {
     const page = await browser.newPage(screen);
     page.setDefaultTimeout(patience);
     const driver = drive(page, address);
-    if (folder) await driver.openFolder(folder);
-    /** For the scenarios that bring their own mod, and save all its files at once. */
-    async function startIn(_, modFolder) {
-      await driver.openFolder(modFolder);
-      return { ...driver, save: () => driver.command("File: Save All") };
+
+    let changes = 0;
+    /** A window may start from the settings that the last one knew, so one loads them first. */
+    async function configureUser(values) {
+      const title = `Settings ${++changes}`;
+      writeSettings({ ...values, "window.title": title });
+      await page.goto(`${address}?ew=true`);
+      await eventually(async () => assert.equal(await page.title(), title));
     }
-    return { ...driver, configureUser, startIn, stop };
+    await configureUser(settings);
+    return { ...driver, configureUser, stop };
   } catch (error) {
     await stop();
     throw error;
   }
+}
+
+/** People type a word in one burst, and take longer between words. A list opens in such a pause. */
+function pauseAfter(key, next = "") {
+  return /\p{L}/u.test(key) && /\p{L}/u.test(next) ? 15 : 120;
 }
 
 function drive(page, address) {
@@ -82,156 +97,193 @@ function drive(page, address) {
   const text = async (selector) =>
     (await page.locator(selector).allInnerTexts()).join("\n").replaceAll("\u00a0", " ");
   const status = async (name) => (await text(`[id="status.editor.${name}"]`)).trim();
+  const suggestions = () => text(".suggest-widget.visible .monaco-list-row");
+  let openedFolder;
+  const inFolder = (file) => (openedFolder ? file.replace(`${openedFolder}/`, "") : file);
 
-  /** Types into Quick Open, and takes the first row once it is the one named. */
-  async function pick(query, row) {
-    await eventually(async () => {
-      await press("Escape");
-      await press("Control+p");
-      await page.locator(".quick-input-box input").fill(query, { timeout: 5000 });
-      await page.locator(".quick-input-list .focused", { hasText: row }).waitFor({ timeout: 5000 });
+  /** Our item in the status bar says so once the letters are safe and the server has settled. */
+  function ready(file) {
+    const item = page.locator('[id="combat-ls.combat-ls.status"]');
+    const words = file ? `Ready for ${inFolder(file)}` : "Ready";
+    return eventually(async () => {
+      const label = await item.getAttribute("aria-label");
+      assert(label.includes(words), label);
     });
+  }
+
+  /** Types into Quick Open, and takes the first row once it has all the words. */
+  async function pick(query, ...words) {
+    await press("Control+p");
+    await page.locator(".quick-input-box input:focus").fill(query);
+    let row = page.locator(".quick-input-list .focused");
+    for (const hasText of words) row = row.filter({ hasText });
+    await row.waitFor();
     await press("Enter");
+  }
+  const command = (title) => pick(`>${title}`, title);
+
+  /** Those on the screen. The page has them in the order in which they were drawn. */
+  function lines() {
+    return page
+      .locator(".editor-group-container.active .view-line")
+      .evaluateAll((all) =>
+        all
+          .toSorted((a, b) => a.offsetTop - b.offsetTop)
+          .map((line) => line.textContent.replaceAll("\u00a0", " ").trimEnd()),
+      );
   }
   async function cursor() {
     const line = /^Ln (\d+),/.exec(await status("selection"))?.[1];
     return `${await text(".editor-group-container.active .tab.active .label-name")}:${line}`;
   }
   /** A file shows before its editor has the focus, and keys sent in between are lost. */
-  function focusOn(file, timeout = patience) {
+  function focusOn(file) {
     const uriPath = file.split("/").map(encodeURIComponent).join("/");
-    const editor = `.editor-instance .monaco-editor.focused[data-uri$="${uriPath}"]`;
-    return page.locator(editor).waitFor({ timeout });
-  }
-  /** The popup is asked for afresh, since one that is open never learns of a later answer. */
-  async function freshHover() {
-    // On an open popup these keys give it the focus, so that Escape is sure to close it.
-    if (!(await text(".monaco-hover:visible")).includes("Loading")) {
-      await press("Control+k");
-      await press("Control+i");
-    }
-    await page.waitForTimeout(500);
-    const shown = await text(".monaco-hover:visible");
-    if (shown && !shown.includes("Loading")) await press("Escape");
-    return shown;
+    return page
+      .locator(`.editor-instance .monaco-editor.focused[data-uri$="${uriPath}"]`)
+      .waitFor();
   }
 
-  const look = async () => [await text(".tab"), await cursor(), await text(".view-line")];
-  /** A change to several files goes on to open their tabs, and keys sent meanwhile land in a script. */
-  async function confirmChange() {
-    await press("Enter");
-    await eventually(async () => {
-      const before = await look();
-      await page.waitForTimeout(1500);
-      assert.deepEqual(await look(), before);
-    });
+  /** The pointer then leaves, or it would open popups of its own. */
+  async function click(locator) {
+    await locator.first().click();
+    await page.mouse.move(0, 0);
   }
 
+  const actions = page.locator(".action-widget .action");
+  /** By the light bulb, since VS Code drops a Ctrl+. when findings arrive at that moment. */
   async function listActions(title) {
-    const action = page.locator(".action-widget .action", { hasText: title });
-    await eventually(async () => {
-      await press("Escape");
-      await press("Control+.");
-      await action.waitFor({ timeout: 5000 });
-    });
+    await click(page.locator('.lightBulbWidget:visible, [class*="gutter-lightbulb"]:visible'));
+    await actions.filter({ hasText: title }).first().waitFor();
   }
+  const chosen = () => text(".action-widget .action.focused");
+  async function takeAction(title) {
+    for (let moves = 0; !(await chosen()).includes(title); moves += 1) {
+      assert(moves < 20, `${title} can't be reached`);
+      await press("ArrowDown");
+    }
+    await press("Enter");
+  }
+
+  const allSaved = () => eventually(async () => assert.equal(await text(".tab.dirty"), ""));
 
   return {
     page,
+    press,
     text,
     status,
     cursor,
     focusOn,
-    async openFolder(folder) {
+    ready,
+    command,
+    suggestions,
+    allSaved,
+    /** A new window. One without a mod never gets ready, so it waits only for its files. */
+    async openFolder(folder, { hasMod = true } = {}) {
+      openedFolder = folder;
       await page.goto(`${address}?folder=${encodeURIComponent(folder)}`);
       await page.locator(".explorer-item").first().waitFor();
+      if (hasMod) await ready();
     },
     /** A window with one file and no folder, as a double click on the file gives. */
     async openAlone(file) {
+      openedFolder = undefined;
       const uri = `vscode-remote://${new URL(address).host}${encodeURI(file)}`;
       const payload = encodeURIComponent(JSON.stringify([["openFile", uri]]));
       await page.goto(`${address}?ew=true&payload=${payload}`);
       await focusOn(file);
     },
-    command: (title) => pick(`>${title}`, title),
-    /** `row` tells the file from others of its name. */
-    async open({ file, line = 1, column = 1, row = path.basename(file) }) {
-      const name = path.basename(file);
-      // For a moment the list still has its earlier rows, and one of them may have this name too.
-      await eventually(async () => {
-        await pick(`${file}:${line}:${column}`, row);
-        await eventually(async () => {
-          assert.equal(await cursor(), `${name}:${line}`);
-          await focusOn(file, 1000);
-        }, 10_000);
-      });
+    async open({ file, line = 1, column = 1, hasMod = true }) {
+      const [name, parent] = [path.basename(file), path.dirname(inFolder(file))];
+      await pick(`${file}:${line}:${column}`, name, parent === "." ? name : path.basename(parent));
+      await focusOn(file);
+      if (hasMod) await ready(file);
+      await eventually(async () => assert.equal(await cursor(), `${name}:${line}`));
     },
     colourOf: (word) =>
       page
         .locator(".view-line > span > span", { hasText: word })
         .first()
         .evaluate((span) => getComputedStyle(span).color),
-    findings: freshHover,
-    hover: freshHover,
+    async hover(...patterns) {
+      await press("Control+k");
+      await press("Control+i");
+      const popup = page.locator(".monaco-hover:visible");
+      const shown = await shows(
+        () => text(".monaco-hover:visible"),
+        /^(?![^]*Loading)/,
+        ...patterns,
+      );
+      await press("Escape");
+      await popup.waitFor({ state: "hidden" });
+      return shown;
+    },
+    async finding(rule) {
+      await page.locator('[class^="cdr squiggly-"]').first().waitFor({ state: "attached" });
+      return this.hover(rule);
+    },
     jump: () => press("F12"),
-    async complete(typed) {
-      await press("End");
-      await page.keyboard.type(typed);
-      await eventually(async () => {
-        await press("Escape");
-        await press("Control+Space");
-        await page.locator(".suggest-widget.visible .focused").waitFor({ timeout: 5000 });
-      });
-      await press("Enter");
-    },
-    async fix() {
-      await eventually(async () => {
-        await press("Escape");
-        await press("Control+.");
-        await page.locator(".action-widget .action.focused").waitFor({ timeout: 5000 });
-      });
-      await press("Enter");
-    },
-    screen: () => text(".editor-group-container.active .view-line"),
-    messages: () => text(".notification-list-item, .monaco-editor-overlaymessage"),
     type: (typed) => page.keyboard.type(typed),
+    async typeByHand(typed) {
+      const keys = [...typed];
+      for (const [index, key] of keys.entries()) {
+        const delay = pauseAfter(key, keys[index + 1]);
+        if (key === "\t") await page.keyboard.press("Tab", { delay });
+        else await page.keyboard.type(key, { delay });
+      }
+    },
+    /** Takes a row of the list that typing has opened. */
+    accept: (label) =>
+      click(
+        page.locator(".suggest-widget.visible .monaco-list-row .label-name", { hasText: label }),
+      ),
+    async complete(typed, label) {
+      await press("End");
+      await this.typeByHand(typed);
+      await this.accept(label);
+    },
+    screen: async () => (await lines()).join("\n"),
+    lines,
+    messages: () => text(".notification-list-item, .monaco-editor-overlaymessage"),
     listActions,
-    async act(title, whileListed = async () => {}) {
+    takeAction,
+    async act(title) {
       await listActions(title);
-      await whileListed();
-      await eventually(async () => {
-        if ((await text(".action-widget .action.focused")).includes(title)) return;
-        await press("ArrowDown");
-        assert.fail(`${title} is not chosen`);
-      });
-      await confirmChange();
+      await takeAction(title);
     },
     async rename(name) {
-      await eventually(async () => {
-        await press("Escape");
-        await press("F2");
-        // The box shows before it has the focus, and keys sent in between go into the script.
-        const box = page.locator(".rename-input:visible:focus");
-        await box.fill(name, { timeout: 5000 });
-        assert.equal(await box.inputValue({ timeout: 5000 }), name);
-      });
-      await confirmChange();
+      await press("F2");
+      // The box shows before it has the focus, and keys sent in between go into the script.
+      await page.locator(".rename-input:visible:focus").fill(name);
+      await press("Enter");
     },
     /** One undo, in whichever file the change has left the user, takes back all of it. */
     async undo() {
-      // After an undo during a save, VS Code takes the file for saved, and no sign tells of a save's end.
-      await page.waitForTimeout(3000);
+      // After an undo during a save, VS Code takes the file for saved.
+      await allSaved();
       await page.locator(".editor-instance .monaco-editor.focused").waitFor();
       await press("Control+z");
-      // Only after a rename does VS Code ask first.
+      // After a rename, VS Code may ask first.
       const inAllFiles = page.getByRole("button", { name: /^Undo in \d+ Files/ });
-      await inAllFiles.click({ timeout: 5000 }).catch(() => {});
+      await inAllFiles.or(page.locator(".tab.dirty")).first().waitFor();
+      if (await inAllFiles.count()) await inAllFiles.click();
     },
-    async problems() {
-      if (!(await page.locator(".markers-panel:visible").count())) await press("Control+Shift+m");
+    async showProblems() {
+      await press("Control+Shift+m");
       await page.locator(".markers-panel:visible").waitFor();
-      return text(".markers-panel");
     },
-    save: () => press("Control+s"),
+    problems: () => text(".markers-panel"),
+    /** Waits for the change that there is to save. */
+    async save() {
+      await page.locator(".tab.dirty").first().waitFor();
+      await press("Control+s");
+    },
+    /** VS Code saves a change to several files by itself. */
+    async saveChange(files) {
+      if (files === 1) {
+        await page.locator(".tab.dirty").waitFor();
+        await command("File: Save All");
+      }
+    },
   };
 }

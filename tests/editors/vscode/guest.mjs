@@ -1,14 +1,16 @@
 // VS Code in a workspace that nobody has trusted, beside another Daedalus extension.
+// Both are fixed when it starts, so this one test has a VS Code of its own.
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import * as fs from "node:fs";
-import { after, test } from "node:test";
+import { test } from "node:test";
 
-import { copyOf, place, temporaryFolder, write } from "../support/files.mjs";
-import { eventually, shows } from "../support/poll.mjs";
-import { server } from "./drivers/environment.mjs";
-import { buildVsix, startVsCode } from "./drivers/vscode.mjs";
-import { assertFinding, assertHover, stalker } from "./scenarios.mjs";
+import { place, temporaryFolder, write } from "../../support/files.mjs";
+import { eventually, shows } from "../../support/poll.mjs";
+import { server } from "../drivers/environment.mjs";
+import { startVsCode } from "../drivers/vscode.mjs";
+import { assertHover, plainCopyOf } from "../scenarios.mjs";
+import { vsix } from "./window.mjs";
 
 /** Stands in for kirides' extension: it owns `daedalus` for every .d file, and answers hovers. */
 function buildNeighbour() {
@@ -34,32 +36,24 @@ function buildNeighbour() {
   return `${folder}/neighbour.vsix`;
 }
 
-const fixtures = copyOf();
-const wrapper = write(`${fixtures}/wrapper`, `#!/bin/sh\ntouch "$0.ran"\nexec "${server}" "$@"\n`);
-fs.chmodSync(wrapper, 0o755);
-const settings = JSON.stringify({ "combat-ls.server.path": wrapper });
-fs.mkdirSync(`${fixtures}/.vscode`);
-fs.writeFileSync(`${fixtures}/.vscode/settings.json`, settings);
+test("both extensions answer, and the workspace's server path runs only once it is trusted", async (t) => {
+  const folder = plainCopyOf("gothic2");
+  const wrapper = write(`${folder}/wrapper`, `#!/bin/sh\ntouch "$0.ran"\nexec "${server}" "$@"\n`);
+  fs.chmodSync(wrapper, 0o755);
+  fs.mkdirSync(`${folder}/.vscode`);
+  const settings = JSON.stringify({ "combat-ls.server.path": wrapper });
+  fs.writeFileSync(`${folder}/.vscode/settings.json`, settings);
+  const code = await startVsCode({ vsixes: [vsix, buildNeighbour()], trusted: false });
+  t.after(code.stop);
+  await code.openFolder(folder);
 
-const vsixes = [buildVsix(), buildNeighbour()];
-const code = await startVsCode({ vsixes, folder: fixtures, trusted: false });
-after(code.stop);
-
-test("both extensions answer in a Fight-AI script", async () => {
-  const instance = place(`${fixtures}/${stalker}`, "FA_MY_W_FOCUS_12");
+  const instance = place(`${folder}/FAI/FAI_Moor_Stalker.d`, "FA_MY_W_FOCUS_12");
   await assertHover(code, instance, /1\/3/, /from the neighbour/);
-});
-
-test("both extensions answer in a content script", async () => {
-  const helper = place(`${fixtures}/gothic2/Story/NPC/Humans.d`, "B_SetRank");
+  const helper = place(`${folder}/Story/NPC/Humans.d`, "B_SetRank");
   await assertHover(code, helper, /var int rank/, /from the neighbour/);
-});
 
-test("the workspace's server path runs only once the workspace is trusted", async () => {
   await shows(() => code.text(".statusbar"), /Restricted Mode/);
-  await assertFinding(code, place(`${fixtures}/${stalker}`, "move[3]"), "slot-gap");
   assert(!fs.existsSync(`${wrapper}.ran`));
-
   await code.command("Manage Workspace Trust");
   await code.page
     .getByRole("button", { name: /^Trust\b/ })

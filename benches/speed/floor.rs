@@ -4,6 +4,10 @@ use tower_lsp::jsonrpc::Result;
 use tower_lsp::lsp_types::*;
 use tower_lsp::{Client, LanguageServer, LspService, Server};
 
+use crate::inputs::Input;
+use crate::peer::Peer;
+use crate::{interleave, verdict};
+
 pub const FLAG: &str = "--be-the-floor";
 
 struct Floor(Client);
@@ -37,17 +41,17 @@ impl LanguageServer for Floor {
             )
             .await;
     }
+}
 
-    async fn hover(&self, _: HoverParams) -> Result<Option<Hover>> {
-        Ok(None)
-    }
-
-    async fn goto_definition(
-        &self,
-        _: GotoDefinitionParams,
-    ) -> Result<Option<GotoDefinitionResponse>> {
-        Ok(None)
-    }
+pub fn keystroke() {
+    let input = Input::combat(1, false);
+    let mut peers = [false, true].map(|is_floor| Peer::start(&input, is_floor).0);
+    let [ours, floor] = interleave(1000, &mut peers, Peer::keystroke).map(|time| time.median);
+    println!("| Against the floor | µs | Floor, µs | Ratio | Target |\n|---|--:|--:|--:|--:|");
+    println!(
+        "| A keystroke in COMBAT.INI, to its findings | {ours:.0} | {floor:.0} | {} |",
+        verdict(ours / floor, 10.0)
+    );
 }
 
 pub fn serve() {

@@ -139,11 +139,6 @@ impl Input {
         )
     }
 
-    /// A copy of all of Gothic 2's scripts, with the wolf's tactic open. Nothing without `COMBAT_LS_GAMES`.
-    pub fn whole_game() -> Option<Self> {
-        Self::in_gothic2("FAI_Wolf.d", ["// ", "FA_MY_W_FOCUS", "= MOVE_"])
-    }
-
     /// The Gothic 2 fixture with so many more NPCs and weapons, four to a script.
     pub fn npcs(count: usize) -> Self {
         let mut scripts = Vec::new();
@@ -159,7 +154,8 @@ impl Input {
         input
     }
 
-    /// The same with another script open. `spots` are the texts that its three positions follow.
+    /// A copy of all of Gothic 2, with one script open. Nothing without `COMBAT_LS_GAMES`.
+    /// `spots` are the texts that its three positions follow.
     pub fn in_gothic2(name: &str, spots: [&str; 3]) -> Option<Self> {
         let game = Path::new(&std::env::var_os("COMBAT_LS_GAMES")?).join("gothic2");
         let files = files_below(&game);

@@ -1,7 +1,7 @@
-//! Gothic as it is installed: compiled scripts, and archives.
+//! How the work grows with an installed game: its compiled scripts, and its archives.
 
 use std::fs::{self, File};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::process::{Command, Stdio};
 
 use tempfile::TempDir;
@@ -21,12 +21,6 @@ pub fn all() {
     println!(
         "| An installed game | combat-ls | Measured against | Ratio | Target |\n|---|--:|--:|--:|--:|"
     );
-    match ["COMBAT_LS_COMPILED", "COMBAT_LS_GAMES"].map(std::env::var_os) {
-        [Some(compiled), Some(games)] => gothic1(compiled.into(), games.into()),
-        _ => println!(
-            "| Set COMBAT_LS_COMPILED and COMBAT_LS_GAMES to measure on Gothic 1 | | | | |"
-        ),
-    }
     let [few, many] = [3_000, 30_000].map(|npcs| {
         let npc =
             |number| format!("instance N{number} (Beast) {{ name = \"N\"; level = {number}; }};\n");
@@ -48,34 +42,6 @@ pub fn all() {
         [many.path(), few.path()],
         12.0,
     );
-}
-
-fn gothic1(compiled: PathBuf, games: PathBuf) {
-    let dat = compiled.join("GOTHIC.DAT");
-    compare(
-        "`show --format json` on GOTHIC.DAT, against its sources",
-        &JSON,
-        [&dat, &games.join("gothic1")],
-        2.0,
-    );
-
-    let [with, without] = [20_000, 0].map(|files| game(fs::read(&dat).unwrap(), files));
-    let (card, folders) = (["show", "--npc", "Wolf"], [with.path(), without.path()]);
-    compare(
-        "A card with 2 GB of other files, against one without",
-        &card,
-        folders,
-        1.5,
-    );
-    match folders.map(|folder| peak_megabytes(&card, folder)) {
-        [Some(with), Some(without)] => {
-            println!(
-                "| Its peak memory | {with:.1} MB | {without:.1} MB | {} |",
-                verdict(with / without, 1.5)
-            );
-        }
-        _ => println!("| Its peak memory | measured only with GNU time | | | |"),
-    }
 }
 
 /// With this content, and an archive of other files that takes no room on disk.
@@ -133,19 +99,4 @@ fn compare(name: &str, arguments: &[&str], mut paths: [&Path; 2], limit: f64) {
         "| {name} | {ours:.1} ms | {other:.1} ms | {} |",
         verdict(ours / other, limit)
     );
-}
-
-fn peak_megabytes(arguments: &[&str], path: &Path) -> Option<f64> {
-    let run = Command::new("time")
-        .args(["--format", "%M", BINARY])
-        .args(arguments)
-        .arg(path)
-        .output()
-        .ok()?;
-    let kibibytes: f64 = String::from_utf8_lossy(&run.stderr)
-        .lines()
-        .last()?
-        .parse()
-        .ok()?;
-    Some(kibibytes * 1024.0 / 1e6)
 }

@@ -1,24 +1,23 @@
-//! Drives the release binary over stdio, in turn with a server that does no work. See `docs/dev/performance.md`.
+//! Drives the release binary over stdio. See `docs/dev/performance.md`.
 //!
-//! `cargo bench -- latency` runs only the parts with that name.
+//! `cargo bench -- gothic` runs only the parts with that name.
 
 mod enemies;
 mod floor;
+#[allow(dead_code, reason = "the tests use the rest")]
 #[path = "../../tests/it/support/generate.rs"]
 mod generate;
+mod gothic;
 mod inputs;
 mod installed;
-mod latency;
-mod load;
 #[path = "../../tests/it/support/map.rs"]
 mod map;
-mod npcs;
 #[path = "../../src/lsp/output.rs"]
 mod output;
 mod peer;
-mod requests;
+
 mod scaling;
-mod scripts;
+
 mod stack;
 mod support;
 #[path = "../../tests/it/support/wire.rs"]
@@ -36,17 +35,13 @@ fn main() {
         .skip(1)
         .filter(|argument| !argument.starts_with('-'))
         .collect();
-    let parts: [(&str, fn()); 10] = [
-        ("latency", latency::times),
-        ("requests", requests::all),
-        ("memory", latency::memory),
-        ("load", load::all),
-        ("npcs", npcs::all),
-        ("scripts", scripts::all),
+    let parts: [(&str, fn()); 6] = [
+        ("gothic", gothic::all),
+        ("floor", floor::keystroke),
+        ("scaling", scaling::tenfold),
         ("installed", installed::all),
         ("stack", stack::all),
         ("enemies", enemies::all),
-        ("scaling", scaling::tenfold),
     ];
     for (name, part) in parts {
         if wanted.is_empty() || wanted.iter().any(|wanted| wanted == name) {
@@ -59,7 +54,6 @@ fn main() {
 /// In microseconds.
 struct Timing {
     median: f64,
-    p99: f64,
 }
 
 /// Runs `work` on each subject in turn, so that a busy moment of the machine hits all alike.
@@ -82,7 +76,6 @@ fn interleave<T, const N: usize>(
         samples.sort_by(f64::total_cmp);
         Timing {
             median: samples[rounds / 2],
-            p99: samples[rounds * 99 / 100],
         }
     })
 }

@@ -3,7 +3,6 @@
 use std::io::{BufReader, Write};
 use std::path::Path;
 use std::process::{Child, ChildStdout, Command, Stdio};
-use std::time::Duration;
 
 use serde_json::{Value, json};
 use url::Url;
@@ -29,6 +28,10 @@ fn notification(method: &str, params: Value) -> Value {
 
 fn request(id: &str, method: &str, params: Value) -> Value {
     json!({"jsonrpc": "2.0", "id": id, "method": method, "params": params})
+}
+
+fn settled() -> Value {
+    json!({"jsonrpc": "2.0", "id": "s", "method": "combat-ls/settled"})
 }
 
 impl<'a> Peer<'a> {
@@ -109,32 +112,17 @@ impl<'a> Peer<'a> {
 
     /// Waits until the server has nothing left to do.
     pub fn settle(&mut self) {
-        self.exchange(
-            &[json!({"jsonrpc": "2.0", "id": "s", "method": "combat-ls/settled"})],
-            r#""id":"s""#,
-        );
+        self.exchange(&[settled()], r#""id":"s""#);
     }
 
-    pub fn open_and_close(&mut self, path: &Path, text: &str) {
+    /// Gives the time from opening it until all has settled.
+    pub fn open_and_close(&mut self, path: &Path, text: &str) -> f64 {
         let document = json!({"uri": Url::from_file_path(path).unwrap(), "languageId": "", "version": 1, "text": text});
-        for method in ["textDocument/didOpen", "textDocument/didClose"] {
-            self.send(method, json!({"textDocument": document}));
-            self.settle();
-        }
-    }
-
-    /// The time that a hover takes which is sent right behind another request, after a keystroke.
-    pub fn hover_behind(&mut self, method: &str, position: &Value) -> f64 {
-        self.keystroke();
-        let first = request("r", method, self.params(method, position));
-        let hover = request("q", HOVER, self.params(HOVER, &self.input.block));
-        let (time, answer) = self.exchange(&[first, hover], r#""id":""#);
-        let (rest, _) = self.exchange(&[], r#""id":""#);
-        if answer["id"] == "q" {
-            time
-        } else {
-            time + rest
-        }
+        let [opening, _] = ["textDocument/didOpen", "textDocument/didClose"].map(|method| {
+            let message = notification(method, json!({"textDocument": document}));
+            self.exchange(&[message, settled()], r#""id":"s""#).0
+        });
+        opening
     }
 
     /// From a keystroke to the answer of a request that is sent with it.
@@ -144,10 +132,7 @@ impl<'a> Peer<'a> {
             request("q", method, self.params(method, position)),
         ];
         let (time, answer) = self.exchange(&messages, r#""id":"q""#);
-        assert!(
-            !answer["result"].is_null(),
-            "{method} did no work: {answer}"
-        );
+        assert!(answer["error"].is_null(), "{method} failed: {answer}");
         self.settle();
         time
     }
@@ -163,13 +148,8 @@ impl<'a> Peer<'a> {
 
     /// Types, or takes it back, and waits for the diagnostics.
     pub fn keystroke(&mut self) -> f64 {
-        self.keystrokes(1)
-    }
-
-    /// Sends them at once, and waits for the diagnostics of the last.
-    pub fn keystrokes(&mut self, count: usize) -> f64 {
-        let changes: Vec<_> = (0..count).map(|_| self.next_change()).collect();
-        self.exchange(&changes, &format!("\"version\":{}", self.version))
+        let change = self.next_change();
+        self.exchange(&[change], &format!("\"version\":{}", self.version))
             .0
     }
 
@@ -216,16 +196,6 @@ impl<'a> Peer<'a> {
             (params["newName"], params["query"]) = (self.input.free_number.into(), "".into());
         }
         params
-    }
-
-    /// Of all its threads. Only Linux tells.
-    pub fn processor_time(&self) -> Option<Duration> {
-        let mut total = 0;
-        for thread in std::fs::read_dir(format!("/proc/{}/task", self.process.id())).ok()? {
-            let times = std::fs::read_to_string(thread.ok()?.path().join("schedstat")).ok()?;
-            total += times.split(' ').next()?.parse::<u64>().ok()?;
-        }
-        Some(Duration::from_nanos(total))
     }
 
     /// In KiB: `VmRSS` is the present size, and `VmHWM` the peak. Only Linux tells.

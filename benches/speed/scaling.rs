@@ -4,7 +4,7 @@ use std::process::{Command, Stdio};
 
 use crate::inputs::Input;
 use crate::peer::Peer;
-use crate::{BINARY, interleave, timed};
+use crate::{BINARY, interleave, timed, verdict};
 
 const REQUESTS: [&str; 15] = [
     "textDocument/hover",
@@ -51,48 +51,61 @@ pub fn run(program: &str, arguments: &str, input: &Input) -> f64 {
     })
 }
 
-/// Each cell is the median at ten times the size, over that at the usual size.
+/// For each kind of input, the keystroke, the request or the command whose time grows most at ten times the size.
 pub fn tenfold() {
-    let makers: [fn(usize, bool) -> Input; 2] = [Input::combat, Input::fight];
-    let inputs: Vec<_> = makers
-        .iter()
-        .flat_map(|make| [false, true].map(|is_faulty| [1, 10].map(|scale| make(scale, is_faulty))))
-        .collect();
-    let mut peers: Vec<_> = inputs
-        .iter()
-        .map(|pair| pair.each_ref().map(|input| Peer::start(input, false).0))
-        .collect();
-    println!(
-        "| Ten times the size (target 12) | COMBAT.INI | All faulty | Fight project | All faulty |\n|---|--:|--:|--:|--:|"
-    );
-    let mut row = |name: &str, work: &dyn Fn(&mut Peer) -> f64| {
-        let cells = peers.iter_mut().map(|pair| {
-            let [usual, tenfold] = interleave(21, pair, |peer| work(peer));
-            let ratio = tenfold.median / usual.median;
-            format!(
-                " {ratio:.1}{} |",
-                if ratio > 12.0 { ", **missed**" } else { "" }
-            )
+    type Maker = fn(usize) -> Input;
+    let makers: [(&str, Maker); 5] = [
+        ("", |scale| Input::combat(scale, false)),
+        (", with a misspelt key in every section", |scale| {
+            Input::combat(scale, true)
+        }),
+        ("", |scale| Input::fight(scale, false)),
+        (", with a gap in every instance", |scale| {
+            Input::fight(scale, true)
+        }),
+        (", 1,000 with their weapons", |scale| {
+            Input::npcs(1_000 * scale)
+        }),
+    ];
+    println!("| Ten times the size | Grows most | Ratio | Target |\n|---|---|--:|--:|");
+    for (more_words, make) in makers {
+        let inputs = [1, 10].map(make);
+        let name = format!("{}{more_words}", inputs[0].name);
+        let mut peers = inputs.each_ref().map(|input| Peer::start(input, false).0);
+        let mut ratios = Vec::new();
+        let mut measure = |work_name: String, work: &dyn Fn(&mut Peer) -> f64| {
+            let [usual, tenfold] = interleave(11, &mut peers, |peer| work(peer));
+            ratios.push((tenfold.median / usual.median, work_name));
+        };
+        measure("A keystroke".into(), &|peer| {
+            peer.keystroke() + timed(|| peer.settle())
         });
-        println!("| {name} |{}", cells.collect::<String>());
-    };
-    row("keystroke", &|peer| peer.keystroke());
-    for method in REQUESTS {
-        let is_on_block = method.ends_with("hover") || method.ends_with("rename");
-        row(method.trim_start_matches("textDocument/"), &|peer| {
-            peer.ask(
-                method,
-                if is_on_block {
-                    &peer.input.block
-                } else {
-                    &peer.input.link
-                },
-            )
-        });
-    }
-    for arguments in COMMANDS {
-        row(&format!("`{arguments}`"), &|peer| {
-            run(BINARY, arguments, peer.input)
-        });
+        for method in REQUESTS {
+            let is_on_block = method.ends_with("hover") || method.ends_with("rename");
+            if name.contains("NPCs") && method.ends_with("rename") {
+                continue;
+            }
+            measure(method.trim_start_matches("textDocument/").into(), &|peer| {
+                let input = peer.input;
+                peer.ask(
+                    method,
+                    if is_on_block {
+                        &input.block
+                    } else {
+                        &input.link
+                    },
+                )
+            });
+        }
+        for arguments in COMMANDS {
+            measure(format!("`{arguments}`"), &|peer| {
+                run(BINARY, arguments, peer.input)
+            });
+        }
+        let (ratio, work) = ratios
+            .into_iter()
+            .max_by(|a, b| a.0.total_cmp(&b.0))
+            .unwrap();
+        println!("| {name} | {work} | {} |", verdict(ratio, 12.0));
     }
 }

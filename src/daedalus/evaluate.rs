@@ -1,10 +1,10 @@
 //! Values, and what an expression makes of them. What can't be decided is unknown, never guessed.
 
-use std::convert::Infallible;
-
 use smallvec::SmallVec;
 
-use super::{Binary, Cause, Id, Name, Op, Unary, Unknown};
+use super::id::Id;
+use super::syntax::{Binary, Expr, Op, Script, Unary};
+use super::unknown::Unknown;
 use crate::text::Span;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -61,7 +61,7 @@ impl Unary {
 
 impl Binary {
     /// Nothing where the compiler has no answer either, as for a division by zero.
-    pub fn on_integers(self, a: i32, b: i32) -> Option<i32> {
+    fn on_integers(self, a: i32, b: i32) -> Option<i32> {
         Some(match self {
             Self::Multiply => a.wrapping_mul(b),
             Self::Divide => a.checked_div(b)?,
@@ -134,48 +134,38 @@ pub(super) fn undecided<'a>(operands: &[Value], otherwise: Unknown) -> Value<'a>
 /// `no_number` stands for arithmetic without an answer.
 #[inline]
 pub(super) fn evaluate<'a, E>(
-    ops: &[Op],
+    tree: &'a Script,
+    expr: Expr,
     no_number: Unknown,
-    mut resolve: impl FnMut(&Op, &[Value<'a>]) -> Result<Value<'a>, E>,
+    mut resolve: impl FnMut(usize, &[Value<'a>]) -> Result<Value<'a>, E>,
 ) -> Result<Value<'a>, E> {
     // Nearly every expression is one of these, which need no stack.
-    match ops {
-        [Op::Integer(value)] => return Ok(Value::Integer(*value)),
-        [name @ Op::Name(_)] => return resolve(name, &[]),
+    match tree.op(expr.last) {
+        Op::Integer(value) => return Ok(Value::Integer(value)),
+        Op::Name(_) => return resolve(expr.last, &[]),
         _ => {}
     }
     let mut stack = SmallVec::<[Value; 8]>::new();
-    for op in ops {
+    for node in expr.nodes() {
+        let op = tree.op(node);
         let first_operand = stack.len().saturating_sub(op.operand_count());
         let operands = &stack[first_operand..];
         let value = match (op, operands) {
-            (Op::Integer(value), _) => Some(Value::Integer(*value)),
+            (Op::Integer(value), _) => Some(Value::Integer(value)),
+            (Op::Text, _) => {
+                let Span { start, end } = tree.span(node);
+                Some(Value::Text(&tree.file[Span::new(start + 1, end - 1)]))
+            }
             (Op::Unary(operator), &[value]) => operator.apply(value),
             (Op::Binary(operator), &[left, right]) => operator.apply(left, right),
-            (Op::Opaque, _) => None,
-            _ => Some(resolve(op, operands)?),
+            (Op::Float | Op::Empty, _) => None,
+            _ => Some(resolve(node, operands)?),
         };
         let value = value.unwrap_or_else(|| undecided(operands, no_number));
         stack.truncate(first_operand);
         stack.push(value);
     }
     Ok(stack.pop().unwrap_or(Value::Unknown(no_number)))
-}
-
-/// The number that constants alone decide. `constant` gives a name's value at an index, which is 0 for a plain name.
-#[inline]
-pub fn evaluate_constant(ops: &[Op], constant: impl Fn(&Name, i32) -> Option<i32>) -> Option<i32> {
-    // Nobody asks why.
-    let unknown = Unknown::new(Cause::NoNumber, 0, Span::at(0));
-    let Ok(value) = evaluate::<Infallible>(ops, unknown, |op, operands| {
-        let number = match (op, operands) {
-            (Op::Name(name), _) => constant(name, 0),
-            (Op::Element(name), &[Value::Integer(index)]) => constant(name, index),
-            _ => None,
-        };
-        Ok(number.map_or(Value::Unknown(unknown), Value::Integer))
-    });
-    value.integer()
 }
 
 /// `otherwise` stands for an element past the end.

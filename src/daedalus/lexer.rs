@@ -1,3 +1,6 @@
+//! Splits a text into tokens.
+
+use crate::limits::NESTING;
 use crate::text::{Span, content};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -13,7 +16,6 @@ pub enum TokenKind {
     NoBreakSpace,
     /// A string or a comment that runs to the end of the file.
     Unclosed,
-    End,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -64,14 +66,56 @@ pub(super) fn is_name_char(c: char) -> bool {
     c != NO_BREAK_SPACE && u8::try_from(c).ok().is_none_or(is_name_byte)
 }
 
+/// Of the name that `text` starts with. Union's `Space:Name` and `:Name` are one name each.
 #[inline]
-fn name_length(text: &str) -> usize {
-    let length = text.bytes().take_while(|&byte| is_name_byte(byte)).count();
-    let word = &text[..length];
-    if word.is_ascii() {
+pub(super) fn name_length(text: &str) -> usize {
+    let bytes = text.as_bytes();
+    let (mut length, mut all_bits) = (0, 0);
+    loop {
+        while let Some(&byte) = bytes.get(length)
+            && is_name_byte(byte)
+        {
+            all_bits |= byte;
+            length += 1;
+        }
+        if bytes.get(length) != Some(&b':') {
+            break;
+        }
+        let colons = bytes[length..].iter().take(NESTING);
+        let after = length + colons.take_while(|&&byte| byte == b':').count();
+        if !bytes.get(after).is_some_and(|&byte| is_name_byte(byte)) {
+            break;
+        }
+        length = after;
+    }
+    if all_bits.is_ascii() {
         return length;
     }
-    word.find(NO_BREAK_SPACE).unwrap_or(length)
+    // After another such byte, it is the second half of a letter in UTF-8 that was read as two.
+    let mut spaces = text[..length].match_indices(NO_BREAK_SPACE);
+    let space = spaces.find(|&(at, _)| at == 0 || bytes[at - 1].is_ascii());
+    space.map_or(length, |(at, _)| at)
+}
+
+/// Of the integer or the float that `bytes` start with, if it isn't the start of a name.
+fn number(bytes: &[u8]) -> Option<(TokenKind, usize)> {
+    let digits = |from: usize| {
+        let digits = bytes[from..].iter().take_while(|it| it.is_ascii_digit());
+        from + digits.count()
+    };
+    let whole = digits(0);
+    let end = match bytes[whole..] {
+        [b'.', ..] => digits(whole + 1),
+        [0xc2, 0xa0, ..] => return Some((TokenKind::Integer, whole)),
+        [next, ..] if is_name_byte(next) => return None,
+        _ => return Some((TokenKind::Integer, whole)),
+    };
+    let length = match bytes[end..] {
+        [b'e' | b'E', b'+' | b'-', b'0'..=b'9', ..] => digits(end + 2),
+        [b'e' | b'E', b'0'..=b'9', ..] => digits(end + 1),
+        _ => end,
+    };
+    Some((TokenKind::Float, length))
 }
 
 pub fn is_name(text: &str) -> bool {
@@ -93,24 +137,11 @@ pub fn code_tokens(text: &str, part: Span) -> impl Iterator<Item = Token<'_>> + 
     Lexer::new(text, part).filter(Token::is_code)
 }
 
-/// The names that cover one of `offsets`, which are in rising order. Those in comments and strings are none.
-/// Far quicker than reading each token of `part`.
-pub fn names_around(
-    text: &str,
-    part: Span,
-    offsets: impl IntoIterator<Item = usize>,
-) -> impl Iterator<Item = Token<'_>> {
-    let mut lexer = Lexer::new(text, part);
-    offsets
-        .into_iter()
-        .filter_map(move |offset| lexer.name_around(offset))
-}
-
 #[derive(Clone)]
-pub(super) struct Lexer<'a> {
+struct Lexer<'a> {
     /// Ends where reading does.
     text: &'a str,
-    pub position: usize,
+    position: usize,
 }
 
 impl<'a> Iterator for Lexer<'a> {
@@ -131,72 +162,17 @@ impl<'a> Iterator for Lexer<'a> {
 }
 
 impl<'a> Lexer<'a> {
-    pub fn new(text: &'a str, part: Span) -> Self {
+    fn new(text: &'a str, part: Span) -> Self {
         Self {
             text: &text[..part.end],
             position: part.start,
         }
-    }
-
-    /// After a `{`, goes past the `}` that closes it. Tells whether there is one.
-    pub fn skip_block(&mut self) -> bool {
-        let mut depth = 1usize;
-        let bytes = self.text.as_bytes();
-        // The search takes three bytes at most, so the next `{` is looked for apart, and only once it has been passed.
-        let open_from = |from: usize| {
-            memchr::memchr(b'{', &bytes[from..]).map_or(bytes.len(), |distance| from + distance)
-        };
-        let mut next_open = open_from(self.position);
-        loop {
-            if next_open < self.position {
-                next_open = open_from(self.position);
-            }
-            let Some(distance) =
-                memchr::memchr3(b'}', b'"', b'/', &bytes[self.position..next_open])
-            else {
-                if next_open == bytes.len() {
-                    return false;
-                }
-                depth += 1;
-                self.position = next_open + 1;
-                continue;
-            };
-            self.position += distance;
-            if bytes[self.position] != b'}' {
-                self.next();
-                continue;
-            }
-            self.position += 1;
-            depth -= 1;
-            if depth == 0 {
-                return true;
-            }
-        }
-    }
-
-    fn name_around(&mut self, offset: usize) -> Option<Token<'a>> {
-        let bytes = self.text.as_bytes();
-        while let Some(distance) = memchr::memchr2(b'"', b'/', bytes.get(self.position..offset)?) {
-            self.position += distance;
-            self.next();
-        }
-        if !is_name_byte(*bytes.get(offset)?) {
-            return None;
-        }
-        let before = bytes[self.position..offset].iter().rev();
-        self.position = offset - before.take_while(|&&byte| is_name_byte(byte)).count();
-        // No-break spaces may part that run of bytes into several names.
-        self.find(|token| token.span.end > offset)
-            .filter(Token::is_name)
     }
 }
 
 #[inline]
 fn next_token(text: &str) -> Option<(TokenKind, usize)> {
     let bytes = text.as_bytes();
-    let run = |from: usize, test: fn(u8) -> bool| {
-        from + bytes[from..].iter().take_while(|&&byte| test(byte)).count()
-    };
     let closed = |kind, length: Option<usize>| {
         length.map_or((TokenKind::Unclosed, bytes.len()), |length| (kind, length))
     };
@@ -215,17 +191,9 @@ fn next_token(text: &str) -> Option<(TokenKind, usize)> {
             memchr::memchr(b'"', rest).map(|at| at + 2),
         ),
         [0xc2, 0xa0, ..] => (TokenKind::NoBreakSpace, NO_BREAK_SPACE.len_utf8()),
-        [first, ..] if is_name_byte(*first) => {
-            let (length, digits) = (name_length(text), run(0, |byte| byte.is_ascii_digit()));
-            match bytes[length..] {
-                _ if digits < length => (TokenKind::Name, length),
-                [b'.', ..] => (
-                    TokenKind::Float,
-                    run(length + 1, |byte| byte.is_ascii_digit()),
-                ),
-                _ => (TokenKind::Integer, length),
-            }
-        }
+        [b'0'..=b'9', ..] => number(bytes).unwrap_or_else(|| (TokenKind::Name, name_length(text))),
+        [first, ..] if is_name_byte(*first) => (TokenKind::Name, name_length(text)),
+        [b':', ..] if name_length(text) > 0 => (TokenKind::Name, name_length(text)),
         [
             b'<' | b'>' | b'=' | b'!' | b'+' | b'-' | b'*' | b'/',
             b'=',

@@ -1,31 +1,38 @@
-//! Daedalus, the language of Gothic's scripts, without the game: its text, its `.src` lists, and what running it gives.
+//! Daedalus, the language of Gothic's scripts, without the game: its text, its `.src` lists, what the compiler says of
+//! it, and what running it gives.
 //!
-//! Reading never fails. A [`Script`] is a file parsed whole. An [`Outline`] only knows where each declaration
-//! stands, and has one parsed when it is needed.
+//! A [`Script`] is one file's tree. [`Names`] makes a [`Program`] of many, which is checked and run.
 
+pub mod check;
+mod constants;
 mod evaluate;
-mod expression;
+mod externals;
+mod id;
+mod ident;
 mod lexer;
-mod locals;
 mod machine;
-mod outline;
-mod parser;
-mod resolve;
-mod search;
+mod names;
+mod program;
+mod scope;
 mod src_list;
-mod statement;
-mod syntax_error;
-mod tree;
+mod syntax;
 mod unknown;
+mod uses;
 
-pub use evaluate::{Value, evaluate_constant};
-pub use lexer::{Token, TokenKind, code_tokens, is_name, names_around, tokens, tokens_within};
-pub use locals::{Local, locals};
-pub use machine::{Call, Constants, Effect, Externals, Machine, Object, Program};
-pub use outline::{Head, Outline};
-pub use resolve::{Named, Resolver, owner_before};
-pub use search::{mentions, occurrences};
+pub use constants::Constants;
+pub use evaluate::Value;
+pub use externals::{External, Home, Takes};
+pub use id::Id;
+pub use ident::{Ident, key_of};
+pub use lexer::{Token, TokenKind, code_tokens, is_name, tokens, tokens_within};
+pub use machine::{Call, Effect, Externals, Machine, Object};
+pub use names::{Depth, Names, Winner};
+pub use program::Program;
+pub use scope::{Named, Scope, owner_before};
 pub use src_list::{SrcEntry, SrcList, Wildcard};
-pub use syntax_error::SYNTAX_ERROR;
-pub use tree::*;
+pub use syntax::{
+    Assignment, Binary, Block, Branches, Declaration, DeclarationKind, Expr, Name, Op,
+    SYNTAX_ERROR, Script, Statement, Unary,
+};
 pub use unknown::{Cause, Unknown, file_and_line};
+pub use uses::{Uses, Version};

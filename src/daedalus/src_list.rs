@@ -11,6 +11,8 @@ use crate::text::{Edit, Place, Source, Span, content, file_name, lines};
 pub struct SrcList {
     pub file: Arc<Source>,
     pub entries: Vec<SrcEntry>,
+    /// The lines that name no `.d` and no `.src` file, which the compiler passes over.
+    pub ignored: Vec<Span>,
     pub allows: Vec<Allow>,
 }
 
@@ -18,6 +20,8 @@ pub struct SrcEntry {
     pub span: Span,
     /// The files that it matches, which whoever reads the disk fills in.
     pub matches: Vec<PathBuf>,
+    /// Its folder is there, and so is its file unless it is a wildcard.
+    pub has_folder: bool,
     /// If there are none, the entry as it would match something.
     pub meant: Option<String>,
 }
@@ -27,9 +31,14 @@ fn is_padding(c: char) -> bool {
     c == '\0' || c.is_ascii_whitespace()
 }
 
+fn names_script_or_list(entry: &str) -> bool {
+    let extension = entry.rsplit_once('.').map(|(_, extension)| extension);
+    extension.is_some_and(|it| it.eq_ignore_ascii_case("d") || it.eq_ignore_ascii_case("src"))
+}
+
 impl SrcList {
     pub fn parse(file: Arc<Source>) -> Self {
-        let (mut entries, mut comments) = (Vec::new(), Vec::new());
+        let (mut entries, mut ignored, mut comments) = (Vec::new(), Vec::new(), Vec::new());
         for mut line in lines(file.text()) {
             line.end = line.start + file[line].trim_end_matches(is_padding).len();
             let comment = file[line]
@@ -40,19 +49,27 @@ impl SrcList {
                 comment.map_or(line.end, |comment| comment.start),
             )
             .trim(file.text());
-            if !span.is_empty() {
+            comments.extend(comment);
+            if span.is_empty() || file[span].starts_with(';') {
+                continue;
+            }
+            let is_spoilt = file.text()[span.end..].starts_with('\0');
+            if is_spoilt || !names_script_or_list(&file[span]) {
+                ignored.push(span);
+            } else {
                 entries.push(SrcEntry {
                     span,
                     matches: Vec::new(),
+                    has_folder: false,
                     meant: None,
                 });
             }
-            comments.extend(comment);
         }
         let allows = find_allows(&file, &comments, |_| None);
         Self {
             file,
             entries,
+            ignored,
             allows,
         }
     }
@@ -75,12 +92,17 @@ impl SrcList {
         let entry = "..\\".repeat(steps_up) + &below.to_string_lossy().replace('/', "\\");
         let text = self.file.text();
         let end = text[..content(text).end].trim_end_matches(is_padding).len();
-        let line_end = self.file.line(end).end.max(end);
-        let before_nuls = text[end..line_end]
-            .find('\0')
-            .map_or(line_end, |at| end + at);
-        let new_line = format!("{}{entry}", self.file.line_end());
-        let edit = self.file.place(Span::at(before_nuls)).replace(new_line);
+        let (line, line_end) = (self.file.line(end), self.file.line_end());
+        // NUL bytes after it would spoil the new line.
+        let edit = if text[end..line.end.max(end)].contains('\0') {
+            self.file
+                .place(Span::at(line.start))
+                .replace(format!("{entry}{line_end}"))
+        } else {
+            self.file
+                .place(Span::at(line.end.max(end)))
+                .replace(format!("{line_end}{entry}"))
+        };
         (entry, edit)
     }
 

@@ -1,7 +1,10 @@
 //! Why the scripts alone don't decide a value.
 
+use super::id::Id;
+use super::program::Program;
+use super::syntax::{Declaration, Op};
 use crate::ide::words::{quote, visible};
-use crate::text::{Source, Span, file_name};
+use crate::text::{Source, file_name};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Cause {
@@ -12,59 +15,88 @@ pub enum Cause {
     /// The result of one of the engine's functions.
     External,
     Undeclared,
+    DeclaredLater,
     MissingPrototype,
-    /// A loop, a dialect or a syntax error.
+    /// A syntax error, or a call with the wrong number of arguments.
+    Mistake,
+    /// Code that the machine has no meaning for.
     Unreadable,
+    /// Union's `test` or `func event`.
+    Undecided,
     Limit,
-    Circle,
     /// A division by zero, a float, or an element past an array's end.
     NoNumber,
 }
 
 /// A cause, and the name or expression that has it. It is small, since any value may be one.
+///
+/// It has no position, so it holds for as long as the tokens of its declaration do.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Unknown {
     pub cause: Cause,
     /// One of the values that it stands for is the instance that is running.
     pub may_be_this: bool,
     script: u32,
-    start: u32,
-    end: u32,
+    index: u32,
+    /// Counted from the declaration's first.
+    node: u32,
 }
 
+const OWN_NAME: u32 = u32::MAX;
+
 impl Unknown {
-    pub fn new(cause: Cause, script: usize, span: Span) -> Self {
+    /// One that points at a declaration's name.
+    pub fn of(cause: Cause, id: Id) -> Self {
         Self {
             cause,
             may_be_this: false,
-            script: script as u32,
-            start: span.start as u32,
-            end: span.end as u32,
+            script: id.script as u32,
+            index: id.index as u32,
+            node: OWN_NAME,
         }
     }
 
-    pub fn script(self) -> usize {
-        self.script as usize
+    /// `node` is one of the declaration's.
+    #[inline]
+    pub(super) fn at(cause: Cause, id: Id, declaration: &Declaration, node: usize) -> Self {
+        Self {
+            node: node as u32 - declaration.nodes.start,
+            ..Self::of(cause, id)
+        }
     }
 
-    /// "depends on `Hlp_Random` (Loot.d, line 3)". `file` is that of [`Self::script`].
-    pub fn words(self, file: &Source) -> String {
-        let span = Span::new(self.start as usize, self.end as usize);
-        let name = quote(&file[span]);
+    /// "depends on `Hlp_Random` (Loot.d, line 3)". `program` is the one that was run.
+    pub fn words(self, program: &dyn Program) -> String {
+        let tree = program.tree(self.script as usize);
+        let declaration = &tree.declarations[self.index as usize];
+        let node = declaration.nodes().nth(self.node as usize);
+        let span = match node.map(|node| (node, tree.op(node))) {
+            None => declaration.name,
+            Some((node, _)) if self.cause == Cause::NoNumber => tree.span(node),
+            Some((node, op)) if tree.name(node).is_some() || matches!(op, Op::Storage(_)) => {
+                tree.name_span(node)
+            }
+            Some((node, _)) => tree.span(node),
+        };
+        let (file, name) = (&tree.file, quote(&tree.file[span]));
         let what = match self.cause {
             Cause::Variable => format!("depends on {name}, which can change during the game"),
             Cause::EarlierCall => format!("depends on what an earlier call left in {name}"),
             Cause::External => format!("depends on {name}"),
             Cause::Undeclared => format!("{name} isn't declared"),
+            Cause::DeclaredLater => format!("{name} is used before it is declared"),
             Cause::MissingPrototype => format!("the prototype {name} isn't declared"),
-            Cause::Unreadable if file.is_compiled => {
+            Cause::Mistake | Cause::Unreadable if file.is_compiled => {
                 format!("{name} can't be turned back from the compiled file")
             }
-            Cause::Unreadable => {
-                format!("{name} has a loop, a mistake or other code that combat-ls can't run")
+            Cause::Mistake if tree.foreign_syntax.is_none() => {
+                format!("{name} has a mistake that stops the compiler")
             }
+            Cause::Mistake | Cause::Unreadable => {
+                format!("{name} is code that combat-ls can't run")
+            }
+            Cause::Undecided => format!("{name} depends on what Union finds when the game starts"),
             Cause::Limit => format!("running {name} goes past a limit of combat-ls"),
-            Cause::Circle => format!("{name} is made from constants that need each other"),
             Cause::NoNumber => format!("{name} gives no whole number"),
         };
         format!("{what} ({})", file_and_line(file, span.start))

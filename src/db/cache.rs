@@ -54,6 +54,11 @@ impl FileCache {
             .clone()
     }
 
+    pub fn peek<T: Any + Clone>(&self, path: &Path) -> Option<T> {
+        let slot = self.0.get(&(TypeId::of::<T>(), PathKey::new(path)))?;
+        slot.value.get()?.downcast_ref().cloned()
+    }
+
     /// What `parse` makes of this very text.
     pub fn parsed<T>(&self, file: &Arc<Source>, parse: impl FnOnce() -> T) -> T
     where

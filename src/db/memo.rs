@@ -14,17 +14,13 @@ use crate::text::PathKey;
 /// A result that took longer than this many changes is not kept.
 const CHANGES_REMEMBERED: usize = 256;
 
-/// Names a result: its kind, the paths that it is for, and which of several it is.
+/// Names a result: its kind, and the paths that it is for.
 #[derive(Clone, PartialEq, Eq, Hash)]
-pub struct Key(TypeId, SmallVec<[PathKey; 2]>, usize);
+pub struct Key(TypeId, SmallVec<[PathKey; 2]>);
 
 impl Key {
-    pub fn new(kind: TypeId, paths: &[&Path], number: usize) -> Self {
-        Self(
-            kind,
-            paths.iter().map(|path| PathKey::new(path)).collect(),
-            number,
-        )
+    pub fn new(kind: TypeId, paths: &[&Path]) -> Self {
+        Self(kind, paths.iter().map(|path| PathKey::new(path)).collect())
     }
 }
 
@@ -61,13 +57,7 @@ impl Memo {
     }
 
     /// Keeps a result that was made at `revision`, if it still holds. Gives the one to use.
-    pub fn insert(
-        &mut self,
-        key: Key,
-        revision: usize,
-        result: Derived,
-        holds: impl Fn(&Derived) -> bool,
-    ) -> Derived {
+    pub fn insert(&mut self, key: Key, revision: usize, result: Derived) -> Derived {
         let missed = self.revision - revision;
         let mut since = self.changes.iter().take(missed);
         if missed > self.changes.len()
@@ -76,9 +66,7 @@ impl Memo {
             result.reads.mark_stale();
             return result;
         }
-        if self.results.get(&key).is_some_and(|(_, kept)| !holds(kept)) {
-            self.results.remove(&key);
-        }
+
         // Another thread was faster. Nothing has touched either result, so they are equal.
         let (since, kept) = self.results.entry(key).or_insert((revision, result));
         *since = revision.min(*since);

@@ -11,7 +11,7 @@ mod snapshot;
 mod workspace;
 
 pub use buffer::{Buffer, TextEdit};
-pub use memo::{Key, Outdated};
+pub use memo::Outdated;
 pub use reads::{InUse, Reads};
 pub use snapshot::Snapshot;
 pub use workspace::{Affected, Change, Workspace};

@@ -29,6 +29,11 @@ impl Item {
         Self::path(&folder.join("?"))
     }
 
+    /// Which files are open in the editor. No path is spelt so.
+    pub fn open_files() -> Self {
+        Self("<open files>".into())
+    }
+
     /// Its own path, and that of each folder above it.
     fn paths(&self) -> impl Iterator<Item = &str> {
         Path::new(&self.0).ancestors().filter_map(Path::to_str)

@@ -7,7 +7,7 @@ use std::sync::{Arc, Mutex, OnceLock};
 use encoding_rs::Encoding;
 use rustc_hash::FxHashMap;
 
-use super::buffer::Buffers;
+use super::buffer::{Buffer, Buffers};
 use super::cache::FileCache;
 use super::memo::{Derived, Key, Memo};
 use super::reads::{Item, Reads};
@@ -27,6 +27,8 @@ pub(super) struct State {
     /// The folders that are open in the editor.
     pub folders: Arc<[PathBuf]>,
     pub cache: Arc<FileCache>,
+    /// That of the snapshot which this one reads anew.
+    pub earlier_cache: Option<Arc<FileCache>>,
     pub memo: Arc<Mutex<Memo>>,
 }
 
@@ -68,6 +70,21 @@ impl Snapshot {
         })
     }
 
+    /// Like [`Self::scratch`], but a file that proves unchanged needn't be parsed again: see [`Self::loaded_earlier`].
+    pub fn read_anew(&self) -> Self {
+        Self::new(State {
+            cache: Arc::default(),
+            earlier_cache: Some(self.state().cache.clone()),
+            memo: Arc::default(),
+            ..self.state().clone()
+        })
+    }
+
+    /// What [`Self::load`] gave for a file before [`Self::read_anew`]. The file may have changed since.
+    pub fn loaded_earlier<T: Any + Clone>(&self, path: &Path) -> Option<T> {
+        self.state().earlier_cache.as_ref()?.peek(path)
+    }
+
     /// What is read through the result counts as read by `reader`, which is of the same moment.
     pub fn on_behalf_of(&self, reader: &Self) -> Self {
         Self {
@@ -103,34 +120,21 @@ impl Snapshot {
     where
         T: Any + Send + Sync,
     {
-        self.derive_while(Key::new(TypeId::of::<T>(), paths, 0), |_| true, make)
-    }
-
-    /// [`Self::derive`], for a result that has also asked something finer than a file can tell.
-    /// A kept one is used only while `holds` finds those answers unchanged.
-    pub fn derive_while<T>(
-        &self,
-        key: Key,
-        holds: impl Fn(&T) -> bool,
-        make: impl FnOnce(&Self) -> T,
-    ) -> Arc<T>
-    where
-        T: Any + Send + Sync,
-    {
+        let key = Key::new(TypeId::of::<T>(), paths);
         stop_if_cancelled();
         let Shared {
             state,
             revision,
             results,
         } = &*self.shared;
-        let holds = |result: &Derived| result.value.downcast_ref().is_some_and(&holds);
+
         let kept = lock(&state.memo).get(&key, *revision);
-        let result = kept.filter(holds).unwrap_or_else(|| {
+        let result = kept.unwrap_or_else(|| {
             let cell = lock(results).entry(key.clone()).or_default().clone();
             let made = cell.get_or_init(|| {
                 let (value, reads) = self.record(make);
                 let value = Arc::new(value);
-                lock(&state.memo).insert(key, *revision, Derived { value, reads }, holds)
+                lock(&state.memo).insert(key, *revision, Derived { value, reads })
             });
             made.clone()
         });
@@ -211,16 +215,17 @@ impl Snapshot {
         }
         let (key, buffer) = self.buffers().get_key_value(&PathKey::new(path))?;
         self.note(|reads| reads.add(Item::path(path)));
-        self.note_buffer(key);
+        self.note(|reads| reads.add_buffer(key));
         if buffer.bytes() > FILE_BYTES {
             return Some(Err(Unreadable::TooLarge));
         }
         Some(Ok(buffer.source().clone()))
     }
 
-    /// Says that the text of an open file was used, though it was read earlier.
-    pub fn note_buffer(&self, key: &PathKey) {
-        self.note(|reads| reads.add_buffer(key));
+    /// The open files. The result that is being made is outdated once any file is opened or closed.
+    pub fn open_files(&self) -> impl Iterator<Item = (&PathKey, &Arc<Buffer>)> {
+        self.note(|reads| reads.add(Item::open_files()));
+        self.buffers().iter()
     }
 
     /// A folder's entries, with the open files that aren't saved there yet.

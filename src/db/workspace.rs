@@ -78,6 +78,7 @@ impl Workspace {
             options,
             folders: Arc::default(),
             cache: Arc::default(),
+            earlier_cache: None,
             memo: Arc::default(),
         };
         Self {
@@ -139,6 +140,7 @@ impl Workspace {
                 text,
             } => {
                 self.touch(&path, touched);
+                touched.items.insert(Item::open_files());
                 let key = PathKey::new(&path);
                 let buffer = Buffer::new(path, version, Document::new(&text));
                 Arc::make_mut(&mut self.state.buffers).insert(key, buffer);
@@ -157,6 +159,7 @@ impl Workspace {
             }
             Change::Close(path) => {
                 self.touch(&path, touched);
+                touched.items.insert(Item::open_files());
                 Arc::make_mut(&mut self.state.buffers).remove(&PathKey::new(&path));
             }
             Change::Disk(path) => self.touch(&path, touched),

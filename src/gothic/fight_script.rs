@@ -7,24 +7,24 @@ use crate::text::Source;
 
 /// A script that `Fight.src` compiles, with what its names mean to the engine. It lasts until its file changes.
 pub struct FightScript {
-    script: Script,
+    pub tree: Arc<Script>,
     /// For each declaration, how the engine finds an instance of that name.
     pub lookups: Vec<Option<Lookup>>,
 }
 
 impl FightScript {
     pub fn parse(file: Arc<Source>) -> Self {
-        let script = Script::parse(file);
-        let lookups = script
+        let tree = Arc::new(Script::parse(file));
+        let lookups = tree
             .declarations
             .iter()
             .map(|declaration| match declaration.kind {
-                DeclarationKind::Instance => Lookup::parse(&declaration.name.key),
+                DeclarationKind::Instance => Lookup::parse(&declaration.key),
                 _ => None,
             });
         Self {
             lookups: lookups.collect(),
-            script,
+            tree,
         }
     }
 }
@@ -33,6 +33,6 @@ impl Deref for FightScript {
     type Target = Script;
 
     fn deref(&self) -> &Script {
-        &self.script
+        &self.tree
     }
 }

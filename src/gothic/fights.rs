@@ -9,9 +9,12 @@ use rustc_hash::FxHashMap;
 use super::Project;
 use super::npcs::{
     Attack, Casting, Formulas, HERO, Hero, Item, Known, NoAnimations, Npc, OwnDamageCode,
-    Placements, Repertoire, Role, Spawner, SpellChoosers, dressing_problems, own_damage_code,
+    Placements, Repertoire, Role, Spawner, SpellChoosers, Subject, dressing_problems,
+    own_damage_code,
 };
-use crate::daedalus::{Id, Name, file_and_line};
+use super::rules::content_errors;
+use crate::daedalus::{Id, Program, file_and_line, key_of};
+use crate::ide::Finding;
 use crate::ide::words::{closest, did_you_mean, list, quote};
 use crate::lock;
 
@@ -25,6 +28,7 @@ pub struct Fights<'a> {
     choosers: OnceLock<SpellChoosers>,
     castings: Mutex<FxHashMap<Id, Arc<Casting>>>,
     own_damage_code: OnceLock<Vec<OwnDamageCode>>,
+    errors: OnceLock<Vec<Finding>>,
 }
 
 /// An NPC or a hero that a user has named.
@@ -56,6 +60,7 @@ impl<'a> Fights<'a> {
             choosers: OnceLock::new(),
             castings: Mutex::default(),
             own_damage_code: OnceLock::new(),
+            errors: OnceLock::new(),
         }
     }
 
@@ -109,6 +114,29 @@ impl<'a> Fights<'a> {
         })
     }
 
+    /// A sentence, if the code that gives an NPC, an item or a spell its values has an error.
+    pub fn broken_code_note(&self, id: Id, subject: Subject) -> Option<String> {
+        let content = &*self.project.content;
+        let errors = self.errors.get_or_init(|| content_errors(self.project));
+        if errors.is_empty() {
+            return None;
+        }
+        let mut called = Spawner::new(content).called_by(id, subject);
+        called.sort_unstable();
+        called.into_iter().find_map(|id| {
+            let (file, span) = (&content.tree(id.script).file, content.declaration(id).span);
+            let first = errors.partition_point(|it| it.place.order() < (&file.key, span.start));
+            let error = &errors.get(first)?.place;
+            (error.file.key == file.key && span.contains(error.span)).then(|| {
+                format!(
+                    "These values rest on {}, which has a mistake that stops the compiler ({}). Fix that first.",
+                    quote(content.spelling(id)),
+                    file_and_line(file, error.span.start)
+                )
+            })
+        })
+    }
+
     /// What holds for all numbers of this project, as sentences.
     pub fn notes(&self) -> Vec<String> {
         let mut notes = Vec::from_iter(self.own_damage_note());
@@ -129,16 +157,16 @@ impl<'a> Fights<'a> {
     /// The hero or the NPC with this name in the scripts, or else all that players see under it.
     /// Letter case doesn't matter.
     pub fn named(&self, name: &str) -> Vec<Fighter> {
-        let (content, key) = (&self.project.content, Name::key(name.trim()));
+        let (content, key) = (&self.project.content, key_of(name.trim()));
         let mut heroes = self.project.heroes.iter();
-        if let Some(hero) = heroes.find(|hero| Name::key(hero.name.text()) == key) {
+        if let Some(hero) = heroes.find(|hero| key_of(hero.name.text()) == key) {
             return vec![self.hero(hero)];
         }
         if let Some(npc) = content.npc(&key) {
             return vec![npc.into()];
         }
         let mut npcs = content.npcs();
-        npcs.retain(|npc| Name::key(npc.known_as()) == key);
+        npcs.retain(|npc| key_of(npc.known_as()) == key);
         npcs.into_iter().map(Fighter::from).collect()
     }
 

@@ -2,7 +2,7 @@ use std::sync::Arc;
 
 use super::{
     Action, Allow, Completion, Findings, Hint, Hover, Lens, Link, Query, Reference, Refusal,
-    Symbol, Token,
+    Signature, Symbol, Token,
 };
 use crate::text::{Edit, Place, Source, Span};
 
@@ -40,6 +40,11 @@ pub trait Analysis: Send + Sync {
 
     fn completions(&self, _file: &Arc<Source>, _offset: usize) -> Vec<Completion> {
         Vec::new()
+    }
+
+    /// The parameters of the call that is being typed.
+    fn signature(&self, _file: &Arc<Source>, _offset: usize) -> Option<Signature> {
+        None
     }
 
     /// The text that a rename here would change.

@@ -87,6 +87,17 @@ impl Completion {
     }
 }
 
+/// A function whose call is being typed.
+#[derive(Debug)]
+pub struct Signature {
+    /// What stands before its brackets.
+    pub start: String,
+    pub parameters: Vec<String>,
+    /// The position of the argument at the cursor. It may be past the last parameter.
+    pub active: usize,
+    pub docs: Card,
+}
+
 /// Text to insert, with and without tab stops.
 #[derive(Debug, Default)]
 pub struct Snippet {

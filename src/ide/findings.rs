@@ -16,7 +16,7 @@ pub type Levels = BTreeMap<&'static str, Option<Severity>>;
 pub struct Findings<'a> {
     /// For each file, in place of [`FINDINGS_PER_FILE`].
     pub limit: Option<usize>,
-    /// The one file whose findings are wanted, so that a check may leave out what can't concern it.
+    /// The one file whose findings are wanted at once. A check may leave out what takes long.
     pub only_in: Option<&'a PathKey>,
     levels: Option<&'a Levels>,
     allows: Vec<(&'a Allow, bool)>,

@@ -131,3 +131,14 @@ pub fn table<const N: usize>(indent: &str, rows: impl IntoIterator<Item = [Strin
     });
     lines.collect::<Vec<_>>().join("\n")
 }
+
+/// Whether a name is `pattern` in any letter case. One `*` in that stands for anything.
+pub fn fits_pattern(name: &str, pattern: &str) -> bool {
+    let Some((start, end)) = pattern.split_once('*') else {
+        return name.eq_ignore_ascii_case(pattern);
+    };
+    let (name, start, end) = (name.as_bytes(), start.as_bytes(), end.as_bytes());
+    name.len() >= start.len() + end.len()
+        && name[..start.len()].eq_ignore_ascii_case(start)
+        && name[name.len() - end.len()..].eq_ignore_ascii_case(end)
+}

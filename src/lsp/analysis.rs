@@ -114,9 +114,13 @@ impl Analysis {
             if let Some(subject) = project::subject_of(snapshot, &buffer.path)
                 && subject.is_content_script()
             {
-                let (root, findings) = (PathKey::new(subject.unit.id().root()), subject.findings());
+                let (id, root) = (subject.unit.id(), PathKey::new(subject.unit.id().root()));
+                let Some(earlier) = lock(&self.published).findings_of(&root) else {
+                    continue;
+                };
+                let findings = project::early_findings(snapshot, id, &subject.file.key, &earlier);
                 stop_if_cancelled();
-                lock(&self.published).show_one(&self.session, &root, buffer, findings);
+                lock(&self.published).show_one(&self.session, &root, buffer, &findings);
             }
         }
     }

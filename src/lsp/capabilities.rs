@@ -62,6 +62,10 @@ pub fn offer(client: &Abilities) -> ServerCapabilities {
         inlay_hint_provider: Some(OneOf::Left(true)),
         folding_range_provider: Some(true.into()),
         completion_provider: Some(completion),
+        signature_help_provider: Some(SignatureHelpOptions {
+            trigger_characters: Some(["(", ","].map(String::from).into()),
+            ..Default::default()
+        }),
         code_action_provider: Some(actions),
         execute_command_provider: Some(ExecuteCommandOptions {
             commands: COMMANDS.map(String::from).into(),

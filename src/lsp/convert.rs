@@ -298,3 +298,31 @@ impl Session {
         tokens.into_iter().map(encode).collect()
     }
 }
+
+pub fn signature_help(signature: &crate::ide::Signature) -> lsp::SignatureHelp {
+    let (mut label, mut parameters) = (format!("{} (", signature.start), Vec::new());
+    // By position, since two parameters may read the same.
+    let length = |text: &str| text.encode_utf16().count() as u32;
+    for parameter in &signature.parameters {
+        if !parameters.is_empty() {
+            label += ", ";
+        }
+        let start = length(&label);
+        label += parameter;
+        parameters.push(lsp::ParameterInformation {
+            label: lsp::ParameterLabel::LabelOffsets([start, length(&label)]),
+            documentation: None,
+        });
+    }
+    let docs = markup(&signature.docs, false).value;
+    lsp::SignatureHelp {
+        signatures: vec![lsp::SignatureInformation {
+            label: label + ")",
+            documentation: (!docs.is_empty()).then_some(lsp::Documentation::String(docs)),
+            parameters: Some(parameters),
+            active_parameter: None,
+        }],
+        active_signature: Some(0),
+        active_parameter: Some(signature.active as u32),
+    }
+}

@@ -353,6 +353,15 @@ impl LanguageServer for Handlers {
             .await
     }
 
+    async fn signature_help(&self, params: SignatureHelpParams) -> Result<Option<SignatureHelp>> {
+        self.0
+            .ask_at(
+                params.text_document_position_params,
+                Session::signature_help,
+            )
+            .await
+    }
+
     async fn prepare_rename(
         &self,
         params: TextDocumentPositionParams,
@@ -366,7 +375,7 @@ impl LanguageServer for Handlers {
         };
         let edit = self.0.work(move |session, snapshot| {
             // It must reach every use, so it doesn't rely on having been told of each change on disk.
-            let snapshot = snapshot.scratch();
+            let snapshot = snapshot.read_anew();
             let subject = project::subject_of(&snapshot, &path);
             Some(session.rename(&snapshot, &subject?, &params))
         });

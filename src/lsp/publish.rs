@@ -50,6 +50,10 @@ impl Published {
         edited
     }
 
+    pub fn findings_of(&self, root: &PathKey) -> Option<Arc<[Finding]>> {
+        self.units.get(root).cloned()
+    }
+
     /// Publishes an edited file ahead of the rest of the unit at `root`.
     pub fn show_one(
         &mut self,

@@ -99,6 +99,12 @@ impl Session {
         }))
     }
 
+    pub fn signature_help(&self, subject: &Subject, at: Position) -> Option<SignatureHelp> {
+        let (analysis, file) = subject.analysis()?;
+        let signature = analysis.signature(file, self.offset(file, at))?;
+        Some(convert::signature_help(&signature))
+    }
+
     pub fn rename_target(&self, subject: &Subject, at: Position) -> Option<PrepareRenameResponse> {
         let (analysis, file) = subject.analysis()?;
         let span = analysis.rename_target(file, self.offset(file, at))?;

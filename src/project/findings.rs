@@ -6,12 +6,14 @@ use std::sync::Arc;
 use rustc_hash::FxHashSet;
 
 use super::catalog::rules;
+use super::gothic::open_unlisted_scripts;
 use super::model::{Model, load_model};
 use super::settings::{Options, Settings, settings_for};
 use super::text::saved_text;
 use super::unit_files::UnitFiles;
 use super::unit_id::UnitId;
 use crate::db::Snapshot;
+use crate::gothic::rules::needs_runs;
 use crate::ide::{Analysis, Finding, Findings};
 use crate::text::{Edit, PathKey, Source, Span};
 use crate::vfs::Unreadable;
@@ -23,25 +25,40 @@ pub struct UnitFindings {
     pub of_stack: Vec<Finding>,
 }
 
-struct FileFindings(Arc<[Finding]>);
-
 pub fn findings_of(snapshot: &Snapshot, id: &UnitId) -> Arc<UnitFindings> {
     snapshot.derive(&[id.project(), id.root()], |snapshot| {
         check_unit(snapshot, id, None)
     })
 }
 
-/// Those of [`findings_of`] that stand in one file. For a content script that is far less work.
-pub fn findings_of_file(snapshot: &Snapshot, id: &UnitId, file: &Source) -> Arc<[Finding]> {
-    let found = snapshot.derive(&[id.project(), id.root(), &file.path], |snapshot| {
-        FileFindings(check_unit(snapshot, id, Some(&file.key)).own)
-    });
-    found.0.clone()
+/// Those of [`findings_of`] that stand in one content script, but for those that take long.
+/// Of that kind it keeps what `earlier` has.
+pub fn early_findings(
+    snapshot: &Snapshot,
+    id: &UnitId,
+    file: &PathKey,
+    earlier: &[Finding],
+) -> Vec<Finding> {
+    let quick = check_unit(snapshot, id, Some(file)).own;
+    let slow = findings_in(earlier, file)
+        .iter()
+        .filter(|it| needs_runs(it));
+    let mut findings: Vec<_> = quick
+        .iter()
+        .filter(|it| !needs_runs(it))
+        .chain(slow)
+        .cloned()
+        .collect();
+    findings.sort_by_key(|finding| finding.place.span.start);
+    findings
 }
 
 fn check_unit(snapshot: &Snapshot, id: &UnitId, only_in: Option<&PathKey>) -> UnitFindings {
     let settings = settings_for(snapshot, id.root());
-    let (model, files) = load_model(snapshot, id, &settings);
+    let (model, mut files) = load_model(snapshot, id, &settings);
+    if let UnitId::Fight(root) = id {
+        files.problems.extend(open_unlisted_scripts(snapshot, root));
+    }
     let mut findings = check(snapshot, &model, &files, &settings, only_in);
     if let UnitId::Fight(_) = id {
         for other in files

@@ -21,7 +21,7 @@ mod unit_id;
 mod workspaces;
 
 pub use catalog::{RULE_GROUPS, rules};
-pub use findings::{UnitFindings, combined, findings_in, with_findings_in};
+pub use findings::{UnitFindings, combined, early_findings, findings_in, with_findings_in};
 pub use game_folder::why_no_game_in;
 pub use gothic::{installed_game, is_game_folder, is_mod_ini};
 pub use inputs::{game_in, patches_in};

@@ -103,6 +103,7 @@ impl Walk<'_> {
         for mut entry in std::mem::take(&mut list.entries) {
             let place = list.file.place(entry.span);
             let expansion = self.expand(folders, place.text());
+            entry.has_folder = expansion.is_some();
             match &expansion {
                 Some(found) => {
                     entry.matches = found.files.iter().map(|(file, _)| file.clone()).collect()

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
-use super::findings::{UnitFindings, findings_in, findings_of, findings_of_file};
+use super::findings::{UnitFindings, findings_in, findings_of};
 use super::model::{Model, load_model};
 use super::settings::{Settings, settings_for};
 use super::text::read_text;
@@ -37,7 +37,6 @@ pub struct Unit {
 pub struct Subject {
     pub unit: Arc<Unit>,
     pub file: Arc<Source>,
-    script_findings: OnceLock<Arc<[Finding]>>,
 }
 
 pub fn unit_of(snapshot: &Snapshot, id: &UnitId) -> Arc<Unit> {
@@ -76,11 +75,7 @@ pub fn subject_of(snapshot: &Snapshot, path: &Path) -> Option<Subject> {
     let text = read_text(snapshot, path).ok();
     let file = unit.file(&PathKey::new(path)).cloned().or(text);
     let file = file.unwrap_or_else(|| Source::new(path, ""));
-    Some(Subject {
-        unit,
-        file,
-        script_findings: OnceLock::new(),
-    })
+    Some(Subject { unit, file })
 }
 
 impl Subject {
@@ -98,14 +93,9 @@ impl Subject {
         project.is_some_and(|project| project.content.position(&self.file.key).is_some())
     }
 
-    /// Those in this file, by place. A content script's don't wait for those of all the others.
+    /// Those in this file, by place.
     pub fn findings(&self) -> &[Finding] {
-        let Unit { snapshot, id, .. } = &*self.unit;
-        if !self.is_content_script() {
-            return findings_in(self.unit.findings(), &self.file.key);
-        }
-        self.script_findings
-            .get_or_init(|| findings_of_file(snapshot, id, &self.file))
+        findings_in(self.unit.findings(), &self.file.key)
     }
 
     /// A rename that may have missed a use is refused.

@@ -187,7 +187,7 @@ impl ScriptKind {
             Err(Unreadable::Absent) => return Self::Other,
             Err(_) => return Self::Begun,
         };
-        let script = ContentScript::new(file.clone());
+        let script = ContentScript::parse(file.clone());
         if script.has_fight_instances() {
             Self::Tactic
         } else if script.is_fight_script() {

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use crate::daedalus::SrcList;
-use crate::gothic::content::{Content, ContentScript, NoCache, SavedContent};
+use crate::gothic::content::{Content, ContentScript, Listing};
 use crate::gothic::engine::Compilation;
 use crate::gothic::fights::Fights;
 use crate::gothic::views::json::{Subjects, json};
@@ -35,18 +35,13 @@ pub fn project(
     scope: Scope,
     script: &Arc<Source>,
     list: Option<SrcList>,
-    content: Option<ContentScript>,
+    content: Option<Arc<ContentScript>>,
 ) -> Project {
     let (scripts, lists) = (
         vec![Arc::new(FightScript::parse(script.clone()))],
         list.map(Arc::new).into_iter().collect(),
     );
-    let saved = SavedContent::new(content.map(Arc::new).into_iter().collect());
-    let content = Arc::new(Content::new(
-        Arc::new(saved),
-        Arc::default(),
-        Arc::new(NoCache),
-    ));
+    let content = Arc::new(Content::new(Vec::from_iter(content), Listing::default()));
     let sources = Sources {
         scope,
         lists,
@@ -89,7 +84,7 @@ pub fn gothic(script: &str, other: &str, stride: usize) {
         scope,
         &script,
         Some(SrcList::parse(list.clone())),
-        Some(ContentScript::new(content.clone())),
+        Some(ContentScript::parse(content.clone())),
     );
     [script, list, content]
         .iter()
@@ -200,6 +195,7 @@ fn everything(analysis: &dyn Analysis, file: &Arc<Source>, stride: usize) {
                 "{item:?}"
             );
         }
+        analysis.signature(file, offset);
         for action in analysis.actions(file, offset) {
             assert_sound(&action.edits().unwrap_or_default());
         }

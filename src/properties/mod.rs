@@ -4,6 +4,7 @@ mod edits;
 mod exercise;
 mod state;
 mod texts;
+mod tokens;
 
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;

@@ -53,7 +53,7 @@ const CHILDREN: &[&str] = &[
 ];
 /// What is typed over a few characters, anywhere in a file.
 const KEYSTROKES: [&str; 5] = ["", "1", "x", "\n", "//"];
-/// Empty scripts between the parents and the children, so that NPCs are run in several batches.
+/// Empty scripts between the parents and the children, so that not all NPCs are run in one go.
 const FILLERS: usize = 130;
 
 /// Each file, and the texts that it may have. There are more projects than stay in memory.
@@ -371,6 +371,10 @@ fn note_publication(published: &mut Listed, params: &Value) {
             [diagnostic["severity"].as_u64().unwrap() as usize - 1];
         let line = diagnostic["range"]["start"]["line"].as_u64().unwrap() as usize;
         let message = diagnostic["message"].as_str().unwrap();
+        // `check` has no open scripts, and so doesn't tell of this.
+        if message.starts_with("Gothic.src doesn't list") {
+            continue;
+        }
         published
             .entry(path.clone())
             .or_default()

@@ -23,7 +23,7 @@ fn game() -> Folder {
         ("Fight.src", "Fight.d\nFAI_*.d\n"),
         ("Fight.d", FIGHT_D),
         (WOLF, &tactic(27, 1)),
-        ("GOTHIC.SRC", "ai\\constants.d\nMissing\\*.d\nStory\\*.d\n"),
+        ("GOTHIC.SRC", "ai\\constants.d\nStory\\*.d\n"),
         (
             CONSTANTS,
             "const int FAI_NONE = 0, FAI_WOLF = 27;\nconst int FAI_WARG = FAI_WOLF;\nconst string FAI_NAME = \"x\";\n",
@@ -35,7 +35,7 @@ fn game() -> Folder {
 
 #[test]
 fn numbers_that_only_one_side_has() {
-    assert_eq!(game().findings(), json!([]));
+    assert_eq!(game().rules(), ["other-compiler"]);
     check_in(
         &game(),
         &[
@@ -104,7 +104,7 @@ fn tactics_get_their_names_and_users() {
 }
 
 #[test]
-fn a_content_script_gets_help_on_tactics_and_no_word_on_its_syntax() {
+fn a_content_script_gets_help_on_tactics_though_it_is_for_another_compiler() {
     let folder = game();
     let mut client = Client::start(&folder);
     client.open(NPCS);
@@ -143,7 +143,7 @@ fn a_content_script_gets_help_on_tactics_and_no_word_on_its_syntax() {
     );
     assert_eq!(
         (client.complete(NPCS, "name = $0"), client.rules(NPCS)),
-        (vec![], vec![])
+        (vec![], vec!["other-compiler".into()])
     );
     for method in ["formatting", "inlayHint", "codeLens", "foldingRange"] {
         assert_eq!(client.ask_file(method, NPCS), json!([]), "{method}");

@@ -253,7 +253,7 @@ fn no_npc_gets_a_copy_of_a_tactic_that_the_scripts_test_for() {
 
 #[test]
 fn nul_bytes_at_the_end_of_a_list_stop_neither_a_copy_nor_a_rename() {
-    for end in ["\0\0\0", " \0", "\r\n\0\0", "\0\r\n"] {
+    for end in [" \0", "\r\n\0\0", "\r\nOld.d\0\0\0", "\r\nOld.d\0\r\n"] {
         let folder = Folder::new(&[
             ("Fight.src", &format!("Fight.d\r\nFAI_A.d{end}")),
             ("Fight.d", FIGHT_D),

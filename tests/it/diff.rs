@@ -317,7 +317,8 @@ fn gothic_compares_odds_not_slots() {
 
 #[test]
 fn unknown_moves_are_not_passed_off_as_known() {
-    let unknown = "instance FA_MY_W_FOCUS_7 (C_FightAI) { if 1 { move[0] = MOVE_WAIT; }; };";
+    let unknown =
+        "instance FA_MY_W_FOCUS_7 (C_FightAI) { if Hlp_Random (2) { move[0] = MOVE_WAIT; }; };";
     assert_has(
         &diff(&projects(unknown, unknown), "text").exits(0).stderr,
         &["FA_MY_W_FOCUS_7 are unknown in both"],

@@ -71,10 +71,16 @@ pub fn assert_npcs_are_the_games(shown: &Value, game: &str, total: usize) {
 
 #[test]
 #[ignore = "needs the games"]
-fn only_their_three_known_mistakes_are_errors_or_warnings() {
+fn only_their_known_mistakes_are_errors_or_warnings() {
     for (game, expected) in [
-        ("gothic1", &["slot-overwritten"; 2][..]),
-        ("gothic2", &["slot-gap"]),
+        (
+            "gothic1",
+            &["slot-overwritten", "slot-overwritten", "no-effect"][..],
+        ),
+        (
+            "gothic2",
+            &["slot-gap", "no-effect", "no-effect", "no-effect"],
+        ),
     ] {
         let findings = run("check", game, &[]).json();
         let serious = items(&findings)

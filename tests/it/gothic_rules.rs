@@ -34,12 +34,12 @@ const int Table[2] = { 1, 2 }, class = 3;
 var int a, b[MAX_MOVE], var func c;
 class Other { var int x; var instance y, z; };
 func int Pick (var int n, var string s) {
-    if (n > 1) && !Rand(3) { return Table[1]; } else if n { a += 1; } else { Other.x = 2; }
-    if n { return; };
+    if (n > 1) && !Hlp_Random(3) { return Table[1]; } else if n { a += 1; } else { Other.x = 2; }
+    if n { return 2; };
     return 0;
 };
 instance One, Two (Other);
-instance Three (Other) { x = Unknown; };"#,
+instance Three (Other) { x = One; };"#,
     );
 }
 
@@ -63,13 +63,14 @@ const int LATER = 20 - 9 % 4;";
 }
 
 #[test]
-fn a_body_that_constants_cannot_decide_is_unknown_and_unjudged() {
+fn a_body_is_run_and_is_unjudged_where_that_decides_nothing() {
     let script = "
-instance FA_MY_W_RUNTO_1 (C_FightAI) { if 1 { move[0] = 1; }; move[2] = 1; move[2] = 40; };
-instance FA_MY_W_FOCUS_1 (C_FightAI) { move[3] = Random(6); };
+func int Twice (var int n) { return 2 * n; };
+instance FA_MY_W_RUNTO_1 (C_FightAI) { if (1) { move[0] = Twice (3); } else { move[0] = 1; }; };
+instance FA_MY_W_FOCUS_1 (C_FightAI) { move[3] = Hlp_Random (6); };
 instance FA_MY_W_NOFOCUS_1 (C_FightAI) { move[3] = 1 / 0; };";
     check(script);
-    assert_eq!(slots(script), json!([null, null, null]));
+    assert_eq!(slots(script), json!([[6, 0, 0, 0, 0, 0], null, null]));
 }
 
 #[test]
@@ -81,12 +82,10 @@ instance FA_MY_W_RUNTO_1 (C_FightAI) {
               ^ error syntax-error: expects a value, but finds `;`
     mov
     move[3] = MOVE_RUN;
-    ^^^^ syntax-error
 instance FA_MY_W_FOCUS_1 (C_FightAI) {
-^^^^^^^^ syntax-error: expects `}`
     move[0] = MOVE_RUN
+              ^^^^^^^^ syntax-error: A `;` is missing
     move[2] = MOVE_RUN;
-    ^^^^ syntax-error: expects `;`
     ^^^^^^^^^^^^^^^^^^^ slot-gap
 };
 const int HALF = ;

@@ -98,7 +98,7 @@ fn no_number_in_a_file_decides_how_much_is_done() {
         &[
             "combo-count",
             "scan-cutoff",
-            "slot-out-of-range",
+            "array-size",
             "tactic-out-of-range",
         ],
     );
@@ -128,7 +128,10 @@ fn deep_nesting_is_refused_and_long_chains_are_not() {
             &["limit of 64 levels"],
         );
     }
-    let chain = script(format!("move[0] = 1{};", "+1-1".repeat(50_000)));
+    let chain = script(format!(
+        "const int A = 1{}; move[0] = A;",
+        "+1-1".repeat(50_000)
+    ));
     assert_eq!(
         chain.show(".")["tactics"][0]["situations"][0]["slots"][0],
         1
@@ -138,7 +141,7 @@ fn deep_nesting_is_refused_and_long_chains_are_not() {
             "if 1 {{}}{};",
             " else if 1 {}".repeat(50_000)
         ))),
-        &["1 hint"],
+        &["2 hints"],
     );
 }
 

@@ -73,11 +73,7 @@ fn comments_spacing_case_and_order_do_not_count() {
 #[test]
 fn what_a_dialect_hides_is_named_too() {
     for (old, new, name) in [
-        (
-            "namespace A { var int x; };",
-            "namespace B { var int x; };",
-            "Story.d",
-        ),
+        ("#if A", "#if B", "Story.d"),
         (
             "func void F () { 1; }; func void F () { 3; };",
             "func void F () { 2; }; func void F () { 3; };",

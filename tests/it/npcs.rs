@@ -122,7 +122,7 @@ fn what_cannot_be_decided_is_unknown_and_spoils_nothing_else() {
         const int A = B; const int B = A;
         func void Early () { if (Kapitel) { return; }; self.level = 2; };
         func int Either () { if (Kapitel) { return 4; }; return 4; };
-        func void Looping () { while (1) { self.level += 1; }; };
+        func void Looping () { while (Kapitel) { self.level += 1; }; };
         func void Ikarus () { while (self.level < 3); self.level += 1; end; };
         func void Forever () { Forever (); };
         func void Fork (var int n) { if (n) { Fork (n - 1); Fork (n - 1); }; };
@@ -160,7 +160,7 @@ fn what_cannot_be_decided_is_unknown_and_spoils_nothing_else() {
             ("level = 1; Wld_PlayEffect (self);", json!(1)),
             ("level = 1; B_InAMissingScript (self);", Value::Null),
             ("level = 1; Looping ();", Value::Null),
-            ("level = 1; Ikarus ();", Value::Null),
+            ("level = 1; Ikarus ();", json!(3)),
             ("Looping (); level = 5;", json!(5)),
             ("level = 1; for (i : all) { };", Value::Null),
             ("level = 1; Forever ();", Value::Null),
@@ -212,7 +212,7 @@ fn which_instances_are_npcs() {
             ["Orphan", null, 27]
         ])
     );
-    assert_eq!(folder.findings(), json!([]));
+    assert_eq!(folder.rules(), ["syntax-error", "undeclared-name"]);
 }
 
 #[test]

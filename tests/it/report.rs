@@ -162,7 +162,10 @@ fn gothic_cells_stack_their_odds_and_mark_what_is_dead_or_idle() {
             "FAI_SHY_&LT.d",
             &script(2, "move[0] = 19; move[1] = 6; move[2] = 19;"),
         ),
-        ("FAI_Odd.d", &script(3, "if 1 { move[0] = 6; };")),
+        (
+            "FAI_Odd.d",
+            &script(3, "if Hlp_Random (2) { move[0] = 6; };"),
+        ),
         ("FAI_Late.d", &script(50, "move[0] = 19;")),
         ("more/FAI_Stray.d", &script(4, "move[0] = 19;")),
     ]);

@@ -133,7 +133,7 @@ fn npcs_with_costly_items_stop_at_a_cancel() {
 
 #[test]
 fn every_unknown_has_a_reason_with_a_name_and_a_place() {
-    let others = "func void Looping () { while (1) { }; };
+    let others = "func void Looping () { while (Kapitel) { }; }; func void Broken () { level = ; };
         func void Forever () { Forever (); };
         const int ROUND = ROUND;\n";
     let cases = [
@@ -160,11 +160,15 @@ fn every_unknown_has_a_reason_with_a_name_and_a_place() {
         ("level = 1 / 0;", "`1 / 0` gives no whole number"),
         (
             "level = ROUND;",
-            "`ROUND` is made from constants that need each other (Npcs.d, line 3)",
+            "`ROUND` is used before it is declared (Npcs.d, line 3)",
         ),
         (
             "Looping ();",
-            "`Looping` has a loop, a mistake or other code that combat-ls can't run (Npcs.d, line 1)",
+            "depends on `Kapitel`, which can change during the game (Npcs.d, line 1)",
+        ),
+        (
+            "Broken ();",
+            "`Broken` has a mistake that stops the compiler (Npcs.d, line 1)",
         ),
         ("Forever ();", "running `N` goes past a limit"),
         ("EquipItem (self, ItMw_Gone);", "`ItMw_Gone` isn't declared"),

@@ -147,7 +147,7 @@ fn hover_gives_values_signatures_and_comments() {
     );
     assert_has(
         &client.hover(STORY, "EquipItem"),
-        &["EquipItem (npc, item)"],
+        &["void EquipItem (instance npc, int item)"],
     );
     assert_has(
         &client.hover(HUMANS, "Sld_900"),

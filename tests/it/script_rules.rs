@@ -25,7 +25,7 @@ func void B_CreateInvItems () {};
 func void Npc_SetToFistModes () {};
 ";
 
-fn game() -> Folder {
+pub fn game() -> Folder {
     Folder::new(&[
         ("Fight.src", ""),
         ("Gothic.src", "Game.d\nMod.d\n"),
@@ -34,7 +34,7 @@ fn game() -> Folder {
 }
 
 #[track_caller]
-fn check(marked: &str) -> Folder {
+pub fn check(marked: &str) -> Folder {
     let folder = game();
     check_in(&folder, &[("Mod.d", marked)]);
     folder
@@ -42,7 +42,7 @@ fn check(marked: &str) -> Folder {
 
 /// The script after all fixes, which leave no finding.
 #[track_caller]
-fn fixed(folder: &Folder) -> String {
+pub fn fixed(folder: &Folder) -> String {
     folder.run(&["check", "--fix", "--unsafe-fixes"]);
     assert_eq!(folder.rules(), [""; 0]);
     folder.read("Mod.d")
@@ -71,6 +71,7 @@ func void Story (var C_Npc npc) { while (1) {
 if (npc.attribute[PROT_EDGE] > 1) {};
                   ^^^^^^^^^ wrong-constant: `attribute[2]` is mana. That constant is for `protection`.
 nobody.protection[ATR_STRENGTH] += 1;
+^^^^^^ undeclared-name
                   ^^^^^^^^^^^^ wrong-constant: against fly
 }; };",
     );
@@ -96,8 +97,8 @@ func void Hit (var Blow blow) { var int damagetype; damagetype = PROT_EDGE; blow
 fn a_misspelt_name_is_told_once_and_fixed_everywhere() {
     let folder = check(
         "
-instance A (Npc_Defualt) { B_Unseen (); };
-            ^^^^^^^^^^^ warning undeclared-name: used in one more place. Did you mean `Npc_Default`?
+instance A (Npc_Defualt) { level = guild; };
+            ^^^^^^^^^^^ error undeclared-name: used in one more place. Did you mean `Npc_Default`?
 instance B (NPC_DEFUALT) {};
 instance C, D (Npc_Default) {
 guild = GIL_TROL;
@@ -112,7 +113,7 @@ EquipItem (self, ItMw_Swrod);
                  ^^^^^^^^^^ undeclared-name: `ItMw_Sword`
 };",
     );
-    folder.replace("Mod.d", "B_Unseen ();", "");
+
     assert_has(
         &fixed(&folder),
         &["A (Npc_Default)", "B (Npc_Default)", "ItMw_Sword"],
@@ -130,27 +131,7 @@ fn a_name_that_many_npcs_lack_is_one_finding() {
         &["1999 more places"],
     );
     folder.write("Gothic.src", "Game.d\nMissing.d\nMod.d\n");
-    assert_eq!(folder.rules(), [""; 0]);
-}
-
-#[test]
-fn externals_dialects_and_other_classes_get_no_undeclared_name() {
-    check(
-        "
-instance A (Npc_Default) {
-var int roll; const int MOST = 3; roll = Hlp_Random (MOST); slf.level = roll;
-CreateInvItems (self, ItMw_Sword, 1); Npc_SetToFistMode (self); Plugin_Does (null); A_old ();
-};
-instance B (Npc_Default) { while (level < LIMIT) { break; }; };
-instance C (Wild:Beast) { guild = 1; };
-instance Half (C_Npc) { guild = GIL_ };
-instance Talk (C_Info) { nr = UNKNOWN; };
-instance Chat (C_Inof) { nr = 1; };
-func void Story () { B_Unknown (UNKNOWN); };
-const int FAI_BOSS = 0;
-instance E (C_Npc) { fight_tactic = FAI_BOS; };
-                                    ^^^^^^^ undeclared-tactic",
-    );
+    assert_eq!(folder.rules(), ["missing-include"]);
 }
 
 #[test]

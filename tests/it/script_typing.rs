@@ -1,4 +1,4 @@
-//! An edited content script gets its findings ahead of the others, and they are already the final ones.
+//! An edited content script gets its findings ahead of the others. Those that need NPCs to run follow.
 
 use serde_json::Value;
 
@@ -43,12 +43,10 @@ fn mod_folder() -> Folder {
     folder
 }
 
-/// Types `new` over `old`, and gives the script's findings. They must come once, and be those of a new server.
+/// Types `new` over `old`, and gives the script's findings. They must be those of a new server.
 #[track_caller]
 fn type_over(client: &mut Client, script: &str, old: &str, new: &str) -> Value {
-    let before = client.publications(script).len();
     let findings = client.replace(script, old, new);
-    assert_eq!(client.publications(script).len(), before + 1, "{new}");
     let fresh = Client::start(client.folder).open_as(script, &client.text(script));
     assert_eq!(findings, fresh, "{new}");
     findings
@@ -79,6 +77,20 @@ fn a_script_has_the_findings_that_closed_scripts_cause_in_it() {
         assert!(items(&type_over(&mut client, script, wrong, right)).is_empty());
         client.close(script);
     }
+}
+
+#[test]
+fn the_compiler_speaks_first_and_older_findings_stay_until_the_npcs_have_run() {
+    let folder = mod_folder();
+    folder.replace("Beast.d", "= 20", "= 200");
+    let mut client = Client::start(&folder);
+    client.open("Beast.d");
+    let before = client.publications("Beast.d").len();
+    client.replace("Beast.d", "= 200;", "= 20; level == 1;");
+    let publications = client.publications("Beast.d");
+    let rules = |at: usize| texts(&publications[before + at]["diagnostics"], "/code");
+    assert_eq!(rules(0), ["hitpoints-above-maximum", "no-effect"]);
+    assert_eq!(rules(1), ["no-effect"]);
 }
 
 #[test]

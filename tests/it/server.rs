@@ -280,7 +280,7 @@ fn the_language_comes_from_the_path_and_other_files_get_nothing() {
     let foreign = [
         ("SYSTEM.INI", "?"),
         ("Story/Npc.d", "instance Npc (C_Npc) { while ("),
-        ("Gothic.src", "gone.d"),
+        ("Menu.src", "gone.d"),
     ];
     let outside = [
         ("../d/fight.d", "module fight;\nclass C { int move; }"),

@@ -32,6 +32,11 @@ skill = 60
 equip = ["ItMw_Rapier", "ItAr_Doublet", "ItRi_Bark"]
 "#;
 
+/// The release that brought the compiler's findings.
+const SETTINGS_3: &str = r#"
+plugin-functions = ["Voice_Play", "Quest_*"]
+"#;
+
 const ALLOWED_INI_1: &str = "
 ; combat-ls: allow(missing-field, duplicate-key) and why
 [attack00]
@@ -104,4 +109,13 @@ fn allow_comments_of_format_1() {
     let folder = Folder::new(&[("COMBAT.INI", ALLOWED_INI_1), ("FAI_A.d", ALLOWED_SCRIPT_1)]);
     // A comment that silenced nothing would be a finding itself.
     assert_eq!(folder.findings(), json!([]));
+}
+
+#[test]
+fn settings_with_the_functions_of_plugins() {
+    let folder = crate::script_rules::game();
+    folder.write("Mod.d", "func void A () { Voice_Play (); Quest_Mark (); };");
+    assert_eq!(folder.rules(), ["undeclared-name"; 2]);
+    folder.write("combat-ls.toml", SETTINGS_3);
+    assert_eq!(folder.rules(), [""; 0]);
 }

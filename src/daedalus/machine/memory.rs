@@ -74,6 +74,14 @@ impl<'a, D: Copy + PartialEq + From<Unknown>> Memory<'a, D> {
         join_rows(&mut self.course.variables, &other.variables, condition);
     }
 
+    /// Those of a routine that was called, and has this many.
+    pub fn forget_locals(&mut self, routine: Id, count: usize, why: Unknown) {
+        if let Some(&start) = self.locals.get(&routine) {
+            Rc::make_mut(&mut self.course.variables)[start..start + count]
+                .fill(Value::Unknown(why));
+        }
+    }
+
     /// After code that may have done anything.
     pub fn forget(&mut self, why: Unknown) {
         self.course.object.forget(why);

@@ -3,17 +3,17 @@
 //! Global variables are unknown until the run sets them. An `if` on something unknown runs both ways, and what they
 //! agree on is kept.
 
-mod constants;
+mod expressions;
 mod externals;
+mod ikarus;
+mod loops;
 mod memory;
-mod names;
 mod object;
-mod program;
 mod routine;
+mod routines;
 mod run;
+mod statements;
 
-pub use self::constants::Constants;
 pub use self::externals::{Call, Externals};
 pub use self::object::{Effect, Object};
-pub use self::program::Program;
 pub use self::run::Machine;

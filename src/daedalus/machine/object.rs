@@ -4,14 +4,15 @@ use std::ops::Range;
 use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
-use smol_str::SmolStr;
 
-use crate::daedalus::{Unknown, Value};
+use crate::daedalus::{Ident, Unknown, Value};
 
 /// Where each field of a class, or each local of a body, lies in a row of values.
 #[derive(Default)]
 pub(super) struct Layout {
-    pub slots: FxHashMap<SmolStr, Slots>,
+    /// In the order of their declarations.
+    pub slots: Vec<Slots>,
+    pub by_name: FxHashMap<Ident, Slots>,
     pub size: usize,
 }
 
@@ -84,16 +85,16 @@ impl<'a, D: Copy + PartialEq + From<Unknown>> Object<'a, D> {
         }
     }
 
-    /// All elements of a field, by its name in upper case. None if the class lacks it.
-    pub fn field(&self, key: &str) -> &[Value<'a>] {
-        match self.class.slots.get(key) {
+    /// All elements of a field, by its name. None if the class lacks it.
+    pub fn field(&self, name: &str) -> &[Value<'a>] {
+        match self.class.by_name.get(&Ident::of(name)) {
             Some(slots) => &self.fields[slots.range()],
             None => &[],
         }
     }
 
-    pub fn field_mut(&mut self, key: &str) -> &mut [Value<'a>] {
-        match self.class.slots.get(key) {
+    pub fn field_mut(&mut self, name: &str) -> &mut [Value<'a>] {
+        match self.class.by_name.get(&Ident::of(name)) {
             Some(slots) => &mut Rc::make_mut(&mut self.fields)[slots.range()],
             None => &mut [],
         }

@@ -1,23 +1,18 @@
-//! A parsed body, ready to run.
+//! A body, ready to run.
 
 use std::cell::Cell;
-use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 
-use super::constants::Constants;
 use super::object::{Layout, Slots};
+use crate::daedalus::syntax::Op;
 use crate::daedalus::{
-    Body, Cause, Declaration, DeclarationKind, Id, Script, Statement, Unknown, Value,
+    Cause, Constants, Declaration, DeclarationKind, External, Id, Ident, Scope, Unknown, Value,
 };
 use crate::limits::OBJECT_SLOTS;
-use crate::text::Span;
 
 /// The room for an array whose size is unknown. The games' largest has 100 elements.
 const UNKNOWN_ARRAY_SIZE: usize = 256;
-
-/// Ikarus writes its loops as calls of these, and their bodies as the statements that follow.
-const LOOPS: [&str; 2] = ["WHILE", "REPEAT"];
 
 /// What a name stands for.
 #[derive(Clone, Copy)]
@@ -27,8 +22,10 @@ pub(super) enum Binding<'a> {
     /// With its value, or that of its first element.
     Constant(Id, Value<'a>),
     Variable(Id),
+    /// An instance with a body, or a prototype.
     Instance(Id),
     Function(Id),
+    External(&'static External),
     Undeclared,
     /// A field of an instance that may be the running one.
     MaybeField(Slots, Unknown),
@@ -37,67 +34,61 @@ pub(super) enum Binding<'a> {
 }
 
 pub(super) struct Routine<'a> {
-    pub id: Id,
-    pub tree: Arc<Script>,
-    position: usize,
+    pub scope: Scope<'a>,
     pub locals: Layout,
     /// What the locals hold before a run sets them.
     pub initial: Vec<Value<'a>>,
-    pub parameters: Vec<Slots>,
-    /// By [`crate::daedalus::Name::usage`]. A name is looked up when a run first gets there.
-    pub bindings: Vec<Cell<Option<Binding<'a>>>>,
-    /// Neither a mistake nor a dialect hides what it does.
-    pub is_understood: bool,
+    /// For each of its nodes. A name is looked up when a run first gets there.
+    bindings: Vec<Cell<Option<Binding<'a>>>>,
+    pub has_loop: bool,
 }
 
 impl<'a> Routine<'a> {
     /// Nothing if its locals go past the limit.
-    pub fn new(
-        id: Id,
-        (tree, position): (Arc<Script>, usize),
-        body: &Body,
-        constants: &mut Constants<'a>,
-    ) -> Option<Self> {
-        let has_loop = tree
-            .used_names
-            .iter()
-            .any(|key| LOOPS.contains(&key.as_str()));
+    pub fn new(scope: Scope<'a>, constants: &mut Constants<'a>) -> Option<Self> {
+        let (tree, nodes) = (scope.tree, scope.declaration.nodes());
+        // An instance runs once.
+        let runs_often = scope.declaration.kind != DeclarationKind::Instance;
+        let loops = ["while", "repeat"].map(Ident::of);
+        let is_loop = |node| match tree.op(node) {
+            Op::Call(..) => tree.name(node).is_some_and(|it| loops.contains(&it.ident)),
+            op => matches!(op, Op::While(_)),
+        };
         let mut routine = Self {
-            id,
-            position,
+            scope,
             locals: Layout::default(),
             initial: Vec::new(),
-            parameters: Vec::new(),
-            bindings: vec![Cell::new(None); tree.used_names.len()],
-            is_understood: !tree.declarations[position].is_broken && !body.is_broken && !has_loop,
-            tree,
+            bindings: vec![Cell::new(None); if runs_often { nodes.len() } else { 0 }],
+            has_loop: nodes.clone().any(is_loop),
         };
+        let locals = tree.locals(scope.declaration);
+        // A constant that is assigned to is a variable in all but name.
         let mut assigned = FxHashSet::default();
-        let mut locals: Vec<_> = body.locals.iter().collect();
-        locals.sort_by_key(|local| local.name.span);
-        if locals.iter().any(|local| is_constant(local)) {
-            find_assigned(&body.statements, &mut assigned);
+        if locals.iter().any(is_constant) {
+            let assignments = nodes.filter_map(|node| tree.assignment(node));
+            assigned.extend(
+                assignments
+                    .filter(|it| it.owner.is_none())
+                    .map(|it| it.target.ident),
+            );
         }
         for local in locals {
             let slots = routine.add_local(local, constants)?;
-            if local.name.span.start < body.span.start {
-                routine.parameters.push(slots);
-            } else if is_constant(local) && !assigned.contains(local.name.key.as_str()) {
-                for (at, expr) in slots.range().zip(&local.values) {
-                    let local = |key: &str| routine.initial_values(key);
-                    let value = constants.evaluate(id.script, &routine.tree, expr, local);
-                    routine.initial[at] = value;
-                }
+            if assigned.contains(&local.ident) {
+                continue;
+            }
+            for (at, expr) in slots.range().zip(tree.values(local)) {
+                let value = constants.evaluate(scope.id, expr, |it| routine.initial_values(it));
+                routine.initial[at] = value;
             }
         }
         Some(routine)
     }
 
     fn add_local(&mut self, local: &Declaration, constants: &mut Constants<'a>) -> Option<Slots> {
-        let count = match &local.size {
+        let count = match self.scope.tree.size(local) {
             Some(size) => {
-                let local = |key: &str| self.initial_values(key);
-                array_size(constants.evaluate(self.id.script, &self.tree, size, local))
+                array_size(constants.evaluate(self.scope.id, size, |it| self.initial_values(it)))
             }
             None => 1,
         };
@@ -109,27 +100,40 @@ impl<'a> Routine<'a> {
         if self.locals.size > OBJECT_SLOTS {
             return None;
         }
-        self.locals.slots.insert(local.name.key.clone(), slots);
-        let unset = self.unknown(Cause::EarlierCall, local.name.span);
+        self.locals.slots.push(slots);
+        self.locals.by_name.entry(local.ident).or_insert(slots);
+        let unset = match local.nodes().next() {
+            Some(node) => self.unknown(Cause::EarlierCall, node),
+            None => Unknown::of(Cause::Mistake, self.scope.id),
+        };
         self.initial.resize(self.locals.size, Value::Unknown(unset));
         Some(slots)
     }
 
-    fn initial_values(&self, key: &str) -> Option<&[Value<'a>]> {
-        Some(&self.initial[self.locals.slots.get(key)?.range()])
+    fn initial_values(&self, ident: Ident) -> Option<&[Value<'a>]> {
+        Some(&self.initial[self.locals.by_name.get(&ident)?.range()])
     }
 
-    pub fn declaration(&self) -> &Declaration {
-        &self.tree.declarations[self.position]
+    pub fn parameters(&self) -> &[Slots] {
+        &self.locals.slots[..self.scope.tree.parameters(self.scope.declaration).len()]
     }
 
-    /// Whether a field's name needs no `self.` before it.
-    pub fn sees_fields(&self) -> bool {
-        self.declaration().kind.has_parent()
+    #[inline]
+    pub fn binding(&self, node: usize, look_up: impl FnOnce() -> Binding<'a>) -> Binding<'a> {
+        let Some(known) = self
+            .bindings
+            .get(node - self.scope.declaration.nodes().start)
+        else {
+            return look_up();
+        };
+        let binding = known.get().unwrap_or_else(look_up);
+        known.set(Some(binding));
+        binding
     }
 
-    pub fn unknown(&self, cause: Cause, span: Span) -> Unknown {
-        Unknown::new(cause, self.id.script, span)
+    #[inline]
+    pub fn unknown(&self, cause: Cause, node: usize) -> Unknown {
+        Unknown::at(cause, self.scope.id, self.scope.declaration, node)
     }
 }
 
@@ -140,17 +144,4 @@ pub(super) fn array_size(size: Value) -> usize {
 
 fn is_constant(local: &Declaration) -> bool {
     local.kind == DeclarationKind::Constant
-}
-
-/// A constant that is assigned to is a variable in all but name.
-fn find_assigned<'s>(statements: &'s [Statement], keys: &mut FxHashSet<&'s str>) {
-    for statement in statements {
-        if let Some(assignment) = statement.plain_assignment() {
-            keys.insert(&assignment.target.key);
-        } else if let Statement::If(branches) = statement {
-            for branch in branches {
-                find_assigned(&branch.statements, keys);
-            }
-        }
-    }
 }

@@ -8,45 +8,30 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::body::{self, Expr, Statement};
 use super::table::{Kind, Role, Table};
 use crate::cancel::stop_if_cancelled;
+use crate::daedalus::{External, Takes};
 
-/// The engine's `int`s that hold an instance: parameters, which count from 0, fields, and one function's result.
-const TAKE_INSTANCES: [&str; 35] = [
-    "AI_DROPITEM.PAR1",
-    "AI_EQUIPARMOR.PAR1",
-    "AI_LOOKFORITEM.PAR1",
-    "AI_USEITEM.PAR1",
-    "AI_USEITEMTOSTATE.PAR1",
-    "CREATEINVITEM.PAR1",
-    "CREATEINVITEMS.PAR1",
+/// The engine's fields of type `int` that hold an instance.
+const INSTANCE_FIELDS: [&str; 5] = [
     "C_INFO.NPC",
     "C_ITEM.MUNITION",
     "C_ITEMREACT.NPC",
     "C_ITEMREACT.REQUESTED_ITEM",
     "C_ITEMREACT.TRADE_ITEM",
-    "EQUIPITEM.PAR1",
-    "HLP_GETINSTANCEID",
-    "HLP_GETNPC.PAR0",
-    "HLP_ISITEM.PAR1",
-    "INFO_ADDCHOICE.PAR0",
-    "INFO_CLEARCHOICES.PAR0",
-    "MDL_SETVISUALBODY.PAR7",
-    "MOB_CREATEITEMS.PAR1",
-    "MOB_HASITEMS.PAR1",
-    "NPC_GETINVITEM.PAR1",
-    "NPC_GIVEITEM.PAR1",
-    "NPC_HASITEMS.PAR1",
-    "NPC_KNOWSINFO.PAR1",
-    "NPC_REMOVEINVITEM.PAR1",
-    "NPC_REMOVEINVITEMS.PAR1",
-    "NPC_SETTOFIGHTMODE.PAR1",
-    "WLD_DETECTNPC.PAR1",
-    "WLD_DETECTNPCEX.PAR1",
-    "WLD_INSERTITEM.PAR0",
-    "WLD_INSERTNPC.PAR0",
-    "WLD_INSERTNPCANDRESPAWN.PAR0",
-    "WLD_REMOVENPC.PAR0",
-    "WLD_SPAWNNPCRANGE.PAR1",
 ];
+
+/// Whether a symbol is an `int` of the engine that holds an instance: a field, a result or a parameter.
+fn takes_instance(symbol: &str) -> bool {
+    let takes = || match symbol.split_once(".PAR") {
+        Some((function, at)) => Some(
+            External::named(function)?
+                .parameters
+                .get(at.parse::<usize>().ok()?)?
+                .takes,
+        ),
+        None => Some(External::named(symbol)?.result),
+    };
+    INSTANCE_FIELDS.contains(&symbol) || takes().is_some_and(Takes::is_symbol)
+}
 
 /// Where a value is kept: a symbol and its element. A function's own slot is its result.
 pub type Slot = (usize, usize);
@@ -87,7 +72,7 @@ impl InstanceSlots {
         let mut known = Vec::new();
         for (index, symbol) in table.symbols.iter().enumerate() {
             stop_if_cancelled();
-            if TAKE_INSTANCES.contains(&&*symbol.name) {
+            if takes_instance(&symbol.name) {
                 known.push((index, 0));
             }
             flows.statements(index, &body::statements(table, index).unwrap_or_default());

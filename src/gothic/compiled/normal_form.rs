@@ -3,14 +3,15 @@
 //! Compiling works out constants and indices, and loses brackets, the place of a `var`, and the `self.` of a field.
 
 use std::fmt::Write;
+use std::ops::Range;
 use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 use smol_str::SmolStr;
 
 use crate::daedalus::{
-    Assignment, Branch, Constants, Declaration, DeclarationKind, Expr, Id, Name, Op, Program,
-    Script, Statement, TokenKind, Unary, Value, code_tokens, locals, tokens,
+    Assignment, Branches, Constants, Declaration, DeclarationKind, Expr, Id, Name, Op, Program,
+    Script, Statement, TokenKind, Unary, Value, key_of, tokens,
 };
 use crate::text::Span;
 
@@ -60,11 +61,11 @@ impl<'a> NormalForms<'a> {
 
     /// The instance or function that a number may stand for is in the comment behind it.
     fn names_of_numbers(&self, id: Id) -> FxHashMap<&'a str, SmolStr> {
-        let text = &self.program.text(id.script)[self.program.head(id).span];
+        let text = &self.program.text(id.script)[self.program.declaration(id).span];
         let (mut names, mut previous) = (FxHashMap::default(), "");
         for token in tokens(text) {
             if token.kind == TokenKind::Comment {
-                names.insert(previous, Name::key(token.text.trim_matches(['/', '*'])));
+                names.insert(previous, key_of(token.text.trim_matches(['/', '*'])));
             }
             previous = token.text;
         }
@@ -73,7 +74,7 @@ impl<'a> NormalForms<'a> {
 
     /// Nothing for a declaration that can't be parsed.
     fn of(&mut self, id: Id) -> Option<Rc<str>> {
-        let head = self.program.head(id);
+        let head = self.program.declaration(id);
         if head.kind != DeclarationKind::Instance {
             return self.make(id);
         }
@@ -85,16 +86,15 @@ impl<'a> NormalForms<'a> {
     }
 
     fn make(&mut self, id: Id) -> Option<Rc<str>> {
-        let (tree, index) = self.program.outline(id.script).parse(id.index)?;
-        let declaration = &tree.declarations[index];
-        if declaration.is_broken || declaration.body.as_ref().is_some_and(|body| body.is_broken) {
+        let (tree, declaration) = (self.program.tree(id.script), self.program.declaration(id));
+        if declaration.has_mistake() {
             return None;
         }
         let mut form = Form {
             program: self.program,
             constants: &mut self.constants,
             id,
-            tree: &tree,
+            tree,
             declaration,
             text: String::new(),
         };
@@ -109,74 +109,55 @@ impl Form<'_, '_> {
     }
 
     fn declaration(&mut self) {
-        let (declaration, span) = (self.declaration, self.program.head(self.id).span);
-        let type_name = code_tokens(self.tree.file.text(), span)
-            .nth(1)
-            .map_or("", |token| token.text);
-        let Some(body) = &declaration.body else {
+        let (tree, declaration) = (self.tree, self.declaration);
+        if declaration.body.is_none() {
             // An instance without a body is a variable.
-            let type_name = if declaration.parent.is_some() {
-                ""
-            } else {
-                type_name
-            };
-            return self.storage(declaration, type_name);
-        };
+            return self.storage(declaration);
+        }
         self.put(declaration.kind.keyword());
-        match &declaration.parent {
-            Some(parent) => self.put(&parent.key),
+        match declaration.parent() {
+            Some(parent) => self.put(self.key(parent)),
             None if declaration.kind == DeclarationKind::Function => {
-                self.put(basic_type(type_name))
+                self.put(basic_type(declaration))
             }
             None => {}
         }
-        for local in locals(self.tree.file.text(), span) {
-            let key = Name::key(&self.tree.file[local.name]);
-            if let Some(found) = declaration.local(&key) {
-                self.put(if local.name < body.span {
-                    "parameter"
-                } else {
-                    "local"
-                });
-                self.put(key);
-                self.storage(found, &self.tree.file[local.type_name]);
-            }
+        for (at, local) in tree.locals(declaration).iter().enumerate() {
+            let is_parameter = at < tree.parameters(declaration).len();
+            self.put(if is_parameter { "parameter" } else { "local" });
+            self.put(&local.key);
+            self.storage(local);
         }
-        let mut statements = &body.statements[..];
-        while let [rest @ .., Statement::Return(None)] = statements {
-            statements = rest;
+        let mut statements: Vec<_> = tree.statements(declaration).collect();
+        while let Some(Statement::Return(None, _)) = statements.last() {
+            statements.pop();
         }
         self.statements(statements);
     }
 
-    fn storage(&mut self, declaration: &Declaration, type_name: &str) {
+    fn key(&self, name: Name) -> SmolStr {
+        key_of(self.tree.spelling(name))
+    }
+
+    fn storage(&mut self, declaration: &Declaration) {
         let is_number =
-            type_name.eq_ignore_ascii_case("func") && declaration.kind == DeclarationKind::Constant;
+            declaration.has_type("func") && declaration.kind == DeclarationKind::Constant;
         self.put(if is_number {
             "int"
         } else {
-            basic_type(type_name)
+            basic_type(declaration)
         });
-        match &declaration.size {
+        match self.tree.size(declaration) {
             Some(size) => self.constant(size),
             None => self.put(1),
         }
-        for value in &declaration.values {
+        for value in self.tree.values(declaration) {
             self.constant(value);
         }
     }
 
-    fn value_of(&mut self, expr: &Expr) -> Option<i32> {
-        self.constants
-            .evaluate(self.id.script, self.tree, expr, |_| None)
-            .integer()
-    }
-
-    fn constant(&mut self, expr: &Expr) {
-        match self
-            .constants
-            .evaluate(self.id.script, self.tree, expr, |_| None)
-        {
+    fn constant(&mut self, expr: Expr) {
+        match self.constants.evaluate(self.id, expr, |_| None) {
             Value::Integer(number) => self.put(number),
             Value::Text(text) => self.string(text),
             _ => self.expression(expr),
@@ -187,16 +168,18 @@ impl Form<'_, '_> {
         self.put(format_args!("\"{}\"", text.replace('\r', "")));
     }
 
-    fn statements(&mut self, statements: &[Statement]) {
+    fn statements<'s>(&mut self, statements: impl IntoIterator<Item = Statement<'s>>) {
         self.put("{");
         for statement in statements {
             match statement {
-                Statement::Assignment(assignment) => self.assignment(assignment),
+                Statement::Assignment(assignment) => self.assignment(&assignment),
                 Statement::Expression(expr, _) => self.expression(expr),
                 Statement::If(branches) => self.branches(branches),
-                Statement::Return(value) => {
+                // No compiled file gives these.
+                Statement::Test(_) | Statement::While(..) => self.put("union"),
+                Statement::Return(value, _) => {
                     self.put("return");
-                    value.iter().for_each(|value| self.expression(value));
+                    value.into_iter().for_each(|value| self.expression(value));
                 }
             }
             self.put(";");
@@ -204,113 +187,87 @@ impl Form<'_, '_> {
         self.put("}");
     }
 
-    fn branches(&mut self, branches: &[Branch]) {
+    fn branches(&mut self, branches: Branches) {
         for branch in branches {
-            if let (None, [Statement::If(inner)]) = (&branch.condition, &branch.statements[..]) {
+            let mut statements = branch.statements;
+            if let (None, Some(Statement::If(inner)), None) =
+                (branch.condition, statements.next(), statements.next())
+            {
                 return self.branches(inner);
             }
             self.put("if");
             branch
                 .condition
-                .iter()
-                .for_each(|condition| self.expression(condition));
-            self.statements(&branch.statements);
+                .into_iter()
+                .for_each(|it| self.expression(it));
+            self.statements(branch.statements);
         }
     }
 
     fn assignment(&mut self, assignment: &Assignment) {
-        self.expression(&assignment.value);
+        self.expression(assignment.value);
         self.put(format_args!("={:?}", assignment.compound));
-        self.access(assignment.owner.as_deref(), &assignment.target);
-        if let Some(index) = &assignment.index {
-            match self.value_of(index) {
-                Some(index) => self.index(index),
-                None => self.expression(index),
-            }
-        }
+        self.nodes(assignment.node + 1..assignment.value.first);
     }
 
-    fn index(&mut self, index: i32) {
-        if index != 0 {
-            self.put(format_args!("[{index}]"));
-        }
+    fn expression(&mut self, expr: Expr) {
+        self.nodes(expr.nodes());
     }
 
-    fn expression(&mut self, expr: &Expr) {
-        let tree = self.tree;
-        let mut floats =
-            code_tokens(tree.file.text(), expr.span).filter(|token| token.kind == TokenKind::Float);
-        let mut ops = tree.ops[expr.ops.clone()].iter().peekable();
-        while let Some(op) = ops.next() {
+    fn nodes(&mut self, nodes: Range<usize>) {
+        let (tree, end) = (self.tree, nodes.end);
+        for node in nodes {
+            let is_index =
+                node + 1 < end && matches!(tree.op(node + 1), Op::Element(_) | Op::FieldElement(_));
             // The compiler takes only a number or a constant for an index.
-            if let Some((owner, array)) = ops.peek().and_then(|next| indexed(next))
-                && let Some(index) = self.number(op)
-            {
-                self.access(owner, array);
-                self.index(index);
-                ops.next();
-                continue;
-            }
-            match op {
-                Op::Integer(number) => self.put(number),
-                Op::Opaque => self.put(
-                    floats
-                        .next()
-                        .and_then(|token| token.text.parse().ok())
-                        .unwrap_or(f32::NAN),
-                ),
-                Op::Text(span) => self.string(&tree.file[*span]),
-                Op::Name(name) if name.key == "NOFUNC" => {
-                    self.put(format_args!("1 {:?}", Op::Unary(Unary::Minus)))
-                }
-                Op::Name(name) | Op::Element(name) => self.access(None, name),
-                Op::Member(member) => self.access(Some(&member.owner), &member.field),
-                Op::Call(name, _) => self.put(format_args!("{}()", name.key)),
-                Op::Unary(_) | Op::Binary(_) | Op::InnerAssignment => {
-                    self.put(format_args!("{op:?}"))
-                }
+            match is_index.then(|| self.number(node)).flatten() {
+                Some(0) => {}
+                Some(index) => self.put(format_args!("[{index}]")),
+                None => self.node(node),
             }
         }
     }
 
-    fn number(&mut self, op: &Op) -> Option<i32> {
-        match op {
-            Op::Integer(number) => Some(*number),
-            Op::Name(name) => self.constants.number(&name.key),
+    fn node(&mut self, node: usize) {
+        let text = &self.tree.file[self.tree.span(node)];
+        match (self.tree.op(node), self.tree.name(node)) {
+            (Op::Integer(number), _) => self.put(number),
+            (Op::Float, _) => self.put(text.parse().unwrap_or(f32::NAN)),
+            (Op::Text, _) => self.string(&text[1..text.len() - 1]),
+            (Op::Call(..), Some(name)) => self.put(format_args!("{}()", self.key(name))),
+            (Op::Owner(_), Some(name)) if self.is_this(name) => {}
+            (Op::Owner(_), Some(name)) => self.put(format_args!("{}.", self.key(name))),
+            (_, Some(name)) if name.is("NOFUNC") => {
+                self.put(format_args!("1 {:?}", Op::Unary(Unary::Minus)))
+            }
+            (_, Some(name)) if self.is_this(name) => self.put("SELF"),
+            (_, Some(name)) => self.put(self.key(name)),
+            (op, None) => self.put(format_args!("{op:?}")),
+        }
+    }
+
+    fn number(&mut self, node: usize) -> Option<i32> {
+        match self.tree.op(node) {
+            Op::Integer(number) => Some(number),
+            Op::Name(_) => {
+                let id = self.program.resolve(self.id, self.tree.name(node)?)?;
+                self.constants.number_at(id)
+            }
             _ => None,
         }
     }
 
-    fn access(&mut self, owner: Option<&Name>, name: &Name) {
-        match owner {
-            Some(owner) if !self.is_this(owner) => {
-                self.put(format_args!("{}.{}", owner.key, name.key))
-            }
-            None if self.is_this(name) => self.put("SELF"),
-            _ => self.put(&name.key),
-        }
-    }
-
     /// Whether it names the instance whose body this is.
-    fn is_this(&self, name: &Name) -> bool {
-        let is_own_name = name.key == self.declaration.name.key;
-        self.declaration.kind.has_parent() && (name.key == "SELF" || is_own_name)
-    }
-}
-
-/// The owner and the array, if it takes an index.
-fn indexed(op: &Op) -> Option<(Option<&Name>, &Name)> {
-    match op {
-        Op::Element(name) => Some((None, name)),
-        Op::Member(member) if member.has_index => Some((Some(&member.owner), &member.field)),
-        _ => None,
+    fn is_this(&self, name: Name) -> bool {
+        self.declaration.kind.has_parent()
+            && (name.is("self") || name.ident == self.declaration.ident)
     }
 }
 
 /// A compiled file doesn't always keep the name of a class.
-fn basic_type(name: &str) -> &'static str {
+fn basic_type(declaration: &Declaration) -> &'static str {
     let mut basic = ["void", "int", "float", "string", "func"].into_iter();
     basic
-        .find(|basic| basic.eq_ignore_ascii_case(name))
+        .find(|basic| declaration.has_type(basic))
         .unwrap_or("instance")
 }

@@ -1,10 +1,7 @@
 //! Changes to the content scripts, and what the scripts would be after them.
 
 use std::collections::BTreeMap;
-use std::sync::Arc;
 
-use super::cache::NoCache;
-use super::open::OpenScripts;
 use super::program::Content;
 use super::script::ContentScript;
 use crate::text::{Edit, Source, Span, apply_edits};
@@ -18,21 +15,17 @@ impl Content {
                 by_script.entry(position).or_default().push(edit);
             }
         }
-        let mut edited = self.open.scripts.clone();
-        for (position, edits) in by_script {
+        self.with_scripts(by_script.into_iter().map(|(position, edits)| {
             let file = &self.script(position).file;
-            let file = Source::new(&file.path, apply_edits(file.text(), edits));
-            edited.insert(position, Arc::new(ContentScript::new(file)));
-        }
-        let open = OpenScripts::new(&self.saved, edited.into_values());
-        Self::new(self.saved.clone(), Arc::new(open), Arc::new(NoCache))
+            ContentScript::parse(Source::new(&file.path, apply_edits(file.text(), edits)))
+        }))
     }
 
     /// Adds a constant below the last `FAI_` constant of the script that has the most.
     pub fn declare_tactic(&self, name: &str, number: i32) -> Option<Edit> {
-        let scripts = self.notable_scripts().map(|(_, script)| script);
-        let script = scripts.max_by_key(|script| script.tactic_words().constants.len())?;
-        let last = script.outline().heads[*script.tactic_words().constants.last()?].span;
+        let scripts = self.scripts().map(|(_, script)| script);
+        let script = scripts.max_by_key(|script| script.tactic_words.constants.len())?;
+        let last = script.declarations[*script.tactic_words.constants.last()?].span;
         let file = &script.file;
         let declaration = format!("{}const int {name} = {number};", file.indent(last.start));
         // A new line below must not land in a comment or a declaration that starts on this one.

@@ -1,27 +1,21 @@
 //! The content scripts that `Gothic.src` reaches. They compile apart from the Fight AI,
 //! and only a tactic's number links the two.
 //!
-//! A game has some 1,750 of them. [`SavedContent`] is made once from all, and a [`Content`] lays the few open ones
-//! over it, so that a keystroke costs no more in a large mod than in a small one.
+//! A game has some 1,750 of them. Each keystroke makes a new [`Content`] of the same scripts but one,
+//! and what was worked out for a script stays with it for as long as it holds.
 
-mod cache;
-mod callers;
-mod calls;
+mod derive;
 mod edits;
 mod gaps;
+mod kept;
+mod listing;
 mod naming;
-mod open;
 mod program;
-mod saved;
 mod script;
 mod tactics;
 
-#[cfg(test)]
-pub use self::cache::NoCache;
-pub use self::cache::{AnyResult, Cache};
-pub use self::calls::{CallSite, PLACE_NPC};
+pub use self::derive::Work;
 pub use self::gaps::Gaps;
-pub use self::open::OpenScripts;
+pub use self::listing::{Absent, Listing};
 pub use self::program::Content;
-pub use self::saved::SavedContent;
-pub use self::script::ContentScript;
+pub use self::script::{ContentScript, PLACE_NPC};

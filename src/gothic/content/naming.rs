@@ -2,8 +2,8 @@
 
 use std::collections::BTreeMap;
 
+use crate::daedalus::Ident;
 use rustc_hash::FxHashMap;
-use smol_str::SmolStr;
 
 use crate::text::{Place, Span};
 
@@ -19,7 +19,7 @@ pub struct Naming {
 #[derive(Default)]
 pub(super) struct TacticNames {
     /// The `FAI_` constants. One that depends on something unknown has no value.
-    pub values: FxHashMap<SmolStr, Option<i32>>,
+    pub values: FxHashMap<Ident, Option<i32>>,
     pub by_number: BTreeMap<i32, Naming>,
 }
 

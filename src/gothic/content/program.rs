@@ -1,157 +1,92 @@
 //! All content scripts as one program, as they are in the editor.
 
-use std::any::{Any, TypeId};
-use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
 use std::ops::Range;
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, LazyLock, OnceLock};
 
-use super::cache::{AnyResult, Cache, NoCache};
+use rustc_hash::FxHashMap;
+
 use super::gaps::Gaps;
+use super::listing::Listing;
 use super::naming::{TacticNames, TacticUsers};
-use super::open::OpenScripts;
-use super::saved::SavedContent;
 use super::script::ContentScript;
-use crate::daedalus::{Id, Outline, Program};
+use crate::daedalus::{Id, Ident, Names, Program, Script, Winner};
 use crate::gothic::schema::Game;
-use crate::parallel;
-use crate::text::{PathKey, Place, Source};
+use crate::text::{PathKey, Source};
 
-/// Scripts that are worked on together. Smaller batches are less to redo, but each meets the helpers anew.
-const BATCH: usize = 128;
+static BUILT_IN: LazyLock<Arc<ContentScript>> =
+    LazyLock::new(|| ContentScript::parse(Source::new("", include_str!("built_in.d"))));
 
-/// It is made for each use, and must not be part of a derived result.
 pub struct Content {
-    pub(super) saved: Arc<SavedContent>,
-    pub(super) open: Arc<OpenScripts>,
-    cache: Arc<dyn Cache>,
-    /// These two hold derived results, so that answers can borrow from them.
-    pub(super) tactic_names: OnceLock<Arc<TacticNames>>,
-    pub(super) tactic_users: OnceLock<Arc<TacticUsers>>,
+    pub names: Names,
+    /// The built-in script, then the project's in compile order.
+    scripts: Vec<Arc<ContentScript>>,
+    positions: Arc<FxHashMap<PathKey, usize>>,
+    pub listing: Arc<Listing>,
+    pub(super) tactic_names: OnceLock<TacticNames>,
+    pub(super) tactic_users: OnceLock<TacticUsers>,
 }
 
 impl Default for Content {
     fn default() -> Self {
-        Self::new(Arc::default(), Arc::default(), Arc::new(NoCache))
+        Self::new(Vec::new(), Listing::default())
     }
 }
 
 impl Content {
-    pub fn new(saved: Arc<SavedContent>, open: Arc<OpenScripts>, cache: Arc<dyn Cache>) -> Self {
+    /// `scripts` are in compile order.
+    pub fn new(mut scripts: Vec<Arc<ContentScript>>, listing: Listing) -> Self {
+        scripts.insert(0, BUILT_IN.clone());
+        let keys = scripts.iter().map(|script| script.file.key.clone());
+        let positions = keys.zip(0..).skip(1).collect();
+        Self::of(scripts, Arc::new(positions), Arc::new(listing))
+    }
+
+    /// With other texts of some of its scripts. Any other script is left out.
+    pub fn with_scripts(&self, others: impl IntoIterator<Item = Arc<ContentScript>>) -> Self {
+        let mut scripts = self.scripts.clone();
+        for script in others {
+            if let Some(position) = self.position(&script.file.key) {
+                scripts[position] = script;
+            }
+        }
+        Self::of(scripts, self.positions.clone(), self.listing.clone())
+    }
+
+    fn of(
+        scripts: Vec<Arc<ContentScript>>,
+        positions: Arc<FxHashMap<PathKey, usize>>,
+        listing: Arc<Listing>,
+    ) -> Self {
+        let trees = scripts.iter().map(|script| script.tree.clone()).collect();
         Self {
-            saved,
-            open,
-            cache,
+            names: Names::new(trees, Winner::Last, |_, _| true),
+            scripts,
+            positions,
+            listing,
             tactic_names: OnceLock::new(),
             tactic_users: OnceLock::new(),
         }
     }
 
-    /// What `make` gives, kept until a script that it read is edited, or a name that it looked for comes or goes.
-    /// The result's type names it, and being a plain function, `make` can depend on nothing else.
-    pub fn derive<T: Any + Send + Sync>(&self, make: fn(&Self) -> T) -> Arc<T> {
-        self.derive_numbered(0, make)
-    }
-
-    /// [`Self::derive`] for work on all scripts, a batch of positions at a time and in compile order.
-    /// So a keystroke redoes only the batches that read the edited script.
-    pub fn derive_in_batches<T>(&self, make: fn(&Self, Range<usize>) -> T) -> Vec<Arc<T>>
-    where
-        T: Any + Send + Sync,
-    {
-        self.derive_batches(0, make)
-    }
-
-    /// [`Self::derive_in_batches`] for work that depends on `input` too. That holds what was found in all scripts,
-    /// and is mostly the same after a keystroke.
-    pub fn derive_in_batches_from<I, T>(
-        &self,
-        input: &I,
-        make: fn(&Self, &I, Range<usize>) -> T,
-    ) -> Vec<Arc<T>>
-    where
-        I: Hash + Sync,
-        T: Any + Send + Sync,
-    {
-        let first_number = BuildHasherDefault::<DefaultHasher>::default().hash_one(input) as usize;
-        self.derive_batches(first_number, |content, batch| make(content, input, batch))
-    }
-
-    fn derive_batches<T: Any + Send + Sync>(
-        &self,
-        first_number: usize,
-        make: impl Fn(&Self, Range<usize>) -> T + Sync,
-    ) -> Vec<Arc<T>> {
-        parallel::map(&self.batches(), |batch| {
-            let number = first_number.wrapping_add(batch.start);
-            self.derive_numbered(number, |content| make(content, batch.clone()))
-        })
-    }
-
-    /// One batch of [`Self::derive_in_batches`], for other work on that same batch.
-    pub fn derive_batch<T>(&self, batch: Range<usize>, make: fn(&Self, Range<usize>) -> T) -> Arc<T>
-    where
-        T: Any + Send + Sync,
-    {
-        self.derive_numbered(batch.start, |content| make(content, batch.clone()))
-    }
-
-    /// An open script is a batch by itself. Opening or closing one makes every result anew.
-    fn batches(&self) -> Vec<Range<usize>> {
-        let all = self.positions();
-        let mut borders: Vec<_> = all.clone().step_by(BATCH).collect();
-        for &open in self.open.scripts.keys() {
-            borders.extend([open, open + 1]);
-        }
-        borders.push(all.end);
-        borders.sort_unstable();
-        borders.dedup();
-        borders.windows(2).map(|pair| pair[0]..pair[1]).collect()
-    }
-
-    fn derive_numbered<T>(&self, number: usize, make: impl Fn(&Self) -> T) -> Arc<T>
-    where
-        T: Any + Send + Sync,
-    {
-        let make = |cache| -> AnyResult {
-            Arc::new(make(&Self::new(
-                self.saved.clone(),
-                self.open.clone(),
-                cache,
-            )))
-        };
-        let result = self.cache.derive(TypeId::of::<T>(), number, &make);
-        result.downcast().expect("the kind is its type")
-    }
-
     pub fn is_empty(&self) -> bool {
-        self.saved.positions.is_empty()
+        self.positions.is_empty()
     }
 
     /// Whether a name that isn't found here is sure not to be in the game.
     pub fn is_whole(&self) -> bool {
-        self.saved.is_whole
+        !self.listing.is_partial
     }
 
     pub fn gaps(&self) -> &Gaps {
-        &self.saved.gaps
+        &self.listing.gaps
     }
 
     pub fn script(&self, position: usize) -> &ContentScript {
-        match self.open.scripts.get(&position) {
-            Some(script) => {
-                self.cache.note_script(&script.file.key);
-                script
-            }
-            None => &self.saved.scripts[position],
-        }
-    }
-
-    pub fn is_open(&self, position: usize) -> bool {
-        self.open.scripts.contains_key(&position)
+        &self.scripts[position]
     }
 
     pub fn position(&self, key: &PathKey) -> Option<usize> {
-        self.saved.positions.get(key).copied()
+        self.positions.get(key).copied()
     }
 
     pub fn file(&self, key: &PathKey) -> Option<&Arc<Source>> {
@@ -160,7 +95,16 @@ impl Content {
 
     /// Those of the project's scripts, in compile order.
     pub fn positions(&self) -> Range<usize> {
-        1..self.saved.scripts.len()
+        1..self.scripts.len()
+    }
+
+    /// Those of the scripts that get findings: the mod's own, unless they come from a compiled file.
+    pub fn judged(&self) -> Vec<usize> {
+        let (first, borrowed) = (1 + self.listing.scripts_below, &self.listing.borrowed);
+        let is_own = |&position: &usize| {
+            borrowed.is_empty() || !borrowed.contains(&self.script(position).file.key)
+        };
+        (first..self.scripts.len()).filter(is_own).collect()
     }
 
     /// The project's, in compile order and with their positions.
@@ -175,24 +119,26 @@ impl Content {
         self.script(class.script).guess_game()
     }
 
-    pub fn name(&self, id: Id) -> Place {
-        self.outline(id.script).name(id.index)
+    /// Whether it declares so few of the built-in names that it must count on the game's own scripts for them.
+    pub fn needs_built_ins(&self) -> bool {
+        let all = &BUILT_IN.declarations;
+        let in_use = all
+            .iter()
+            .filter(|it| self.look_up(it.ident).is_some_and(Id::is_built_in));
+        in_use.count() * 4 > all.len()
     }
 }
 
 impl Program for Content {
-    /// Of two declarations the later counts, as it does in a patch.
-    fn find(&self, key: &str) -> Option<Id> {
-        self.cache.note_name(key);
-        let mut saved = self.saved.declarations_of(key);
-        let closed = saved.find(|id| !self.open.scripts.contains_key(&id.script));
-        let id = closed.max(self.open.names.get(key).copied())?;
-        // An edit to that script may give the declaration another index.
-        self.script(id.script);
-        Some(id)
+    fn tree(&self, script: usize) -> &Script {
+        self.names.tree(script)
     }
 
-    fn outline(&self, script: usize) -> &Outline {
-        self.script(script).outline()
+    fn look_up(&self, ident: Ident) -> Option<Id> {
+        self.names.look_up(ident)
+    }
+
+    fn versions(&self, ident: Ident) -> &[Id] {
+        self.names.versions(ident)
     }
 }

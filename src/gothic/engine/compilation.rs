@@ -1,13 +1,15 @@
 //! All that the Fight-AI scripts alone decide.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use super::instances::{Bodies, Instance};
 use super::sources::{Base, Scope, Sources};
 use super::symbols::Symbols;
 use crate::daedalus::SrcList;
+use crate::daedalus::check::{BuiltIns, Checked, Checker};
 use crate::gothic::schema::{Engine, Game, Lookup, SITUATIONS};
+use crate::text::has_extension;
 
 pub struct Compilation {
     pub game: Game,
@@ -18,6 +20,7 @@ pub struct Compilation {
     pub lists: Vec<Arc<SrcList>>,
     pub symbols: Symbols,
     pub(super) bodies: Bodies,
+    checked: OnceLock<Vec<(usize, Arc<Checked>)>>,
     /// Every number that an instance has, whether or not it loads.
     pub tactics: BTreeMap<i32, Tactic>,
     pub(super) base_numbers: BTreeSet<i32>,
@@ -41,6 +44,20 @@ impl Compilation {
         &self.instances()[self.bodies.range_of(script)]
     }
 
+    /// What the compiler says of each of the project's own scripts. A compiled file has passed it already.
+    pub fn checked(&self) -> &[(usize, Arc<Checked>)] {
+        self.checked.get_or_init(|| {
+            let (mut checker, scripts) = (
+                Checker::new(&self.symbols, BuiltIns::Complete),
+                self.symbols.judged_scripts(),
+            );
+            let sources = scripts.filter(|(_, script)| !has_extension(&script.file.path, "dat"));
+            sources
+                .map(|(script, _)| (script, Arc::new(checker.check(script))))
+                .collect()
+        })
+    }
+
     /// `game_of_content` is asked if neither a setting nor the moves tell the game.
     pub fn new(sources: Sources, game_of_content: impl FnOnce() -> Option<Game>) -> Self {
         let (symbols, game) = Symbols::new(&sources, game_of_content);
@@ -52,6 +69,7 @@ impl Compilation {
             is_patch: sources.is_patch,
             lists: sources.lists,
             bodies: Bodies::of(&symbols),
+            checked: OnceLock::new(),
             symbols,
             tactics: BTreeMap::new(),
             base_numbers: BTreeSet::new(),

@@ -14,4 +14,4 @@ pub use draw::{Draw, Share};
 pub use instances::{Instance, Write};
 pub use project::Project;
 pub use sources::{Base, Scope, Sources};
-pub use symbols::{Symbols, guess_game};
+pub use symbols::guess_game;

@@ -1,5 +1,6 @@
 //! Which number a new tactic can have.
 
+use crate::daedalus::Program;
 use rustc_hash::FxHashSet;
 
 use super::project::Project;
@@ -52,8 +53,12 @@ impl Project {
 
     /// The edit after which a tactic is below `MAX_FIGHTAI`.
     pub fn raise_limit(&self, number: i32) -> Option<Edit> {
-        let id = self.symbols.get(TACTIC_LIMIT)?;
-        let value = self.symbols.declaration(id).values.first()?;
+        let id = self.symbols.find(TACTIC_LIMIT)?;
+        let value = self
+            .symbols
+            .tree(id.script)
+            .values(self.symbols.declaration(id))
+            .next()?;
         let file = &self.symbols.scripts[id.script].file;
         Some(
             file.place(value.span)

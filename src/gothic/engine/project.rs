@@ -6,13 +6,13 @@ use std::sync::Arc;
 use super::compilation::{Compilation, Tactic};
 use super::instances::{Instance, Write};
 use super::sources::{Base, Scope};
-use crate::daedalus::{Assignment, Declaration, Id};
+use crate::daedalus::{Assignment, Declaration, Id, Program, SrcList};
 use crate::gothic::Origins;
 use crate::gothic::content::Content;
 use crate::gothic::models::Models;
 use crate::gothic::npcs::Hero;
 use crate::gothic::schema::{Lookup, Situation, TACTIC_LIMIT};
-use crate::text::{Place, Source, Span};
+use crate::text::{PathKey, Place, Source, Span};
 
 pub struct Project {
     pub compilation: Arc<Compilation>,
@@ -24,6 +24,7 @@ pub struct Project {
     /// The opponent that hits are counted against, if it isn't the hero.
     pub against: Option<String>,
     pub heroes: Vec<Hero>,
+    pub plugin_functions: Vec<String>,
     /// The encoding that the scripts were read in, if no setting names one.
     pub assumed_encoding: Option<&'static str>,
 }
@@ -46,6 +47,7 @@ impl Project {
             missing_content: None,
             against: None,
             heroes: Vec::new(),
+            plugin_functions: Vec::new(),
             assumed_encoding: None,
         }
     }
@@ -59,7 +61,7 @@ impl Project {
     }
 
     pub fn name(&self, instance: &Instance) -> Place {
-        self.symbols.name(instance.id)
+        self.symbols.declared_name(instance.id)
     }
 
     /// The digits that end the name of an instance that the engine finds.
@@ -98,27 +100,42 @@ impl Project {
             .map(|index| &self.instances()[index])
     }
 
-    /// The assignments of an instance's own body, in order.
+    /// The assignments that a run of an instance gets to in its own body, in order.
     pub fn writes<'a>(
         &'a self,
         instance: &'a Instance,
-    ) -> impl Iterator<Item = (&'a Assignment, &'a Write)> {
-        self.declaration(instance)
-            .assignments()
-            .zip(self.bodies.writes_of(instance))
+    ) -> impl Iterator<Item = (Assignment, &'a Write)> {
+        let (tree, writes) = (
+            self.symbols.tree(instance.id.script),
+            self.bodies.writes_of(instance),
+        );
+        writes
+            .iter()
+            .filter_map(|write| Some((tree.assignment(write.node)?, write)))
+    }
+
+    /// Whether its body does nothing but assign, so that each line runs once.
+    pub fn only_assigns(&self, instance: &Instance) -> bool {
+        let tree = self.symbols.tree(instance.id.script);
+        tree.only_assigns(self.declaration(instance))
     }
 
     /// The assignment that decides a slot, which may be a prototype's.
-    pub fn origin(&self, instance: &Instance, slot: usize) -> Option<(Id, &Assignment)> {
-        let write = self.bodies.origin(instance, slot)?;
-        let statement = &self.symbols.declaration(write.owner).statements()[write.position];
-        Some((write.owner, statement.plain_assignment()?))
+    pub fn origin(&self, instance: &Instance, slot: usize) -> Option<(Id, Assignment)> {
+        let (owner, node) = (*instance.origins.get(slot)?)?;
+        Some((owner, self.symbols.tree(owner.script).assignment(node)?))
     }
 
-    pub fn assignment_place(&self, owner: Id, assignment: &Assignment) -> Place {
+    pub fn assignment_place(&self, owner: Id, assignment: Assignment) -> Place {
         self.symbols.scripts[owner.script]
             .file
             .place(assignment.span)
+    }
+
+    /// The `.src` file with this key, of the Fight AI or of the content.
+    pub fn list(&self, key: &PathKey) -> Option<&Arc<SrcList>> {
+        let mut all = self.lists.iter().chain(&self.content.listing.lists);
+        all.find(|list| list.file.key == *key)
     }
 
     /// Whether it misses something that an installed game has.
@@ -175,7 +192,7 @@ impl Project {
 
     /// `MAX_FIGHTAI`, where it is known. A whole project without it loads nothing.
     pub fn tactic_limit(&self) -> Option<i32> {
-        match self.symbols.get(TACTIC_LIMIT) {
+        match self.symbols.find(TACTIC_LIMIT) {
             Some(id) => self.symbols.value(id, 0),
             None => self
                 .is_sound()

@@ -4,30 +4,26 @@ use std::ops::Range;
 use std::sync::{Arc, LazyLock};
 
 use rustc_hash::FxHashMap;
-use smol_str::SmolStr;
 
 use super::sources::{Base, Scope, Sources};
-use crate::daedalus::{Declaration, DeclarationKind, Expr, Id, Name, evaluate_constant};
+use crate::daedalus::{
+    Constants, Declaration, DeclarationKind, Id, Ident, Names, Program, Script, Winner,
+};
 use crate::gothic::FightScript;
 use crate::gothic::schema::{CLASS, Game, MOVES, Move, SLOT_ARRAY, SLOTS};
-use crate::text::{PathKey, Place, Source};
+use crate::text::{PathKey, Source};
 
 pub struct Symbols {
     /// The built-in script, the compiled base if there is one, then the project's.
     pub scripts: Vec<Arc<FightScript>>,
+    pub names: Names,
     /// The first script whose instances count.
     first_counted: usize,
     /// The first script that gets findings.
     first_judged: usize,
-    /// In a patch, the declaration that each later one of its name replaces.
-    replaced: FxHashMap<Id, Id>,
-    names: FxHashMap<SmolStr, Id>,
-    /// For each script, what each of its used names stands for.
-    targets: Vec<Vec<Option<Id>>>,
-    /// Each declaration whose name was taken, with the one that took it.
-    pub duplicates: Vec<(Id, Id)>,
-    /// By script, declaration and element. A script's list ends with its last constant.
-    values: Vec<Vec<Vec<Option<i32>>>>,
+    is_patch: bool,
+    /// Of each constant, by element.
+    values: FxHashMap<Id, Vec<Option<i32>>>,
 }
 
 /// What the original game's `Fight.d` declares, for scripts whose own isn't at hand.
@@ -83,73 +79,46 @@ impl Symbols {
             Scope::Stray => (scripts.len() - 1, scripts.len() - 1),
             _ => (1, first_own),
         };
-        let total = scripts[first_counted..]
-            .iter()
-            .map(|script| script.declarations.len())
-            .sum();
-        let mut names = FxHashMap::with_capacity_and_hasher(total, Default::default());
-        let (mut duplicates, mut replaced) = (Vec::new(), FxHashMap::default());
-        for (id, declaration) in declarations(&scripts, 1..scripts.len(), first_counted) {
-            let known = names.entry(declaration.name.key.clone()).or_insert(id);
-            if *known != id && sources.is_patch {
-                replaced.insert(id, std::mem::replace(known, id));
-            } else if *known != id {
-                duplicates.push((id, *known));
-            }
-        }
-        let has_class = names.contains_key(&Name::key(CLASS));
-        let game = sources
-            .game
-            .or_else(|| guess_game(|name| names.contains_key(name)));
+        let is_declared = |name: &str| {
+            let (ident, mut all) = (Ident::of(name), scripts[1..].iter());
+            all.any(|it| it.has_word(ident) && it.declarations.iter().any(|it| it.ident == ident))
+        };
+        let has_built_ins =
+            matches!(sources.scope, Scope::Partial | Scope::Lone) || !is_declared(CLASS);
+        let game = sources.game.or_else(|| guess_game(is_declared));
         // With nothing to tell by, Gothic 2 is the guess that raises no false alarm.
         let game = game.or_else(game_of_content).unwrap_or(Game::Gothic2);
         scripts[0] = built_in(game);
-        if matches!(sources.scope, Scope::Partial | Scope::Lone) || !has_class {
-            for (index, declaration) in scripts[0].declarations.iter().enumerate() {
-                names
-                    .entry(declaration.name.key.clone())
-                    .or_insert(Id { script: 0, index });
-            }
-        }
-        let targets = scripts
-            .iter()
-            .map(|script| resolve(&names, script))
-            .collect();
-        let values = vec![Vec::new(); scripts.len()];
-        let mut symbols = Self {
+        let trees = scripts.iter().map(|script| script.tree.clone()).collect();
+        let winner = if sources.is_patch {
+            Winner::Last
+        } else {
+            Winner::First
+        };
+        let names = Names::new(trees, winner, |id, declaration| match id.is_built_in() {
+            true => has_built_ins,
+            false => is_counted(id, declaration, first_counted),
+        });
+        let symbols = Self {
             scripts,
+            values: values_of_constants(&names),
+            names,
             first_counted,
             first_judged,
-            replaced,
-            names,
-            targets,
-            duplicates,
-            values,
+            is_patch: sources.is_patch,
         };
-        // In order, and only from earlier values, so that no constant can depend on itself.
-        for (id, constant) in
-            declarations(&symbols.scripts, 0..symbols.scripts.len(), first_counted)
-                .filter(|(_, declaration)| declaration.kind == DeclarationKind::Constant)
-        {
-            let values = constant.values.iter().map(|value| {
-                symbols
-                    .evaluate(id.script, value)
-                    .filter(|_| !constant.is_broken)
-            });
-            let values = values.collect();
-            symbols.values[id.script].resize(id.index, Vec::new());
-            symbols.values[id.script].push(values);
-        }
         (symbols, game)
     }
 
     /// In compile order.
     pub fn declarations(&self) -> impl Iterator<Item = (Id, &Declaration)> {
-        declarations(&self.scripts, 0..self.scripts.len(), self.first_counted)
+        let all = self.names.declarations();
+        all.filter(|&(id, declaration)| is_counted(id, declaration, self.first_counted))
     }
 
+    /// In a patch, the earlier declaration of its name, whose place it takes.
     pub fn replaced(&self, id: Id) -> Option<Id> {
-        self.replaced.get(&id).copied()
+        self.declared_before(id, id).filter(|_| self.is_patch)
     }
 
     /// The indices of the scripts that findings are for.
@@ -172,88 +141,53 @@ impl Symbols {
             .rposition(|script| script.file.key == *key)
     }
 
-    /// `key` is in upper case.
-    pub fn get(&self, key: &str) -> Option<Id> {
-        self.names.get(key).copied()
-    }
-
-    /// Like [`Self::get`], for a name that `script` uses, and without a search.
-    pub fn target(&self, script: usize, name: &Name) -> Option<Id> {
-        self.targets[script][name.usage? as usize]
-    }
-
     pub fn class(&self) -> Option<Id> {
-        self.get(&Name::key(CLASS))
+        self.find(CLASS)
     }
 
     pub fn uses_built_in_class(&self) -> bool {
         self.class().is_some_and(Id::is_built_in)
     }
 
-    pub fn declaration(&self, id: Id) -> &Declaration {
-        &self.scripts[id.script].declarations[id.index]
-    }
-
-    pub fn name(&self, id: Id) -> Place {
-        self.scripts[id.script]
-            .file
-            .place(self.declaration(id).name.span)
-    }
-
-    /// As its declaration spells it.
-    pub fn spelling(&self, id: Id) -> &str {
-        &self.scripts[id.script].file[self.declaration(id).name.span]
-    }
-
     /// The constants that can be used, in compile order.
     pub fn constants(&self) -> Vec<Id> {
-        let is_usable = |(id, declaration): &(Id, &Declaration)| {
-            declaration.kind == DeclarationKind::Constant
-                && self.get(&declaration.name.key) == Some(*id)
-        };
-        self.declarations()
-            .filter(is_usable)
+        let all = self.declarations();
+        all.filter(|&(id, it)| it.kind == DeclarationKind::Constant && self.counts(id))
             .map(|(id, _)| id)
             .collect()
     }
 
     /// A constant's value, or that of one element.
     pub fn value(&self, id: Id, index: i32) -> Option<i32> {
-        *self.values[id.script]
-            .get(id.index)?
-            .get(usize::try_from(index).ok()?)?
-    }
-
-    pub fn named_value(&self, script: usize, name: &Name, index: i32) -> Option<i32> {
-        self.value(self.target(script, name)?, index)
-    }
-
-    pub fn evaluate(&self, script: usize, expr: &Expr) -> Option<i32> {
-        evaluate_constant(
-            &self.scripts[script].ops[expr.ops.clone()],
-            |name, index| self.named_value(script, name, index),
-        )
+        *self.values.get(&id)?.get(usize::try_from(index).ok()?)?
     }
 }
 
-fn resolve(names: &FxHashMap<SmolStr, Id>, script: &FightScript) -> Vec<Option<Id>> {
-    let used = script.used_names.iter();
-    used.map(|key| names.get(key).copied()).collect()
+impl Program for Symbols {
+    fn tree(&self, script: usize) -> &Script {
+        self.names.tree(script)
+    }
+
+    fn look_up(&self, ident: Ident) -> Option<Id> {
+        self.names.look_up(ident)
+    }
+
+    fn versions(&self, ident: Ident) -> &[Id] {
+        self.names.versions(ident)
+    }
 }
 
-fn declarations(
-    scripts: &[Arc<FightScript>],
-    range: Range<usize>,
-    first_counted: usize,
-) -> impl Iterator<Item = (Id, &Declaration)> {
-    let all = range.flat_map(|script| {
-        scripts[script]
-            .declarations
-            .iter()
-            .enumerate()
-            .map(move |(index, declaration)| (Id { script, index }, declaration))
-    });
-    all.filter(move |(id, declaration)| {
-        id.script >= first_counted || declaration.kind != DeclarationKind::Instance
-    })
+fn is_counted(id: Id, declaration: &Declaration, first_counted: usize) -> bool {
+    id.script >= first_counted || declaration.kind != DeclarationKind::Instance
+}
+
+fn values_of_constants(names: &Names) -> FxHashMap<Id, Vec<Option<i32>>> {
+    let (mut constants, mut all) = (Constants::new(names), FxHashMap::default());
+    for (id, declaration) in names.declarations() {
+        if declaration.kind == DeclarationKind::Constant {
+            let values = constants.values_at(id).iter();
+            all.insert(id, values.map(|value| value.integer()).collect());
+        }
+    }
+    all
 }

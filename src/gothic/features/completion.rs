@@ -3,6 +3,7 @@
 use super::describe;
 use super::hover::constant_card;
 use super::typing::Typing;
+use crate::daedalus::Program;
 use crate::gothic::engine::{Id, Instance};
 use crate::gothic::schema::*;
 use crate::gothic::{FightScript, Project};
@@ -76,7 +77,7 @@ fn in_body(project: &Project, instance: &Instance, typing: &Typing) -> Vec<Compl
 
 fn push_assignment(project: &Project, snippet: &mut Snippet, slot: usize, value: i32) {
     let name = move_constant(value);
-    let is_declared = project.symbols.get(&name).is_some();
+    let is_declared = project.symbols.find(&name).is_some();
     snippet
         .push(&format!("{SLOT_ARRAY}[{slot}] = "))
         .stop(&if is_declared { name } else { value.to_string() })
@@ -130,7 +131,7 @@ fn declarations(project: &Project, script: usize, typing: &Typing) -> Vec<Comple
     let others = project
         .instances_in(script)
         .iter()
-        .filter(|instance| project.declaration(instance).name.span != typing.word);
+        .filter(|instance| project.declaration(instance).name != typing.word);
     let numbered: Vec<_> = others
         .filter_map(|instance| {
             Some((

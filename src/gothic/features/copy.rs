@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::cursor::{Target, target_at};
 use super::tactic_tests::{lines_in_words, tests_of_tactic};
 use super::tactic_text::tactic_text;
-use crate::daedalus::{Id, Name, Program, Statement};
+use crate::daedalus::{Id, Program, Statement, key_of};
 use crate::gothic::content::Content;
 use crate::gothic::engine::Tactic;
 use crate::gothic::npcs::Npc;
@@ -32,8 +32,7 @@ pub fn actions<'a>(project: &'a Project, file: &Arc<Source>, offset: usize) -> V
     let mut actions = Vec::new();
     if let Some(script) = project.symbols.script_of(&file.key) {
         let mut instances = project.instances_in(script).iter();
-        let instance =
-            instances.find(|instance| is_on_line(project.declaration(instance).name.span));
+        let instance = instances.find(|instance| is_on_line(project.declaration(instance).name));
         if let Some(lookup) = instance.and_then(|instance| instance.lookup) {
             if project.is_declared_twice(script, lookup.tactic) {
                 actions.extend(renumber_copy(project, script, lookup.tactic).map(Action::from));
@@ -42,11 +41,11 @@ pub fn actions<'a>(project: &'a Project, file: &Arc<Source>, offset: usize) -> V
             }
         }
     } else if let Some(script) = project.content.position(&file.key) {
-        let outline = project.content.outline(script);
+        let tree = project.content.tree(script);
         let line_end = file.line(offset).end;
-        let given = &project.content.script(script).tactic_words().assignments;
-        if let Some(index) = outline.head_before(line_end)
-            && (is_on_line(outline.heads[index].name)
+        let given = &project.content.script(script).tactic_words.assignments;
+        if let Some(index) = tree.declaration_before(line_end)
+            && (is_on_line(tree.declarations[index].name)
                 || given.iter().any(|given| is_on_line(given.value)))
             && let Some(npc) = project.content.npc_at(Id { script, index })
         {
@@ -62,6 +61,7 @@ pub fn actions<'a>(project: &'a Project, file: &Arc<Source>, offset: usize) -> V
 fn renumber_copy(project: &Project, script: usize, tactic: i32) -> Option<Fix> {
     let is_reported = project
         .symbols
+        .names
         .duplicates
         .iter()
         .any(|(later, _)| later.script == script);
@@ -180,7 +180,7 @@ fn free_name(project: &Project, wanted: &str, number: i32) -> String {
     {
         return format!("{TACTIC_PREFIX}Tactic_{number}");
     }
-    let has_prefix = Name::key(wanted).starts_with(TACTIC_PREFIX);
+    let has_prefix = key_of(wanted).starts_with(TACTIC_PREFIX);
     let name = format!("{}{wanted}", if has_prefix { "" } else { TACTIC_PREFIX });
     let mut files = project
         .symbols
@@ -188,7 +188,7 @@ fn free_name(project: &Project, wanted: &str, number: i32) -> String {
         .iter()
         .map(|script| file_name(&script.file.path));
     let has_file = files.any(|file| file.eq_ignore_ascii_case(&format!("{name}.d")));
-    if has_file || project.content.find(&Name::key(&name)).is_some() {
+    if has_file || project.content.find(&key_of(&name)).is_some() {
         format!("{name}_{number}")
     } else {
         name
@@ -205,30 +205,30 @@ fn listing(project: &Project, path: PathBuf) -> Option<Edit> {
 
 /// The edits that may give an NPC another tactic, the smallest first. A later call can undo the first.
 fn ways_to_point(content: &Content, npc: &Npc, tactic: &str) -> Vec<Vec<Edit>> {
-    let Some((tree, index)) = content.outline(npc.id.script).parse(npc.id.index) else {
-        return Vec::new();
-    };
-    let (file, declaration) = (&tree.file, &tree.declarations[index]);
+    let (tree, declaration) = (content.tree(npc.id.script), content.declaration(npc.id));
     // Instances that are declared together share their body, and all would change.
+    let is_alone = tree
+        .declarations
+        .iter()
+        .filter(|it| it.span == declaration.span)
+        .count()
+        == 1;
     let Some(body) = declaration
         .body
         .as_ref()
-        .filter(|body| body.is_closed && tree.declarations.len() == 1)
+        .filter(|body| body.is_closed && is_alone)
     else {
         return Vec::new();
     };
-    let own = declaration
-        .statements()
-        .iter()
-        .rev()
-        .find_map(|statement| match statement {
-            Statement::Assignment(assignment)
-                if assignment.target.key.eq_ignore_ascii_case(TACTIC_FIELD) =>
-            {
+    let own = tree
+        .statements(declaration)
+        .filter_map(|statement| match statement {
+            Statement::Assignment(assignment) if assignment.target.is(TACTIC_FIELD) => {
                 Some(assignment)
             }
             _ => None,
         });
+    let (file, own) = (&tree.file, own.last());
     let (statement, brace) = (format!("{TACTIC_FIELD} = {tactic};"), body.span.end - 1);
     let at_end = if file.line(brace).trim(file.text()).start == brace {
         file.insert_above(

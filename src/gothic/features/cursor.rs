@@ -2,9 +2,8 @@
 
 use std::sync::Arc;
 
-use super::script::externals::External;
 use super::script::navigation::model_name_at;
-use crate::daedalus::{Assignment, Name, Named, Program, Resolver, SrcEntry, Token, tokens};
+use crate::daedalus::{Assignment, External, Ident, Named, Program, SrcEntry};
 use crate::gothic::Project;
 use crate::gothic::content::Content;
 use crate::gothic::engine::{Id, Instance, Write};
@@ -38,7 +37,7 @@ pub fn target_at<'a>(
     if let Some(script) = project.symbols.script_of(&file.key) {
         return in_script(project, script, offset);
     }
-    if let Some(list) = project.lists.iter().find(|list| list.file.key == file.key) {
+    if let Some(list) = project.list(&file.key) {
         return list
             .entries
             .iter()
@@ -50,10 +49,10 @@ pub fn target_at<'a>(
 }
 
 fn in_content(content: &Content, script: usize, offset: usize) -> Option<(Span, Target<'_>)> {
-    let Some(name) = content.outline(script).name_at(offset) else {
+    let Some(name) = content.tree(script).word_at(offset) else {
         return Some((model_name_at(content, script, offset)?, Target::Model));
     };
-    let target = match Resolver::new(content).resolve(script, &name) {
+    let target = match Named::at(content, script, name.span) {
         Some(named @ Named::Global(id)) => {
             content.npc_at(id).map_or(Target::Name(named), Target::Npc)
         }
@@ -65,11 +64,11 @@ fn in_content(content: &Content, script: usize, offset: usize) -> Option<(Span, 
 
 fn tactic_at(project: &Project, position: usize, offset: usize) -> Option<(Span, Target<'_>)> {
     let script = project.content.script(position);
-    let words = script.tactic_words();
+    let words = &script.tactic_words;
     let declared = words
         .constants
         .iter()
-        .map(|&head| script.outline().heads[head].name);
+        .map(|&head| script.declarations[head].name);
     let given = words.assignments.iter().map(|given| given.value);
     let span = declared
         .chain(words.mentions.iter().copied())
@@ -82,37 +81,27 @@ fn tactic_at(project: &Project, position: usize, offset: usize) -> Option<(Span,
 }
 
 fn in_script(project: &Project, script: usize, offset: usize) -> Option<(Span, Target<'_>)> {
-    let parsed = &project.symbols.scripts[script];
-    let last = parsed.declaration_before(offset)?;
-    let around = parsed.declarations[last].span;
-    // Only this declaration is read, so the cost doesn't grow with the file.
-    let token = names(&parsed.file[around])
-        .map(|token| shifted(token, around.start))
-        .find(|token| token.span.touches(offset))?;
-    let siblings = (0..=last)
-        .rev()
-        .take_while(|&index| parsed.declarations[index].span == around);
-    let declared = siblings
-        .into_iter()
-        .find(|&index| parsed.declarations[index].name.span == token.span)
-        .map(|index| Id { script, index });
-    let key = Name::key(token.text);
-    let target = match declared {
-        Some(id) => project
-            .instance(id)
-            .filter(|instance| !project.is_prototype(instance))
-            .map_or(Target::Symbol(id), Target::Instance),
-        None if project
-            .symbols
+    let symbols = &project.symbols;
+    let word = symbols.tree(script).word_at(offset)?;
+    let is_slot_array = || {
+        symbols
             .slot_array()
-            .is_some_and(|(_, array)| array.name.key == key) =>
-        {
-            Target::SlotArray
-        }
-        None if parsed.declarations[last].local(&key).is_some() => return None,
-        None => Target::Symbol(project.symbols.get(&key)?),
+            .is_some_and(|(_, it)| it.ident == Ident::of(word.text))
     };
-    Some((token.span, target))
+    let target = match Named::at(symbols, script, word.span) {
+        Some(Named::Global(id)) => {
+            let is_declared_here = id.script == script && symbols.declaration(id).name == word.span;
+            let instance = project
+                .instance(id)
+                .filter(|it| is_declared_here && !project.is_prototype(it));
+            instance.map_or(Target::Symbol(id), Target::Instance)
+        }
+        Some(Named::Local(..)) => return None,
+        _ if is_slot_array() => Target::SlotArray,
+        Some(Named::Field(..)) => return None,
+        None => Target::External(External::named(word.text)?),
+    };
+    Some((word.span, target))
 }
 
 /// In a Fight-AI script, the assignment at `offset` and what it does.
@@ -120,32 +109,12 @@ pub fn assignment_at(
     project: &Project,
     script: usize,
     offset: usize,
-) -> Option<(&Instance, &Assignment, &Write)> {
-    let text = &project.symbols.scripts[script];
-    let start = text.declarations[text.declaration_before(offset)?]
-        .span
-        .start;
+) -> Option<(&Instance, Assignment, &Write)> {
     // Of instances that share a body, the first has its writes.
-    let index = text
-        .declarations
-        .partition_point(|other| other.span.start < start);
+    let index = project.symbols.tree(script).declaration_before(offset)?;
     let instance = project.instance(Id { script, index })?;
     let (assignment, write) = project
         .writes(instance)
         .find(|(assignment, _)| assignment.span.touches(offset))?;
     Some((instance, assignment, write))
-}
-
-fn shifted(token: Token, by: usize) -> Token {
-    Token {
-        span: Span::new(token.span.start + by, token.span.end + by),
-        ..token
-    }
-}
-
-/// The names in a text, but for members after a dot. By token, so those in half-typed statements count too.
-pub fn names(text: &str) -> impl Iterator<Item = Token<'_>> {
-    let mut follows_dot = false;
-    let code = tokens(text).filter(Token::is_code);
-    code.filter(move |token| !std::mem::replace(&mut follows_dot, token.is(".")) && token.is_name())
 }

@@ -1,5 +1,6 @@
 //! Instances, moves and tactics in words, for hover, completion, the outline and the views.
 
+use crate::daedalus::Program;
 use crate::gothic::engine::{Draw, Id, Instance, Share};
 pub use crate::gothic::rules::HOW_TO_GET_THE_MOVES;
 use crate::gothic::schema::{
@@ -113,7 +114,7 @@ pub fn replacement(project: &Project, id: Id) -> Option<String> {
     if !project.is_patch || !symbols.is_judged(id) {
         return None;
     }
-    let latest = symbols.get(&symbols.declaration(id).name.key)?;
+    let latest = symbols.find(&symbols.declaration(id).key)?;
     let place = |id: Id| visible(&file_name(&symbols.scripts[id.script].file.path), 60);
     if latest != id {
         return Some(format!(

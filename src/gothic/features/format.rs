@@ -13,7 +13,7 @@ impl Script {
         let assignments = self
             .declarations
             .iter()
-            .flat_map(|declaration| declaration.assignments());
+            .flat_map(|declaration| self.assignments(declaration));
         let own_lines = assignments.filter_map(|assignment| {
             let indent = self.file.indent(assignment.span.start);
             (self.file.line(assignment.span.start).start + indent.len() == assignment.span.start)

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::npc_card::{SPELLS_NOTE, sheet_lines, sheet_notes};
 use crate::gothic::Project;
 use crate::gothic::fights::Fights;
-use crate::gothic::npcs::{Item, ItemKind, Spell};
+use crate::gothic::npcs::{Item, ItemKind, Spell, Subject};
 use crate::gothic::sheets::{Line, Sheet, Users, item_sheets, spell_sheet};
 use crate::ide::Card;
 
@@ -41,7 +41,9 @@ pub fn item_cards(fights: &Fights, items: &[Arc<Item>]) -> Vec<Card> {
         &Users::of_items(fights),
     );
     let card = |(item, sheet): (&Arc<Item>, _)| {
-        card_of(project, &sheet).notes(item.is(ItemKind::Rune).then_some(SPELLS_NOTE))
+        card_of(project, &sheet)
+            .notes(fights.broken_code_note(item.id, Subject::Item))
+            .notes(item.is(ItemKind::Rune).then_some(SPELLS_NOTE))
     };
     items.iter().zip(sheets).map(card).collect()
 }
@@ -53,6 +55,7 @@ pub fn spell_cards(fights: &Fights, spells: &[Arc<Spell>]) -> Vec<Card> {
             fights.project,
             &spell_sheet(&*fights.project.content, spell, &users),
         )
+        .notes(fights.broken_code_note(spell.id, Subject::Spell))
         .note(SPELLS_NOTE)
     };
     spells.iter().map(card).collect()

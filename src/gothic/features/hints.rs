@@ -41,7 +41,7 @@ impl Fate {
 pub fn fate(
     project: &Project,
     instance: &Instance,
-    assignment: &Assignment,
+    assignment: Assignment,
     write: &Write,
 ) -> Option<Fate> {
     let draw = instance
@@ -52,7 +52,9 @@ pub fn fate(
         write.value.filter(|&value| value != 0)?,
     );
     Some(match project.origin(instance, slot) {
-        Some((_, last)) if !std::ptr::eq(last, assignment) => Fate::Overwritten,
+        Some((owner, last)) if (owner, last.node) != (instance.id, assignment.node) => {
+            Fate::Overwritten
+        }
         _ if slot < draw.live().len() => Fate::Picked(draw.share(value)),
         _ => Fate::Dead,
     })
@@ -60,7 +62,11 @@ pub fn fate(
 
 pub fn hints(project: &Project, script: usize) -> Vec<Hint> {
     let hints = project.instances_in(script).iter().flat_map(|instance| {
-        project.writes(instance).filter_map(|(assignment, write)| {
+        // In a loop, one line may set several slots.
+        let writes = project
+            .writes(instance)
+            .filter(|_| project.only_assigns(instance));
+        writes.filter_map(|(assignment, write)| {
             Some(Hint {
                 offset: assignment.span.end,
                 label: fate(project, instance, assignment, write)?.short(),

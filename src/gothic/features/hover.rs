@@ -1,7 +1,7 @@
 use super::cursor::{Target, assignment_at, target_at};
 use super::navigation::tactic_place;
 use super::{describe, gear_card, hints, npc_card, script};
-use crate::daedalus::{DeclarationKind, Named, SrcEntry};
+use crate::daedalus::{DeclarationKind, Named, Program, SrcEntry};
 use crate::gothic::Project;
 use crate::gothic::engine::Id;
 use crate::gothic::npcs::Npc;
@@ -26,9 +26,7 @@ pub fn hover(project: &Project, file: &Source, offset: usize) -> Option<Hover> {
         Target::Tactic(number) => describe::tactic_card(project, number),
         Target::Npc(npc) => npc_hover(project, &npc),
         Target::Name(named) => name_card(project, named),
-        Target::External(external) => Card::new(external.signature())
-            .note(external.does)
-            .note("A function of the engine."),
+        Target::External(external) => script::hover::external_card(external),
         Target::Model => model_card(project, &file[span]),
         Target::Include(entry) => include_card(entry),
     };
@@ -76,7 +74,7 @@ fn assignment(project: &Project, script: usize, offset: usize) -> Option<Hover> 
     let file = &project.symbols.scripts[script].file;
     let (instance, assignment, write) = assignment_at(project, script, offset)?;
     let (value, span) = (write.value?, assignment.value.span);
-    let is_on_other_name = assignment.value.ops.len() > 1 || !span.touches(offset);
+    let is_on_other_name = !assignment.value.is_one_node() || !span.touches(offset);
     if is_on_other_name
         && matches!(
             target_at(project, file, offset),
@@ -126,15 +124,23 @@ fn symbol_card(project: &Project, id: Id) -> Card {
 }
 
 pub fn constant_card(project: &Project, id: Id) -> Card {
-    let (declaration, name) = (project.symbols.declaration(id), project.symbols.name(id));
-    let values = declaration.values.iter().zip(0..).map(|(expr, index)| {
-        project.symbols.value(id, index).map_or_else(
-            || visible(&name.file[expr.span], 60),
-            |value| value.to_string(),
-        )
-    });
+    let (declaration, name) = (
+        project.symbols.declaration(id),
+        project.symbols.declared_name(id),
+    );
+    let values = project
+        .symbols
+        .tree(id.script)
+        .values(declaration)
+        .zip(0..)
+        .map(|(expr, index)| {
+            project.symbols.value(id, index).map_or_else(
+                || visible(&name.file[expr.span], 60),
+                |value| value.to_string(),
+            )
+        });
     let card = Card::new(format!("{} = {}", name.text(), short_list(values)));
-    match (declaration.name.key.as_str(), project.symbols.value(id, 0)) {
+    match (declaration.key.as_str(), project.symbols.value(id, 0)) {
         (TACTIC_LIMIT, Some(limit)) => card.note(format!(
             "Tactics below {limit} load: from 0 in the original, from 1 in OpenGothic."
         )),
@@ -153,8 +159,8 @@ impl Project {
     pub(super) fn is_move_constant(&self, id: Id) -> bool {
         let declaration = self.symbols.declaration(id);
         declaration.kind == DeclarationKind::Constant
-            && declaration.size.is_none()
-            && declaration.name.key.starts_with("MOVE_")
+            && self.symbols.tree(id.script).size(declaration).is_none()
+            && declaration.key.starts_with("MOVE_")
     }
 }
 

@@ -22,7 +22,7 @@ mod typing;
 
 use std::sync::Arc;
 
-use super::{Base, Project, Scope, rules};
+use super::{Project, Scope, rules};
 use crate::ide::*;
 use crate::text::{Edit, Place, Source, Span};
 
@@ -46,15 +46,7 @@ impl Analysis for Project {
             .symbols
             .judged_scripts()
             .flat_map(|(_, script)| &script.allows);
-        let content_list = match &self.base {
-            Base::Unknown(list) => list.as_ref(),
-            _ => None,
-        };
-        let lists = self
-            .lists
-            .iter()
-            .chain(content_list)
-            .flat_map(|list| &list.allows);
+        let lists = self.lists.iter().flat_map(|list| &list.allows);
         let shared = lists.chain(self.content.allows());
         in_scripts
             .chain(shared.filter(|_| self.scope != Scope::Stray))
@@ -89,6 +81,15 @@ impl Analysis for Project {
         match self.content.position(&file.key) {
             Some(script) => script::completion::completions(self, script, offset),
             None => self.in_script(file, |script| completion::completions(self, script, offset)),
+        }
+    }
+
+    fn signature(&self, file: &Arc<Source>, offset: usize) -> Option<Signature> {
+        match self.content.position(&file.key) {
+            Some(script) => script::signature::signature_at(&*self.content, script, offset),
+            None => self.in_script(file, |script| {
+                script::signature::signature_at(&self.symbols, script, offset)
+            }),
         }
     }
 

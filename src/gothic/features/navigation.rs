@@ -5,9 +5,9 @@ use std::ops::Range;
 
 use rustc_hash::FxHashSet;
 
-use super::cursor::{Target, assignment_at, names, target_at};
+use super::cursor::{Target, assignment_at, target_at};
 use super::script;
-use crate::daedalus::{Name, Named, Op};
+use crate::daedalus::{Named, Program};
 use crate::gothic::Project;
 use crate::gothic::engine::{Id, Instance};
 use crate::gothic::npcs::{Npc, Played, Repertoire};
@@ -25,7 +25,7 @@ pub fn definition(project: &Project, file: &Source, offset: usize) -> Vec<Place>
         Target::Symbol(id) => {
             let mut places = Vec::new();
             if !id.is_built_in() {
-                places.push(project.symbols.name(id));
+                places.push(project.symbols.declared_name(id));
             }
             places.extend(animations(project, file, offset).unwrap_or_default());
             places
@@ -52,11 +52,7 @@ pub fn definition(project: &Project, file: &Source, offset: usize) -> Vec<Place>
                 .slot_array()
                 .filter(|(class, _)| !class.is_built_in());
             array
-                .map(|(class, array)| {
-                    project.symbols.scripts[class.script]
-                        .file
-                        .place(array.name.span)
-                })
+                .map(|(class, array)| project.symbols.scripts[class.script].file.place(array.name))
                 .into_iter()
                 .collect()
         }
@@ -77,12 +73,14 @@ pub fn definition(project: &Project, file: &Source, offset: usize) -> Vec<Place>
                 .iter()
                 .map(|path| PathKey::new(path))
                 .collect();
+            let lists = project.lists.iter().chain(&project.content.listing.lists);
             let files = project
                 .symbols
                 .scripts
                 .iter()
                 .map(|script| &script.file)
-                .chain(project.lists.iter().map(|list| &list.file));
+                .chain(project.content.scripts().map(|(_, script)| &script.file))
+                .chain(lists.map(|list| &list.file));
             files
                 .filter(|file| keys.contains(&file.key))
                 .map(|file| file.place(Span::at(0)))
@@ -142,8 +140,8 @@ pub fn references(
     };
     match target {
         Target::Symbol(id) => uses(project, id),
-        Target::Npc(npc) => script::navigation::uses(content, Named::Global(npc.id), searched),
-        Target::Name(named) => script::navigation::uses(content, named, searched),
+        Target::Npc(npc) => script::navigation::uses(&**content, Named::Global(npc.id), searched),
+        Target::Name(named) => script::navigation::uses(&**content, named, searched),
         Target::Model => script::navigation::model_uses(content, &file[span], searched),
         Target::Tactic(number) => members(project, number)
             .map(Reference::usage)
@@ -174,24 +172,11 @@ pub fn references(
 
 /// Each place where a global name is declared or used.
 pub fn uses(project: &Project, id: Id) -> Vec<Reference> {
-    let declared = &project.symbols.declaration(id).name;
-    let mut found = Vec::new();
-    for (index, script) in project.symbols.scripts.iter().enumerate().skip(1) {
-        for token in names(script.file.text()).filter(|token| Name::key(token.text) == declared.key)
-        {
-            let around = script
-                .declaration_before(token.span.start)
-                .map(|around| &script.declarations[around]);
-            if around.is_none_or(|around| around.local(&declared.key).is_none()) {
-                let is_declaration = index == id.script && token.span == declared.span;
-                found.push(Reference {
-                    place: script.file.place(token.span),
-                    is_declaration,
-                });
-            }
-        }
-    }
-    found
+    script::navigation::uses(
+        &project.symbols,
+        Named::Global(id),
+        1..project.symbols.scripts.len(),
+    )
 }
 
 fn members(project: &Project, number: i32) -> impl Iterator<Item = Place> {
@@ -225,7 +210,7 @@ fn in_content(project: &Project, number: i32) -> impl Iterator<Item = Reference>
     let content = &project.content;
     let mentions = content.scripts().flat_map(move |(_, script)| {
         script
-            .tactic_words()
+            .tactic_words
             .mentions
             .iter()
             .filter(move |&&span| content.number(&script.file, span) == Some(number))
@@ -261,7 +246,7 @@ fn instance_lenses(project: &Project, script: usize) -> Vec<Lens<'_>> {
         let Some(lookup) = project.lookup(instance) else {
             continue;
         };
-        let span = project.declaration(instance).name.span;
+        let span = project.declaration(instance).name;
         if last_tactic.replace(lookup.tactic) != Some(lookup.tactic) {
             let instances = count(members(project, lookup.tactic).count(), "instance");
             lenses.push(Lens {
@@ -303,22 +288,22 @@ fn constant_lenses(project: &Project, script: usize) -> Vec<Lens<'_>> {
         &project.symbols.scripts[1..]
     };
     for other in scripts {
-        for name in other.ops.iter().filter_map(Op::name) {
+        for name in other.nodes().filter_map(|node| other.name(node)) {
             if let Some((total, places)) = project
                 .symbols
-                .get(&name.key)
+                .look_up(name.ident)
                 .and_then(|id| uses.get_mut(&id))
             {
                 *total += 1;
                 if places.len() < PLACES_PER_LENS {
-                    places.push(other.file.place(name.span));
+                    places.push(other.file.place(other.name_span(name.node)));
                 }
             }
         }
     }
     let used = uses.into_iter().filter(|(_, (total, _))| *total > 0);
     used.map(|(id, (total, places))| Lens {
-        span: project.symbols.name(id).span,
+        span: project.symbols.declared_name(id).span,
         title: count(total, "use"),
         places: Box::new(move || places.clone()),
     })
@@ -328,9 +313,8 @@ fn constant_lenses(project: &Project, script: usize) -> Vec<Lens<'_>> {
 /// A wildcard leads to its first match.
 pub fn links(project: &Project, file: &Source) -> Vec<Link> {
     let entries = project
-        .lists
-        .iter()
-        .filter(|list| list.file.key == file.key)
+        .list(&file.key)
+        .into_iter()
         .flat_map(|list| &list.entries);
     entries
         .filter_map(|entry| {

@@ -6,7 +6,9 @@ use super::describe::{HOW_TO_GET_THE_MOVES, bar, not_loaded};
 use crate::gothic::Project;
 use crate::gothic::engine::Tactic;
 use crate::gothic::fights::{Fighter, Fights};
-use crate::gothic::npcs::{Attack, Damage, Hits, ItemKind, Npc, Played, Repertoire, Role, Spell};
+use crate::gothic::npcs::{
+    Attack, Damage, Hits, ItemKind, Npc, Played, Repertoire, Role, Spell, Subject,
+};
 use crate::gothic::questions::Outcome;
 use crate::gothic::rules::{too_heavy_weapons, why_too_heavy};
 use crate::gothic::schema::{
@@ -273,7 +275,8 @@ fn with_moves(
 ) -> Card {
     let (project, repertoire) = (fights.project, fights.repertoire(npc).ok());
     let too_heavy = too_heavy_weapons(project, npc).into_iter();
-    let mut notes = Vec::from_iter(too_heavy.map(|weapon| why_too_heavy(npc, weapon)));
+    let mut notes = Vec::from_iter(fights.broken_code_note(npc.id, Subject::Npc));
+    notes.extend(too_heavy.map(|weapon| why_too_heavy(npc, weapon)));
     notes.extend(why_weapon_is_ignored(npc));
     notes.extend(sheet_notes(project, sheet));
     let casting = fights.casting(npc);

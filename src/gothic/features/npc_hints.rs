@@ -10,15 +10,13 @@ use crate::text::Span;
 /// For the NPCs and their prototypes in one script, as far as those lie in `range`.
 pub fn hints(project: &Project, script: usize, range: Span) -> Vec<Hint> {
     let content = &*project.content;
-    let outline = content.outline(script);
+    let tree = content.tree(script);
     let mut ids = Vec::new();
-    for (index, head) in outline.heads.iter().enumerate() {
+    for (index, head) in tree.declarations.iter().enumerate() {
         let id = Id { script, index };
         let is_in_range = head.span.start <= range.end && range.start <= head.span.end;
         // Of those that share a body, the first stands for all.
-        if is_in_range
-            && outline.head_before(head.span.start) == Some(index)
-            && Subject::of(content, id) == Some(Subject::Npc)
+        if is_in_range && !tree.shares_body(index) && Subject::of(content, id) == Some(Subject::Npc)
         {
             ids.push(id);
         }

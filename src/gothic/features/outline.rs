@@ -1,5 +1,6 @@
 //! Instances by tactic and in priority order, for the outline and for folding.
 
+use crate::daedalus::{Program, TokenKind, tokens};
 use std::collections::BTreeMap;
 
 use super::describe;
@@ -24,7 +25,7 @@ pub fn outline(project: &Project, script: usize) -> Vec<Symbol> {
             project
                 .symbols
                 .value(id, 0)
-                .filter(|_| declaration.size.is_none())
+                .filter(|_| project.symbols.tree(script).size(declaration).is_none())
                 .map(|value| value.to_string())
         };
         let symbol = Symbol {
@@ -35,7 +36,7 @@ pub fn outline(project: &Project, script: usize) -> Vec<Symbol> {
                 .unwrap_or_default(),
             kind: kind_of(declaration.kind),
             span: declaration.span,
-            selection: declaration.name.span,
+            selection: declaration.name,
             children: Vec::new(),
         };
         match instance.and_then(|instance| project.lookup(instance)) {
@@ -81,6 +82,7 @@ pub fn folds(project: &Project, script: usize) -> Vec<Span> {
         .filter(|run| run.len() > 1);
     // Editors keep one fold a line, so a run folds from its first name and a body from its brace.
     let runs = runs.map(|run| run[0].0.cover(run[run.len() - 1].0));
+    let comments = tokens(parsed.file.text()).filter(|it| it.kind == TokenKind::Comment);
     let bodies = parsed
         .declarations
         .iter()
@@ -90,6 +92,6 @@ pub fn folds(project: &Project, script: usize) -> Vec<Span> {
         });
     bodies
         .chain(runs)
-        .chain(parsed.comments.iter().copied())
+        .chain(comments.map(|comment| comment.span))
         .collect()
 }

@@ -1,9 +1,9 @@
 //! Renames constants and prototypes. A rename reaches every use, or it is refused.
 
-use super::cursor::{Target, names, target_at};
+use super::cursor::{Target, target_at};
 use super::navigation::uses;
 use super::renumber::{new_number, renumber};
-use crate::daedalus::{DeclarationKind, Name, Program, is_name};
+use crate::daedalus::{DeclarationKind, Ident, Program, is_name, key_of};
 use crate::gothic::engine::{Id, Instance};
 use crate::gothic::schema::{TACTIC_LIMIT, TACTIC_PREFIX};
 use crate::gothic::{Project, Scope};
@@ -100,7 +100,7 @@ pub fn rename(
 }
 
 fn check_spelling(name: &str) -> Result<(), Refusal> {
-    if name.is_ascii() && is_name(name) && !KEYWORDS.contains(&Name::key(name).as_str()) {
+    if name.is_ascii() && is_name(name) && !KEYWORDS.contains(&key_of(name).as_str()) {
         return Ok(());
     }
     Err(format!(
@@ -115,15 +115,15 @@ fn rename_symbol(
     id: Id,
     new_name: &str,
 ) -> Result<Vec<Edit>, Refusal> {
-    let (symbols, key) = (&project.symbols, Name::key(new_name));
-    let old_key = &symbols.declaration(id).name.key;
+    let (symbols, key) = (&project.symbols, key_of(new_name));
+    let old_key = &symbols.declaration(id).key;
     let old_name = quote(symbols.spelling(id));
     if id.is_built_in() {
         return Err(format!(
             "{old_name} is declared in Fight.d, which wasn't found."
         ));
     }
-    if symbols.replaced(id).is_some() || symbols.name(id).file.is_compiled {
+    if symbols.replaced(id).is_some() || symbols.declared_name(id).file.is_compiled {
         return Err(format!(
             "{old_name} is one of the game's own names, which a patch can't change."
         ));
@@ -137,11 +137,16 @@ fn rename_symbol(
     let local = || {
         let mut declarations = symbols.declarations();
         declarations
-            .find(|(_, declaration)| declaration.local(&key).is_some())
+            .find(|(id, declaration)| {
+                symbols
+                    .tree(id.script)
+                    .local(declaration, Ident::of(&key))
+                    .is_some()
+            })
             .map(|(id, _)| id)
     };
     if key != *old_key
-        && let Some(other) = symbols.get(&key).or_else(local)
+        && let Some(other) = symbols.find(&key).or_else(local)
     {
         let home = if other.is_built_in() {
             "Fight.d".into()
@@ -155,8 +160,10 @@ fn rename_symbol(
     }
     let declarations = symbols
         .declarations()
-        .filter(|(id, declaration)| !id.is_built_in() && declaration.name.key == *old_key);
-    let declared: Vec<_> = declarations.map(|(id, _)| symbols.name(id)).collect();
+        .filter(|(id, declaration)| !id.is_built_in() && declaration.key == *old_key);
+    let declared: Vec<_> = declarations
+        .map(|(id, _)| symbols.declared_name(id))
+        .collect();
     if project.scope == Scope::Stray && declared.iter().all(|name| name.file.key != file.key) {
         let home = file_name(&declared[0].file.path);
         return Err(format!(
@@ -176,7 +183,7 @@ fn rename_tactic_constant(
     old_name: &str,
     new_name: &str,
 ) -> Result<Vec<Edit>, Refusal> {
-    let (content, old_key, key) = (&project.content, Name::key(old_name), Name::key(new_name));
+    let (content, old_key, key) = (&project.content, key_of(old_name), key_of(new_name));
     check_spelling(new_name)?;
     if !key.starts_with(TACTIC_PREFIX) {
         return Err(format!(
@@ -192,28 +199,25 @@ fn rename_tactic_constant(
         ));
     }
     let (mut places, mut declared) = (Vec::new(), Vec::new());
-    for (position, script) in content.scripts() {
-        let words = script.tactic_words();
+    for (_, script) in content.scripts() {
+        let words = &script.tactic_words;
         if words.constants.is_empty() && words.mentions.is_empty() {
             continue;
         }
-        for name in names(script.file.text()) {
-            if name.is(&old_key) {
-                places.push(script.file.place(name.span));
-            } else if name.is(&key) {
-                return Err(format!(
-                    "{} is used already, in {}.",
-                    quote(new_name),
-                    file_name(&script.file.path)
-                ));
-            }
+        if key != old_key && script.has_word(Ident::of(&key)) {
+            return Err(format!(
+                "{} is used already, in {}.",
+                quote(new_name),
+                file_name(&script.file.path)
+            ));
         }
-        let outline = content.outline(position);
-        let heads = words
+        let spans = script.mentions(Ident::of(&old_key)).into_iter();
+        places.extend(spans.map(|span| script.file.place(span)));
+        let own = words
             .constants
             .iter()
-            .filter(|&&head| outline.heads[head].key == old_key);
-        declared.extend(heads.map(|&head| outline.name(head)));
+            .filter(|&&it| script.declarations[it].key == old_key);
+        declared.extend(own.map(|&index| script.declared_name(index)));
     }
     if key != old_key
         && let Some(other) = content.find(&key)
@@ -221,7 +225,7 @@ fn rename_tactic_constant(
         return Err(format!(
             "{} is declared already, in {}.",
             quote(new_name),
-            file_name(&content.name(other).file.path)
+            file_name(&content.declared_name(other).file.path)
         ));
     }
     renamed(places, &declared, file, new_name)

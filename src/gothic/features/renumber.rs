@@ -3,8 +3,7 @@
 use rustc_hash::FxHashSet;
 use smol_str::SmolStr;
 
-use super::cursor::names;
-use crate::daedalus::{Constants, Name, Program, code_tokens, is_name};
+use crate::daedalus::{Constants, Ident, Program, code_tokens, is_name, key_of};
 use crate::gothic::content::{Content, ContentScript};
 use crate::gothic::schema::{Lookup, TACTIC_FIELD, TACTIC_LIMIT};
 use crate::gothic::{Project, Scope};
@@ -17,7 +16,7 @@ const BY_SIZE: [&str; 8] = ["<", ">", "<=", ">=", "+", "-", "+=", "-="];
 
 /// `new_name` is a number, or the instance's name with another one.
 pub fn new_number(lookup: Lookup, new_name: &str) -> Result<i32, Refusal> {
-    match (new_name.parse(), Lookup::parse(&Name::key(new_name))) {
+    match (new_name.parse(), Lookup::parse(&key_of(new_name))) {
         (Ok(number), _) if number >= 0 => Ok(number),
         (_, Some(new)) if new.row == lookup.row => Ok(new.tactic),
         _ => Err(
@@ -48,8 +47,8 @@ pub fn renumber(
     check_effect(&project.content, &edits, from, to)?;
     // By token, so that a name in a half-typed declaration follows too.
     for (_, script) in project.symbols.judged_scripts() {
-        for name in names(script.file.text()) {
-            if Lookup::parse(&Name::key(name.text)).is_some_and(|lookup| lookup.tactic == from) {
+        for name in code_tokens(script.file.text(), content(script.file.text())) {
+            if Lookup::parse(&key_of(name.text)).is_some_and(|lookup| lookup.tactic == from) {
                 let digits = Span::new(name.span.end - from.to_string().len(), name.span.end);
                 edits.push(script.file.place(digits).replace(to.to_string()));
             }
@@ -90,7 +89,7 @@ fn in_content(content: &Content, from: i32, to: i32) -> Result<Vec<Edit>, Refusa
         .map_or(&[][..], |naming| &naming.constants);
     for (name, value) in constants {
         // One that only names another of them follows by itself.
-        if !content.is_tactic_constant(&Name::key(&name.file[*value])) {
+        if !content.is_tactic_constant(&key_of(&name.file[*value])) {
             places.push(name.file.place(*value));
         }
     }
@@ -99,7 +98,7 @@ fn in_content(content: &Content, from: i32, to: i32) -> Result<Vec<Edit>, Refusa
     for (position, script) in content.scripts() {
         crate::cancel::stop_if_cancelled();
         for place in values_for_the_field(script)? {
-            let key = Name::key(place.text());
+            let key = key_of(place.text());
             if key.parse() == Ok(from) {
                 places.push(place);
             } else if is_name(&key) && !content.is_tactic_constant(&key) {
@@ -110,11 +109,10 @@ fn in_content(content: &Content, from: i32, to: i32) -> Result<Vec<Edit>, Refusa
                         quote(place.text())
                     ));
                 }
-                let outline = content.outline(position);
+                let tree = content.tree(position);
                 setters.extend(
-                    outline
-                        .head_before(place.span.start)
-                        .map(|head| outline.heads[head].key.clone()),
+                    tree.declaration_before(place.span.start)
+                        .map(|head| tree.declarations[head].key.clone()),
                 );
             }
         }
@@ -201,11 +199,17 @@ fn check_calls(scripts: &Content, setters: &FxHashSet<SmolStr>, from: i32) -> Re
     }
     for (_, script) in scripts.scripts() {
         crate::cancel::stop_if_cancelled();
+        if !setters
+            .iter()
+            .any(|setter| script.has_word(Ident::of(setter)))
+        {
+            continue;
+        }
         let mut call = None;
         for token in code_tokens(script.file.text(), content(script.file.text())) {
             if token.is_any(&[";", "{"]) {
                 call = None;
-            } else if token.is_name() && setters.contains(&Name::key(token.text)) {
+            } else if token.is_name() && setters.contains(&key_of(token.text)) {
                 call = Some(token.text);
             } else if let Some(function) = call
                 && token.text.parse() == Ok(from)

@@ -5,7 +5,7 @@ use rustc_hash::FxHashSet;
 use smol_str::SmolStr;
 
 use crate::cancel::stop_if_cancelled;
-use crate::daedalus::{Constants, Name, Outline, code_tokens};
+use crate::daedalus::{Constants, Script, code_tokens, key_of};
 use crate::gothic::content::Content;
 use crate::gothic::schema::TACTIC_FIELD;
 use crate::ide::words::{short_list, visible};
@@ -22,9 +22,9 @@ struct Test {
     position: Option<(SmolStr, usize)>,
 }
 
-struct AllTests(Vec<Test>);
+pub struct TacticTests(Vec<Test>);
 
-impl AllTests {
+impl TacticTests {
     fn of(&self, number: i32) -> impl Iterator<Item = &Test> {
         self.0
             .iter()
@@ -34,13 +34,12 @@ impl AllTests {
 
 /// The comparisons that may tell tactic `number` from another one.
 pub fn tests_of_tactic(scripts: &Content, number: i32) -> Vec<Place> {
-    let all = scripts.derive(find_all);
+    let all = all_tactic_tests(scripts);
     all.of(number).map(|test| test.place.clone()).collect()
 }
 
 /// For an NPC whose tactic goes from one number to another, the lines that now treat it otherwise.
-pub fn tests_that_differ([old, new]: [&Content; 2], [before, after]: [i32; 2]) -> Vec<Place> {
-    let [old, new] = [old, new].map(|scripts| scripts.derive(find_all));
+pub fn tests_that_differ([old, new]: &[TacticTests; 2], [before, after]: [i32; 2]) -> Vec<Place> {
     let [old_tests, new_tests] = [old.of(before), new.of(after)].map(Vec::from_iter);
     let mut places = Vec::new();
     for (ours, theirs) in [(&old_tests, &new_tests), (&new_tests, &old_tests)] {
@@ -56,14 +55,14 @@ pub fn tests_that_differ([old, new]: [&Content; 2], [before, after]: [i32; 2]) -
     places
 }
 
-/// By token, so also those in a dialect.
-fn find_all(scripts: &Content) -> AllTests {
+/// By token, so also those in broken code.
+pub fn all_tactic_tests(scripts: &Content) -> TacticTests {
     let mut constants = Constants::new(scripts);
     let mut tests = Vec::new();
     for (_, script) in scripts.scripts() {
         stop_if_cancelled();
         let file = &script.file;
-        if script.tactic_words().mentions.is_empty() && !script.names_tactic_field() {
+        if script.tactic_words.mentions.is_empty() && !script.names_tactic_field() {
             continue;
         }
         // Brackets around a lone value make no difference.
@@ -81,7 +80,7 @@ fn find_all(scripts: &Content) -> AllTests {
             };
             let has_field = left.is(TACTIC_FIELD) || right.is(TACTIC_FIELD);
             let number = [left, right].into_iter().find_map(|token| {
-                let key = Name::key(token.text);
+                let key = key_of(token.text);
                 // Beside anything but the field, only a `FAI_` constant is sure to mean a tactic.
                 if !has_field && !scripts.is_tactic_constant(&key) {
                     return None;
@@ -93,17 +92,17 @@ fn find_all(scripts: &Content) -> AllTests {
                 tests.push(Test {
                     place: file.place(left.span.cover(right.span)),
                     number: number.filter(|_| !is_by_size),
-                    position: position(script.outline(), left.span.start),
+                    position: position(script, left.span.start),
                 });
             }
         }
     }
-    AllTests(tests)
+    TacticTests(tests)
 }
 
-fn position(outline: &Outline, offset: usize) -> Option<(SmolStr, usize)> {
-    let head = &outline.heads[outline.head_before(offset)?];
-    let [first, own] = [head.span.start, offset].map(|at| outline.file.line_number(at));
+fn position(tree: &Script, offset: usize) -> Option<(SmolStr, usize)> {
+    let head = &tree.declarations[tree.declaration_before(offset)?];
+    let [first, own] = [head.span.start, offset].map(|at| tree.file.line_number(at));
     Some((head.key.clone(), own - first))
 }
 

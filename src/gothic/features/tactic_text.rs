@@ -3,7 +3,7 @@
 //! It is made from the moves, not from the old text: that may have letters which only its own encoding keeps,
 //! and may lean on prototypes that the copy shouldn't share.
 
-use crate::daedalus::Name;
+use crate::daedalus::Program;
 use crate::gothic::Project;
 use crate::gothic::engine::{Instance, Tactic};
 use crate::gothic::rules::{IDLE_SITUATION, INERT_MOVE};
@@ -14,7 +14,7 @@ pub fn tactic_text(project: &Project, tactic: &Tactic, number: i32) -> Option<St
     let first = project.first_member(tactic);
     let script = &project.symbols.scripts[first.id.script];
     let (class, array) = project.symbols.slot_array()?;
-    let array = &project.symbols.scripts[class.script].file[array.name.span];
+    let array = &project.symbols.scripts[class.script].file[array.name];
     let keyword = script.file[project.declaration(first).span].get(.."instance".len())?;
     let indent = script.indent_unit().unwrap_or("\t");
     let mut lines = vec![format!(
@@ -75,7 +75,7 @@ fn spelling(project: &Project, instance: &Instance, slot: usize, value: i32) -> 
         project.symbols.scripts[owner.script].file[assignment.value.span].to_owned()
     });
     let has_value = |name: &String| {
-        let constant = project.symbols.get(&Name::key(name));
+        let constant = project.symbols.find(name);
         name.is_ascii() && constant.and_then(|id| project.symbols.value(id, 0)) == Some(value)
     };
     written

@@ -1,4 +1,6 @@
-use crate::daedalus::{DeclarationKind, Op};
+use std::collections::BTreeSet;
+
+use crate::daedalus::{DeclarationKind, Program};
 use crate::gothic::Project;
 use crate::ide::{Kind, Token};
 use crate::text::Span;
@@ -12,7 +14,7 @@ pub fn tokens(project: &Project, script: usize) -> Vec<Token> {
         .filter(|instance| !project.is_prototype(instance))
     {
         let (name, number) = (
-            project.declaration(instance).name.span,
+            project.declaration(instance).name,
             project.number_span(instance),
         );
         if project
@@ -34,27 +36,26 @@ pub fn tokens(project: &Project, script: usize) -> Vec<Token> {
             });
         }
     }
-    let declared = parsed
-        .declarations
-        .iter()
-        .flat_map(|declaration| declaration.parent.iter().chain([&declaration.name]));
-    let array = symbols.slot_array().map(|(_, array)| &array.name.key);
-    for name in declared.chain(parsed.ops.iter().filter_map(Op::name)) {
+    let declared = parsed.declarations.iter().map(|it| (it.ident, it.name));
+    let used = parsed
+        .nodes()
+        .filter_map(|node| Some((parsed.name(node)?.ident, parsed.name_span(node))));
+    let array = symbols.slot_array().map(|(_, array)| array.ident);
+    // Broken code may have a name twice.
+    let names: BTreeSet<_> = declared.chain(used).collect();
+    for (ident, span) in names {
         let kind = match symbols
-            .get(&name.key)
+            .look_up(ident)
             .map(|id| (id, symbols.declaration(id).kind))
         {
-            _ if array == Some(&name.key) => Kind::Key,
+            _ if array == Some(ident) => Kind::Key,
             Some((id, _)) if project.is_move_constant(id) => Kind::Choice,
             Some((_, DeclarationKind::Constant)) => Kind::Constant,
             Some((_, DeclarationKind::Class | DeclarationKind::Prototype)) => Kind::Block,
             Some((_, DeclarationKind::Function)) => Kind::Function,
             _ => continue,
         };
-        tokens.push(Token {
-            span: name.span,
-            kind,
-        });
+        tokens.push(Token { span, kind });
     }
     tokens
 }

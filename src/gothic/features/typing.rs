@@ -78,8 +78,10 @@ impl<'a> Typing<'a> {
             match token.text {
                 ")" | "]" => depth += 1,
                 "(" | "[" if depth > 0 => depth -= 1,
-                "(" => return Some((statement[..index].last()?.text, commas)),
-                "[" => return None,
+                "(" if statement[..index].last()?.is_name() => {
+                    return Some((statement[index - 1].text, commas));
+                }
+                "(" | "[" => commas = 0,
                 "," if depth == 0 => commas += 1,
                 _ => {}
             }

@@ -9,7 +9,7 @@ use smol_str::SmolStr;
 
 use super::script::ModelScript;
 use crate::cancel::stop_if_cancelled;
-use crate::daedalus::Name;
+use crate::daedalus::key_of;
 use crate::ide::words::visible;
 use crate::limits::MODEL_BYTES;
 use crate::text::{Source, file_name, has_extension};
@@ -145,7 +145,7 @@ fn are_same([old, new]: [&ModelFile; 2], bytes_read: &[AtomicUsize; 2]) -> bool 
 }
 
 fn bare_name(name: &str) -> SmolStr {
-    let key = Name::key(name);
+    let key = key_of(name);
     let stem = key.strip_suffix(".MDS").or(key.strip_suffix(".MSB"));
     stem.unwrap_or(&key).into()
 }

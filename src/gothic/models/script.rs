@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 use smol_str::SmolStr;
 
 use super::words::{Word, WordKind, Words};
-use crate::daedalus::Name;
+use crate::daedalus::key_of;
 use crate::limits::BLOWS_PER_ANIMATION;
 use crate::text::{Source, Span};
 
@@ -124,7 +124,7 @@ fn read(text: &str) -> FxHashMap<SmolStr, Animation> {
         }
         match arguments[..] {
             [name, ref rest @ ..] if command.is("ani") => {
-                animations.insert(Name::key(name.text), ani(name.span, rest));
+                animations.insert(key_of(name.text), ani(name.span, rest));
             }
             [name, _layer, _next, _in, _out, _flags, target, ..] if command.is("aniAlias") => {
                 aliases.push((name, target));
@@ -134,12 +134,12 @@ fn read(text: &str) -> FxHashMap<SmolStr, Animation> {
     }
     let mut resolved = Vec::new();
     for (name, target) in aliases {
-        let target = animations.get(&Name::key(target.text)).cloned();
+        let target = animations.get(&key_of(target.text)).cloned();
         let alias = Animation {
             name: name.span,
             ..target.unwrap_or_default()
         };
-        resolved.push((Name::key(name.text), alias));
+        resolved.push((key_of(name.text), alias));
     }
     animations.extend(resolved);
     animations

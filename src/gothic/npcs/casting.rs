@@ -12,13 +12,13 @@ use super::externals::{Choice, Deed, HAS_SPELL, Object, READY_MELEE_WEAPON, READ
 use super::item::Item;
 use super::kinds::{Attribute, ItemKind};
 use super::known::{Known, Reason};
-use super::lists::joined;
+use super::lists::run_in;
 use super::npc::{Npc, Role};
 use super::spawner::Spawner;
 use super::spell::Spell;
 use super::subject::Subject;
 use crate::cancel::stop_if_cancelled;
-use crate::daedalus::{Cause, DeclarationKind, Id, Program, Unknown, Value, code_tokens};
+use crate::daedalus::{Cause, DeclarationKind, Id, Ident, Program, Unknown, Value};
 use crate::gothic::content::Content;
 use crate::limits::SPELL_FUNCTIONS;
 
@@ -65,8 +65,8 @@ impl SpellChoosers {
             };
         }
         let picks_weapon = |id: &Id| {
-            let calls = content.script(id.script).calls(READY_MELEE_WEAPON);
-            calls.iter().any(|call| call.head == id.index)
+            let mut calls = content.tree(id.script).calls(Ident::of(READY_MELEE_WEAPON));
+            calls.any(|call| content.declaration(*id).nodes().contains(&call))
         };
         let mut choosers = callers.keys().filter(|&&id| is_chooser(content, id));
         let mut spawned_aivars = BTreeSet::new();
@@ -95,13 +95,10 @@ impl SpellChoosers {
 
     /// That of every NPC.
     pub fn castings(&self, content: &Content) -> Vec<(Id, Arc<Casting>)> {
-        joined(
-            content.derive_in_batches_from(self, |content, choosers, scripts| {
-                let choose =
-                    |spawner: &mut Spawner, id| (id, Arc::new(choosers.choose(spawner, id)));
-                content.run_all(scripts, Subject::Npc, choose)
-            }),
-        )
+        content.run_all(self, |program, choosers, scripts| {
+            let choose = |spawner: &mut Spawner, id| (id, Arc::new(choosers.choose(spawner, id)));
+            run_in(program, scripts, Subject::Npc, choose)
+        })
     }
 
     fn choose(&self, spawner: &mut Spawner, npc: Id) -> Casting {
@@ -129,7 +126,7 @@ impl SpellChoosers {
             choice.carried_spells = carried_spells(&equipment.owned());
             choice.carries_unknown = equipment.carries_unknown();
         }
-        let changing = Value::Unknown(spawner.program.unknown(Cause::Variable, first));
+        let changing = Value::Unknown(Unknown::of(Cause::Variable, first));
         for attribute in [Attribute::Hitpoints, Attribute::Mana] {
             let index = spawner.numbers.present_attributes[attribute as usize]?;
             if let Some(value) = object.field_mut("ATTRIBUTE").get_mut(index as usize) {
@@ -144,6 +141,7 @@ impl SpellChoosers {
         spawner.machine.externals = Scene::Fight(choice);
         let mut not_run = None;
         for &function in &self.functions {
+            spawner.program.record_use(function);
             let mut arguments = Vec::new();
             for is_npc in npc_parameters(spawner.program, function) {
                 let is_first_npc = is_npc && !arguments.contains(&Value::This);
@@ -171,7 +169,7 @@ impl Spawner<'_> {
         for number in numbers.into_iter().collect::<Known<BTreeSet<_>>>()? {
             spells.push(self.spell_numbered(number)?);
         }
-        spells.sort_by_key(|spell| &self.program.head(spell.id).key);
+        spells.sort_by_key(|spell| &self.program.declaration(spell.id).key);
         spells.dedup_by_key(|spell| spell.id);
         Ok(spells)
     }
@@ -209,7 +207,7 @@ fn callers_leading_to_spells(content: &Content) -> Option<FxHashMap<Id, Vec<Id>>
         if callers.len() == SPELL_FUNCTIONS {
             return None;
         }
-        let found = callers_of(content, &content.head(id).key);
+        let found = callers_of(content, &content.declaration(id).key);
         let is_above_chooser = is_above_chooser || is_chooser(content, id);
         waiting.extend(found.iter().map(|&caller| (caller, is_above_chooser)));
         callers.insert(id, found);
@@ -219,18 +217,16 @@ fn callers_leading_to_spells(content: &Content) -> Option<FxHashMap<Id, Vec<Id>>
 
 fn callers_of(content: &Content, key: &str) -> Vec<Id> {
     stop_if_cancelled();
-    let mut callers = Vec::new();
-    for (script, text) in content.scripts() {
-        let calls = text.calls(key).into_iter();
-        callers.extend(calls.map(|call| Id {
-            script,
-            index: call.head,
-        }));
+    let (function, mut callers) = (Ident::of(key), Vec::new());
+    for (script, tree) in content.scripts() {
+        let around = tree
+            .calls(function)
+            .filter_map(|call| tree.declaration_of(call));
+        callers.extend(around.map(|index| Id { script, index }));
     }
     callers.dedup();
     callers.retain(|&id| {
-        let head = content.head(id);
-        head.kind == DeclarationKind::Function && content.find(&head.key) == Some(id)
+        content.declaration(id).kind == DeclarationKind::Function && content.counts(id)
     });
     callers
 }
@@ -265,10 +261,11 @@ fn is_chooser(program: &dyn Program, function: Id) -> bool {
 
 /// For each parameter, whether it is an NPC.
 fn npc_parameters(program: &dyn Program, function: Id) -> Vec<bool> {
-    let tokens = code_tokens(program.text(function.script), program.head(function).span);
-    let head: Vec<_> = tokens.take_while(|token| !token.is(")")).collect();
-    let parameters = head.windows(2).filter(|pair| pair[0].is("var"));
+    let parameters = program
+        .tree(function.script)
+        .parameters(program.declaration(function));
     parameters
-        .map(|pair| pair[1].is(Subject::Npc.class()))
+        .iter()
+        .map(|it| it.has_type(Subject::Npc.class()))
         .collect()
 }

@@ -1,7 +1,7 @@
 //! The engine's functions that matter to a fight, as OpenGothic has them. Any other does nothing, and its result is unknown.
 
 use super::known::{Known, certain, number};
-use crate::daedalus::{self, Call, Effect, Externals, Unknown, Value};
+use crate::daedalus::{self, Call, Effect, External, Externals, Unknown, Value};
 
 pub type Machine<'a> = daedalus::Machine<'a, Scene>;
 pub type Object<'a> = daedalus::Object<'a, Deed<'a>>;
@@ -9,13 +9,6 @@ pub type Object<'a> = daedalus::Object<'a, Deed<'a>>;
 pub const HAS_SPELL: &str = "NPC_HASSPELL";
 pub const READY_SPELL: &str = "AI_READYSPELL";
 pub const READY_MELEE_WEAPON: &str = "AI_READYMELEEWEAPON";
-
-/// How the names of the engine's own functions start, and those of Union's.
-#[rustfmt::skip]
-const ENGINE_PREFIXES: [&str; 23] = [
-    "AI_", "NPC_", "MDL_", "WLD_", "HLP_", "SND_", "LOG_", "MOB_", "DOC_", "MIS_", "RTN_", "PERC_", "INFO", "TA_",
-    "TAL_", "GAME_", "PRINT", "EXIT", "PLAYVIDEO", "STR_", "PAR_", "CAST_", "MENU_",
-];
 
 /// The engine keeps the hit points and the mana, which are attributes 0 and 2, within the attribute that follows.
 const LIMITED_ATTRIBUTES: [usize; 2] = [0, 2];
@@ -133,8 +126,8 @@ impl<'a> Externals<'a> for Scene {
             return true;
         }
         let can_reach_npc = call.arguments.is_empty() || call.arguments.contains(&Value::This);
-        let mut prefixes = ENGINE_PREFIXES.iter();
-        can_reach_npc && call.key != "TA" && !prefixes.any(|start| call.key.starts_with(start))
+        // A plugin names its functions like those of the engine.
+        can_reach_npc && !External::has_family_of(call.key)
     }
 }
 

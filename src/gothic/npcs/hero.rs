@@ -9,7 +9,7 @@ use super::known::{Known, Reason};
 use super::npc::{HERO, Npc, Role};
 use super::spawner::Spawner;
 use super::subject::Subject;
-use crate::daedalus::{Id, Name, Value};
+use crate::daedalus::{Id, Value, key_of};
 use crate::gothic::schema::Game;
 use crate::ide::words::{list, quote};
 use crate::text::Place;
@@ -137,7 +137,7 @@ impl<'a> Spawner<'a> {
     pub fn items_of<'h>(&mut self, hero: &'h Hero) -> (Vec<Arc<Item>>, Vec<&'h str>) {
         let (mut items, mut unknown) = (Vec::new(), Vec::new());
         for name in &hero.equip {
-            let id = self.program.find(&Name::key(name));
+            let id = self.program.find(&key_of(name));
             match id.filter(|&id| Subject::of(self.program, id) == Some(Subject::Item)) {
                 Some(id) => items.push(self.item(id)),
                 None => unknown.push(name.as_str()),
@@ -148,7 +148,7 @@ impl<'a> Spawner<'a> {
 
     /// `PC_Hero`, if a script declares him.
     pub fn player(&self) -> Option<Id> {
-        let id = self.program.find(&Name::key(HERO))?;
+        let id = self.program.find(&key_of(HERO))?;
         (Subject::of(self.program, id) == Some(Subject::Npc)).then_some(id)
     }
 }

@@ -25,7 +25,7 @@ impl Reason {
     /// `program` is the one that was run.
     pub fn words(self, program: &dyn Program) -> String {
         match self {
-            Self::Script(unknown) => unknown.words(&program.outline(unknown.script()).file),
+            Self::Script(unknown) => unknown.words(program),
             Self::Undeclared(name) => format!("`{name}` isn't declared"),
             Self::Other(words) => words.into(),
         }

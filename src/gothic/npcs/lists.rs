@@ -1,6 +1,7 @@
 //! A project's NPCs, items and spells: one by its name, or all in compile order.
 
-use std::ops::Range;
+use std::any::Any;
+use std::hash::Hash;
 use std::sync::Arc;
 
 use super::item::Item;
@@ -8,13 +9,13 @@ use super::npc::Npc;
 use super::spawner::Spawner;
 use super::spell::Spell;
 use super::subject::Subject;
-use crate::daedalus::{DeclarationKind, Id, Name, Program};
-use crate::gothic::content::Content;
+use crate::daedalus::{DeclarationKind, Depth, Id, Program};
+use crate::gothic::content::{Content, Work};
 
 impl Content {
     /// An NPC, or a prototype for NPCs, by its name in the scripts.
     pub fn npc(&self, name: &str) -> Option<Arc<Npc>> {
-        self.npc_at(self.find(&Name::key(name))?)
+        self.npc_at(self.find(name)?)
     }
 
     pub fn npc_at(&self, id: Id) -> Option<Arc<Npc>> {
@@ -32,16 +33,10 @@ impl Content {
     }
 
     pub fn npcs(&self) -> Vec<Arc<Npc>> {
-        joined(self.derive_in_batches(Self::run_npcs))
-    }
-
-    pub fn npcs_in(&self, batch: Range<usize>) -> Arc<Vec<Arc<Npc>>> {
-        self.derive_batch(batch, Self::run_npcs)
-    }
-
-    fn run_npcs(&self, scripts: Range<usize>) -> Vec<Arc<Npc>> {
-        self.run_all(scripts, Subject::Npc, |spawner, id| {
-            Arc::new(spawner.npc(id))
+        self.run_all(&(), |program, (), scripts| {
+            run_in(program, scripts, Subject::Npc, |spawner, id| {
+                Arc::new(spawner.npc(id))
+            })
         })
     }
 
@@ -54,42 +49,28 @@ impl Content {
 
     /// With food, keys and so on.
     pub fn all_items(&self) -> Vec<Arc<Item>> {
-        joined(self.derive_in_batches(Self::run_items))
-    }
-
-    pub fn all_items_in(&self, batch: Range<usize>) -> Arc<Vec<Arc<Item>>> {
-        self.derive_batch(batch, Self::run_items)
-    }
-
-    fn run_items(&self, scripts: Range<usize>) -> Vec<Arc<Item>> {
-        self.run_all(scripts, Subject::Item, Spawner::item)
+        self.run_all(&(), |program, (), scripts| {
+            run_in(program, scripts, Subject::Item, Spawner::item)
+        })
     }
 
     pub fn spells(&self) -> Vec<Arc<Spell>> {
-        joined(self.derive_in_batches(|content, scripts| {
-            content.run_all(scripts, Subject::Spell, Spawner::spell)
-        }))
+        self.run_all(&(), |program, (), scripts| {
+            run_in(program, scripts, Subject::Spell, Spawner::spell)
+        })
     }
 
-    pub(super) fn run_all<'a, T>(
-        &'a self,
-        scripts: Range<usize>,
-        subject: Subject,
-        mut run: impl FnMut(&mut Spawner<'a>, Id) -> T,
+    /// The results of [`run_in`] for all scripts, without those of instances that a later one replaces.
+    pub(super) fn run_all<I: Hash + Sync, T: Any + Clone + Send + Sync>(
+        &self,
+        input: &I,
+        run: Work<I, Runs<T>>,
     ) -> Vec<T> {
-        // Most batches have none, and then don't depend on the constants.
-        let mut spawner = None;
+        let scripts = Vec::from_iter(self.positions());
         let mut all = Vec::new();
-        for script in scripts {
-            for (index, head) in self.outline(script).heads.iter().enumerate() {
-                let id = Id { script, index };
-                if head.kind == DeclarationKind::Instance
-                    && Subject::of(self, id) == Some(subject)
-                    && self.find(&head.key) == Some(id)
-                {
-                    all.push(run(spawner.get_or_insert_with(|| Spawner::new(self)), id));
-                }
-            }
+        for runs in self.derive(&scripts, Depth::Whole, input, run) {
+            let counting = runs.iter().filter(|(id, _)| self.counts(*id));
+            all.extend(counting.map(|(_, result)| result.clone()));
         }
         all
     }
@@ -103,16 +84,41 @@ impl Content {
 
     /// Whether a declaration's own body has `fight_tactic = ...`.
     pub fn sets_tactic(&self, id: Id) -> bool {
-        let assignments = &self.script(id.script).tactic_words().assignments;
-        let start = self.head(id).span.start;
+        let assignments = &self.script(id.script).tactic_words.assignments;
+        let start = self.declaration(id).span.start;
         let first = assignments.partition_point(|given| given.value.start < start);
         assignments
             .get(first)
-            .is_some_and(|given| self.head(id).span.contains(given.value))
+            .is_some_and(|given| self.declaration(id).span.contains(given.value))
     }
 }
 
-pub(super) fn joined<T: Clone>(batches: Vec<Arc<Vec<T>>>) -> Vec<T> {
-    let all = batches.iter().flat_map(|batch| batch.iter());
-    all.cloned().collect()
+/// The instances of one kind in one script, each with its result.
+pub(super) type Runs<T> = Vec<(Id, T)>;
+
+pub(super) fn run_in<'a, T>(
+    program: &'a dyn Program,
+    scripts: &[usize],
+    subject: Subject,
+    mut run: impl FnMut(&mut Spawner<'a>, Id) -> T,
+) -> Vec<Runs<T>> {
+    // Most scripts have none, and then don't depend on the constants.
+    let (mut spawner, mut all) = (None, Vec::new());
+    for &script in scripts {
+        let mut runs = Runs::new();
+        for (index, declaration) in program.tree(script).declarations.iter().enumerate() {
+            let id = Id { script, index };
+            if declaration.kind == DeclarationKind::Instance
+                && Subject::of(program, id) == Some(subject)
+            {
+                runs.push((
+                    id,
+                    run(spawner.get_or_insert_with(|| Spawner::new(program)), id),
+                ));
+            }
+        }
+        runs.shrink_to_fit();
+        all.push(runs);
+    }
+    all
 }

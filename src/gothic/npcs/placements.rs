@@ -32,13 +32,13 @@ impl Placements {
     pub fn new(content: Arc<Content>) -> Self {
         let mut by_npc = FxHashMap::<_, Vec<_>>::default();
         for (position, script) in content.scripts() {
-            for calls in script.placements().chunk_by(|a, b| a.head == b.head) {
+            for calls in script.placements().chunk_by(|a, b| a.around == b.around) {
                 let function = Id {
                     script: position,
-                    index: calls[0].head,
+                    index: calls[0].around,
                 };
                 // A patch may replace the function.
-                if content.find(&content.head(function).key) != Some(function) {
+                if !content.counts(function) {
                     continue;
                 }
                 for call in calls {
@@ -57,7 +57,7 @@ impl Placements {
     }
 
     pub fn of(&self, npc: &Npc) -> &[Placement] {
-        let key = self.content.head(npc.id).key.as_str();
+        let key = self.content.declaration(npc.id).key.as_str();
         self.by_npc.get(key).map_or(&[], Vec::as_slice)
     }
 
@@ -89,7 +89,7 @@ impl Placements {
         let content = &self.content;
         let mut starts = Vec::new();
         for (script, text) in content.scripts() {
-            for (index, head) in text.outline().heads.iter().enumerate() {
+            for (index, head) in text.declarations.iter().enumerate() {
                 if head.kind == DeclarationKind::Function && head.key.starts_with(START_PREFIX) {
                     starts.push(Id { script, index });
                 }
@@ -97,13 +97,13 @@ impl Placements {
         }
         let mut found = FxHashSet::from_iter(starts.iter().copied());
         while let Some(id) = starts.pop() {
-            let Some((tree, position)) = content.outline(id.script).parse(id.index) else {
-                continue;
-            };
-            for statement in tree.declarations[position].statements() {
+            let tree = content.tree(id.script);
+            for statement in tree.statements(content.declaration(id)) {
                 if let Statement::Expression(expr, _) = statement
-                    && let Some(Op::Call(name, _)) = tree.ops[expr.ops.clone()].last()
-                    && let Some(called) = content.find(&name.key)
+                    && let Op::Call(..) = tree.op(expr.last)
+                    && let Some(called) = tree
+                        .name(expr.last)
+                        .and_then(|name| content.resolve(id, name))
                     && found.insert(called)
                 {
                     starts.push(called);

@@ -14,7 +14,7 @@ use super::numbers::Numbers;
 use super::spell::{Spell, spell_numbered};
 use super::subject::Subject;
 use crate::cancel::stop_if_cancelled;
-use crate::daedalus::{Cause, Id, Program, Value};
+use crate::daedalus::{Cause, Id, Ident, Program, Unknown, Value};
 use crate::limits::RUN_STEPS;
 use crate::text::{Place, Span};
 
@@ -79,6 +79,7 @@ impl<'a> Spawner<'a> {
 
     pub fn spell_numbered(&mut self, number: i32) -> Known<Arc<Spell>> {
         let id = spell_numbered(self.program, self.machine.constants(), number)?;
+        self.program.record_place(id);
         Ok(self.spell(id))
     }
 
@@ -88,16 +89,17 @@ impl<'a> Spawner<'a> {
         self.machine.called().collect()
     }
 
-    /// The last assignments to an NPC's hit points and to their maximum, each with the declaration that it stands in.
-    pub fn hitpoint_writes(&mut self, id: Id) -> [Option<(Id, Span)>; 2] {
-        let writes = self.machine.writes(id, Subject::Npc.class());
+    /// The last assignments to an NPC's hit points and to their maximum, each as its declaration and its node.
+    pub fn hitpoint_writes(&mut self, id: Id) -> [Option<(Id, usize)>; 2] {
+        let (_, writes) = self.machine.writes(id, Subject::Npc.class());
+        let field = Some(Ident::of("attribute"));
         let indices = [self.numbers.present_attributes, self.numbers.attributes];
         indices.map(|indices| {
             let index = indices[Attribute::Hitpoints as usize].ok();
             let last = writes
                 .iter()
-                .rfind(|write| write.key == "ATTRIBUTE" && write.index == index)?;
-            Some((last.owner, last.span))
+                .rfind(|write| write.field == field && write.index == index)?;
+            Some((last.owner, last.node))
         })
     }
 
@@ -116,7 +118,7 @@ impl<'a> Spawner<'a> {
     }
 
     fn identity(&self, id: Id) -> (Id, Place, Role) {
-        let role = if self.program.head(id).key.eq_ignore_ascii_case(HERO) {
+        let role = if self.program.declaration(id).key.eq_ignore_ascii_case(HERO) {
             Role::Player
         } else {
             Role::Other
@@ -135,15 +137,16 @@ impl<'a> Spawner<'a> {
         Equipment::of(object, |value| -> Given {
             let id = match value {
                 Value::Integer(..=0) => return Ok(None),
-                Value::Symbol(id) if self.program.head(id).parent.is_some() => id,
+                Value::Symbol(id) if self.program.declaration(id).kind.has_parent() => id,
                 Value::Unknown(why) => return Err(why.into()),
                 _ => return Err(Reason::Other("it is given something that is no item")),
             };
             if steps > RUN_STEPS {
-                return Err(self.program.unknown(Cause::Limit, npc).into());
+                return Err(Unknown::of(Cause::Limit, npc).into());
             }
             let item = self.item(id);
             if seen.insert(id) {
+                self.program.record_place(id);
                 steps += item.steps;
             }
             Ok(Some(item))

@@ -6,7 +6,7 @@ use super::fields;
 use super::known::{Known, Reason, text};
 use super::numbers::Numbers;
 use super::subject::Subject;
-use crate::daedalus::{Constants, Id, Name, Program, Value};
+use crate::daedalus::{Constants, Id, Program, Value, key_of};
 use crate::text::Place;
 
 /// By a spell's number: the end of its instance's name, and the name that players see.
@@ -35,7 +35,7 @@ impl Spell {
         Self {
             id,
             name: program.declared_name(id),
-            display_name: display_name(&program.head(id).key, constants),
+            display_name: display_name(&program.declaration(id).key, constants),
             damage: fields::number(object, "DAMAGE_PER_LEVEL"),
             types: DamageTypes::of(object, numbers),
         }
@@ -56,7 +56,7 @@ impl Spell {
 fn display_name(key: &str, constants: &mut Constants) -> Option<String> {
     let ending = key.strip_prefix(INSTANCE_PREFIX)?;
     let shown_id = constants.find(DISPLAY_NAMES)?;
-    let endings = constants.values_at(constants.find(&Name::key(INSTANCE_NAMES))?);
+    let endings = constants.values_at(constants.find(&key_of(INSTANCE_NAMES))?);
     let is_ours = |value| matches!(value, Value::Text(text) if text.eq_ignore_ascii_case(ending));
     let numbers: Vec<_> = (0..endings.len())
         .filter(|&number| is_ours(endings[number]))
@@ -76,11 +76,11 @@ pub(super) fn spell_numbered(
     const NO_SPELL: Reason = Reason::Other(
         "`spellFxInstanceNames` gives no declared `Spell_` instance for the spell's number",
     );
-    let names = constants.find(&Name::key(INSTANCE_NAMES));
+    let names = constants.find(&key_of(INSTANCE_NAMES));
     let names = constants.values_at(names.ok_or(Reason::Undeclared(INSTANCE_NAMES))?);
     let name = usize::try_from(number).ok().and_then(|at| names.get(at));
     let ending = text(*name.ok_or(NO_SPELL)?)?.ok_or(NO_SPELL)?;
-    let id = program.find(&Name::key(&format!("{INSTANCE_PREFIX}{ending}")));
+    let id = program.find(&key_of(&format!("{INSTANCE_PREFIX}{ending}")));
     id.filter(|&id| Subject::of(program, id) == Some(Subject::Spell))
         .ok_or(NO_SPELL)
 }

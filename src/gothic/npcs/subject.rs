@@ -1,7 +1,8 @@
 //! Which declarations are NPCs, items and spells.
 
 use super::externals::is_engine_variable;
-use crate::daedalus::{DeclarationKind, Id, Program, code_tokens};
+use crate::daedalus::{DeclarationKind, Id, Program};
+use crate::ide::words::fits_pattern;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Subject {
@@ -34,19 +35,23 @@ impl Subject {
 
     /// Of an instance with a body, or of a prototype.
     pub fn of(program: &dyn Program, id: Id) -> Option<Self> {
-        let head = program.head(id);
-        if head.parent.is_none() || !head.has_body || is_engine_variable(&head.key) {
+        let declaration = program.declaration(id);
+        if declaration.parent().is_none()
+            || declaration.body.is_none()
+            || is_engine_variable(&declaration.key)
+        {
             return None;
         }
         let ancestors = program.ancestors(id);
-        let root = program.head(ancestors.last().copied().unwrap_or(id));
+        let root_id = ancestors.last().copied().unwrap_or(id);
+        let root = program.declaration(root_id);
         if root.kind == DeclarationKind::Class {
             let mut all = Self::ALL.into_iter();
             return all.find(|subject| root.key == subject.class());
         }
         // The games' classes all start so, and none of their prototypes but this one.
-        let parent = root.parent.as_deref().unwrap_or_default();
-        if parent.starts_with("C_") && parent != "C_SPELL_PROTO" {
+        let parent = program.tree(root_id.script).spelling(root.parent()?);
+        if fits_pattern(parent, "C_*") && !fits_pattern(parent, "C_Spell_Proto") {
             return None;
         }
         let mut lineage = ancestors.iter().chain([&id]);
@@ -54,21 +59,14 @@ impl Subject {
     }
 
     fn by_signs(program: &dyn Program, id: Id) -> Option<Self> {
-        let head = program.head(id);
-        let tokens = code_tokens(program.text(id.script), head.span);
-        let mut names = tokens.filter(|token| token.is_name() && token.span != head.name);
+        let tree = program.tree(id.script);
+        let mut names = program
+            .declaration(id)
+            .nodes()
+            .filter_map(|node| tree.name(node));
         names.find_map(|name| {
-            let mut all = Self::ALL.into_iter();
-            all.find(|subject| subject.signs().iter().any(|sign| fits(name.text, sign)))
+            let (name, mut all) = (tree.spelling(name), Self::ALL.into_iter());
+            all.find(|subject| subject.signs().iter().any(|sign| fits_pattern(name, sign)))
         })
-    }
-}
-
-fn fits(name: &str, sign: &str) -> bool {
-    match sign.strip_suffix('*') {
-        Some(start) => name
-            .get(..start.len())
-            .is_some_and(|ours| ours.eq_ignore_ascii_case(start)),
-        None => name.eq_ignore_ascii_case(sign),
     }
 }

@@ -1,14 +1,24 @@
 //! The page of each rule for Gothic.
 
 use crate::daedalus::SYNTAX_ERROR;
+use crate::daedalus::check::rules::*;
 use crate::ide::Rule;
 use crate::ide::Severity::{Error, Hint, Warning};
 
-pub static RULES: [&Rule; 24] = [
+pub static RULES: [&Rule; 32] = [
     &SYNTAX_ERROR,
     &UNDEFINED_NAME,
+    &UNDECLARED_NAME,
     &DUPLICATE_NAME,
+    &ARGUMENT_COUNT,
+    &TYPE_MISMATCH,
+    &ARRAY_SIZE,
+    &VARIABLE_AS_CONSTANT,
+    &NO_EFFECT,
+    &INNER_ASSIGNMENT,
+    &OTHER_COMPILER,
     &MISSING_INCLUDE,
+    &IGNORED_LINE,
     &PATCH_WILDCARD,
     &SLOT_OUT_OF_RANGE,
     &SLOT_OVERWRITTEN,
@@ -24,7 +34,6 @@ pub static RULES: [&Rule; 24] = [
     &UNDECLARED_TACTIC,
     &TACTIC_OVERWRITTEN,
     &UNKNOWN_MOVES,
-    &UNDECLARED_NAME,
     &WRONG_CONSTANT,
     &HITPOINTS_ABOVE_MAXIMUM,
     &WEAPON_TOO_HEAVY,
@@ -47,7 +56,7 @@ const MISMATCHED_PROJECT: crate::ide::Example = &[
 pub static UNDEFINED_NAME: Rule = Rule {
     name: "undefined-name",
     severity: Error,
-    summary: "A name is not declared, or not yet.",
+    summary: "A Fight-AI script uses a name that is not declared, or not yet.",
     why: "The compiler stops. A class, a prototype, an array's size or index and a name in a constant's value must be \
           declared earlier, in `.src` order; a move's value may come later (inferred).",
     fix: Some("Correct the spelling (unsafe)."),
@@ -57,29 +66,24 @@ pub static UNDEFINED_NAME: Rule = Rule {
     )],
 };
 
-pub static DUPLICATE_NAME: Rule = Rule {
-    name: "duplicate-name",
-    severity: Error,
-    summary: "A name is declared twice in the project.",
-    why: "The compiler stops. Letter case makes no difference. \
-          The usual cause is a copied tactic file that still has the old number.",
-    fix: Some(
-        "Give a single instance the number of the rest of its file (unsafe), or give a copied tactic a free number (editor only).",
-    ),
-    example: &[(
-        SCRIPT,
-        "instance FA_MY_W_FOCUS_22 (C_FightAI) {};\ninstance fa_my_w_focus_22 (C_FightAI) {};\n",
-    )],
-};
-
 pub static MISSING_INCLUDE: Rule = Rule {
     name: "missing-include",
     severity: Error,
-    summary: "A line of Fight.src, or of a `.src` that it lists, matches no file.",
-    why: "The compiler stops. Paths are relative to the `.src` file, in any letter case, \
-          and `*` and `?` work in the file's name. Gothic.src isn't judged, since a partial content tree is normal.",
+    summary: "A line of a `.src` list matches no file.",
+    why: "The compiler stops. Paths are relative to the `.src` file, in any letter case, and `*` and `?` work in the \
+          file's name. A wildcard that matches nothing in its folder is a warning. \
+          A mod that holds only the scripts that it changes gets one hint, or nothing if the game is found.",
     fix: Some("Correct the spelling (unsafe)."),
     example: &[("Fight.src", "FAI\\FAI_*.d\n")],
+};
+
+pub static IGNORED_LINE: Rule = Rule {
+    name: "ignored-line",
+    severity: Warning,
+    summary: "A line of a `.src` list names no `.d` and no `.src` file.",
+    why: "The compiler passes over it. A line that starts with `//` or `;` is a comment, and gets no finding.",
+    fix: None,
+    example: &[("Fight.src", "FAI_Wolf\n")],
 };
 
 pub static PATCH_WILDCARD: Rule = Rule {
@@ -185,10 +189,11 @@ pub static MIXED_TACTICS: Rule = Rule {
 pub static FILE_NOT_INCLUDED: Rule = Rule {
     name: "file-not-included",
     severity: Warning,
-    summary: "A file has Fight-AI instances, but the Fight.src above it doesn't reach it.",
-    why: "It is never compiled, so its tactic doesn't exist in the game.",
+    summary: "The list above a script doesn't reach it.",
+    why: "It is never compiled, so nothing of it exists in the game. \
+          A content script gets this only while it is open in the editor, since most mods keep some spare ones.",
     fix: Some(
-        "Add the file to Fight.src (unsafe). If it is a copy of a listed one, give its tactic a free number first (editor only).",
+        "Add the file to its list (unsafe; for a content script, editor only). If it is a copy of a listed one, give its tactic a free number first (editor only).",
     ),
     example: &[
         ("Fight.src", "// FAI_Wolf.d\n"),
@@ -231,7 +236,7 @@ pub static UNDECLARED_TACTIC: Rule = Rule {
     name: "undeclared-tactic",
     severity: Warning,
     summary: "An NPC is given a tactic's constant that no script declares.",
-    why: "The compiler stops, unless the constant is in a script that combat-ls can't see. \
+    why: "The compiler stops, unless the constant is in a script that combat-ls can't see. If it sees all, this is an error. \
           Needs the content scripts, with at least one other `FAI_` constant.",
     fix: Some("Correct the spelling (unsafe)."),
     example: &[
@@ -279,12 +284,11 @@ pub static UNKNOWN_MOVES: Rule = Rule {
 
 pub static UNDECLARED_NAME: Rule = Rule {
     name: "undeclared-name",
-    severity: Warning,
-    summary: "An NPC or an item uses a name that no script declares.",
-    why: "The compiler stops. Each name is reported once, where it is first used. \
-          The rule needs every script that Gothic.src lists, and passes over a body in a dialect. \
-          The engine and its plugins have functions of their own, so a call is reported only if it starts with `B_` or `C_`, \
-          or is nearly the name of one of your functions.",
+    severity: Error,
+    summary: "A content script uses a name or a field that is not declared, or not yet.",
+    why: "The compiler stops. Each name is reported once, where it is first used. Only a name that is read may be \
+          declared later. The rule needs every script that Gothic.src lists, and is silent in a Ninja patch. \
+          A function that a plugin may bring is a warning, until you list it in the setting `plugin-functions`.",
     fix: Some("Correct the spelling (unsafe)."),
     example: &[
         ("Fight.src", ""),

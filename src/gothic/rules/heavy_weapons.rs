@@ -1,14 +1,11 @@
 //! An NPC that equips a weapon whose needs it doesn't meet.
 
-use std::ops::Range;
 use std::sync::Arc;
 
 use super::catalog::WEAPON_TOO_HEAVY;
 use super::causes::{Mistake, add_by_cause};
-use super::reach::{check_batches, may_shape_other_npcs};
-use crate::daedalus::{
-    DeclarationKind, Head, Id, Name, Program, code_tokens, mentions, occurrences,
-};
+
+use crate::daedalus::{DeclarationKind, Id, Program};
 use crate::gothic::Project;
 use crate::gothic::content::Content;
 use crate::gothic::npcs::{Item, ItemKind, Npc, Role, Spawner, Subject};
@@ -51,37 +48,15 @@ pub fn why_too_heavy(npc: &Npc, weapon: &Item) -> String {
     )
 }
 
-struct TooHeavy(Vec<Mistake>);
-
 pub fn check(project: &Project, findings: &mut Findings) {
-    if !checks_needs(project) {
-        return;
+    if checks_needs(project) {
+        add_by_cause(mistakes(&project.content).iter(), "NPC", findings);
     }
-    let content = &project.content;
-    let batches = check_batches(content, findings, check_batch, may_be_blamed);
-    add_by_cause(batches.iter().flat_map(|batch| &batch.0), "NPC", findings);
 }
 
-/// Whether an NPC of another script may get a weapon here.
-fn may_be_blamed(content: &Content, script: usize) -> bool {
-    may_shape_other_npcs(content, script, |head| names_an_item(content, script, head))
-}
-
-fn names_an_item(content: &Content, script: usize, head: &Head) -> bool {
-    for token in code_tokens(content.text(script), head.span) {
-        if token.is_name()
-            && let Some(id) = content.find(&Name::key(token.text))
-            && Subject::of(content, id) == Some(Subject::Item)
-        {
-            return true;
-        }
-    }
-    false
-}
-
-fn check_batch(content: &Content, batch: Range<usize>) -> TooHeavy {
+fn mistakes(content: &Content) -> Vec<Mistake> {
     let (mut spawner, mut found) = (None, Vec::new());
-    for npc in content.npcs_in(batch).iter() {
+    for npc in &content.npcs() {
         for weapon in with_unmet_needs(npc) {
             let spawner = spawner.get_or_insert_with(|| Spawner::new(content));
             let message =
@@ -105,12 +80,12 @@ fn check_batch(content: &Content, batch: Range<usize>) -> TooHeavy {
             found.push((npc.name.clone(), finding));
         }
     }
-    TooHeavy(found)
+    found
 }
 
 /// Then it is the NPC's own body that makes it too weak.
 fn is_fit_prototype(content: &Content, spawner: &mut Spawner, id: Id, weapon: &Item) -> bool {
-    content.head(id).kind == DeclarationKind::Prototype
+    content.declaration(id).kind == DeclarationKind::Prototype
         && spawner.npc(id).unmet_needs(weapon).is_empty()
 }
 
@@ -123,11 +98,20 @@ fn where_equipped(
 ) -> Option<(Id, Place)> {
     let mut found = Vec::new();
     for id in spawner.called_by(npc, Subject::Npc) {
-        let file = &content.outline(id.script).file;
-        for name in mentions(file.text(), content.head(id).span, weapon.name.text()) {
-            let line = file.line(name.span.start);
-            let equips = !occurrences(file.text(), line, &["EquipItem"]).is_empty();
-            found.push(((equips, id == npc, id), file.place(name.span)));
+        let (tree, nodes) = (content.tree(id.script), content.declaration(id).nodes());
+        for name in nodes.filter_map(|node| tree.name(node)) {
+            if name.ident == content.declaration(weapon.id).ident {
+                // The last argument stands right before its call.
+                let next = tree
+                    .nodes()
+                    .nth(name.node + 1)
+                    .and_then(|node| tree.name(node));
+                let equips = next.is_some_and(|call| call.is("EquipItem"));
+                found.push((
+                    (equips, id == npc, id),
+                    tree.file.place(tree.name_span(name.node)),
+                ));
+            }
         }
     }
     let ((.., owner), place) = found.into_iter().max_by_key(|&(rank, _)| rank)?;

@@ -1,40 +1,25 @@
 //! An NPC that spawns with more hit points than it can have.
 
-use std::ops::Range;
-
 use super::catalog::HITPOINTS_ABOVE_MAXIMUM;
 use super::causes::{Mistake, add_by_cause};
-use super::reach::{check_batches, may_shape_other_npcs};
-use crate::daedalus::{
-    DeclarationKind, Id, Name, Program, Token, TokenKind, code_tokens, mentions,
-};
+
+use crate::daedalus::{DeclarationKind, Id, Op, Program};
 use crate::gothic::content::Content;
 use crate::gothic::npcs::{Npc, Spawner};
 use crate::ide::words::quote;
 use crate::ide::{Finding, Findings, Fix, Safety};
-use crate::text::{Place, Span};
+use crate::text::Place;
 
-/// An assignment, and the declaration that it stands in.
-type Write = (Id, Span);
-
-struct TooMany(Vec<Mistake>);
+/// The declaration that an assignment stands in, and its node.
+type Write = (Id, usize);
 
 pub fn check(content: &Content, findings: &mut Findings) {
-    let batches = check_batches(content, findings, check_batch, may_be_blamed);
-    add_by_cause(batches.iter().flat_map(|batch| &batch.0), "NPC", findings);
+    add_by_cause(mistakes(content).iter(), "NPC", findings);
 }
 
-/// Whether an NPC of another script may get its hit points here.
-fn may_be_blamed(content: &Content, script: usize) -> bool {
-    may_shape_other_npcs(content, script, |head| {
-        let mut attributes = mentions(content.text(script), head.span, "attribute");
-        attributes.next().is_some()
-    })
-}
-
-fn check_batch(content: &Content, batch: Range<usize>) -> TooMany {
+fn mistakes(content: &Content) -> Vec<Mistake> {
     let (mut spawner, mut found) = (None, Vec::new());
-    for npc in content.npcs_in(batch).iter() {
+    for npc in &content.npcs() {
         if let Some(values) = too_many(npc) {
             let spawner = spawner.get_or_insert_with(|| Spawner::new(content));
             let source = first_with_values(content, spawner, npc.id, values);
@@ -42,7 +27,7 @@ fn check_batch(content: &Content, batch: Range<usize>) -> TooMany {
             found.push((npc.name.clone(), finding(content, source, values, writes)));
         }
     }
-    TooMany(found)
+    found
 }
 
 /// Its hit points and their maximum.
@@ -55,7 +40,7 @@ fn too_many(npc: &Npc) -> Option<[i32; 2]> {
 fn first_with_values(content: &Content, spawner: &mut Spawner, npc: Id, values: [i32; 2]) -> Id {
     let mut source = npc;
     for parent in content.ancestors(npc) {
-        if content.head(parent).kind != DeclarationKind::Prototype
+        if content.declaration(parent).kind != DeclarationKind::Prototype
             || too_many(&spawner.npc(parent)) != Some(values)
         {
             break;
@@ -71,14 +56,17 @@ fn finding(
     [points, most]: [i32; 2],
     writes: [Option<Write>; 2],
 ) -> Finding {
-    let place_of = |(owner, span): Write| content.outline(owner.script).file.place(span);
+    let place_of = |(owner, node): Write| {
+        let tree = content.tree(owner.script);
+        tree.file.place(tree.span(node))
+    };
     let blamed = to_blame(content, source, writes);
     let message = format!(
         "{} spawns with {points} hit points, but its maximum is {most}. \
          Lower `attribute[ATR_HITPOINTS]`, or raise `attribute[ATR_HITPOINTS_MAX]`.",
-        quote(content.name(source).text())
+        quote(content.declared_name(source).text())
     );
-    let place = blamed.map_or(content.name(source), place_of);
+    let place = blamed.map_or(content.declared_name(source), place_of);
     let mut finding = HITPOINTS_ABOVE_MAXIMUM.at(place, message);
     let changes = [
         (
@@ -101,7 +89,7 @@ fn finding(
         let is_here = blamed.is_some_and(|(owner, _)| owner == write.0);
         if is_here
             && number > 0
-            && let Some(literal) = literal(&place_of(write))
+            && let Some(literal) = literal(content, write)
         {
             finding = finding.fix(Fix::new(
                 Safety::Manual,
@@ -126,26 +114,22 @@ fn to_blame(content: &Content, source: Id, writes: [Option<Write>; 2]) -> Option
 }
 
 /// Whether its value may come from the caller.
-fn takes_a_parameter(content: &Content, (owner, span): Write) -> bool {
-    let outline = content.outline(owner.script);
-    let locals = outline.locals(owner.index);
-    let code: Vec<_> = code_tokens(outline.file.text(), span).collect();
-    let is_local = |name: &Token| {
-        locals
-            .iter()
-            .any(|local| Name::key(&outline.file[local.name]) == Name::key(name.text))
-    };
-    code.windows(2)
-        .any(|pair| !pair[1].is(".") && is_local(&pair[0]))
+fn takes_a_parameter(content: &Content, (owner, node): Write) -> bool {
+    let (tree, function) = (content.tree(owner.script), content.declaration(owner));
+    let nodes = tree
+        .assignment(node)
+        .map_or(0..0, |it| node..it.value.last + 1);
+    let plain = nodes.filter(|&node| matches!(tree.op(node), Op::Name(_) | Op::Element(_)));
+    let mut names = plain.filter_map(|node| tree.name(node));
+    names.any(|name| tree.local(function, name.ident).is_some())
 }
 
 /// The `60` of `... = 60;`.
-fn literal(assignment: &Place) -> Option<Place> {
-    let code: Vec<_> = code_tokens(assignment.file.text(), assignment.span).collect();
-    match code[..] {
-        [.., equals, value, _] if equals.is("=") && value.kind == TokenKind::Integer => {
-            Some(assignment.file.place(value.span))
-        }
-        _ => None,
-    }
+fn literal(content: &Content, (owner, node): Write) -> Option<Place> {
+    let tree = content.tree(owner.script);
+    let value = tree
+        .assignment(node)
+        .filter(|it| it.compound.is_none())?
+        .value;
+    matches!(tree.op(value.last), Op::Integer(_)).then(|| tree.file.place(value.span))
 }

@@ -1,14 +1,13 @@
 //! The inventory's lines are free text, so they can say something else than the item has.
 
 use std::iter::once;
-use std::ops::Range;
 
 use super::catalog::ITEM_TEXT_DIFFERS;
 use super::causes::{Mistake, add_by_cause};
-use super::reach::{check_batches, has_prototype_for};
-use crate::daedalus::{Constants, Id, Program, Statement, Value};
+
+use crate::daedalus::{Constants, Id, Program, Value};
 use crate::gothic::content::Content;
-use crate::gothic::npcs::{Attribute, DamageKind, Item, ItemKind, Skill, Subject};
+use crate::gothic::npcs::{Attribute, DamageKind, Item, ItemKind, Skill};
 use crate::ide::words::quote;
 use crate::ide::{Finding, Findings, Safety};
 use crate::text::Place;
@@ -61,27 +60,13 @@ struct Write {
     value: Place,
 }
 
-struct ItemTextFindings(Vec<Mistake>);
-
 pub fn check(content: &Content, findings: &mut Findings) {
-    let batches = check_batches(content, findings, check_batch, may_be_blamed);
-    add_by_cause(batches.iter().flat_map(|batch| &batch.0), "item", findings);
+    add_by_cause(mistakes(content).iter(), "item", findings);
 }
 
-/// Whether an item of another script may get its lines here.
-fn may_be_blamed(content: &Content, script: usize) -> bool {
-    has_prototype_for(content, script, Subject::Item)
-}
-
-fn check_batch(content: &Content, batch: Range<usize>) -> ItemTextFindings {
-    let (items, mut found) = (content.all_items_in(batch), Vec::new());
-    // A batch without items then doesn't depend on the constants.
-    let lines = if items.is_empty() {
-        Vec::new()
-    } else {
-        declared_lines(content)
-    };
-    for item in items.iter() {
+fn mistakes(content: &Content) -> Vec<Mistake> {
+    let (lines, mut found) = (declared_lines(content), Vec::new());
+    for item in &content.all_items() {
         for (text, count) in &item.inventory {
             // Two constants may have the same words, and then the line is true if one reading is.
             let mut readings = lines.iter().filter(|line| line.text == text);
@@ -94,14 +79,14 @@ fn check_batch(content: &Content, batch: Range<usize>) -> ItemTextFindings {
             }
         }
     }
-    ItemTextFindings(found)
+    found
 }
 
 fn declared_lines(content: &Content) -> Vec<Line<'_>> {
     let mut constants = Constants::new(content);
     let mut lines = Vec::new();
     for (constant, claim) in LINES {
-        if let Some(id) = constants.find(&constant.to_ascii_uppercase())
+        if let Some(id) = constants.find(constant)
             && let [Value::Text(text)] = *constants.values_at(id)
             && !text.trim().is_empty()
         {
@@ -192,13 +177,12 @@ fn last_write(
     is_wanted: impl Fn(&str, &str) -> bool,
 ) -> Option<Write> {
     for declaration in once(item).chain(content.ancestors(item)) {
-        let outline = content.outline(declaration.script);
-        let (tree, position) = outline.parse(declaration.index)?;
+        let tree = content.tree(declaration.script);
+        let writes: Vec<_> = tree.assignments(content.declaration(declaration)).collect();
         let file = &tree.file;
-        let statements = tree.declarations[position].statements().iter().rev();
-        for write in statements.filter_map(Statement::plain_assignment) {
+        for write in writes.into_iter().rev() {
             let index = write.index.as_ref().map_or("", |index| &file[index.span]);
-            if write.target.key == field && is_wanted(index, &file[write.value.span]) {
+            if write.target.is(field) && is_wanted(index, &file[write.value.span]) {
                 return Some(Write {
                     declaration,
                     index: index.into(),

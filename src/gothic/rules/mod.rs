@@ -2,6 +2,7 @@
 
 mod catalog;
 mod causes;
+mod compiler;
 mod content;
 mod heavy_weapons;
 mod hitpoints;
@@ -9,48 +10,58 @@ mod includes;
 mod item_text;
 mod names;
 mod npc_tactics;
-mod reach;
 mod situations;
 mod slots;
 mod tactics;
-mod undeclared;
 mod wrong_constant;
 
 pub use catalog::*;
+pub use compiler::content_errors;
 pub use heavy_weapons::{too_heavy_weapons, why_too_heavy};
-pub use includes::wildcards_in;
+pub use includes::{is_ninja_package, unlisted_script, wildcards_in};
 
 use super::{Project, Scope};
-use crate::ide::Findings;
+use crate::ide::rules::UNUSED_SUPPRESSION;
+use crate::ide::{Finding, Findings, Rule};
 
+/// Those that need every NPC or item to be run.
+static RULES_OF_RUNS: [&Rule; 3] = [
+    &HITPOINTS_ABOVE_MAXIMUM,
+    &WEAPON_TOO_HEAVY,
+    &ITEM_TEXT_DIFFERS,
+];
+
+/// If only one file's findings are wanted, someone waits for them, and those that [`needs_runs`] are left out.
 pub fn check(project: &Project, findings: &mut Findings) {
-    if reach::wants_a_fight_script(project, findings) {
-        check_fight_scripts(project, findings);
-    }
     let misnamed = &situations::check(project, findings);
+    names::check(project, misnamed, findings);
+    slots::check(project, findings);
     if project.scope == Scope::Stray {
         return includes::check_stray(project, findings);
     }
     includes::check_lists(project, findings);
-    names::check_duplicates(project, misnamed, findings);
+    includes::check_base(project, findings);
     tactics::check(project, misnamed, findings);
     content::check(project, misnamed, findings);
-    let undeclared_tactics = npc_tactics::check(project, findings);
-    undeclared::check(&project.content, &undeclared_tactics, findings);
-    wrong_constant::check(&project.content, findings);
-    hitpoints::check(&project.content, findings);
-    heavy_weapons::check(project, findings);
-    item_text::check(&project.content, findings);
-    includes::check_base(project, findings);
+    let told = compiler::Told {
+        undeclared: npc_tactics::check(project, findings),
+        wrong_indices: wrong_constant::check(&project.content, findings),
+    };
+    compiler::check(project, &told, findings);
+    if findings.only_in.is_none() {
+        hitpoints::check(&project.content, findings);
+        heavy_weapons::check(project, findings);
+        item_text::check(&project.content, findings);
+    }
 }
 
-/// The checks whose findings all stand in the Fight project's own scripts.
-fn check_fight_scripts(project: &Project, findings: &mut Findings) {
-    for (_, script) in project.symbols.judged_scripts() {
-        for error in &script.errors {
-            findings.add(error.clone());
-        }
-    }
-    names::check(project, findings);
-    slots::check(project, findings);
+/// Whether only a run of the NPCs or the items can tell that a finding holds.
+pub fn needs_runs(finding: &Finding) -> bool {
+    let rule = match *finding.rule == UNUSED_SUPPRESSION {
+        true => finding.place.text(),
+        false => finding.rule.name,
+    };
+    RULES_OF_RUNS
+        .iter()
+        .any(|it| it.name.eq_ignore_ascii_case(rule))
 }

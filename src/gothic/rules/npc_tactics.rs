@@ -1,58 +1,48 @@
 //! Mistakes in how a content script gives an NPC its tactic.
 
-use rustc_hash::{FxHashMap, FxHashSet};
-use smol_str::SmolStr;
+use rustc_hash::FxHashSet;
 
+use super::compiler::has_all_names;
 use super::{TACTIC_OVERWRITTEN, UNDECLARED_TACTIC};
-use crate::daedalus::{Assignment, Name, Program, Statement, is_name};
+use crate::daedalus::{Assignment, Id, Ident, Scope, Statement, is_name};
 use crate::gothic::Project;
 use crate::gothic::content::{Content, ContentScript};
 use crate::gothic::schema::{TACTIC_FIELD, TACTIC_PREFIX};
 use crate::ide::words::{closest, did_you_mean, quote};
-use crate::ide::{Findings, Fix, Safety};
+use crate::ide::{Findings, Fix, Safety, Severity};
 
 /// Far more than a mod declares; it keeps a file of nothing but typos from taking long.
 const MOST_CANDIDATES: usize = 500;
 
-/// Gives the keys of the undeclared names that it has reported.
-pub fn check(project: &Project, findings: &mut Findings) -> FxHashSet<SmolStr> {
-    let content = &*project.content;
-    for (_, script) in content.notable_scripts() {
-        for in_one_body in script
-            .tactic_words()
-            .assignments
-            .chunk_by(|a, b| a.head == b.head)
-        {
+/// Gives the undeclared names that it has reported.
+pub fn check(project: &Project, findings: &mut Findings) -> FxHashSet<Ident> {
+    let (content, mut undeclared) = (&*project.content, FxHashSet::default());
+    // A patch uses the names of the game's compiled content.
+    let judges_names = content.declares_tactics() && !project.is_patch;
+    for (position, script) in content.scripts() {
+        let assignments = &script.tactic_words.assignments;
+        for in_one_body in assignments.chunk_by(|a, b| a.around == b.around) {
             if let [first, _, ..] = in_one_body
                 && let Some(owner) = script.owner(first)
             {
                 check_overwritten(script, owner, findings);
             }
         }
-    }
-    let mut undeclared = FxHashSet::default();
-    // A patch uses the names of the game's compiled content.
-    if content.declares_tactics() && !project.is_patch {
-        for (_, script) in content.scripts_with_other_names() {
-            check_names(content, script, &mut undeclared, findings);
+        if judges_names {
+            check_names(content, position, &mut undeclared, findings);
         }
     }
     undeclared
 }
 
 fn check_overwritten(script: &ContentScript, owner: usize, findings: &mut Findings) {
-    let Some((tree, position)) = script.outline().parse(owner) else {
-        return;
-    };
-    let declaration = &tree.declarations[position];
-    // In a dialect, `#if` and its like may choose between the two.
-    if declaration.body.as_ref().is_none_or(|body| body.is_broken) {
+    let declaration = &script.declarations[owner];
+    if declaration.has_mistake() {
         return;
     }
     let file = &script.file;
-    let assignments: Vec<_> = declaration
-        .statements()
-        .iter()
+    let assignments: Vec<_> = script
+        .statements(declaration)
         .filter_map(tactic_assignment)
         .collect();
     for pair in assignments.windows(2) {
@@ -87,33 +77,35 @@ fn check_overwritten(script: &ContentScript, owner: usize, findings: &mut Findin
     }
 }
 
-fn tactic_assignment(statement: &Statement) -> Option<&Assignment> {
+fn tactic_assignment(statement: Statement) -> Option<Assignment> {
     let Statement::Assignment(assignment) = statement else {
         return None;
     };
-    let is_own = assignment
-        .owner
-        .as_ref()
-        .is_none_or(|owner| owner.key == "SELF");
-    (is_own && assignment.target.key.eq_ignore_ascii_case(TACTIC_FIELD)).then_some(assignment)
+    let is_own = assignment.owner.is_none_or(|owner| owner.is("self"));
+    (is_own && assignment.target.is(TACTIC_FIELD)).then_some(assignment)
 }
 
 fn check_names(
     content: &Content,
-    script: &ContentScript,
-    undeclared: &mut FxHashSet<SmolStr>,
+    position: usize,
+    undeclared: &mut FxHashSet<Ident>,
     findings: &mut Findings,
 ) {
-    let mut trees = FxHashMap::default();
-    for given in script
-        .tactic_words()
-        .assignments
-        .iter()
-        .filter(|given| !given.is_literal)
-    {
-        let name = &script.file[given.value];
-        let key = Name::key(name);
-        if content.is_tactic_constant(&key) || !is_name(name) {
+    let script = content.script(position);
+    for given in &script.tactic_words.assignments {
+        let Some(ident) = given.name.filter(|&it| !content.has_tactic_constant(it)) else {
+            continue;
+        };
+        let (name, around) = (
+            &script.file[given.value],
+            Id {
+                script: position,
+                index: given.around,
+            },
+        );
+        if Scope::new(content, around).find_word(name).is_some()
+            || script.declarations[given.around].has_mistake()
+        {
             continue;
         }
         let constants = content
@@ -122,20 +114,15 @@ fn check_names(
             .flat_map(|&number| content.names(number));
         let meant = closest(name, constants.take(MOST_CANDIDATES));
         // Any other name may well be declared in a script that the mod doesn't hold.
-        if (meant.is_none() && !key.starts_with(TACTIC_PREFIX)) || content.find(&key).is_some() {
+        if meant.is_none() && !name.to_ascii_uppercase().starts_with(TACTIC_PREFIX) {
             continue;
         }
-        let around = given.head.and_then(|head| {
-            trees
-                .entry(head)
-                .or_insert_with(|| script.outline().parse(head))
-                .as_ref()
-        });
-        if around.is_some_and(|(tree, position)| tree.declarations[*position].local(&key).is_some())
-        {
-            continue;
-        }
-        undeclared.insert(key);
+        undeclared.insert(ident);
+        let severity = if has_all_names(content) {
+            Severity::Error
+        } else {
+            Severity::Warning
+        };
         let advice = match meant {
             Some(_) => did_you_mean(meant),
             None => " Declare it beside the other `FAI_` constants, or use one of those.".into(),
@@ -147,6 +134,7 @@ fn check_names(
         findings.add(
             UNDECLARED_TACTIC
                 .at(script.file.place(given.value), message)
+                .severity(severity)
                 .respell(Safety::Unsafe, meant),
         );
     }

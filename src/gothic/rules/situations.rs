@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{MIXED_TACTICS, UNKNOWN_SITUATION};
+use crate::daedalus::Program;
 use crate::gothic::Project;
 use crate::gothic::engine::{Id, Instance};
 use crate::gothic::schema::{INSTANCE_PREFIX, Lookup, SITUATIONS};
@@ -24,7 +25,7 @@ impl Misnamed {
     fn add(&mut self, project: &Project, id: Id, meant: Option<Lookup>) -> Option<String> {
         self.tactics.extend(meant.map(|meant| meant.tactic));
         let correction = meant.filter(|&meant| {
-            self.meant.insert(meant) && project.symbols.get(&meant.to_string()).is_none()
+            self.meant.insert(meant) && project.symbols.find(&meant.to_string()).is_none()
         });
         self.corrections.insert(id, correction);
         correction.map(|correction| correction.to_string())
@@ -105,7 +106,7 @@ fn stray(
         ..lookup
     };
     let correction = misnamed.add(project, instance.id, Some(meant));
-    if project.symbols.get(&project.declaration(instance).name.key) != Some(instance.id) {
+    if project.symbols.find(&project.declaration(instance).key) != Some(instance.id) {
         return;
     }
     let loss = if correction.is_some() {
@@ -141,7 +142,7 @@ fn unknown(
         );
         return findings.add(UNKNOWN_SITUATION.at(place, message));
     }
-    let key = declaration.name.key.as_str();
+    let key = declaration.key.as_str();
     let stem = key.trim_end_matches(|c: char| c.is_ascii_digit());
     let digits = &key[stem.len()..];
     let word = stem.trim_end_matches('_');

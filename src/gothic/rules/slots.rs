@@ -17,12 +17,7 @@ pub fn check(project: &Project, findings: &mut Findings) {
     let mut reported_gaps = FxHashSet::default();
     let scripts = project.symbols.judged();
     for instance in scripts.flat_map(|script| project.instances_in(script)) {
-        if project
-            .declaration(instance)
-            .body
-            .as_ref()
-            .is_none_or(|body| !body.is_opaque)
-        {
+        if project.only_assigns(instance) {
             check_writes(project, instance, size, findings);
         }
         if let Some(draw) = instance
@@ -43,13 +38,13 @@ fn check_writes(
     findings: &mut Findings,
 ) {
     let file = project.file(instance);
-    let mut earlier: [Option<&Assignment>; SLOTS] = [None; SLOTS];
+    let mut earlier: [Option<Assignment>; SLOTS] = [None; SLOTS];
     // Each fix takes a slot of its own, so that all can be applied at once.
     let mut free_slots = instance
         .free_slots()
         .filter(|&slot| size.is_none_or(|size| (slot as i32) < size));
-    let mut relocate = |assignment: &Assignment| {
-        let (index, slot) = (assignment.index.as_ref()?, free_slots.next()?);
+    let mut relocate = |assignment: Assignment| {
+        let (index, slot) = (assignment.index?, free_slots.next()?);
         Some(Fix::new(
             Safety::Unsafe,
             format!("Move it to slot {slot}"),
@@ -99,7 +94,7 @@ fn check_writes(
 fn out_of_range(
     project: &Project,
     instance: &Instance,
-    assignment: &Assignment,
+    assignment: Assignment,
     slot: i32,
     size: Option<i32>,
 ) -> Option<Finding> {
@@ -214,9 +209,10 @@ fn gap(project: &Project, instance: &Instance, draw: Draw) -> Option<Finding> {
 /// Moves the dead slots down, if they are all the instance's own.
 fn close_gap(project: &Project, instance: &Instance, draw: Draw) -> Option<Fix> {
     let (file, empty) = (project.file(instance), draw.live().len());
-    if (empty..SLOTS)
-        .filter_map(|slot| project.origin(instance, slot))
-        .any(|(owner, _)| owner != instance.id)
+    if !project.only_assigns(instance)
+        || (empty..SLOTS)
+            .filter_map(|slot| project.origin(instance, slot))
+            .any(|(owner, _)| owner != instance.id)
     {
         return None;
     }

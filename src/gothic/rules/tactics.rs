@@ -2,6 +2,7 @@
 
 use super::situations::Misnamed;
 use super::{IDLE_SITUATION, TACTIC_OUT_OF_RANGE};
+use crate::daedalus::Program;
 use crate::gothic::Project;
 use crate::gothic::engine::Tactic;
 use crate::gothic::schema::{Lookup, SITUATIONS, TACTIC_LIMIT};
@@ -17,7 +18,7 @@ pub fn is_meant(project: &Project, tactic: &Tactic, misnamed: &Misnamed) -> bool
 
 pub fn check(project: &Project, misnamed: &Misnamed, findings: &mut Findings) {
     let limit = project.tactic_limit();
-    if limit.is_some() && project.symbols.get(TACTIC_LIMIT).is_none() {
+    if limit.is_some() && project.symbols.find(TACTIC_LIMIT).is_none() {
         let message = format!(
             "The project declares no `{TACTIC_LIMIT}`, so no tactic loads. Declare it, above the highest number."
         );
@@ -47,7 +48,7 @@ fn out_of_range(project: &Project, tactic: &Tactic, limit: Option<i32>, findings
     let (place, number) = (project.name(project.first_member(tactic)), tactic.number);
     let Some((limit, id)) = limit
         .filter(|&limit| number >= limit)
-        .zip(project.symbols.get(TACTIC_LIMIT))
+        .zip(project.symbols.find(TACTIC_LIMIT))
     else {
         let message =
             format!("Tactic {number} never loads: OpenGothic starts at 1. Give it another number.");
@@ -56,7 +57,7 @@ fn out_of_range(project: &Project, tactic: &Tactic, limit: Option<i32>, findings
     let message = format!(
         "Tactic {number} never loads: only numbers below `{TACTIC_LIMIT}`, {limit}, do. Raise that, or renumber the tactic."
     );
-    let constant = project.symbols.name(id);
+    let constant = project.symbols.declared_name(id);
     // One fix for all that are past the limit.
     let highest = project
         .tactics

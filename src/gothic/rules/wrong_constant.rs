@@ -1,16 +1,17 @@
 //! A constant of one family where the field takes another. The compiler sees only numbers.
 
-use std::ops::Range;
+use std::sync::Arc;
+
+use rustc_hash::FxHashSet;
 
 use super::catalog::WRONG_CONSTANT;
-use super::reach::check_batches;
-use crate::cancel::stop_if_cancelled;
-use crate::daedalus::{Constants, Name, Named, Program, Resolver, Token, code_tokens, mentions};
+
+use crate::daedalus::{Binary, Constants, Depth, Ident, Named, Op, Program, Script, key_of};
 use crate::gothic::content::Content;
 use crate::gothic::families::{ATTRIBUTES, DAMAGE_KINDS, constants_for_index, constants_for_value};
 use crate::ide::words::{list, quote};
 use crate::ide::{Finding, Findings, Safety};
-use crate::text::{Place, Span, content};
+use crate::text::{PathKey, Source, Span};
 
 #[derive(Clone, Copy, PartialEq)]
 enum Field {
@@ -98,77 +99,83 @@ impl Field {
 
 struct WrongConstants(Vec<Finding>);
 
-pub fn check(program: &Content, findings: &mut Findings) {
-    for batch in check_batches(program, findings, check_batch, |_, _| false) {
-        batch
-            .0
-            .iter()
-            .for_each(|finding| findings.add(finding.clone()));
+/// Gives the places that it has reported.
+pub fn check(content: &Content, findings: &mut Findings) -> FxHashSet<(PathKey, Span)> {
+    let mut places = FxHashSet::default();
+    let mut scripts = content.judged();
+    scripts.retain(|&it| {
+        findings
+            .only_in
+            .is_none_or(|key| *key == content.tree(it).file.key)
+    });
+    for found in content.derive(&scripts, Depth::Signature, &(), check_scripts) {
+        for finding in &found.0 {
+            places.insert((finding.place.file.key.clone(), finding.place.span));
+            findings.add(finding.clone());
+        }
     }
+    places
 }
 
-fn check_batch(program: &Content, scripts: Range<usize>) -> WrongConstants {
-    let (mut resolver, mut constants) = (Resolver::new(program), Constants::new(program));
-    let mut found = Vec::new();
-    for position in scripts {
-        stop_if_cancelled();
-        let file = &program.script(position).file;
-        if file.is_compiled {
-            continue;
-        }
-        let (text, all) = (file.text(), content(file.text()));
+fn check_scripts(program: &dyn Program, (): &(), scripts: &[usize]) -> Vec<WrongConstants> {
+    let mut constants = Constants::new(program);
+    let check = |&script: &usize| {
+        let (tree, mut found) = (program.tree(script), Vec::new());
         for field in Field::ALL {
-            for name in mentions(text, all, field.name()) {
-                for given in constants_after(field, text, Span::new(name.span.end, all.end)) {
-                    let place = file.place(given.span);
-                    if let Some(finding) = judge(field, place, &mut constants)
-                        && is_engine_field(program, resolver.resolve(position, &name))
-                        && matches!(resolver.resolve(position, &given), Some(Named::Global(_)))
+            for node in tree.uses(Ident::of(field.name())) {
+                for given in constants_given(field, tree, node) {
+                    let (own, span) = (tree.name_span(node), tree.name_span(given));
+                    if let Some(finding) = judge(field, &tree.file, span, &mut constants)
+                        && is_engine_field(program, Named::at(program, script, own))
+                        && matches!(Named::at(program, script, span), Some(Named::Global(_)))
                     {
                         found.push(finding);
                     }
                 }
             }
         }
-    }
-    WrongConstants(found)
+        WrongConstants(found)
+    };
+    scripts.iter().map(check).collect()
 }
 
-/// The `A` of `[A]`, or for `damagetype` the names of `= A | B;`. Anything more may be meant, such as `1 << A`.
-fn constants_after(field: Field, text: &str, rest: Span) -> Vec<Token<'_>> {
-    let (start, end) = if field == Field::DamageType {
-        ("=", ";")
-    } else {
-        ("[", "]")
+/// The node of the `A` of `[A]`, or for `damagetype` those of `= A | B;`. Anything more may be meant, such as `1 << A`.
+fn constants_given(field: Field, tree: &Script, node: usize) -> impl Iterator<Item = usize> {
+    let is_name = |node: &usize| matches!(tree.op(*node), Op::Name(_));
+    let is_plain =
+        |node| is_name(&node) || matches!(tree.op(node), Op::Binary(Binary::BitOr | Binary::Add));
+    let nodes = match (field, tree.op(node)) {
+        (Field::DamageType, _) => {
+            // Its node follows that of the assignment, or that of its owner.
+            let mut near = (node.saturating_sub(2)..node).filter_map(|node| tree.assignment(node));
+            let assignment = near.find(|it| it.target.node == node && it.compound.is_none());
+            let nodes = assignment.map(|it| it.value.nodes());
+            nodes
+                .filter(|nodes| nodes.clone().all(is_plain))
+                .unwrap_or(0..0)
+        }
+        (_, Op::Element(_) | Op::FieldElement(_)) => node - 1..node,
+        _ => 0..0,
     };
-    let mut tokens = code_tokens(text, rest).filter(|token| !token.is_any(&["(", ")"]));
-    let mut names = Vec::new();
-    if !tokens.next().is_some_and(|token| token.is(start)) {
-        return names;
-    }
-    while let (Some(name), Some(next)) = (tokens.next(), tokens.next()) {
-        names.push(name);
-        if next.is(end) {
-            return names;
-        }
-        if field != Field::DamageType || !next.is_any(&["|", "+"]) {
-            break;
-        }
-    }
-    Vec::new()
+    nodes.filter(is_name)
 }
 
 /// A name that leads nowhere is taken for such a field, since a mod may lack the prototype or the class.
-fn is_engine_field(program: &Content, named: Option<Named>) -> bool {
+fn is_engine_field(program: &dyn Program, named: Option<Named>) -> bool {
     match named {
-        Some(Named::Field(class, _)) => ENGINE_CLASSES.contains(&&*program.head(class).key),
+        Some(Named::Field(class, _)) => ENGINE_CLASSES.contains(&&*program.declaration(class).key),
         Some(_) => false,
         None => true,
     }
 }
 
-fn judge(field: Field, place: Place, constants: &mut Constants) -> Option<Finding> {
-    let key = Name::key(place.text());
+fn judge(
+    field: Field,
+    file: &Arc<Source>,
+    span: Span,
+    constants: &mut Constants,
+) -> Option<Finding> {
+    let (key, place) = (key_of(&file[span]), file.place(span));
     let (own_field, ending) = Field::of_constant(&key).filter(|&(own, _)| own != field)?;
     let number = constants.number(&key)?;
     // `protection[DAM_INDEX_EDGE]` does just what it says.

@@ -346,7 +346,7 @@ fn add_placements(draft: &mut Draft, fights: &Fights, npc: &Npc) {
     let name = |function| draft.program.declared_name(function).text().to_owned();
     let by_function = placements.by_function(npc).into_iter();
     let functions = Fact::counts(by_function.map(|(id, times)| (name(id), times)));
-    let is_instance = draft.program.head(npc.id).kind == DeclarationKind::Instance;
+    let is_instance = draft.program.declaration(npc.id).kind == DeclarationKind::Instance;
     let words = match placements.of(npc).len() {
         0 if placements.is_never_placed(npc) && is_instance => {
             Some("never placed: no Wld_InsertNpc names it".into())

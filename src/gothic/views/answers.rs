@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 
 use super::json::{shown_damage, shown_hits};
 use super::show::{mean_hits_in_words, npcs_named};
-use crate::daedalus::{Constants, Name};
+use crate::daedalus::{Constants, key_of};
 use crate::gothic::features::npc_card::{SPELLS_NOTE, two_decimals};
 use crate::gothic::fights::{Fighter, Fights};
 use crate::gothic::npcs::{Attribute, ItemKind, Known, Npc};
@@ -185,7 +185,7 @@ pub fn enemies_named(fights: &Fights, name: &str) -> Result<Vec<Arc<Npc>>, Strin
         Ok(found) => return Ok(found.into_iter().map(|fighter| fighter.npc).collect()),
         Err(message) => message,
     };
-    let key = Name::key(name.trim());
+    let key = key_of(name.trim());
     let mut constants = Constants::new(&*fights.project.content);
     let guild = key
         .starts_with("GIL_")
@@ -196,7 +196,7 @@ pub fn enemies_named(fights: &Fights, name: &str) -> Result<Vec<Arc<Npc>>, Strin
         Some(guild) => npc.guild == Ok(guild),
         None => [npc.name.text(), npc.known_as()].into_iter().any(|name| {
             let mut words = name.split([' ', '_', '-']);
-            words.any(|word| Name::key(word).starts_with(key.as_str()))
+            words.any(|word| key_of(word).starts_with(key.as_str()))
         }),
     });
     npcs.retain(|npc| !fights.placements().is_never_placed(npc) && !npc.is_player());

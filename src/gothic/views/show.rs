@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::daedalus::{DeclarationKind, Id, Name, Program};
+use crate::daedalus::{DeclarationKind, Id, Program, key_of};
 use crate::gothic::Project;
 use crate::gothic::engine::{Instance, Tactic};
 use crate::gothic::features::describe;
@@ -44,7 +44,7 @@ pub fn npcs_named(fights: &Fights, name: &str) -> Result<Vec<Fighter>, String> {
 pub fn items_named(project: &Project, name: &str) -> Result<Vec<Arc<Item>>, String> {
     need_content(project, "items")?;
     let content = &project.content;
-    let id = content.find(&Name::key(name.trim()));
+    let id = content.find(&key_of(name.trim()));
     if let Some(item) = id.and_then(|id| content.item_at(id)) {
         return Ok(vec![item]);
     }
@@ -57,7 +57,7 @@ pub fn items_named(project: &Project, name: &str) -> Result<Vec<Arc<Item>>, Stri
 pub fn spells_named(project: &Project, name: &str) -> Result<Vec<Arc<Spell>>, String> {
     need_content(project, "spells")?;
     let content = &project.content;
-    let key = Name::key(name.trim());
+    let key = key_of(name.trim());
     let id = content.find(&format!("SPELL_{}", key.trim_start_matches("SPL_")));
     if let Some(spell) = id.and_then(|id| content.spell_at(id)) {
         return Ok(vec![spell]);
@@ -74,8 +74,8 @@ fn by_either_name<T>(
     name: &str,
     names: fn(&T) -> [&str; 2],
 ) -> Result<Vec<Arc<T>>, String> {
-    let key = Name::key(name.trim());
-    let has_name = |it: &&Arc<T>| names(it).into_iter().any(|own| Name::key(own) == key);
+    let key = key_of(name.trim());
+    let has_name = |it: &&Arc<T>| names(it).into_iter().any(|own| key_of(own) == key);
     let found: Vec<_> = all.iter().filter(has_name).cloned().collect();
     if found.is_empty() {
         return Err(did_you_mean(closest(
@@ -256,9 +256,11 @@ fn of_content_script(fights: &Fights, script: usize, opponent: Option<&Fighter>)
         .map(|tactic| tactic_table(project, tactic, |_| true))
         .collect();
     let declared = |kind, subject| -> Vec<_> {
-        let ids = (0..content.outline(script).heads.len()).map(|index| Id { script, index });
-        ids.filter(|&id| content.head(id).kind == kind && Subject::of(content, id) == Some(subject))
-            .collect()
+        let ids = (0..content.tree(script).declarations.len()).map(|index| Id { script, index });
+        ids.filter(|&id| {
+            content.declaration(id).kind == kind && Subject::of(content, id) == Some(subject)
+        })
+        .collect()
     };
     let instances = |subject| declared(DeclarationKind::Instance, subject).into_iter();
     let mut npcs: Vec<_> = instances(Subject::Npc).collect();

@@ -27,6 +27,6 @@ pub fn read_content(snapshot: &Snapshot, path: &Path) -> Result<Arc<ContentScrip
             )));
         };
         let file = compiled::content(path, &bytes, encoding).map_err(Unreadable::Damaged)?;
-        Ok(Arc::new(ContentScript::new(file)))
+        Ok(ContentScript::parse(file))
     })
 }

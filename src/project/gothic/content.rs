@@ -3,32 +3,26 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use super::content_cache::ContentCache;
 use super::saved::saved_content;
-use super::scripts::content_script;
 use crate::db::Snapshot;
-use crate::gothic::content::{Content, OpenScripts};
-use crate::project::text::saved_text;
+use crate::gothic::content::{Content, ContentScript};
 
-pub fn content_of(snapshot: &Snapshot, root: &Path) -> Content {
-    let saved = saved_content(snapshot, root);
-    let open = snapshot.derive(&[root], |snapshot| open_scripts(snapshot, root));
-    let cache = ContentCache::new(snapshot, root, open.clone());
-    Content::new(saved.content.clone(), open, Arc::new(cache))
-}
-
-fn open_scripts(snapshot: &Snapshot, root: &Path) -> OpenScripts {
-    let saved = saved_content(snapshot, root);
-    let mut scripts = Vec::new();
-    for (key, buffer) in snapshot.buffers().iter() {
-        if !saved.layout.keys.contains(key) && !saved.borrowed.contains(key) {
-            continue;
+pub fn content_of(snapshot: &Snapshot, root: &Path) -> Arc<Content> {
+    let content = snapshot.derive(&[root], |snapshot| {
+        let saved = saved_content(snapshot, root).content.clone();
+        let mut typed = Vec::new();
+        for (key, buffer) in snapshot.buffers().iter() {
+            // One that has grown past the limit counts as it is saved.
+            if saved.position(key).is_some()
+                && let Some(Ok(file)) = snapshot.buffer(&buffer.path)
+            {
+                typed.push(snapshot.parsed(&file, || ContentScript::parse(file.clone())));
+            }
         }
-        // One that has grown past the limit counts as it is saved, but is open all the same.
-        let typed = snapshot.buffer(&buffer.path).and_then(Result::ok);
-        if let Some(file) = typed.or_else(|| saved_text(snapshot, &buffer.path).ok()) {
-            scripts.push(content_script(snapshot, &file));
+        match typed.is_empty() {
+            true => saved,
+            false => Arc::new(saved.with_scripts(typed)),
         }
-    }
-    OpenScripts::new(&saved.content, scripts)
+    });
+    Arc::clone(&*content)
 }

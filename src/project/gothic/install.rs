@@ -1,9 +1,11 @@
 //! Finds the game that a mod runs on: the one that `game-dir` names, and the one that it lies in.
 
 use std::path::Path;
+use std::sync::Arc;
 
 use super::compiled::{read_content, read_fight_ai};
 use super::game_files::{GameFiles, game_files, is_game_folder};
+use super::saved_script::saved_script;
 use crate::db::Snapshot;
 use crate::gothic::content::ContentScript;
 use crate::gothic::engine::guess_game;
@@ -12,7 +14,6 @@ use crate::ide::words::visible;
 use crate::project::names::{CONTENT_LIST, FIGHT_LIST};
 use crate::project::settings::{Settings, settings_for};
 use crate::project::src_walk::layout_of;
-use crate::project::text::saved_text;
 
 /// How many of a mod's first scripts are asked which Gothic it is for. The classes come before all that uses them.
 const FIRST_SCRIPTS: usize = 20;
@@ -109,19 +110,15 @@ fn game_of_sources(snapshot: &Snapshot, list: &Path) -> Option<Game> {
             .map(|list| layout_of(snapshot, &list))
             .unwrap_or_default();
         let paths = layout.scripts.iter().take(FIRST_SCRIPTS);
-        Vec::from_iter(
-            paths
-                .filter_map(|path| saved_text(snapshot, path).ok())
-                .map(ContentScript::new),
-        )
+        Vec::from_iter(paths.filter_map(|path| saved_script(snapshot, path).ok()))
     };
-    let by_moves = |script: &ContentScript| {
-        guess_game(|name| script.outline().heads.iter().any(|head| head.key == name))
+    let by_moves = |script: &Arc<ContentScript>| {
+        guess_game(|name| script.declarations.iter().any(|head| head.key == name))
     };
     let by_class = || {
         first_scripts(CONTENT_LIST)
             .iter()
-            .find_map(ContentScript::guess_game)
+            .find_map(|script| script.guess_game())
     };
     first_scripts(FIGHT_LIST)
         .iter()
@@ -147,7 +144,7 @@ fn game_of(snapshot: &Snapshot, files: &GameFiles) -> Option<Game> {
             script
                 .declarations
                 .iter()
-                .any(|declaration| declaration.name.key == name)
+                .any(|declaration| declaration.key == name)
         });
     }
     match &files.content {

@@ -4,9 +4,8 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
-use smol_str::SmolStr;
 
-use crate::daedalus::DeclarationKind;
+use crate::daedalus::{DeclarationKind, Ident};
 use crate::gothic::FightScript;
 
 /// Scripts with constants or prototypes that an unlisted script is offered, beyond those that it uses.
@@ -15,7 +14,7 @@ const MOST_SPARE: usize = 32;
 #[derive(Default)]
 pub struct ListedNames {
     scripts: Vec<Arc<FightScript>>,
-    by_name: FxHashMap<SmolStr, usize>,
+    by_name: FxHashMap<Ident, usize>,
     spare: Vec<usize>,
     /// Of their tactics.
     pub numbers: Arc<BTreeSet<i32>>,
@@ -29,7 +28,7 @@ impl ListedNames {
             numbers.extend(script.lookups.iter().flatten().map(|lookup| lookup.tactic));
             let mut has_more_than_instances = false;
             for declaration in &script.declarations {
-                by_name.entry(declaration.name.key.clone()).or_insert(index);
+                by_name.entry(declaration.ident).or_insert(index);
                 has_more_than_instances |= declaration.kind != DeclarationKind::Instance;
             }
             if has_more_than_instances && spare.len() < MOST_SPARE {
@@ -46,19 +45,19 @@ impl ListedNames {
 
     /// In compile order: those whose names it needs, and one whose name it repeats.
     pub fn needed_by(&self, stray: &FightScript) -> Vec<Arc<FightScript>> {
-        let declaring = |name: &SmolStr| self.by_name.get(name).copied();
+        let declaring = |name: &Ident| self.by_name.get(name).copied();
         let mut wanted = self.spare.clone();
-        wanted.extend(stray.used_names.iter().filter_map(declaring));
+        wanted.extend(stray.words().iter().filter_map(declaring));
         wanted.extend(
             stray
                 .declarations
                 .iter()
-                .find_map(|declaration| declaring(&declaration.name.key)),
+                .find_map(|declaration| declaring(&declaration.ident)),
         );
         let mut chosen = BTreeSet::new();
         while let Some(index) = wanted.pop() {
             if chosen.insert(index) {
-                wanted.extend(self.scripts[index].used_names.iter().filter_map(declaring));
+                wanted.extend(self.scripts[index].words().iter().filter_map(declaring));
             }
         }
         chosen

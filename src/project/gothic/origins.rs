@@ -27,7 +27,7 @@ pub fn origins_of(snapshot: &Snapshot, root: &Path) -> Arc<Origins> {
     snapshot.derive(&[root], |snapshot| {
         let (saved, game) = (saved_content(snapshot, root), files_below(snapshot, root));
         let mut origins = Origins {
-            borrowed: saved.borrowed.clone(),
+            borrowed: saved.content.listing.borrowed.clone(),
             given: Vec::new(),
             notes: [&saved.notes[..], &game.left_out].concat(),
         };

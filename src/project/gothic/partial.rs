@@ -45,7 +45,7 @@ pub fn compiled_for_missing(
         return None;
     }
     let mut declarations = scripts.iter().flat_map(|script| &script.declarations);
-    if declarations.any(|declaration| declaration.name.key.eq_ignore_ascii_case(CLASS)) {
+    if declarations.any(|declaration| declaration.key.eq_ignore_ascii_case(CLASS)) {
         return None;
     }
     let path = game_around(snapshot, &lists.root, None, settings).fight_ai?;
@@ -65,6 +65,7 @@ pub fn lists_standing_for(layout: &Layout, compiled: &Path) -> Vec<Arc<SrcList>>
         for (entry, found) in filled.entries.iter_mut().zip(&list.entries) {
             entry.matches.clone_from(&found.matches);
             entry.meant.clone_from(&found.meant);
+            entry.has_folder = found.has_folder;
             if entry.matches.is_empty() && entry.meant.is_none() {
                 entry.matches.push(compiled.into());
             }

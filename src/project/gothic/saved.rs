@@ -3,15 +3,15 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use rustc_hash::FxHashSet;
-
 use super::lists::{Lists, lists_of};
 use super::partial::layout_with_game;
 use super::released::released_mod;
 use super::scripts::{Scripts, game_scripts, scripts_below};
+use super::union::has_union_around;
 use crate::db::Snapshot;
-use crate::gothic::content::{ContentScript, Gaps, SavedContent};
+use crate::gothic::content::{Absent, Content, Gaps, Listing};
 use crate::gothic::name_with_archive;
+use crate::gothic::rules::is_ninja_package;
 use crate::ide::words::{count, quote};
 use crate::project::settings::settings_for;
 use crate::project::src_walk::Layout;
@@ -19,15 +19,12 @@ use crate::project::unit_files::UnitFiles;
 use crate::text::{PathKey, Place, file_name, has_extension};
 use crate::vfs::Unreadable;
 
-/// Names that Ninja provides itself.
-const BUILT_IN_PACKAGES: [&str; 2] = ["Ikarus", "LeGo"];
+/// From this many lines that match nothing, a mod is taken to hold only the scripts that it changes.
+const MANY_MISSING: usize = 10;
 
 /// The content scripts as they are on disk, so that typing in one doesn't go over all again.
 pub struct Saved {
-    pub content: Arc<SavedContent>,
-    pub layout: Arc<Layout>,
-    /// The game's own scripts, over which the mod lies.
-    pub borrowed: FxHashSet<PathKey>,
+    pub content: Arc<Content>,
     pub missing_entry: Option<Place>,
     pub unit_files: UnitFiles,
     /// Sentences on what was taken from the game, and on what of it can't be read.
@@ -56,22 +53,22 @@ fn of_released(snapshot: &Snapshot, root: &Path) -> Saved {
         unreadable: in_words(&game.unreadable),
         ..Gaps::default()
     };
+    let sources = game.list.iter().filter(|it| !it.file.is_compiled);
+    let listing = Listing {
+        scripts_below: game.list.len(),
+        borrowed: sources.map(|script| script.file.key.clone()).collect(),
+        is_partial: !game.is_whole,
+        gaps,
+        ..Listing::default()
+    };
     Saved {
-        layout: Arc::default(),
-        borrowed: game
-            .list
-            .iter()
-            .map(|script| &script.file)
-            .filter(|file| !file.is_compiled)
-            .map(|file| file.key.clone())
-            .collect(),
         missing_entry: None,
         unit_files: UnitFiles {
             unreadable: game.unreadable,
             ..UnitFiles::default()
         },
         notes: Vec::new(),
-        content: finish(game.list, game.is_whole, gaps),
+        content: Arc::new(Content::new(game.list, listing)),
     }
 }
 
@@ -131,21 +128,37 @@ fn of_sources(snapshot: &Snapshot, lists: &Lists) -> Saved {
     for (path, reason) in game.unreadable.iter().chain(&lost_borrowed) {
         notes.push(format!("The game's {} {reason}.", name_with_archive(path)));
     }
-    Saved {
-        content: finish([game.list, own.list].concat(), is_whole, gaps),
-        missing_entry: missing.first().copied().cloned(),
-        layout: layout.clone(),
+    let has_class = own.list.iter().any(|script| script.guess_game().is_some());
+
+    let listing = Listing {
+        lists: layout.lists.clone(),
+        scripts_below: game.list.len(),
         borrowed,
+        is_partial: !is_whole,
+        absent: match holds_only_changes(&layout, has_class) && !lists.is_patch {
+            false => Absent::Mistake,
+            true if gaps.missing.is_empty() => Absent::TakenFromGame,
+            true => Absent::LeftToGame,
+        },
+        gaps,
+        is_patch: lists.is_patch,
+        has_union: has_union_around(snapshot, &lists.root),
+    };
+    Saved {
+        content: Arc::new(Content::new([game.list, own.list].concat(), listing)),
+        missing_entry: missing.first().copied().cloned(),
         unit_files,
         notes,
     }
 }
 
-fn finish(scripts: Vec<Arc<ContentScript>>, is_whole: bool, gaps: Gaps) -> Arc<SavedContent> {
-    let mut content = SavedContent::new(scripts);
-    content.is_whole = is_whole;
-    content.gaps = gaps;
-    Arc::new(content)
+/// Whether so much of what it lists is missing that this must be on purpose.
+fn holds_only_changes(layout: &Layout, has_class: bool) -> bool {
+    let entries = || layout.lists.iter().flat_map(|list| &list.entries);
+    let missing = layout.missing.len();
+    let has_only_typos = entries().all(|entry| entry.has_folder || entry.meant.is_some());
+    let is_large_share = missing * 3 >= entries().count() && (missing > 1 || !has_class);
+    missing >= MANY_MISSING || (is_large_share && !has_only_typos)
 }
 
 fn in_words(unreadable: &[(PathBuf, Unreadable)]) -> Vec<String> {
@@ -155,17 +168,9 @@ fn in_words(unreadable: &[(PathBuf, Unreadable)]) -> Vec<String> {
 
 /// The entries that stand for scripts which aren't there. A wildcard over a folder that is there stands for none.
 fn missing_entries(layout: &Layout, is_patch: bool) -> Vec<&Place> {
-    let is_package = |entry: &Place| {
-        let name = entry.text().split(['\\', '/']).next().unwrap_or_default();
-        is_patch
-            && BUILT_IN_PACKAGES
-                .iter()
-                .any(|package| package.eq_ignore_ascii_case(name))
-    };
-    layout
-        .missing
-        .iter()
-        .filter(|entry| !is_package(entry))
+    let missing = layout.missing.iter();
+    missing
+        .filter(|entry| !(is_patch && is_ninja_package(entry.text())))
         .collect()
 }
 

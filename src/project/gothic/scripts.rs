@@ -8,12 +8,12 @@ use super::compiled::read_content;
 use super::game_files::GameFiles;
 use super::install::game_below;
 use super::lists::Lists;
+use super::saved_script::saved_script;
 use crate::db::Snapshot;
 use crate::gothic::content::ContentScript;
 use crate::limits::CONTENT_BYTES;
 use crate::parallel;
 use crate::project::src_walk::{Layout, layout_of};
-use crate::project::text::saved_text;
 use crate::text::Source;
 use crate::vfs::Unreadable;
 
@@ -93,27 +93,27 @@ pub fn game_scripts(snapshot: &Snapshot, files: &GameFiles) -> Scripts {
 impl Scripts {
     pub fn add(&mut self, snapshot: &Snapshot, paths: &[&PathBuf]) {
         let read_so_far = AtomicUsize::new(0);
-        let texts = parallel::map(paths, |path| {
+        let scripts = parallel::map(paths, |path| {
             if read_so_far.load(Ordering::Relaxed) > CONTENT_BYTES {
                 return None;
             }
-            let text = saved_text(snapshot, path);
-            let bytes = text.as_ref().map_or(0, |file| file.text().len());
+            let script = saved_script(snapshot, path);
+            let bytes = script.as_ref().map_or(0, |it| it.file.text().len());
             read_so_far.fetch_add(bytes, Ordering::Relaxed);
-            Some(text)
+            Some(script)
         });
         let mut bytes = 0;
-        for (&path, text) in paths.iter().zip(texts) {
-            match text.filter(|_| bytes <= CONTENT_BYTES) {
+        for (&path, script) in paths.iter().zip(scripts) {
+            match script.filter(|_| bytes <= CONTENT_BYTES) {
                 None => return self.unreadable.push((path.clone(), past_the_limit())),
-                Some(Ok(file)) => {
-                    bytes += file.text().len();
-                    self.list.push(content_script(snapshot, &file));
+                Some(Ok(script)) => {
+                    bytes += script.file.text().len();
+                    self.list.push(script);
                 }
                 // An open file that was never saved.
-                Some(Err(Unreadable::Absent)) => self
-                    .list
-                    .push(Arc::new(ContentScript::new(Source::new(path, "")))),
+                Some(Err(Unreadable::Absent)) => {
+                    self.list.push(ContentScript::parse(Source::new(path, "")))
+                }
                 Some(Err(reason)) => self.unreadable.push((path.clone(), reason)),
             }
         }
@@ -131,10 +131,6 @@ impl Scripts {
             Err(reason) => self.unreadable.push((path.into(), reason)),
         }
     }
-}
-
-pub fn content_script(snapshot: &Snapshot, file: &Arc<Source>) -> Arc<ContentScript> {
-    snapshot.parsed(file, || Arc::new(ContentScript::new(file.clone())))
 }
 
 fn past_the_limit() -> Unreadable {

@@ -37,7 +37,12 @@ pub fn listed_project(
     files.skipped.clone_from(&saved.unit_files.unreadable);
     files.problems.extend_from_slice(&saved.unit_files.problems);
     if lists_of(snapshot, root).is_patch {
-        for list in fight.compilation.lists.iter().chain(&saved.layout.lists) {
+        for list in fight
+            .compilation
+            .lists
+            .iter()
+            .chain(&saved.content.listing.lists)
+        {
             files.problems.extend(wildcards_in(list));
         }
     }
@@ -176,7 +181,7 @@ fn with_content(
 ) -> Project {
     Project {
         compilation: compilation.clone(),
-        content: Arc::new(content_of(snapshot, root)),
+        content: content_of(snapshot, root),
         models: snapshot.derive(&[root], |snapshot| {
             models_of(snapshot, root, &files_below(snapshot, root))
         }),
@@ -184,6 +189,7 @@ fn with_content(
         missing_content: None,
         against: settings.against.clone(),
         heroes: settings.heroes.clone(),
+        plugin_functions: settings.plugin_functions.clone(),
         assumed_encoding: (!settings.has_encoding).then(|| settings.encoding.name()),
     }
 }
@@ -191,6 +197,7 @@ fn with_content(
 fn alone(compilation: &Arc<Compilation>, settings: &Settings) -> Project {
     Project {
         against: settings.against.clone(),
+        plugin_functions: settings.plugin_functions.clone(),
         ..Project::without_content(compilation.clone())
     }
 }

@@ -81,6 +81,15 @@ impl SettingsFile<'_> {
                 value.span().into(),
                 "`exclude` takes a list, like [\"backup\", \"old/*.d\"].".into(),
             ),
+            ("plugin-functions", DeValue::Array(names)) => {
+                for name in names {
+                    self.with_text(name, Settings::add_plugin_function);
+                }
+            }
+            ("plugin-functions", _) => self.report(
+                value.span().into(),
+                "`plugin-functions` takes a list, like [\"Voice_Play\", \"Quest_*\"].".into(),
+            ),
             ("rules", DeValue::Table(levels)) => {
                 for (name, level) in levels {
                     self.level(name.get_ref(), name.span().into(), level);

@@ -11,14 +11,23 @@ use ignore::gitignore::{Gitignore, GitignoreBuilder};
 
 pub use self::nearest::{derive_under, settings_for};
 pub use self::options::{Options, Overrides};
+use crate::daedalus::is_name;
 use crate::gothic::npcs::Hero;
 use crate::gothic::schema::{Engine, Game};
 use crate::ide::words::{closest, did_you_mean, quote};
 use crate::ide::{Finding, Levels, Severity};
 use crate::text::{PathKey, normalize};
 
-const KEYS: [&str; 8] = [
-    "game-dir", "game", "engine", "encoding", "against", "exclude", "rules", "heroes",
+const KEYS: [&str; 9] = [
+    "game-dir",
+    "game",
+    "engine",
+    "encoding",
+    "against",
+    "exclude",
+    "plugin-functions",
+    "rules",
+    "heroes",
 ];
 
 /// Those that an editor can set too.
@@ -35,6 +44,8 @@ pub struct Settings {
     /// The NPC or the hero that hits are counted against, if it isn't `PC_Hero`.
     pub against: Option<String>,
     pub heroes: Vec<Hero>,
+    /// Functions that a plugin brings, and that no script declares. A `*` stands for anything.
+    pub plugin_functions: Vec<String>,
     pub levels: Levels,
     exclude: Vec<Gitignore>,
     /// The `combat-ls.toml` that they come from.
@@ -55,6 +66,7 @@ impl Default for Settings {
             has_encoding: false,
             against: None,
             heroes: Vec::new(),
+            plugin_functions: Vec::new(),
             levels: Levels::new(),
             exclude: Vec::new(),
             file: None,
@@ -126,6 +138,18 @@ impl Settings {
             rule,
             choose("level", level, [("off", None), hint, warning, error])?,
         );
+        Ok(())
+    }
+
+    fn add_plugin_function(&mut self, name: &str) -> Result<(), String> {
+        let name = name.trim();
+        if !is_name(&name.replacen('*', "_", 1)) {
+            return Err(
+                "Write only the function's name, like \"Voice_Play\". One `*` stands for anything."
+                    .into(),
+            );
+        }
+        self.plugin_functions.push(name.into());
         Ok(())
     }
 

@@ -1,9 +1,9 @@
 //! Completion that knows the place: what an index, a field or an argument takes.
 
-use super::externals::{Takes, argument_takes};
+use super::arguments::argument_takes;
 use super::offers::Offers;
 use super::templates::templates;
-use crate::daedalus::{Id, Program, Resolver, Token, owner_before};
+use crate::daedalus::{Id, Program, Scope, Takes, Token, owner_before};
 use crate::gothic::Project;
 use crate::gothic::families::{constants_for_index, constants_for_value};
 use crate::gothic::features::typing::Typing;
@@ -11,34 +11,34 @@ use crate::gothic::schema::TACTIC_FIELD;
 use crate::ide::Completion;
 
 pub fn completions(project: &Project, script: usize, offset: usize) -> Vec<Completion> {
-    let outline = project.content.outline(script);
-    let text = outline.file.text();
-    let Some(typing) = Typing::new(text, outline.text_from_head_before(offset), offset) else {
+    let tree = project.content.tree(script);
+    let text = tree.file.text();
+    let Some(typing) = Typing::new(text, tree.text_from_declaration_before(offset), offset) else {
         return Vec::new();
     };
-    let around = outline
-        .head_before(offset)
+    let around = tree
+        .declaration_before(offset)
         .map(|index| Id { script, index });
     let mut offers = Offers::new(project, &typing);
     let argument = typing.argument().filter(|_| typing.follows(&["(", ","]));
-    let takes =
-        argument.map(|(function, position)| argument_takes(&project.content, function, position));
+    let takes = argument
+        .and_then(|(function, position)| argument_takes(&*project.content, function, position));
     if typing.is_in_string {
         if takes == Some(Takes::Model) {
             offers.models();
         }
         return offers.finish();
     }
-    let mut resolver = Resolver::new(&*project.content);
+    let scope = around.map(|id| Scope::new(&*project.content, id));
     if let Some(owner) = owner_before(text, typing.word.start) {
-        offers.fields(resolver.class_of_owner(around, owner));
+        offers.fields(scope.and_then(|scope| scope.members_of(owner)));
         return offers.finish();
     }
     match typing.statement() {
         [keyword, .., bracket] if keyword.is_any(&["instance", "prototype"]) && bracket.is("(") => {
             offers.parents(around);
         }
-        [] if !typing.is_in_block() => return templates(project, &outline.file, &typing),
+        [] if !typing.is_in_block() => return templates(project, &tree.file, &typing),
         [.., keyword] if keyword.is_any(&["var", "const", "func"]) => offers.types(),
         // The name of something new.
         [.., keyword] if keyword.is_any(&["instance", "prototype", "class"]) => {}
@@ -46,13 +46,13 @@ pub fn completions(project: &Project, script: usize, offset: usize) -> Vec<Compl
         statement => {
             let around = around.filter(|_| typing.is_in_block());
             // A function's body has no class, and so no fields.
-            let class = around.and_then(|id| resolver.class_of(id));
+            let class = around.and(scope).and_then(|scope| scope.class);
             let has_place = offer_for_place(&mut offers, statement, takes);
             if statement.is_empty() {
                 offers.fields(class);
                 offers.externals();
             }
-            offers.locals(around);
+            offers.fields(around);
             if !typing.typed.is_empty() && !has_place {
                 if !statement.is_empty() {
                     offers.fields(class);
@@ -86,7 +86,7 @@ fn offer_for_place(offers: &mut Offers, statement: &[Token], takes: Option<Takes
             Some(takes @ (Takes::Item | Takes::Gear | Takes::Armour)) => offers.items(takes),
             Some(Takes::Model) => offers.models(),
             Some(Takes::Constant(prefix)) => offers.constants(&[prefix]),
-            Some(Takes::Other) | None => {}
+            Some(Takes::Plain(_) | Takes::Symbol) | None => {}
         }
     }
     !offers.is_empty()

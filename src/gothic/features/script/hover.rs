@@ -1,11 +1,11 @@
 //! A declaration in short, with its value and its comment.
 
-use crate::daedalus::DeclarationKind::{Class, Constant, Function, Instance, Prototype, Variable};
+use crate::daedalus::DeclarationKind::{Constant, Variable};
 use crate::daedalus::{
-    Constants, Id, Local, Named, Program, TokenKind, code_tokens, locals, tokens,
+    Constants, External, Home, Id, Named, Program, TokenKind, code_tokens, tokens,
 };
 use crate::gothic::Project;
-use crate::gothic::content::Content;
+
 use crate::ide::Card;
 use crate::ide::words::visible;
 use crate::text::{Source, Span, file_name};
@@ -15,7 +15,7 @@ const COMMENT_LINES: usize = 12;
 
 pub fn card(project: &Project, named: Named) -> Card {
     let (content, id) = (&*project.content, named.id());
-    let file = &content.outline(id.script).file;
+    let file = &content.tree(id.script).file;
     let mut answer = signature(content, named);
     if let Named::Global(id) = named
         && let Some(value) = constant_value(content, &mut Constants::new(content), id)
@@ -33,10 +33,13 @@ pub fn card(project: &Project, named: Named) -> Card {
         .unwrap_or_else(|| visible(&file_name(&file.path), 60));
     let origin = match named {
         Named::Global(_) => format!("Declared in {home}."),
-        Named::Field(..) => format!("A field of {}.", visible(content.name(id).text(), 60)),
+        Named::Field(..) => format!(
+            "A field of {}.",
+            visible(content.declared_name(id).text(), 60)
+        ),
         Named::Local(..) => format!(
             "Known only within {}.",
-            visible(content.name(id).text(), 60)
+            visible(content.declared_name(id).text(), 60)
         ),
     };
     let comment = comment(content, named);
@@ -47,41 +50,44 @@ pub fn card(project: &Project, named: Named) -> Card {
 }
 
 /// The number that a global constant stands for. Nothing for a string or an array.
-pub fn constant_value(content: &Content, constants: &mut Constants, id: Id) -> Option<i32> {
-    let (head, text) = (content.head(id), content.outline(id.script).file.text());
-    let after_name = code_tokens(text, Span::new(head.name.end, head.span.end)).next()?;
-    if head.kind != Constant || !after_name.is("=") {
+pub fn constant_value(program: &dyn Program, constants: &mut Constants, id: Id) -> Option<i32> {
+    let declaration = program.declaration(id);
+    if declaration.kind != Constant || program.tree(id.script).size(declaration).is_some() {
         return None;
     }
     constants.number_at(id)
 }
 
-/// "func void B_Dress (var C_Npc slf, var int armour)", on one line and without comments.
-pub fn signature(content: &Content, named: Named) -> String {
-    let (head, file) = (
-        content.head(named.id()),
-        &content.outline(named.id().script).file,
-    );
-    match (named, head.kind) {
-        (Named::Local(_, local) | Named::Field(_, local), _) => storage(file, local),
-        (_, Constant | Variable) => {
-            let together = locals(file.text(), head.span);
-            match together.into_iter().find(|local| local.name == head.name) {
-                Some(local) => storage(file, local),
-                None => one_line(file, head.span),
-            }
-        }
-        (_, Function | Class | Prototype | Instance) => {
-            let end = code_tokens(file.text(), head.span).find(|token| token.is_any(&["{", ";"]));
-            let end = end.map_or(head.span.end, |token| token.span.start);
-            one_line(file, Span::new(head.span.start, end))
-        }
-    }
+pub fn external_card(external: &External) -> Card {
+    Card::new(external.signature()).notes(external_notes(external))
 }
 
-fn storage(file: &Source, local: Local) -> String {
-    let (type_name, rest) = (one_line(file, local.type_name), one_line(file, local.span));
-    format!("{} {type_name} {rest}", local.kind.keyword())
+pub fn external_notes(external: &External) -> impl Iterator<Item = &'static str> {
+    external.does.into_iter().chain([match external.home {
+        Home::BothGames => "A function of the engine.",
+        Home::Gothic1 => "A function of the engine, in Gothic 1 only.",
+        Home::Gothic2 => "A function of the engine, in Gothic 2 only.",
+        Home::Union => {
+            "A function of Union's zParserExtender. Its parameters may differ from these."
+        }
+    }])
+}
+
+/// "func void B_Dress (var C_Npc slf, var int armour)", on one line and without comments.
+pub fn signature(program: &dyn Program, named: Named) -> String {
+    let (tree, declaration) = (program.tree(named.id().script), named.declaration(program));
+    let file = &tree.file;
+    if let (Constant | Variable, Some(type_name)) = (declaration.kind, declaration.type_name) {
+        let type_name = one_line(file, tree.name_span(type_name.node));
+        let rest = one_line(file, tree.storage_span(declaration));
+        return format!("{} {type_name} {rest}", declaration.kind.keyword());
+    }
+    let end = declaration
+        .body
+        .as_ref()
+        .map_or(declaration.span.end, |body| body.span.start);
+    let head = one_line(file, Span::new(declaration.span.start, end));
+    head.trim_end_matches(';').into()
 }
 
 fn one_line(file: &Source, span: Span) -> String {
@@ -97,19 +103,19 @@ fn one_line(file: &Source, span: Span) -> String {
 }
 
 /// The words of the comment behind a one-line declaration, or else of the one above.
-pub fn comment(content: &Content, named: Named) -> Vec<String> {
-    let outline = content.outline(named.id().script);
-    let (file, head) = (&outline.file, content.head(named.id()));
-    let (declared, read_from) = match named {
+pub fn comment(program: &dyn Program, named: Named) -> Vec<String> {
+    let (tree, global) = (
+        program.tree(named.id().script),
+        program.declaration(named.id()),
+    );
+    let (file, declared) = (&tree.file, named.declaration(program).span);
+    let read_from = match named {
         Named::Global(_) => {
-            let earlier = outline.heads[..named.id().index].iter().rev();
+            let earlier = tree.declarations[..named.id().index].iter().rev();
             let mut ends = earlier.map(|earlier| earlier.span.end);
-            (
-                head.span,
-                ends.find(|&end| end <= head.span.start).unwrap_or(0),
-            )
+            ends.find(|&end| end <= declared.start).unwrap_or(0)
         }
-        Named::Local(_, local) | Named::Field(_, local) => (local.span, head.span.start),
+        Named::Local(..) | Named::Field(..) => global.span.start,
     };
     let mut comments = comment_behind(file, declared);
     if comments.is_empty() {

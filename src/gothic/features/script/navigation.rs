@@ -3,57 +3,34 @@
 use std::ops::Range;
 
 use crate::cancel::stop_if_cancelled;
-use crate::daedalus::{
-    Named, Program, Resolver, Token, TokenKind, code_tokens, mentions, occurrences,
-};
+use crate::daedalus::{Ident, Named, Op, Program, Token, TokenKind, code_tokens};
 use crate::gothic::content::Content;
 use crate::ide::Reference;
-use crate::parallel;
-use crate::text::{Span, content};
-
-/// The scripts that one thread takes at a time.
-const SEARCHED_TOGETHER: usize = 64;
+use crate::text::Span;
 
 /// Within the scripts at these positions, with its declaration.
-pub fn uses(program: &Content, named: Named, scripts: Range<usize>) -> Vec<Reference> {
-    let starts: Vec<_> = scripts.clone().step_by(SEARCHED_TOGETHER).collect();
-    let found = parallel::map(&starts, |&start| {
-        uses_in(
-            program,
-            named,
-            start..scripts.end.min(start + SEARCHED_TOGETHER),
-        )
-    });
-    found.into_iter().flatten().collect()
-}
-
-fn uses_in(program: &Content, named: Named, scripts: Range<usize>) -> Vec<Reference> {
-    let declared = named.name(program);
-    let mut resolver = Resolver::new(program);
+pub fn uses(program: &dyn Program, named: Named, scripts: Range<usize>) -> Vec<Reference> {
+    let declaration = named.declaration(program);
+    // In a namespace it has a short name and a full one.
+    let mut words = vec![declaration.ident, Ident::of(named.name(program).text())];
+    words.dedup();
     let mut found = Vec::new();
     for position in scripts {
         stop_if_cancelled();
-        let file = &program.script(position).file;
-        let part = match named {
-            Named::Local(id, _) if id.script == position => program.head(id).span,
-            Named::Local(..) => continue,
-            _ => content(file.text()),
-        };
-        for name in mentions(file.text(), part, declared.text()) {
-            let is_declaration = match (named, resolver.resolve(position, &name)) {
-                // A patch may declare a name again.
-                (Named::Global(_), Some(Named::Global(id))) => {
-                    id.script == position && program.head(id).name == name.span
-                }
-                (_, Some(other)) if other == named => {
-                    position == named.id().script && name.span == declared.span
-                }
-                _ => continue,
+        let tree = program.tree(position);
+        for span in words.iter().flat_map(|&word| tree.mentions(word)) {
+            let Some(other) = Named::at(program, position, span) else {
+                continue;
             };
-            found.push(Reference {
-                place: file.place(name.span),
-                is_declaration,
-            });
+            let theirs = other.declaration(program);
+            // A patch may declare a name again.
+            let are_globals = matches!((named, other), (Named::Global(_), Named::Global(_)));
+            if other == named || (are_globals && theirs.ident == declaration.ident) {
+                found.push(Reference {
+                    place: tree.file.place(span),
+                    is_declaration: other.id().script == position && theirs.name == span,
+                });
+            }
         }
     }
     found
@@ -61,9 +38,9 @@ fn uses_in(program: &Content, named: Named, scripts: Range<usize>) -> Vec<Refere
 
 /// What stands between the quotes of a string such as `"Wolf.mds"` at the cursor.
 pub fn model_name_at(program: &Content, script: usize, offset: usize) -> Option<Span> {
-    let outline = program.outline(script);
-    let text = outline.file.text();
-    let token = code_tokens(text, outline.text_from_head_before(offset))
+    let tree = program.tree(script);
+    let text = tree.file.text();
+    let token = code_tokens(text, tree.text_from_declaration_before(offset))
         .find(|token| token.span.end > offset)
         .filter(|token| token.span.start <= offset)?;
     string_contents(&token).filter(|&name| text[name].to_ascii_uppercase().ends_with(".MDS"))
@@ -81,16 +58,11 @@ pub fn model_uses(program: &Content, model: &str, scripts: Range<usize>) -> Vec<
     let mut found = Vec::new();
     for position in scripts {
         stop_if_cancelled();
-        let file = &program.script(position).file;
-        let (text, all) = (file.text(), content(file.text()));
-        let Some(last) = occurrences(text, all, &[model]).pop() else {
-            continue;
-        };
-        for token in code_tokens(text, all).take_while(|token| token.span.start < last) {
-            if let Some(name) = string_contents(&token)
-                && text[name].eq_ignore_ascii_case(model)
-            {
-                found.push(Reference::usage(file.place(name)));
+        let tree = program.tree(position);
+        for node in tree.nodes().filter(|&node| tree.op(node) == Op::Text) {
+            let name = Span::new(tree.span(node).start + 1, tree.span(node).end - 1);
+            if name.len() == model.len() && tree.file[name].eq_ignore_ascii_case(model) {
+                found.push(Reference::usage(tree.file.place(name)));
             }
         }
     }

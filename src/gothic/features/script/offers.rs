@@ -1,17 +1,17 @@
 //! The completions of each kind of name, as far as they have the typed letters.
 
-use super::externals::{EXTERNALS, Takes};
 use super::hover;
 use super::symbols::{best_matches, kind_of};
 use crate::cancel::stop_if_cancelled;
 use crate::daedalus::DeclarationKind::{self, Class, Constant, Prototype};
-use crate::daedalus::{Constants, Id, Name, Named, Program, Resolver};
+use crate::daedalus::{Constants, External, Home, Id, Named, Program, Takes};
 use crate::gothic::Project;
 use crate::gothic::content::Content;
 use crate::gothic::families::is_of_family;
 use crate::gothic::features::describe;
 use crate::gothic::features::typing::Typing;
 use crate::gothic::npcs::{Attribute, DamageKind, Item, ItemKind, Known};
+use crate::gothic::schema::Game;
 use crate::ide::words::visible;
 use crate::ide::{Card, Completion, Kind, Query};
 use crate::limits::{NAMES_PER_COMPLETION, NAMES_PER_PLACE};
@@ -75,7 +75,7 @@ impl<'a> Offers<'a> {
         }
         let (kind, value) = match named {
             Named::Global(id) => (
-                kind_of(self.content.head(id).kind),
+                kind_of(self.content.declaration(id).kind),
                 hover::constant_value(self.content, &mut self.constants, id),
             ),
             Named::Local(..) => (Kind::Constant, None),
@@ -99,9 +99,9 @@ impl<'a> Offers<'a> {
         // A whole project that lacks a built-in name can't use it.
         let first = usize::from(self.content.is_whole());
         for script in first..self.content.positions().end {
-            for (index, head) in self.content.outline(script).heads.iter().enumerate() {
+            for (index, head) in self.content.tree(script).declarations.iter().enumerate() {
                 let id = Id { script, index };
-                if is_wanted(head.kind, &head.key) && self.content.find(&head.key) == Some(id) {
+                if is_wanted(head.kind, &head.key) && self.content.counts(id) {
                     ids.push(id);
                 }
             }
@@ -123,9 +123,12 @@ impl<'a> Offers<'a> {
     pub fn parents(&mut self, child: Option<Id>) {
         let mut ids = self.declared(|kind, _| matches!(kind, Prototype | Class));
         ids.retain(|&id| Some(id) != child);
-        let resolver = Resolver::new(self.content);
+
         ids.sort_by_cached_key(|&id| {
-            let class = &self.content.head(resolver.class_of(id).unwrap_or(id)).key;
+            let class = &self
+                .content
+                .declaration(self.content.class_of(id).unwrap_or(id))
+                .key;
             (class != "C_NPC", class != "C_ITEM")
         });
         ids.into_iter().for_each(|id| self.add(Named::Global(id)));
@@ -140,17 +143,17 @@ impl<'a> Offers<'a> {
         }
     }
 
-    pub fn fields(&mut self, class: Option<Id>) {
-        let Some(class) = class else { return };
-        for field in self.content.outline(class.script).locals(class.index) {
-            self.add(Named::Field(class, field));
-        }
-    }
-
-    pub fn locals(&mut self, around: Option<Id>) {
-        let Some(id) = around else { return };
-        for local in self.content.outline(id.script).locals(id.index) {
-            self.add(Named::Local(id, local));
+    /// Those of a class, or the locals of a function.
+    pub fn fields(&mut self, owner: Option<Id>) {
+        let Some(owner) = owner else { return };
+        let content = self.content;
+        for local in content
+            .tree(owner.script)
+            .locals(content.declaration(owner))
+        {
+            if let Some(named) = Named::member(content, owner, local.ident) {
+                self.add(named);
+            }
         }
     }
 
@@ -161,10 +164,22 @@ impl<'a> Offers<'a> {
         }
     }
 
+    /// Those of the project's game. Before any letter is typed, only those that a fight uses.
     pub fn externals(&mut self) {
-        for external in &EXTERNALS {
-            if self.wants(external.name) && self.content.find(&Name::key(external.name)).is_none() {
-                let docs = Card::default().note(external.does);
+        for external in External::all() {
+            let is_there = match external.home {
+                Home::BothGames => true,
+                Home::Gothic1 => self.project.game == Game::Gothic1,
+                Home::Gothic2 => self.project.game == Game::Gothic2,
+                Home::Union => self.content.listing.has_union,
+            };
+            let is_of_use = external.does.is_some() || !self.typing.typed.is_empty();
+            if is_there
+                && is_of_use
+                && self.wants(external.name)
+                && self.content.look_up(external.ident).is_none()
+            {
+                let docs = Card::default().notes(hover::external_notes(external));
                 let completion = self.completion(Kind::Function, external.name);
                 self.list
                     .push(completion.explained(external.signature(), docs));

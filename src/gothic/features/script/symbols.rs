@@ -25,9 +25,9 @@ pub fn kind_of(kind: DeclarationKind) -> Kind {
 }
 
 fn symbol(content: &Content, id: Id, detail: String) -> Symbol {
-    let head = content.head(id);
+    let head = content.declaration(id);
     Symbol {
-        name: content.name(id).text().into(),
+        name: content.declared_name(id).text().into(),
         detail,
         kind: kind_of(head.kind),
         span: head.span,
@@ -53,20 +53,20 @@ fn shown_names(content: &Content, is_wanted: impl Fn(Id, &str) -> bool) -> FxHas
 }
 
 pub fn outline(content: &Content, script: usize) -> Vec<Symbol> {
-    let outline = content.outline(script);
+    let tree = content.tree(script);
     let mut shown = shown_names(content, |id, _| id.script == script);
     let mut constants = Constants::new(content);
     let mut symbols = Vec::new();
-    for (index, head) in outline.heads.iter().enumerate() {
+    for (index, head) in tree.declarations.iter().enumerate() {
         stop_if_cancelled();
         let id = Id { script, index };
         let value = constant_value(content, &mut constants, id).map(|value| value.to_string());
         let mut symbol = symbol(content, id, shown.remove(&id).or(value).unwrap_or_default());
         if head.kind == DeclarationKind::Class {
-            for field in outline.locals(index) {
+            for field in tree.locals(head) {
                 symbol.children.push(Symbol {
-                    name: outline.file[field.name].into(),
-                    detail: outline.file[field.type_name].into(),
+                    name: tree.file[field.name].into(),
+                    detail: field.type_name.map_or("", |it| tree.spelling(it)).into(),
                     kind: Kind::Key,
                     span: field.span,
                     selection: field.name,
@@ -84,7 +84,7 @@ fn ranked(content: &Content, query: &Query) -> Vec<(Rank, Id)> {
     let mut ranked = Vec::new();
     for (script, text) in content.scripts() {
         stop_if_cancelled();
-        for (index, head) in text.outline().heads.iter().enumerate() {
+        for (index, head) in text.declarations.iter().enumerate() {
             if let Some(rank) = query.rank(&head.key) {
                 ranked.push((rank, Id { script, index }));
             }
@@ -106,14 +106,13 @@ pub fn best_matches(content: &Content, query: &Query, most: usize) -> Vec<Id> {
     let mut ranked = ranked(content, query);
     keep_best(&mut ranked, most);
     let ids = ranked.into_iter().map(|(_, id)| id);
-    ids.filter(|&id| content.find(&content.head(id).key) == Some(id))
-        .collect()
+    ids.filter(|&id| content.counts(id)).collect()
 }
 
 /// By the name in the scripts, or by the one that players see.
 pub fn search(content: &Content, query: &Query) -> Vec<(Arc<Source>, Symbol)> {
     let mut ranked = ranked(content, query);
-    let own_rank = |id: Id| query.rank(&content.head(id).key);
+    let own_rank = |id: Id| query.rank(&content.declaration(id).key);
     let shown = shown_names(content, |id, name| {
         let rank = query.rank(name);
         rank.is_some() && own_rank(id).is_none_or(|own| rank < Some(own))
@@ -122,7 +121,7 @@ pub fn search(content: &Content, query: &Query) -> Vec<(Arc<Source>, Symbol)> {
     for (&id, name) in &shown {
         ranked.extend(query.rank(name).map(|rank| (rank, id)));
     }
-    ranked.retain(|(_, id)| !content.outline(id.script).file.is_compiled);
+    ranked.retain(|(_, id)| !content.tree(id.script).file.is_compiled);
     keep_best(&mut ranked, NAMES_PER_SEARCH);
     let mut found = Vec::new();
     for (_, id) in ranked {
@@ -131,7 +130,7 @@ pub fn search(content: &Content, query: &Query) -> Vec<(Arc<Source>, Symbol)> {
         if let Some(name) = shown.get(&id).filter(|_| own_rank(id).is_none()) {
             symbol.name += &format!(" ({name})");
         }
-        found.push((content.outline(id.script).file.clone(), symbol));
+        found.push((content.tree(id.script).file.clone(), symbol));
     }
     found
 }

@@ -1,7 +1,6 @@
 //! A whole new monster or human, with only the lines whose names this project has.
 
-use super::externals::External;
-use crate::daedalus::{Name, Named, Program, Resolver, code_tokens};
+use crate::daedalus::{External, Named, Program, Scope, code_tokens, key_of};
 use crate::gothic::Project;
 use crate::gothic::features::typing::Typing;
 use crate::ide::{Card, Completion, Kind, Snippet};
@@ -70,8 +69,7 @@ pub fn templates(project: &Project, file: &Source, typing: &Typing) -> Vec<Compl
         let snippet = snippet(project, template, file.line_end());
         let completion = Completion::new(Kind::Group, template.label, typing.word, snippet);
         // Editors match what was typed against the start of this.
-        let is_keyword =
-            !typing.typed.is_empty() && "INSTANCE".starts_with(&*Name::key(typing.typed));
+        let is_keyword = !typing.typed.is_empty() && "INSTANCE".starts_with(&*key_of(typing.typed));
         let words = if is_keyword {
             "instance".into()
         } else {
@@ -84,7 +82,7 @@ pub fn templates(project: &Project, file: &Source, typing: &Typing) -> Vec<Compl
 
 fn snippet(project: &Project, template: &Template, line_end: &str) -> Snippet {
     let content = &*project.content;
-    let is_declared = |name: &str| content.find(&Name::key(name)).is_some();
+    let is_declared = |name: &str| content.find(name).is_some();
     let parent = if is_declared(template.prototype) {
         template.prototype
     } else {
@@ -108,8 +106,9 @@ fn snippet(project: &Project, template: &Template, line_end: &str) -> Snippet {
         format!("fight_tactic = <{tactic}>;"),
     ];
     lines.extend(VALUES.iter().chain(template.lines).map(|&line| line.into()));
-    let mut resolver = Resolver::new(content);
-    let class = content.find("C_NPC");
+    let scope = content
+        .find("C_NPC")
+        .map(|class| Scope::new(content, class));
     let is_usable = |named: Named| !(named.id().is_built_in() && content.is_whole());
     for line in lines {
         let mut names =
@@ -117,8 +116,8 @@ fn snippet(project: &Project, template: &Template, line_end: &str) -> Snippet {
         let is_known = names.all(|name| {
             name.is("self")
                 || External::named(name.text).is_some()
-                || resolver
-                    .look_up(class, &Name::key(name.text))
+                || scope
+                    .and_then(|scope| scope.find_word(name.text))
                     .is_some_and(is_usable)
         });
         if is_known {

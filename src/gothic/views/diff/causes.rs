@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 use smol_str::SmolStr;
 
 use super::versions::{NEW_SIDE, OLD, Versions};
-use crate::daedalus::{DeclarationKind, Id, Outline, Program};
+use crate::daedalus::{DeclarationKind, Id, Ident, Program, Script};
 use crate::gothic::content::Content;
 use crate::gothic::npcs::{Formulas, Npc, Spawner, Subject};
 use crate::gothic::sheets::{Difference, Sheet, Users, item_sheets, spawn_sheet, spell_sheet};
@@ -215,7 +215,7 @@ fn share(taken_back: &Sheet, difference: &Difference) -> Share {
 struct TakenBack<'a> {
     old: &'a Content,
     new: &'a Content,
-    keys: Keys,
+    names: Vec<Ident>,
 }
 
 impl<'a> TakenBack<'a> {
@@ -223,32 +223,46 @@ impl<'a> TakenBack<'a> {
         Self {
             old: versions.content(OLD),
             new: versions.content(NEW_SIDE),
-            keys,
+            names: keys.iter().map(|key| Ident::of(key)).collect(),
         }
+    }
+
+    /// The old scripts follow the new ones.
+    fn first_old(&self) -> usize {
+        self.new.positions().end
     }
 }
 
-/// The position of the first old script, past those of any project.
-const FIRST_OLD: usize = 1 << 30;
-
 impl Program for TakenBack<'_> {
-    fn find(&self, key: &str) -> Option<Id> {
+    fn look_up(&self, ident: Ident) -> Option<Id> {
         let in_old = || {
-            let id = self.old.find(key)?;
-            let script = FIRST_OLD + id.script;
+            let id = self.old.look_up(ident)?;
+            let script = self.first_old() + id.script;
             Some(Id { script, ..id })
         };
-        if self.keys.contains(key) {
+        if self.names.contains(&ident) {
             return in_old();
         }
         // An old declaration may use a name that is gone.
-        self.new.find(key).or_else(in_old)
+        self.new.look_up(ident).or_else(in_old)
     }
 
-    fn outline(&self, script: usize) -> &Outline {
-        match script.checked_sub(FIRST_OLD) {
-            Some(script) => self.old.outline(script),
-            None => self.new.outline(script),
+    fn tree(&self, script: usize) -> &Script {
+        match script.checked_sub(self.first_old()) {
+            Some(script) => self.old.tree(script),
+            None => self.new.tree(script),
         }
+    }
+
+    fn versions(&self, ident: Ident) -> &[Id] {
+        self.new.versions(ident)
+    }
+
+    /// An old declaration stands where the new one would.
+    fn declared_before(&self, id: Id, user: Id) -> Option<Id> {
+        if id.script.max(user.script) >= self.first_old() {
+            return Some(id);
+        }
+        self.new.declared_before(id, user)
     }
 }

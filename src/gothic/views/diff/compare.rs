@@ -12,6 +12,7 @@ use super::{damage, npcs, placements};
 use crate::balance::Comparison;
 use crate::daedalus::{Constants, code_tokens};
 use crate::gothic::Project;
+use crate::gothic::features::tactic_tests::all_tactic_tests;
 use crate::gothic::fights::{Fighter, Fights};
 use crate::gothic::npcs::Npc;
 use crate::ide::words::short_list;
@@ -98,6 +99,7 @@ fn compare_content(
             .as_ref()
             .map(|it| [earlier(old, it), it.npc.clone()]),
         declarations: ChangedDeclarations::between(contents),
+        tactic_tests: contents.map(all_tactic_tests),
         lacks_scripts: [
             gaps[OLD].goes_beyond(gaps[NEW_SIDE]),
             gaps[NEW_SIDE].goes_beyond(gaps[OLD]),

@@ -6,7 +6,7 @@ use super::causes::Keys;
 use super::headings::OTHER;
 use super::versions::{Found, NEW_SIDE, OLD, Versions};
 use crate::balance::{Change, ChangeKind, Shift};
-use crate::daedalus::{DeclarationKind, Name, Program};
+use crate::daedalus::{DeclarationKind, Program, key_of};
 use crate::gothic::npcs::OwnDamageCode;
 use crate::ide::words::short_list;
 
@@ -29,7 +29,7 @@ pub fn compare(versions: &Versions, found: &mut Found) {
     let mut by_name = BTreeMap::<_, [Option<&OwnDamageCode>; 2]>::new();
     for (side, fights) in versions.fights.into_iter().enumerate() {
         for code in fights.own_damage_code() {
-            by_name.entry(Name::key(&code.name)).or_default()[side] = Some(code);
+            by_name.entry(key_of(&code.name)).or_default()[side] = Some(code);
         }
     }
     for codes in by_name.into_values() {
@@ -69,7 +69,7 @@ fn compare_own_code(versions: &Versions, codes: [Option<&OwnDamageCode>; 2], fou
         "The mod's own damage code {} {what}. That may change the damage in every fight",
         code.name
     );
-    let others = names.filter(|name| Name::key(name) != Name::key(&code.name));
+    let others = names.filter(|name| key_of(name) != key_of(&code.name));
     let subjects = std::iter::once(&*code.name).chain(others).map(String::from);
     let change = Change::new(GROUP.into(), kind, subjects.collect(), text);
     let note = "Damage is worked out in another way";

@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 use smol_str::SmolStr;
 
-use crate::daedalus::{Id, Name, Outline, Program, Token, code_tokens};
+use crate::daedalus::{Id, Program, Script, Token, code_tokens, key_of};
 use crate::gothic::compiled::NormalForms;
 use crate::gothic::content::Content;
 use crate::text::{Span, content, file_name};
@@ -35,7 +35,13 @@ impl ChangedDeclarations {
                     None => false,
                 };
                 if let (false, Some(&id)) = (is_same, ids.last()) {
-                    changed.insert(key.clone(), (both[side].name(id).text().to_owned(), id));
+                    let is_in_namespace = key.contains(':');
+                    let name = if is_in_namespace {
+                        key
+                    } else {
+                        both[side].spelling(id)
+                    };
+                    changed.insert(key.clone(), (name.to_owned(), id));
                 }
             }
         }
@@ -68,7 +74,7 @@ impl ChangedDeclarations {
 fn by_name(content: &Content) -> FxHashMap<&SmolStr, SmallVec<[Id; 1]>> {
     let mut names = FxHashMap::<_, SmallVec<_>>::default();
     for (script, text) in content.scripts() {
-        for (index, head) in text.outline().heads.iter().enumerate() {
+        for (index, head) in text.declarations.iter().enumerate() {
             names
                 .entry(&head.key)
                 .or_default()
@@ -105,15 +111,15 @@ impl Comparer<'_> {
     }
 
     fn is_same(&mut self, ids: [Id; 2]) -> bool {
-        let outlines = [0, 1].map(|side| self.both[side].outline(ids[side].script));
+        let trees = [0, 1].map(|side| self.both[side].tree(ids[side].script));
         let [before, after] = &mut self.forms;
-        match outlines.map(|outline| outline.file.is_compiled) {
+        match trees.map(|tree| tree.file.is_compiled) {
             [true, false] => return before.is_compiled_from(ids[0], after, ids[1]),
             [false, true] => return after.is_compiled_from(ids[1], before, ids[0]),
             _ => {}
         }
-        let [old, new] = [0, 1].map(|side| parts(outlines[side], ids[side].index));
-        let texts = outlines.map(|outline| outline.file.text());
+        let [old, new] = [0, 1].map(|side| parts(trees[side], ids[side].index));
+        let texts = trees.map(|tree| tree.file.text());
         let is_same =
             |part: usize| have_same_tokens([(texts[0], old[part]), (texts[1], new[part])]);
         let shared = [(ids[0].script, old[2]), (ids[1].script, new[2])];
@@ -122,8 +128,8 @@ impl Comparer<'_> {
 }
 
 /// What stands before the names of a declaration, this name with what is its own, and what all names share after that.
-fn parts(outline: &Outline, index: usize) -> [Span; 3] {
-    let (heads, head) = (&outline.heads, &outline.heads[index]);
+fn parts(tree: &Script, index: usize) -> [Span; 3] {
+    let (heads, head) = (&tree.declarations, &tree.declarations[index]);
     let first = heads.partition_point(|other| other.span.start < head.span.start);
     let last = heads.partition_point(|other| other.span.start <= head.span.start) - 1;
     let opening = Span::new(head.span.start, heads[first].name.start);
@@ -152,9 +158,8 @@ pub fn are_same_tokens<'a>(
 ) -> bool {
     let mut new = new.into_iter();
     let is_next = |ours: Token| {
-        new.next().is_some_and(|theirs| {
-            ours.is(theirs.text) || Name::key(ours.text) == Name::key(theirs.text)
-        })
+        new.next()
+            .is_some_and(|theirs| ours.is(theirs.text) || key_of(ours.text) == key_of(theirs.text))
     };
     old.into_iter().all(is_next) && new.next().is_none()
 }
@@ -163,10 +168,10 @@ fn changed_between_declarations(both: [&Content; 2]) -> Vec<String> {
     let [mut old, new] = both.map(|content| {
         let mut files = BTreeMap::<_, (String, Vec<Token>)>::new();
         for (_, script) in content.scripts() {
-            let mut tokens = tokens_between(script.outline());
+            let mut tokens = tokens_between(script);
             if !tokens.is_empty() {
                 let name = file_name(&script.file.path);
-                let entry = files.entry(Name::key(&name));
+                let entry = files.entry(key_of(&name));
                 entry
                     .or_insert((name.into(), Vec::new()))
                     .1
@@ -186,11 +191,11 @@ fn changed_between_declarations(both: [&Content; 2]) -> Vec<String> {
     names
 }
 
-fn tokens_between(outline: &Outline) -> Vec<Token<'_>> {
-    let text = outline.file.text();
+fn tokens_between(tree: &Script) -> Vec<Token<'_>> {
+    let text = tree.file.text();
     let (mut tokens, whole) = (Vec::new(), content(text));
     let mut start = whole.start;
-    let spans = outline.heads.iter().map(|head| head.span);
+    let spans = tree.declarations.iter().map(|head| head.span);
     for span in spans.chain([Span::at(whole.end)]) {
         if start < span.start {
             tokens.extend(code_tokens(text, Span::new(start, span.start)));

@@ -14,7 +14,7 @@ use super::wording::{
     differences_in_words, gone, known_names, players_name, script_name, shifts, so,
 };
 use crate::balance::{Change, ChangeKind};
-use crate::daedalus::{Id, Name};
+use crate::daedalus::{Id, key_of};
 use crate::gothic::npcs::{Item, ItemKind, Npc, Spell, Subject};
 use crate::gothic::sheets::{Difference, Line, Sheet, Users, item_sheets, spell_sheet};
 use crate::ide::words::short_list;
@@ -231,7 +231,7 @@ impl ChangedGear {
     }
 
     fn key(&self) -> SmolStr {
-        Name::key(self.sheet.name.text())
+        key_of(self.sheet.name.text())
     }
 
     /// `tails` end the line of the text, and that of the release notes.

@@ -99,7 +99,7 @@ fn differences(
             _ = found.remove(position)
         }
         (Ok(before), Ok(after)) => {
-            let tests = tests_that_differ(projects.map(|it| &*it.content), [before, after]);
+            let tests = tests_that_differ(&versions.tactic_tests, [before, after]);
             if !tests.is_empty() {
                 let lines = lines_in_words(&tests);
                 found[position].label =

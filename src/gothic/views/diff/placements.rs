@@ -9,7 +9,7 @@ use super::declarations::are_same_tokens;
 use super::headings::{OTHER, verdict};
 use super::versions::{Found, NEW_SIDE, OLD, Versions};
 use crate::balance::{Change, ChangeKind, Shift};
-use crate::daedalus::{Name, Program, Token, code_tokens};
+use crate::daedalus::{Program, Token, code_tokens, key_of};
 use crate::gothic::content::PLACE_NPC;
 use crate::gothic::npcs::{Attribute, Npc};
 use crate::gothic::sheets::full_name;
@@ -69,7 +69,7 @@ pub fn compare(versions: &Versions, found: &mut Found) {
                 let function = versions.key(side, placement.function);
                 if versions.declarations.has(function) {
                     let text = versions.content(side).text(placement.function.script);
-                    let spot = spots.entry((function, Name::key(&text[placement.waypoint])));
+                    let spot = spots.entry((function, key_of(&text[placement.waypoint])));
                     *spot.or_default().entry(position).or_default() += gain;
                     *placed.gains.entry(function).or_default() += gain;
                 }
@@ -172,7 +172,7 @@ fn other_count(versions: &Versions, placed: &Placed, found: &mut Found) -> Optio
         let functions = placed.versions[side].into_iter();
         let functions =
             functions.flat_map(|npc| versions.fights[side].placements().by_function(npc));
-        let name = |id| versions.content(side).name(id).text().to_owned();
+        let name = |id| versions.content(side).declared_name(id).text().to_owned();
         serde_json::Map::from_iter(functions.map(|(id, times)| (name(id), times.into())))
     });
     change.values.push(Shift::new(
@@ -197,7 +197,7 @@ fn name_if_all(versions: &Versions, key: &SmolStr, found: &mut Found) {
             is_in_call = was_in_call && !token.is(";");
             !was_in_call
         };
-        Some(code_tokens(content.text(id.script), content.head(id).span).filter(is_other))
+        Some(code_tokens(content.text(id.script), content.declaration(id).span).filter(is_other))
     });
     if old
         .zip(new)

@@ -9,7 +9,7 @@ use super::headings::{NPC_GROUP, OTHER, UNNOTICED};
 use super::tactics::{Renumbering, play_alike};
 use super::versions::{Found, NEW_SIDE, OLD, Versions};
 use crate::balance::{Change, ChangeKind, Shift};
-use crate::daedalus::{Constants, Name};
+use crate::daedalus::{Constants, key_of};
 use crate::gothic::features::describe;
 use crate::gothic::features::tactic_tests::{lines_in_words, tests_that_differ};
 use crate::gothic::npcs::Npc;
@@ -63,7 +63,7 @@ pub(super) fn reassignments(versions: &Versions, renumbering: &Renumbering, foun
         let numbers = [before, after].map(|numbers| Vec::from_iter(numbers.iter().copied()));
         let (is_alike, tests) = match numbers.each_ref().map(Vec::as_slice) {
             [&[old], &[new]] => {
-                let find = || tests_that_differ(both.map(|project| &*project.content), [old, new]);
+                let find = || tests_that_differ(&versions.tactic_tests, [old, new]);
                 let tests = tests_by_numbers.entry([old, new]).or_insert_with(find);
                 (play_alike(both, [old, new]), tests.clone())
             }
@@ -92,7 +92,7 @@ pub(super) fn reassignments(versions: &Versions, renumbering: &Renumbering, foun
             ("", words)
         };
         let is_cause = |constant: &&str| {
-            let key = Name::key(constant);
+            let key = key_of(constant);
             let old_number = || Constants::new(versions.content(OLD)).number(&key);
             versions.declarations.has(&key) && old_number().is_some_and(|it| before.contains(&it))
         };
@@ -127,7 +127,7 @@ pub(super) fn reassignments(versions: &Versions, renumbering: &Renumbering, foun
         found.name(line.constant.unwrap_or(&line.shifts[0].subject));
         found
             .reassigned
-            .extend(line.shifts.iter().map(|shift| Name::key(&shift.subject)));
+            .extend(line.shifts.iter().map(|shift| key_of(&shift.subject)));
         found.changes.push(line.change());
     }
 }

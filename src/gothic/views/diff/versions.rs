@@ -7,8 +7,9 @@ use smol_str::SmolStr;
 
 use super::declarations::ChangedDeclarations;
 use crate::balance::Change;
-use crate::daedalus::{Id, Name, Program};
+use crate::daedalus::{Id, Program, key_of};
 use crate::gothic::content::Content;
+use crate::gothic::features::tactic_tests::TacticTests;
 use crate::gothic::fights::Fights;
 use crate::gothic::npcs::Npc;
 use crate::gothic::sheets::{Difference, Fact, Sheet, differences};
@@ -23,6 +24,7 @@ pub struct Versions<'a> {
     pub npcs: Paired<Npc>,
     pub opponents: Option<[Arc<Npc>; 2]>,
     pub declarations: ChangedDeclarations,
+    pub tactic_tests: [TacticTests; 2],
     /// Whether it may lack scripts that the other has.
     pub lacks_scripts: [bool; 2],
 }
@@ -36,7 +38,7 @@ pub struct Paired<T> {
 
 impl<T> Paired<T> {
     pub fn new([old, new]: [Vec<Arc<T>>; 2], name: fn(&T) -> &Place) -> Self {
-        let key = |it: &T| Name::key(name(it).text());
+        let key = |it: &T| key_of(name(it).text());
         let mut unmatched: FxHashMap<_, _> = old.iter().map(|it| (key(it), it)).collect();
         let (mut both, mut added) = (Vec::new(), Vec::new());
         for after in new {
@@ -60,12 +62,12 @@ impl<'a> Versions<'a> {
     }
 
     pub fn key(&self, side: usize, id: Id) -> &'a SmolStr {
-        &self.content(side).head(id).key
+        &self.content(side).declaration(id).key
     }
 
     /// Whether a name is sure not to be in the game on one side. A mod may hold just a part of the content.
     pub fn is_absent(&self, side: usize, name: &Place) -> bool {
-        !self.lacks_scripts[side] && self.content(side).find(&Name::key(name.text())).is_none()
+        !self.lacks_scripts[side] && self.content(side).find(&key_of(name.text())).is_none()
     }
 
     /// Without those that may only come of scripts which one side lacks.
@@ -90,6 +92,6 @@ pub struct Found {
 
 impl Found {
     pub fn name(&mut self, name: &str) {
-        self.named.insert(Name::key(name));
+        self.named.insert(key_of(name));
     }
 }

@@ -1,0 +1,305 @@
+//! Reads and writes names, and makes calls.
+
+use std::rc::Rc;
+
+use super::externals::{Call, Externals};
+use super::ikarus;
+use super::object::Slots;
+use super::routine::{Binding, Routine};
+use super::run::{FIRST, FieldWrite, Frame, Machine, Run, VALUES_PER_STEP};
+use crate::daedalus::evaluate::{element, evaluate, undecided};
+use crate::daedalus::{Assignment, Cause, Expr, Id, Name, Op, Unknown, Value, key_of};
+use crate::limits::{OBJECT_SLOTS, RUN_EFFECTS};
+
+impl<'a, E: Externals<'a>> Machine<'a, E> {
+    pub(super) fn assign(
+        &mut self,
+        frame: &Frame<'_, 'a, E::Deed>,
+        assignment: &Assignment,
+    ) -> Run<()> {
+        let (routine, name) = (frame.routine, assignment.target);
+        let target = match assignment.owner {
+            Some(owner) => {
+                let whose = self.owner(frame, owner);
+                self.member(routine, whose, name)
+            }
+            None => self.binding(routine, name),
+        };
+        let index = match assignment.index {
+            Some(index) => self.evaluate(frame, index)?,
+            None => FIRST,
+        };
+        let mut value = self.evaluate(frame, assignment.value)?;
+        if let Some(operator) = assignment.compound {
+            let old = self.read(frame, name, target, index);
+            let no_number = routine.unknown(Cause::NoNumber, assignment.node);
+            let result = operator.apply(old, value);
+            value = result.unwrap_or_else(|| undecided(&[old, value], no_number));
+        }
+        if let Binding::MaybeField(_, why) = target {
+            value = Value::Unknown(why);
+        }
+        let is_field = matches!(target, Binding::Field(_) | Binding::MaybeField(..));
+        if let Some(writes) = &mut self.writes
+            && (is_field || matches!(target, Binding::Undeclared))
+        {
+            writes.push(FieldWrite {
+                field: is_field.then_some(name.ident),
+                index: index.integer(),
+                value: value.integer(),
+                owner: routine.scope.id,
+                node: assignment.node,
+            });
+        }
+        self.write(frame, name, target, index, value)
+    }
+
+    #[inline]
+    pub(super) fn write(
+        &mut self,
+        frame: &Frame<'_, 'a, E::Deed>,
+        name: Name,
+        target: Binding<'a>,
+        index: Value,
+        value: Value<'a>,
+    ) -> Run<()> {
+        match target {
+            Binding::Local(slots) => self.write_variable(slots.shifted(frame.locals), index, value),
+            Binding::Field(slots) | Binding::MaybeField(slots, _) => {
+                self.spend_on_write(slots, index)?;
+                let fields = Rc::make_mut(&mut self.memory.course.object.fields);
+                write(&mut fields[slots.range()], index, value);
+                Ok(())
+            }
+            Binding::Constant(id, _) | Binding::Variable(id) => {
+                if matches!(target, Binding::Constant(..)) {
+                    self.assigned_constants.insert(id);
+                }
+                let slots = self.room_for_global(frame, name, target, id)?;
+                self.write_variable(slots, index, value)
+            }
+            _ => Ok(()),
+        }
+    }
+
+    fn room_for_global(
+        &mut self,
+        frame: &Frame<'_, 'a, E::Deed>,
+        name: Name,
+        binding: Binding<'a>,
+        id: Id,
+    ) -> Run<Slots> {
+        if let Some(&slots) = self.memory.globals.get(&id) {
+            return Ok(slots);
+        }
+        let count = self.routines.global_size(id).min(OBJECT_SLOTS);
+        self.spend(count / VALUES_PER_STEP)?;
+        let initial = self.read(frame, name, binding, FIRST);
+        let start = self.memory.add(&vec![initial; count]);
+        self.memory.globals.insert(id, Slots { start, count });
+        Ok(Slots { start, count })
+    }
+
+    pub(super) fn write_variable(
+        &mut self,
+        slots: Slots,
+        index: Value,
+        value: Value<'a>,
+    ) -> Run<()> {
+        self.spend_on_write(slots, index)?;
+        let variables = Rc::make_mut(&mut self.memory.course.variables);
+        write(&mut variables[slots.range()], index, value);
+        Ok(())
+    }
+
+    fn spend_on_write(&mut self, slots: Slots, index: Value) -> Run<()> {
+        match index {
+            Value::Integer(_) => Ok(()),
+            _ => self.spend(slots.count / VALUES_PER_STEP),
+        }
+    }
+
+    #[inline]
+    pub(super) fn binding(&mut self, routine: &Routine<'a>, name: Name) -> Binding<'a> {
+        let class = &self.memory.course.object.class;
+        routine.binding(name.node, || {
+            self.routines.value(routine, class, name, E::is_variable)
+        })
+    }
+
+    /// What stands before a dot.
+    fn owner(&mut self, frame: &Frame<'_, 'a, E::Deed>, owner: Name) -> Value<'a> {
+        let routine = frame.routine;
+        let value = match self.binding(routine, owner) {
+            // The compiler lets `slf.level` pass in an instance's body, where no `slf` is declared.
+            Binding::Undeclared if routine.scope.declaration.kind.has_parent() => Value::This,
+            binding => self.read(frame, owner, binding, FIRST),
+        };
+        match value {
+            Value::This | Value::Unknown(_) => value,
+            _ => Value::Unknown(routine.unknown(Cause::Variable, owner.node)),
+        }
+    }
+
+    /// Only the running instance's fields are followed.
+    fn member(&self, routine: &Routine<'a>, whose: Value, field: Name) -> Binding<'a> {
+        let slots = self.memory.course.object.class.by_name.get(&field.ident);
+        match (whose, slots) {
+            (Value::This, Some(&slots)) => Binding::Field(slots),
+            (Value::This, None) => Binding::Undeclared,
+            (Value::Unknown(why), Some(&slots)) if why.may_be_this => {
+                Binding::MaybeField(slots, why)
+            }
+            (Value::Unknown(why), _) => Binding::Elsewhere(why),
+            _ => Binding::Elsewhere(routine.unknown(Cause::Variable, field.node)),
+        }
+    }
+
+    #[inline]
+    pub(super) fn read(
+        &mut self,
+        frame: &Frame<'_, 'a, E::Deed>,
+        name: Name,
+        binding: Binding<'a>,
+        index: Value,
+    ) -> Value<'a> {
+        let unknown = |cause| frame.routine.unknown(cause, name.node);
+        let at_index = |elements: &[Value<'a>]| element(elements, index, unknown(Cause::NoNumber));
+        let course = &self.memory.course;
+        if let Binding::Constant(id, _) | Binding::Variable(id) = binding
+            && let Some(slots) = self.memory.globals.get(&id)
+        {
+            return at_index(&course.variables[slots.range()]);
+        }
+        match binding {
+            Binding::Local(slots) => {
+                at_index(&course.variables[slots.shifted(frame.locals).range()])
+            }
+            Binding::Field(slots) => at_index(&course.object.fields[slots.range()]),
+            Binding::Constant(id, _) if self.assigned_constants.contains(&id) => {
+                Value::Unknown(unknown(Cause::Variable))
+            }
+            Binding::Constant(_, first) if index == FIRST => first,
+            Binding::Constant(id, _) => at_index(self.routines.constants.values_at(id)),
+            Binding::Variable(id) => {
+                let key = &self.routines.program.declaration(id).key;
+                let known = self.externals.variable(key);
+                known.unwrap_or(Value::Unknown(unknown(Cause::Variable)))
+            }
+            Binding::Instance(id) if self.instance == Some(id) => Value::This,
+            Binding::Instance(id) | Binding::Function(id) => Value::Symbol(id),
+            Binding::External(_) | Binding::Undeclared => {
+                Value::Unknown(unknown(Cause::Undeclared))
+            }
+            Binding::MaybeField(_, why) | Binding::Elsewhere(why) => Value::Unknown(why),
+        }
+    }
+
+    pub(super) fn evaluate(
+        &mut self,
+        frame: &Frame<'_, 'a, E::Deed>,
+        expr: Expr,
+    ) -> Run<Value<'a>> {
+        self.spend(expr.nodes().len())?;
+        let (routine, tree) = (frame.routine, frame.routine.scope.tree);
+        let no_number = routine.unknown(Cause::NoNumber, expr.last);
+        evaluate(tree, expr, no_number, |node, operands| {
+            let Some(name) = tree.name(node) else {
+                return Err(routine.unknown(Cause::Unreadable, node));
+            };
+            let (binding, index) = match (tree.op(node), operands) {
+                (Op::Call(..), _) => return self.call_by_name(routine, name, operands),
+                (Op::Owner(_), _) => return Ok(self.owner(frame, name)),
+                (Op::Field(_) | Op::FieldElement(_), [whose, index @ ..]) => {
+                    (self.member(routine, *whose, name), index.first())
+                }
+                _ => (self.binding(routine, name), operands.first()),
+            };
+            Ok(self.read(frame, name, binding, index.copied().unwrap_or(FIRST)))
+        })
+    }
+
+    fn call_by_name(
+        &mut self,
+        routine: &Routine<'a>,
+        name: Name,
+        arguments: &[Value<'a>],
+    ) -> Run<Value<'a>> {
+        let unknown = |cause| routine.unknown(cause, name.node);
+        let call = |key| Call {
+            key,
+            arguments,
+            unknown: unknown(Cause::External),
+        };
+        match routine.binding(name.node, || self.routines.callee(routine, name)) {
+            Binding::External(external) => self.call_external(&call(&external.key)),
+            Binding::Function(id) => self.call_function(id, arguments, unknown),
+            // Its body runs on the object at hand.
+            Binding::Instance(id) if routine.scope.declaration.kind.has_parent() => {
+                self.deeper(|machine| machine.construct(id))?;
+                Ok(Value::Unknown(unknown(Cause::NoNumber)))
+            }
+            Binding::Undeclared => {
+                let key = key_of(routine.scope.tree.spelling(name));
+                let call = Call {
+                    key: &key,
+                    ..call("")
+                };
+                if E::is_missing_script_function(&call) {
+                    return self.run_unknown_code(unknown(Cause::Undeclared));
+                }
+                Ok(Value::Unknown(call.unknown))
+            }
+            _ => self.run_unknown_code(unknown(Cause::Unreadable)),
+        }
+    }
+
+    fn call_external(&mut self, call: &Call<'_, 'a>) -> Run<Value<'a>> {
+        let object = &mut self.memory.course.object;
+        let value = self.externals.call(call, object);
+        if object.effects().len() > RUN_EFFECTS {
+            return Err(self.past_limit);
+        }
+        Ok(value.unwrap_or(Value::Unknown(call.unknown)))
+    }
+
+    fn call_function(
+        &mut self,
+        id: Id,
+        arguments: &[Value<'a>],
+        unknown: impl Fn(Cause) -> Unknown,
+    ) -> Run<Value<'a>> {
+        let tree = self.routines.program.tree(id.script);
+        let function = &tree.declarations[id.index];
+        if ikarus::writes_memory(&function.key) {
+            return self.run_unknown_code(unknown(Cause::Unreadable));
+        }
+        if ikarus::reads_memory(&function.key) {
+            let mut why = unknown(Cause::External);
+            // A pointer to the running instance may be turned back into it.
+            let is_this =
+                |it: &Value| *it == Value::This || it.unknown().is_some_and(|it| it.may_be_this);
+            why.may_be_this = arguments.iter().any(is_this);
+            return Ok(Value::Unknown(why));
+        }
+        if !function.has_mistake() && tree.parameters(function).len() != arguments.len() {
+            return self.run_unknown_code(unknown(Cause::Mistake));
+        }
+        self.call(id, arguments)
+    }
+}
+
+/// A write to an unknown element may have hit any.
+fn write<'a>(elements: &mut [Value<'a>], index: Value, value: Value<'a>) {
+    match index {
+        Value::Integer(index) => {
+            let position = usize::try_from(index).ok();
+            if let Some(element) = position.and_then(|at| elements.get_mut(at)) {
+                *element = value;
+            }
+        }
+        Value::Unknown(why) => elements.fill(Value::Unknown(why)),
+        // To the compiler an instance is a number far past the end.
+        _ => {}
+    }
+}

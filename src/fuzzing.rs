@@ -104,12 +104,8 @@ fn msb(bytes: &[u8]) {
 
 fn model(script: ModelScript) {
     if let Some(attack) = script.animation("S_FISTATTACK") {
-        assert!(
-            attack
-                .hits_counted_from(attack.first_frame)
-                .chain(attack.seconds())
-                .all(f64::is_finite)
-        );
+        let times = [attack.hit(attack.first_frame), attack.seconds(0)];
+        assert!(times.into_iter().flatten().all(f64::is_finite));
     }
 }
 

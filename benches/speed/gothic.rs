@@ -3,8 +3,9 @@
 use serde_json::json;
 
 use crate::inputs::Input;
+use crate::installed::write_speech;
 use crate::peer::{HOVER, Peer};
-use crate::scaling::run;
+use crate::scaling::{peak_memory, run};
 use crate::{BINARY, interleave, timed, verdict};
 
 const ROUNDS: usize = 30;
@@ -43,15 +44,12 @@ pub fn all() {
     let [prototype, items, mut constants, tactic] =
         [PROTOTYPE, ITEMS, CONSTANTS, TACTIC].map(|spots| open(spots).expect("the game is there"));
     println!("| The whole of Gothic 2 | ms | grep, ms | Ratio | Target |\n|---|--:|--:|--:|--:|");
-    for (arguments, limit) in [
-        ("check", 6.0),
-        ("show --format json", 10.0),
-        ("diff . .", 20.0),
-    ] {
+    for (arguments, limit) in [("check", 6.0), ("show --format json", 10.0)] {
         row(&format!("`{arguments}`"), &npc, limit, || {
             run(BINARY, arguments, &npc)
         });
     }
+    two_copies(&npc, &items);
     for (input, what) in [
         (&npc, "an NPC"),
         (&prototype, "`NPC_Default.d`"),
@@ -95,6 +93,29 @@ pub fn all() {
         peer.ask_after_keystroke("textDocument/rename", &tactic.block)
     });
     memory(&npc);
+}
+
+fn two_copies(old: &Input, new: &Input) {
+    let arguments = format!("diff . {}", new.folder().display());
+    row("`diff` of two copies", old, 15.0, || {
+        run(BINARY, &arguments, old)
+    });
+
+    let without = peak_memory(&arguments, old);
+    let archives = [old, new].map(|side| side.folder().join("Data/Speech.vdf"));
+    for path in &archives {
+        std::fs::create_dir_all(path.parent().unwrap()).unwrap();
+        write_speech(path, 20_000);
+    }
+    let work =
+        "Its peak memory with 2 GB of equal archives on each side, against that without (MB)";
+    match peak_memory(&arguments, old).zip(without) {
+        Some((with, without)) => print(work, [with, without].map(|it| it * 1024.0 / 1e6), 1.5),
+        None => println!("| {work} | measured only with GNU time | | | |"),
+    }
+    for path in archives {
+        std::fs::remove_file(path).unwrap();
+    }
 }
 
 fn open((name, spots): Spots) -> Option<Input> {

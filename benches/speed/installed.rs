@@ -44,14 +44,13 @@ pub fn all() {
     );
 }
 
-/// With this content, and an archive of other files that takes no room on disk.
+/// With this content, and an archive of other files.
 fn game(content: Vec<u8>, other_files: usize) -> TempDir {
     let folder = tempfile::tempdir().unwrap();
     let write = |path: &str, bytes: &[u8]| {
         let path = folder.path().join(path);
         fs::create_dir_all(path.parent().unwrap()).unwrap();
         fs::write(&path, bytes).unwrap();
-        path
     };
     for (path, bytes) in packed_game() {
         write(path, &bytes);
@@ -61,31 +60,30 @@ fn game(content: Vec<u8>, other_files: usize) -> TempDir {
         &archive(&[(CONTENT_DAT, content)], Packing::Plain, 9),
     );
     if other_files > 0 {
-        let file = |number| {
-            (
-                format!("DIA_SOMEBODY_SAYS_THIS_{number:05}.WAV"),
-                Vec::new(),
-            )
-        };
-        let mut bytes = archive(
-            &Vec::from_iter((0..other_files).map(file)),
-            Packing::Plain,
-            9,
-        );
-        let start = bytes.len();
-        for (number, entry) in bytes[HEADER_BYTES..].chunks_mut(ENTRY_BYTES).enumerate() {
-            let place = [start + number * OTHER_FILE_BYTES, OTHER_FILE_BYTES];
-            entry[64..72]
-                .copy_from_slice(&place.map(|number| (number as u32).to_le_bytes()).concat());
-        }
-        let file = File::options()
-            .write(true)
-            .open(write("Data/Speech.vdf", &bytes));
-        file.unwrap()
-            .set_len((start + other_files * OTHER_FILE_BYTES) as u64)
-            .unwrap();
+        write_speech(&folder.path().join("Data/Speech.vdf"), other_files);
     }
     folder
+}
+
+/// An archive of so many sounds, which takes no room on disk.
+pub fn write_speech(path: &Path, files: usize) {
+    let file = |number| {
+        (
+            format!("DIA_SOMEBODY_SAYS_THIS_{number:05}.WAV"),
+            Vec::new(),
+        )
+    };
+    let mut bytes = archive(&Vec::from_iter((0..files).map(file)), Packing::Plain, 9);
+    let start = bytes.len();
+    for (number, entry) in bytes[HEADER_BYTES..].chunks_mut(ENTRY_BYTES).enumerate() {
+        let place = [start + number * OTHER_FILE_BYTES, OTHER_FILE_BYTES];
+        entry[64..72].copy_from_slice(&place.map(|number| (number as u32).to_le_bytes()).concat());
+    }
+    fs::write(path, &bytes).unwrap();
+    let file = File::options().write(true).open(path);
+    file.unwrap()
+        .set_len((start + files * OTHER_FILE_BYTES) as u64)
+        .unwrap();
 }
 
 fn compare(name: &str, arguments: &[&str], mut paths: [&Path; 2], limit: f64) {

@@ -51,6 +51,17 @@ pub fn run(program: &str, arguments: &str, input: &Input) -> f64 {
     })
 }
 
+/// In KiB, as GNU time tells it.
+pub fn peak_memory(arguments: &str, input: &Input) -> Option<f64> {
+    let mut command = Command::new("/usr/bin/time");
+    command
+        .args(["-f", "%M", BINARY])
+        .args(arguments.split(' '))
+        .current_dir(input.folder());
+    let errors = String::from_utf8(command.output().ok()?.stderr).ok()?;
+    errors.lines().last()?.parse().ok()
+}
+
 /// For each kind of input, the keystroke, the request or the command whose time grows most at ten times the size.
 pub fn tenfold() {
     type Maker = fn(usize) -> Input;

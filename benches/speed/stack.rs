@@ -2,6 +2,7 @@
 
 use crate::inputs::Input;
 use crate::peer::Peer;
+use crate::scaling::peak_memory;
 use crate::{BINARY, generate, interleave, scaling, timed, verdict};
 
 /// The full-size original under so many patches, with the first one open.
@@ -23,16 +24,6 @@ fn serve(input: &Input) -> Peer<'_> {
     );
     peer.settle();
     peer
-}
-
-/// In KiB, as GNU time tells it.
-fn peak_memory_of_check(input: &Input) -> Option<f64> {
-    let mut command = std::process::Command::new("/usr/bin/time");
-    command
-        .args(["-f", "%M", BINARY, "check"])
-        .current_dir(input.folder());
-    let errors = String::from_utf8(command.output().ok()?.stderr).ok()?;
-    errors.lines().last()?.parse().ok()
 }
 
 pub fn all() {
@@ -62,7 +53,7 @@ pub fn all() {
     });
     let work = "`check` of 20 patches that each add 25 incomplete attacks (ms)";
     row(work, times.map(|time| time.median / 1e3), 12.0);
-    match inputs.each_ref().map(peak_memory_of_check) {
+    match inputs.each_ref().map(|input| peak_memory("check", input)) {
         [Some(few), Some(many)] => {
             row("Its peak memory (MiB)", [few / 1024.0, many / 1024.0], 12.0)
         }

@@ -5,7 +5,7 @@ use std::fmt;
 use serde::Serialize;
 use serde_json::Value;
 
-/// All that `diff` says. As JSON, its keys are promised to scripts.
+/// What differs between two models. As JSON, its keys are promised to scripts.
 #[derive(Default, Serialize)]
 pub struct Comparison {
     pub changes: Vec<Change>,
@@ -19,6 +19,11 @@ pub struct Comparison {
     /// Something couldn't be looked at, so that the two may differ even without a change.
     #[serde(skip)]
     pub is_partial: bool,
+    /// Whether Gothic's tactics were compared, and its content with the models.
+    #[serde(skip)]
+    pub has_tactics: bool,
+    #[serde(skip)]
+    pub has_content: bool,
 }
 
 impl Comparison {

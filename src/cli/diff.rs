@@ -13,14 +13,12 @@ use crate::edit;
 use crate::gothic::fights::Fights;
 use crate::gothic::views::encoding::encoding_note;
 use crate::ide::escape_markdown;
-use crate::ide::words::{short_list, visible};
-use crate::project::{Model, may_hold_a_diff};
+use crate::ide::words::{list, short_list, visible};
+use crate::project::{Ledger, Model, Side, may_hold_a_diff};
 use crate::redguard::game::GameData;
 use crate::redguard::patch::PatchFile;
 use crate::{gothic, redguard};
 
-const NO_CHANGE: &str = "The game loads the same from both.";
-const NO_COMPARED_CHANGE: &str = "No change was found in the fights that combat-ls compares.";
 const NO_ENGINE_CHANGE: &str = "No tactic is known to play otherwise in OpenGothic.";
 
 #[derive(Args)]
@@ -72,38 +70,50 @@ pub fn run(options: &Options, console: &mut Console) -> Outcome {
     let sides = [&options.old, &options.new].into_iter().flatten();
     let snapshot = options.reading.workspace_beside(sides, console).snapshot();
     let old_path = options.old.as_deref().unwrap_or(Path::new("."));
-    let (old, new_path) = match &options.since {
+    let ((old, former_path), new_path) = match &options.since {
         Some(revision) => (
             since::unit_at(revision, old_path, &options.reading, console)?,
             Some(old_path),
         ),
         None => (
-            one_unit(&snapshot, old_path, console)?,
+            (
+                one_unit(&snapshot, old_path, console)?,
+                console.absolute(old_path),
+            ),
             options.new.as_deref(),
         ),
     };
-    let (comparison, new) = match new_path {
+    let (ledger, new) = match new_path {
         Some(new_path) => {
             let new = one_unit(&snapshot, new_path, console)?;
-            (
-                between_versions(
-                    [(old_path, &old.model), (new_path, &new.model)],
-                    options,
-                    console,
-                )?,
-                Some(new),
-            )
+            let models = [(old_path, &old.model), (new_path, &new.model)];
+            let comparison = between_versions(models, options, console)?;
+            let (before, after) = (&former_path, &console.absolute(new_path));
+            let ledger = Ledger::of(
+                Side {
+                    unit: &old,
+                    path: before,
+                },
+                Side {
+                    unit: &new,
+                    path: after,
+                },
+                comparison,
+            );
+            (ledger, Some(new))
         }
         None => {
             let project = old
                 .model
                 .project()
                 .ok_or("--engines is for Gothic's scripts")?;
-            (gothic::views::diff::engine_changes(project).into(), None)
+            let changes = gothic::views::diff::engine_changes(project);
+            (Ledger::without_files(changes.into()), None)
         }
     };
+    let comparison = &ledger.comparison;
     let output = match options.format {
-        Format::Json => serde_json::to_string_pretty(&comparison).expect("all keys are strings"),
+        Format::Json => serde_json::to_string_pretty(&ledger).expect("all keys are strings"),
         Format::IniChanges => {
             let combats = old
                 .model
@@ -114,13 +124,18 @@ pub fn run(options: &Options, console: &mut Console) -> Outcome {
             redguard::patch::export(old, new)?
         }
         _ if comparison.changes.is_empty() && options.engines => NO_ENGINE_CHANGE.into(),
-        Format::Text | Format::Markdown => in_words(&comparison, options.format),
+        Format::Text | Format::Markdown => in_words(&ledger, options.format),
     };
     // Whoever sends the output elsewhere should still see that a whole part is missing from it.
     if !console.is_terminal || options.output.is_some() {
         for note in &comparison.left_out {
             console.note(format_args!("note: {note}"));
         }
+    }
+    if let (Format::IniChanges, Some(files)) = (options.format, files_in_words(&ledger)) {
+        console.note(format_args!(
+            "note: the patch holds only COMBAT.INI, though {files}."
+        ));
     }
     let shown = new.as_ref().unwrap_or(&old).model.project();
     if let Some(note) = shown.and_then(|project| encoding_note(project, &output)) {
@@ -175,7 +190,25 @@ fn between_versions(
     Ok(gothic::views::diff::compare([&old, &new], opponent))
 }
 
-fn in_words(comparison: &Comparison, format: Format) -> String {
+/// A rebuilt mod may have very many, and JSON has them all.
+const FILES_SHOWN: usize = 30;
+
+/// "2 files differ: A and B".
+fn files_in_words(ledger: &Ledger) -> Option<String> {
+    let files = &ledger.files_not_compared;
+    let mut names = Vec::from_iter(files.iter().take(FILES_SHOWN).cloned());
+    if files.len() > FILES_SHOWN {
+        names.push(format!("{} more", files.len() - FILES_SHOWN));
+    }
+    match files.len() {
+        0 => None,
+        1 => Some(format!("1 file differs: {}", list(names))),
+        count => Some(format!("{count} files differ: {}", list(names))),
+    }
+}
+
+fn in_words(ledger: &Ledger, format: Format) -> String {
+    let comparison = &ledger.comparison;
     let (changes, others) = (&comparison.changes, &comparison.not_compared);
     let mut lines = match format {
         Format::Markdown => release_notes(changes),
@@ -189,6 +222,8 @@ fn in_words(comparison: &Comparison, format: Format) -> String {
     if !others.is_empty() {
         lines.push(("Not compared", &not_compared));
     }
+    let files = files_in_words(ledger);
+    lines.extend(files.iter().map(|files| ("Not compared", &**files)));
     lines.extend(comparison.notes.iter().map(|note| ("Notes", &**note)));
     let text = match format {
         Format::Markdown => outline(
@@ -198,10 +233,13 @@ fn in_words(comparison: &Comparison, format: Format) -> String {
         ),
         _ => outline(lines, str::to_owned, |line| format!("  {line}")),
     };
-    let opening = match (changes.is_empty(), comparison.is_partial) {
-        (false, _) => return text,
-        (true, false) => NO_CHANGE,
-        (true, true) => NO_COMPARED_CHANGE,
+    let Some(verdict) = ledger.verdict() else {
+        return text;
+    };
+    let verdict = visible(&verdict, usize::MAX);
+    let opening = match format {
+        Format::Markdown => literal(&verdict),
+        _ => verdict,
     };
     format!("{opening}\n\n{text}").trim_end().into()
 }

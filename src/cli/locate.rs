@@ -38,7 +38,7 @@ pub fn locate(snapshot: &Snapshot, path: &Path, console: &Console) -> Result<Loc
     }
     let id = match project::unit_id_of(snapshot, path) {
         Some(id) => id,
-        None if has_extension(path, "dat") || project::is_mod_ini(snapshot, path) => {
+        None if has_extension(path, "dat") || project::mod_ini(snapshot, path).is_some() => {
             UnitId::Compiled(path.into())
         }
         None if has_extension(path, "ini") => UnitId::Combat(path.into()),

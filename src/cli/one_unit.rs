@@ -1,7 +1,10 @@
 //! From one path to one model, for `show`, `diff` and `report`.
 
+use std::collections::BTreeSet;
 use std::path::Path;
 use std::sync::Arc;
+
+use rustc_hash::FxHashSet;
 
 use super::Console;
 use super::locate::{KINDS, Located, check_settings, locate, origin_notes};
@@ -64,6 +67,9 @@ pub fn one_unit(
         }
         _ => {}
     }
+    if snapshot.is_folder(&path) {
+        note_other_projects(snapshot, &path, &unit, console);
+    }
     for note in origin_notes(&unit) {
         console.note(note);
     }
@@ -82,6 +88,26 @@ pub fn one_unit(
         ));
     }
     Ok(unit)
+}
+
+/// Names the projects in a folder that have no part in the one which was taken.
+fn note_other_projects(snapshot: &Snapshot, folder: &Path, unit: &Unit, console: &mut Console) {
+    let (own, read) = (unit.id(), FxHashSet::from_iter(project::files_of(unit)));
+    let is_other = |id: &&UnitId| match id {
+        UnitId::Settings(_) | UnitId::Stray { .. } => false,
+        // A mod that is turned off, or a patch's list for another version of the game.
+        _ if id.project() == own.project() || id.root().parent() == own.root().parent() => false,
+        _ => !read.contains(id.root()),
+    };
+    let found = project::search_whole(snapshot, folder);
+    let others = BTreeSet::from_iter(found.files.iter().map(|(_, id)| id).filter(is_other));
+    let names = short_list(others.iter().map(|id| console.name(id.root())));
+    if !names.is_empty() {
+        console.note(format_args!(
+            "note: this is {}, and leaves out {names}. To see that, name it.",
+            console.name(own.root())
+        ));
+    }
 }
 
 /// In a mod manager's folder, the mods are what a user means, and not the original in `backup`.

@@ -33,12 +33,13 @@ pub fn snapshot_at(
     Ok(Past { snapshot, revision })
 }
 
+/// With the path that it had then.
 pub fn unit_at(
     name: &str,
     path: &Path,
     reading: &Reading,
     console: &Console,
-) -> Result<Arc<Unit>, String> {
+) -> Result<(Arc<Unit>, PathBuf), String> {
     let then = snapshot_at(name, &[path.into()], reading, console)?;
     // Its notes would only be about mistakes of the past.
     let unit = one_unit(
@@ -47,7 +48,8 @@ pub fn unit_at(
         &mut Console::new(),
     );
     then.revision.check_complete()?;
-    unit.map_err(|reason| format!("in {name}, {reason}"))
+    let unit = unit.map_err(|reason| format!("in {name}, {reason}"))?;
+    Ok((unit, then.revision.former_paths[0].clone()))
 }
 
 /// What tells one mistake from another, wherever its line has moved to.
@@ -63,13 +65,30 @@ struct Identity {
 impl Identity {
     /// Also survives a file's new name, and other counts or line numbers in the message.
     fn loosely(&self) -> Self {
-        let message = self.message.replace(|c: char| c.is_ascii_digit(), "");
         Self {
-            message,
+            message: without_counts(&self.message),
             file: None,
             ..self.clone()
         }
     }
+}
+
+/// Digits in a name, or in anything that is quoted from the file, are no count.
+fn without_counts(message: &str) -> String {
+    let is_in_word = |c: char| c.is_alphanumeric() || c == '_';
+    let mut kept = String::new();
+    for (index, part) in message.split('`').enumerate() {
+        for piece in part.split_inclusive(|c| !is_in_word(c)) {
+            let word = piece.trim_end_matches(|c| !is_in_word(c));
+            let is_count = index % 2 == 0 && word.bytes().all(|byte| byte.is_ascii_digit());
+            kept += if is_count {
+                &piece[word.len()..]
+            } else {
+                piece
+            };
+        }
+    }
+    kept
 }
 
 /// Each of the old findings accounts for one of the present ones.

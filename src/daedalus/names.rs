@@ -17,6 +17,8 @@ pub struct Names {
     versions: FxHashMap<Ident, Vec<Id>>,
     /// Each declaration whose name was taken, with the one that had it then.
     pub duplicates: Vec<(Id, Id)>,
+    /// See [`Program::player`].
+    pub player: Option<String>,
 }
 
 /// Which of two declarations with one name counts.
@@ -48,6 +50,7 @@ impl Names {
     ) -> Self {
         let total = scripts.iter().map(|it| it.declarations.len()).sum();
         let mut names = Self {
+            player: None,
             scripts: Vec::new(),
             table: FxHashMap::with_capacity_and_hasher(total, Default::default()),
             versions: FxHashMap::default(),

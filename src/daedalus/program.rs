@@ -23,6 +23,11 @@ pub trait Program {
     /// All declarations of a name in compile order, if it has several.
     fn versions(&self, ident: Ident) -> &[Id];
 
+    /// The instance that the game is started with as the player, if it isn't the usual one.
+    fn player(&self) -> Option<&str> {
+        None
+    }
+
     /// Says that a result depends on a declaration which it hasn't looked up by name.
     fn record_use(&self, _id: Id) {}
 

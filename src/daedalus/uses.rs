@@ -1,9 +1,10 @@
 //! What a result has looked up in a program. The result holds for as long as those answers do.
 
 use std::cell::RefCell;
+use std::hash::BuildHasher;
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxBuildHasher, FxHashSet};
 
 use super::id::Id;
 use super::ident::{Ident, mix};
@@ -42,7 +43,10 @@ impl<'a> Version<'a> {
         Self {
             names,
             depth,
-            fingerprint: names.fingerprint_of_all(depth),
+            fingerprint: mix(
+                names.fingerprint_of_all(depth),
+                FxBuildHasher.hash_one(&names.player),
+            ),
         }
     }
 
@@ -84,11 +88,15 @@ impl<'a> Version<'a> {
         let fingerprints = names
             .iter()
             .map(|&it| self.names.fingerprint(it, self.depth));
-        fingerprints.fold(0, mix)
+        fingerprints.fold(FxBuildHasher.hash_one(&self.names.player), mix)
     }
 }
 
 impl Program for Recorder<'_> {
+    fn player(&self) -> Option<&str> {
+        self.names.player.as_deref()
+    }
+
     fn tree(&self, script: usize) -> &Script {
         self.names.tree(script)
     }

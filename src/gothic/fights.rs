@@ -8,8 +8,8 @@ use rustc_hash::FxHashMap;
 
 use super::Project;
 use super::npcs::{
-    Attack, Casting, Formulas, HERO, Hero, Item, Known, NoAnimations, Npc, OwnDamageCode,
-    Placements, Repertoire, Role, Spawner, SpellChoosers, Subject, dressing_problems,
+    Attack, Casting, Formulas, Hero, Item, Known, NoAnimations, Npc, OwnDamageCode, Placements,
+    Repertoire, Role, Spawner, SpellChoosers, Subject, dressing_problems, hero_name,
     own_damage_code,
 };
 use super::rules::content_errors;
@@ -18,7 +18,7 @@ use crate::ide::Finding;
 use crate::ide::words::{closest, did_you_mean, list, quote};
 use crate::lock;
 
-const HOW_TO_DESCRIBE_A_HERO: &str = "PC_Hero is the hero as a new game starts. \
+const HOW_TO_DESCRIBE_A_HERO: &str = "is the hero as a new game starts. \
     For a later one, describe him under [heroes.NAME] in combat-ls.toml, and set `against`.";
 
 pub struct Fights<'a> {
@@ -182,8 +182,9 @@ impl<'a> Fights<'a> {
     /// The one that the setting `against` names, or else `PC_Hero`. An error is a sentence for the user.
     pub fn opponent(&self) -> Result<Option<Fighter>, String> {
         let Some(name) = &self.project.against else {
-            return Ok(self.project.content.npc(HERO).map(|npc| Fighter {
-                notes: vec![HOW_TO_DESCRIBE_A_HERO.into()],
+            let name = hero_name(&*self.project.content);
+            return Ok(self.project.content.npc(name).map(|npc| Fighter {
+                notes: vec![format!("{name} {HOW_TO_DESCRIBE_A_HERO}")],
                 ..npc.into()
             }));
         };
@@ -206,7 +207,8 @@ impl<'a> Fights<'a> {
         let mut notes = Vec::new();
         if player.is_none() {
             notes.push(format!(
-                "No script declares {HERO}, so the values that the hero {who} leaves out are 0."
+                "No script declares {}, so the values that the hero {who} leaves out are 0.",
+                hero_name(&**content)
             ));
         }
         for name in unknown {

@@ -7,6 +7,7 @@ mod families;
 mod features;
 mod fight_script;
 pub mod fights;
+mod mod_ini;
 pub mod models;
 pub mod npcs;
 mod origins;
@@ -16,6 +17,7 @@ pub mod schema;
 pub mod sheets;
 pub mod views;
 
+pub use self::mod_ini::{COMPILED_CONTENT, COMPILED_FIGHT_AI, ModIni};
 pub use engine::{Base, Project, Scope, Sources};
 pub use features::describe::HOW_TO_GET_THE_MOVES;
 pub use fight_script::FightScript;

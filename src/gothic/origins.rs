@@ -15,6 +15,8 @@ pub struct Origins {
     pub given: Vec<PathBuf>,
     /// Sentences on what was taken from the game, and on what of it wasn't read.
     pub notes: Vec<String>,
+    /// One of the game's archives can't be read, and it may hold what counts.
+    pub has_damaged: bool,
 }
 
 impl Origins {

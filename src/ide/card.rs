@@ -63,6 +63,8 @@ pub fn escape_markdown(text: &str) -> String {
             }
             // A bare address would become a link.
             ':' => after.starts_with("//"),
+            // After a number, either would start a list.
+            '.' | ')' if is_number(before) && after.starts_with(' ') => true,
             '.' => before.ends_with("www"),
             _ => false,
         };
@@ -72,6 +74,11 @@ pub fn escape_markdown(text: &str) -> String {
         escaped.push(if c.is_control() { ' ' } else { c });
     }
     escaped
+}
+
+fn is_number(text: &str) -> bool {
+    let digits = text.trim_start();
+    (1..10).contains(&digits.len()) && digits.bytes().all(|byte| byte.is_ascii_digit())
 }
 
 #[cfg(test)]

@@ -2,11 +2,11 @@
 
 use std::path::Path;
 
-use super::gothic::{COMPILED_CONTENT, game_files, is_game_folder, projects_above};
-use super::names::COMPILED_FILE;
+use super::gothic::{GameFiles, installed_layers, is_game_folder, projects_above};
 use super::search::search_whole;
 use super::unit_id::{UnitId, unit_id_of};
 use crate::db::Snapshot;
+use crate::gothic::{COMPILED_CONTENT, COMPILED_FIGHT_AI, ModIni};
 use crate::vfs::Unreadable;
 
 /// A real archive has one patch, with a few lists.
@@ -17,7 +17,8 @@ pub fn game_in(snapshot: &Snapshot, folder: &Path) -> Option<UnitId> {
     if !is_game_folder(snapshot, folder) {
         return None;
     }
-    let files = game_files(snapshot, folder);
+    let layers = installed_layers(snapshot, folder);
+    let files = GameFiles::of(snapshot, &layers, &ModIni::default());
     let Some(compiled) = &files.content else {
         // So that the reason is told, where a damaged archive may be what holds the scripts.
         let (damaged, _) = files.unreadable.first()?;
@@ -33,19 +34,25 @@ pub fn game_in(snapshot: &Snapshot, folder: &Path) -> Option<UnitId> {
     Some(sources.unwrap_or_else(|| UnitId::Compiled(compiled.clone())))
 }
 
-/// The projects in an archive that has no compiled scripts. Ninja's patches come like that.
+/// The projects in an archive that has no compiled scripts. Ninja's patches and Union's plugins come like that.
 pub fn patches_in(snapshot: &Snapshot, path: &Path) -> Result<Vec<UnitId>, Unreadable> {
     let archive = snapshot.archive(path)?;
-    let is_compiled = |name: &str| name == COMPILED_CONTENT || name == COMPILED_FILE;
+    let is_compiled = |name: &str| name == COMPILED_CONTENT || name == COMPILED_FIGHT_AI;
     let mut ids = Vec::new();
     if !archive.search(1, is_compiled).is_empty() {
         return Ok(ids);
     }
-    for list in archive.search(MOST_LISTS, |name| name.ends_with(".SRC")) {
-        let projects = projects_above(snapshot, list.parent().unwrap_or(path));
-        if projects.0.iter().any(|lists| lists.root == list) {
-            ids.push(UnitId::Fight(list));
-        }
+    let mut files = archive.search(MOST_LISTS, |name| name.ends_with(".SRC"));
+    files.extend(archive.search(MOST_LISTS, |name| name.ends_with(".D")));
+    for folder in files.iter().filter_map(|file| file.parent()) {
+        let projects = projects_above(snapshot, folder);
+        let here = projects
+            .0
+            .iter()
+            .filter(|it| it.root.parent() == Some(folder));
+        ids.extend(here.map(|lists| UnitId::Fight(lists.root.clone())));
     }
+    ids.sort();
+    ids.dedup();
     Ok(ids)
 }

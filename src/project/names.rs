@@ -2,6 +2,8 @@
 
 use std::path::Path;
 
+use crate::gothic::COMPILED_FIGHT_AI;
+use crate::gothic::schema::Game;
 use crate::text::{file_name, has_extension, is_named};
 
 pub const SETTINGS_FILE: &str = "combat-ls.toml";
@@ -16,8 +18,36 @@ pub const BACKUP_FOLDER: &str = "backup";
 pub const FIGHT_LIST: &str = "Fight.src";
 pub const CONTENT_LIST: &str = "Gothic.src";
 
-pub const COMPILED_FILE: &str = "FIGHT.DAT";
 pub const NINJA_FOLDER: &str = "Ninja";
+pub const AUTORUN_FOLDER: &str = "Autorun";
+pub const DATA_FOLDER: &str = "Data";
+pub const SCRIPTS_FOLDER: &str = "Scripts";
+pub const MODELS_FOLDER: &str = "Anims";
+
+/// A Union plugin has no list, so this stands for the scripts in its folder `Autorun`.
+pub const PLUGIN_ROOT: &str = "*.d";
+
+/// A patch has lists for each version of the games. A script that several list belongs to the installed game's,
+/// and else to the first here.
+pub const NINJA_VERSIONS: [(&str, Game); 4] = [
+    ("G2", Game::Gothic2),
+    ("G130", Game::Gothic2),
+    ("G1", Game::Gothic1),
+    ("G112", Game::Gothic1),
+];
+
+/// The `G2` of a Ninja patch's `Content_G2.src` or `Anims_Wolf_G2.mds`, and its game.
+pub fn ninja_version(path: &Path) -> Option<(&'static str, Game)> {
+    let stem = path.file_stem()?.to_string_lossy();
+    let (_, ending) = stem.rsplit_once('_')?;
+    let mut versions = NINJA_VERSIONS.into_iter();
+    versions.find(|(version, _)| version.eq_ignore_ascii_case(ending))
+}
+
+/// Whether the project that this file stands for has sources, and isn't a released mod.
+pub fn is_source_root(root: &Path) -> bool {
+    has_extension(root, "src") || is_named(root, PLUGIN_ROOT)
+}
 
 /// Whether a file of this name is part of a mod's work, rather than of the game or of the tools around it.
 pub fn is_written_by_modders(path: &Path) -> bool {
@@ -33,7 +63,7 @@ pub fn may_be_ours(path: &Path) -> bool {
         COMBAT_FILE,
         PATCH_FILE,
         MOD_LIST_FILE,
-        COMPILED_FILE,
+        COMPILED_FIGHT_AI,
     ];
     names.iter().any(|name| is_named(path, name)) || is_script_or_list(path)
 }
@@ -50,11 +80,16 @@ pub fn may_hold_a_diff(path: &Path, is_patch: bool) -> bool {
     let is_the_managers = [MOD_LIST_FILE, MANAGER_SETTINGS_FILE]
         .iter()
         .any(|name| is_named(path, name))
-        || file_name(path).to_lowercase().ends_with(" changes.txt");
+        || is_managers_patch(path);
     let is_plain = ["txt", "md", "json", "diff", "patch", "log", "out"]
         .iter()
         .any(|extension| has_extension(path, extension));
     !is_the_managers && (is_plain || path.extension().is_none())
+}
+
+/// `INI Changes.txt`, `Map Changes.txt` and the like.
+pub fn is_managers_patch(path: &Path) -> bool {
+    file_name(path).to_lowercase().ends_with(" changes.txt")
 }
 
 /// Whether it is the mod manager's copy of the original, on which every patch builds.

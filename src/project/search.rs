@@ -4,11 +4,10 @@ use std::collections::VecDeque;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::gothic::COMPILED_CONTENT;
-use super::names::COMPILED_FILE;
 use super::settings::settings_for;
 use super::unit_id::{UnitId, Version, unit_id_by};
 use crate::db::Snapshot;
+use crate::gothic::{COMPILED_CONTENT, COMPILED_FIGHT_AI};
 use crate::vfs::Unreadable;
 
 #[derive(Default)]
@@ -79,7 +78,7 @@ pub fn search(snapshot: &Snapshot, root: &Path, reach: Reach) -> Found {
         // The content brings the Fight AI beside it along.
         let compiled = listing
             .find(COMPILED_CONTENT)
-            .or(listing.find(COMPILED_FILE));
+            .or(listing.find(COMPILED_FIGHT_AI));
         for entry in &listing.entries {
             let path = &entry.path;
             if entry.is_folder && (entry.is_link || entry.key.starts_with('.')) {

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 
+use super::names::{PLUGIN_ROOT, is_script_or_list};
 use super::text::read_text;
 use crate::daedalus::{SrcList, Wildcard};
 use crate::db::Snapshot;
@@ -12,7 +13,7 @@ use crate::ide::Finding;
 use crate::ide::rules::UNREADABLE_FILE;
 use crate::ide::words::closest;
 use crate::limits::{NESTING, PROJECT_FILES};
-use crate::text::{PathKey, Place, file_name, has_extension};
+use crate::text::{PathKey, Place, Source, Span, file_name, has_extension, is_named};
 use crate::vfs::{Entry, Unreadable};
 
 /// Enough for any real list; it keeps one of nothing but typos from taking long.
@@ -78,8 +79,13 @@ fn walk(snapshot: &Snapshot, root: &Path, below: Option<PathBuf>) -> Layout {
         misses: 0,
     };
     let own = root.parent().map(Into::into);
-    walk.layout.keys.insert(PathKey::new(root));
-    walk.list(root, &Folders { own, below }, 0);
+    let folders = Folders { own, below };
+    if is_named(root, PLUGIN_ROOT) {
+        walk.plugin(root, &folders);
+    } else {
+        walk.layout.keys.insert(PathKey::new(root));
+        walk.list(root, &folders, 0);
+    }
     walk.layout
 }
 
@@ -91,6 +97,15 @@ impl Layout {
 }
 
 impl Walk<'_> {
+    /// Union loads the scripts and the lists in the folder, here by their names.
+    fn plugin(&mut self, root: &Path, folders: &Folders) {
+        if let Some(mut found) = self.expand(folders, "*") {
+            found.files.retain(|(path, _)| is_script_or_list(path));
+            found.files.truncate(PROJECT_FILES);
+            self.files(&found, &Source::new(root, "").place(Span::at(0)), 0);
+        }
+    }
+
     fn list(&mut self, path: &Path, folders: &Folders, depth: usize) {
         if !self.real_lists.insert(self.snapshot.real_path(path)) {
             return;

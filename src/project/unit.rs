@@ -125,6 +125,10 @@ impl Unit {
     pub const NO_REPORT: &str =
         "Only a readable COMBAT.INI, INI Changes.txt, Mod List.txt or Fight project has a report.";
 
+    pub(super) fn snapshot(&self) -> &Snapshot {
+        &self.snapshot
+    }
+
     pub fn id(&self) -> &UnitId {
         &self.id
     }

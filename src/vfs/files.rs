@@ -16,6 +16,14 @@ pub trait Stream: Read + Seek {}
 
 impl<T: Read + Seek> Stream for T {}
 
+#[derive(Clone, Copy, PartialEq)]
+pub enum History {
+    Same,
+    Changed,
+    /// It is only today's, though it stands in for the earlier one.
+    New,
+}
+
 pub trait Files: Send + Sync {
     /// The file's bytes, and how many there are.
     fn open(&self, path: &Path) -> io::Result<(Box<dyn Stream>, u64)>;
@@ -36,6 +44,11 @@ pub trait Files: Send + Sync {
     /// Whether they lie in an archive, where no editor can open them.
     fn is_packed(&self) -> bool {
         false
+    }
+
+    /// For files of an earlier time: how the one at this path relates to today's, if that is known without reading it.
+    fn history(&self, _path: &Path) -> Option<History> {
+        None
     }
 
     /// Says that a result depends on whether this file or folder is there.

@@ -11,7 +11,7 @@ mod watch;
 
 pub use archive::Archive;
 pub use disk::{Disk, resolve};
-pub use files::{Files, Stream, Text, Unreadable};
+pub use files::{Files, History, Stream, Text, Unreadable};
 pub use git::{FileKinds, Revision};
 pub use listing::{Entry, Listing};
 #[cfg(any(test, fuzzing))]

@@ -88,11 +88,13 @@ export function readingScenarios(start) {
     write(`${fixtures}/case/Combat.Ini`, "[attack5]\ntype=0\n");
     write(`${fixtures}/case/list/fIGHT.sRC`, "absent.d\n");
     write(`${fixtures}/case/fai_lone.D`, read(`${fixtures}/${stalker}`));
+    write(`${fixtures}/Autorun/Plugin.d`, "func void Twice () { var int a; a == 2; };\n");
     const editor = await start(t, fixtures);
     for (const [where, rule] of [
       [at(faultyIni, "attack01=$06"), "combo-past-cutoff"],
       [at(patch, "Damage"), "patch-case"],
       [at("installed/Ninja/Fierce_Tusker/Moves.d", "move[3]"), "slot-gap"],
+      [at("Autorun/Plugin.d", "a == 2"), "no-effect"],
       [at("case/Combat.Ini", "attack5"), "misnumbered-section"],
       [at("case/list/fIGHT.sRC", "absent"), "missing-include"],
       [at("case/fai_lone.D", "move[3]"), "slot-gap"],

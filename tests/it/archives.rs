@@ -170,7 +170,8 @@ fn a_damaged_model_is_named_on_the_card() {
     let folder = Folder::fixture("packed");
     let whole = model(20, "5");
     for bytes in [&whole[..whole.len() - 1], b"text"] {
-        folder.write("_work/Data/Anims/BOAR.MSB", bytes);
+        let files = [("BOAR.MSB", bytes.to_vec())];
+        folder.write("Data/Update.vdf", archive(&files, Packing::Plain, 9));
         let card = folder.run(&["show", "--npc", "Boar"]).exits(0).stdout;
         assert_has(&card, &["BOAR.MSB is no compiled model"]);
     }

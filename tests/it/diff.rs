@@ -158,7 +158,7 @@ fn order_case_comments_and_spelling_make_no_difference() {
     );
     assert_eq!(
         diff(&folder, "json").exits(0).json(),
-        json!({"changes": [], "not_compared": [], "notes": []})
+        json!({"changes": [], "not_compared": [], "files_not_compared": [], "notes": []})
     );
     assert_eq!(diff(&folder, "ini-changes").exits(0).stdout, "");
 }
@@ -191,6 +191,10 @@ fn users_text_stays_text() {
 
         - Line 0 of Cyrus is now \<b\>\* "\[a\](http\://b) #&#8203; c" instead of abcd.
         - Line 7 of Cyrus is now \<U+001B\>\[2J instead of efgh.
+
+        ### Not compared
+
+        - 1 file differs: ENGLISH.RTX
     "####]]
     .assert_eq(&diff(&folder, "markdown").exits(1).stdout);
     assert_has(&diff(&folder, "text").stdout, &["efgh → <U+001B>[2J"]);

@@ -230,12 +230,12 @@ fn attacks_have_their_lengths_and_hits() {
         (
             "gothic1",
             "OrcWarrior1",
-            json!({"name": "s_2hAttack", "seconds": 3.24, "hits": [0.24, 1.8]}),
+            json!({"name": "s_2hAttack", "seconds": 1.56, "hits": [0.24]}),
         ),
         (
             "gothic1",
             "EBR_101_Scar",
-            json!({"name": "s_1hAttack", "seconds": 4.56, "hits": [0.16, 1.44, 2.92, 4.28]}),
+            json!({"name": "s_1hAttack", "seconds": 1.24, "hits": [0.16]}),
         ),
     ];
     for (game, name, expected) in cases {

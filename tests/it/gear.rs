@@ -524,7 +524,7 @@ fn diff_has_one_line_for_an_item_a_spell_and_a_placement() {
     expect![[r#"
         ### Harder
 
-        - Moorläufer: hit points 120 → 150, so the hero takes 3.78 → 3.98 hits to bring down Moorläufer
+        - Moorläufer: hit points 120 → 150
         - Hauerbär takes the place of Junger Moorläufer in 2 spots
 
         ### Weapons

@@ -92,7 +92,7 @@ fn markdown_reads_as_release_notes() {
 
         ### Weapons
 
-        - Stoßdegen is worse: damage 55 → 25; used by Fechtmeister and Räuberhauptmann, so Fechtmeister takes 1.39 → 1.42 hits to bring down the hero
+        - Stoßdegen is worse: damage 55 → 25; used by Fechtmeister and Räuberhauptmann
 
         ### New
 
@@ -171,7 +171,11 @@ fn what_one_side_only_lacks_the_files_for_is_no_change() {
     diff(&without_content, "text").exits(0);
     let partial = edited(&[("Gothic.src", "NPC\\*.D", "NPC\\H*.D\nMissing.d")]);
     std::fs::remove_dir_all(partial.path("Anims")).unwrap();
-    diff(&partial, "text").exits(0);
+    let text = diff(&partial, "text").exits(1).stdout;
+    assert!(
+        text.contains("no longer compiles") && !text.contains("gone"),
+        "{text}"
+    );
     let whole = edited(&[("Gothic.src", "NPC\\*.D", "NPC\\H*.D")]);
     assert_has(
         &diff(&whole, "text").exits(1).stdout,

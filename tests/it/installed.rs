@@ -147,7 +147,7 @@ fn an_ini_is_a_mods_only_if_it_names_archives() {
         ("BOAR.MSB", model(20, "10")),
         ("GOTHIC.DAT", compile_content(&content())),
     ];
-    for (time, strength) in [(0, 35), (2, 30)] {
+    for (time, strength) in [(5, 35), (7, 30)] {
         folder.write(
             "Data/ModVDF/Other.mod",
             archive(&later, Packing::Plain, time),
@@ -170,7 +170,7 @@ fn a_name_in_a_mods_ini_that_gives_no_archive_is_an_error() {
 }
 
 #[test]
-fn the_mods_model_comes_first_then_a_loose_one_then_the_latest_archives() {
+fn the_mods_model_comes_first_then_the_latest_archives_then_a_loose_one() {
     let folder = with_game(&[("Gothic.src", "Boss.d"), ("Boss.d", BOSS)]);
     let hits = || beast(&folder, "mod", "Boss")[3][0].clone();
     let packed = |time| archive(&[("BOAR.MSB", model(20, "10"))], Packing::Plain, time);
@@ -179,6 +179,8 @@ fn the_mods_model_comes_first_then_a_loose_one_then_the_latest_archives() {
     folder.write("game/Data/Z_New.VDF", packed(6));
     assert_eq!(hits(), 0.4);
     folder.write("game/_work/Data/Anims/_compiled/Boar.msb", model(20, "15"));
+    assert_eq!(hits(), 0.4);
+    folder.write("mod/Anims/_compiled/Boar.msb", model(20, "15"));
     assert_eq!(hits(), 0.6);
     let script = "ani (\"s_FistAttack\" 1 \"\" 0 0 M. \"a.asc\" F 1 20) *eventTag (0 \"DEF_OPT_FRAME\" \"20\")";
     folder.write("mod/Anims/Boar.mds", script);
@@ -458,7 +460,8 @@ fn a_patch_takes_the_lists_of_the_installed_game() {
     let gothic1 = FIGHT_D
         .replace("MOVE_WAIT_LONGER", "OTHER_1")
         .replace("MOVE_WAIT_EXT", "OTHER_2");
-    folder.write(&format!("game/{FIGHT_DAT}"), fight_dat(&gothic1));
+    let files = [(FIGHT_DAT, fight_dat(&gothic1))];
+    folder.write("game/Data/Update.vdf", archive(&files, Packing::Plain, 9));
     for path in ["mod", "game/Data/Boss.vdf"] {
         assert_eq!(beast(&folder, path, "Boss"), json!([1, 80, 27, [0.2]]));
     }

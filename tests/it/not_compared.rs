@@ -10,10 +10,10 @@ use crate::support::*;
 const MONSTERS: &str = "Story/NPC/Monsters.d";
 const HELPERS: &str = "Story/NPC_Helpers.d";
 const STORY: &str = "Story/NPC/Story.d";
-const SAME: &str = "The game loads the same";
+pub const SAME: &str = "The game loads the same";
 
 /// The fixture twice, each with its version of one more script.
-fn with_story(old: &str, new: &str) -> [Folder; 2] {
+pub fn with_story(old: &str, new: &str) -> [Folder; 2] {
     [old, new].map(|text| {
         let folder = Folder::fixture("gothic2");
         folder.write(STORY, text);
@@ -21,11 +21,11 @@ fn with_story(old: &str, new: &str) -> [Folder; 2] {
     })
 }
 
-fn between([old, new]: &[Folder; 2], arguments: &[&str]) -> Run {
+pub fn between([old, new]: &[Folder; 2], arguments: &[&str]) -> Run {
     new.run(&[&["diff", old.path("").to_str().unwrap(), "."], arguments].concat())
 }
 
-fn json_between(folders: &[Folder; 2]) -> Value {
+pub fn json_between(folders: &[Folder; 2]) -> Value {
     between(folders, &["--format", "json"]).json()
 }
 

@@ -430,10 +430,10 @@ fn model_scripts_are_read_as_people_write_them() {
     let cases = [
         (
             "ani (\"s_FistAttack\" 1 \"\" 0 0 M. \"a.asc\" F 1 20)\n{ *eventTag (0 \"DEF_OPT_FRAME\" \"5  10\")",
-            json!([0.8, [0.2, 0.4]]),
+            json!([null, [0.2]]),
         ),
         (
-            "ANI(\"\ts_fistattack\" 1 \"\" 0 0 M. \"a.asc\" R 0 24 FPS:12.5;\r*EventTag (\"def_opt_frame\" \"5",
+            "ANI(\"\ts_fistattack\" 1 \"\" 0 0 M. \"a.asc\" R 0 24 SPD:12.5;\r*EventTag (\"def_opt_frame\" \"5",
             json!([2.0, [0.4]]),
         ),
         (
@@ -441,8 +441,8 @@ fn model_scripts_are_read_as_people_write_them() {
             json!([null, [2.0]]),
         ),
         (
-            "ani (\"s_FistAttack\" 1 \"\" 0 0 M. \"a.asc\" F 1 20 FPS:0)\n*eventTag (0 \"DEF_OPT_FRAME\" \"5 21\")",
-            json!([0.8, [0.2]]),
+            "ani (\"s_FistAttack\" 1 \"\" 0 0 M. \"a.asc\" F 1 20 SPD:0)\n*eventTag (0 \"DEF_OPT_FRAME\" \"21\")",
+            json!([0.8, []]),
         ),
         (
             "ani (\"s_FistAttack\" 1 \"\" 0 0 M. \"a.asc\" F 1 20) // \"DEF_OPT_FRAME\" \"5\"\naniBlend (\"b\" \"c\")\n*eventTag (0 \"DEF_OPT_FRAME\" \"5\")",

@@ -359,11 +359,11 @@ fn opengothic_counts_hits_from_the_first_frame_and_adds_mixed_damage_up() {
     );
     folder.write(
         "Anims/Drake.mds",
-        "ani (\"s_FistAttack\" 1 \"\" 0 0 M. \"a.asc\" F 7 24) *eventTag (0 \"DEF_OPT_FRAME\" \"10 3\")",
+        "ani (\"s_FistAttack\" 1 \"\" 0 0 M. \"a.asc\" F 7 24) *eventTag (0 \"DEF_OPT_FRAME\" \"10\")",
     );
     for (engine, expected) in [
-        ("original", json!([[0.4, 0.12], null, null])),
-        ("opengothic", json!([[0.12, 0.0], 51, 51])),
+        ("original", json!([[0.4], null, null])),
+        ("opengothic", json!([[0.12], 51, 51])),
     ] {
         let arguments = ["--npc", "Drake", "--against", "PC_Hero", "--engine", engine];
         let npc = &shown(&folder, &arguments)[0];

@@ -320,3 +320,39 @@ fn a_partial_clone_downloads_no_texture() {
     );
     assert_has(&objects, &[&format!("?{texture}")]);
 }
+
+#[test]
+fn digits_in_a_name_count_and_a_revision_is_found_by_its_text() {
+    let folder = Folder::fixture("gothic2");
+    let boss = |sword| format!("instance Boss (C_Npc) {{ EquipItem (self, ItMw_Sword{sword}); }};");
+    folder.write("Story/NPC/Boss.d", boss(1));
+    commit(&folder);
+    folder.run(&["check", "--since", ":/before"]).exits(0);
+    folder.write("Story/NPC/Boss.d", boss(2));
+    assert_eq!(new_rules(&folder, "."), ["undeclared-name"]);
+    folder.run(&["check", "--since", ":/before"]).exits(1);
+    folder.run(&["check", "--since", ":/never"]).exits(2);
+}
+
+#[test]
+fn diff_names_the_other_files_that_have_changed_since() {
+    let folder = Folder::fixture("gothic2");
+    for name in ["Same", "Changed", "Gone"] {
+        folder.write(&format!("Worlds/{name}.zen"), "1");
+    }
+    folder.write(".gitignore", "*.tmp");
+    commit(&folder);
+    // Saved again as it was.
+    folder.write("Worlds/Same.zen", "1");
+    folder.write("Worlds/Editor.tmp", "1");
+    let diff = || folder.run(&["diff", "--since", "HEAD", "--format", "json"]);
+    assert_eq!(texts(&diff().json()["files_not_compared"], ""), [""; 0]);
+
+    folder.write("Worlds/Changed.zen", "2");
+    folder.write("Worlds/New.zen", "1");
+    std::fs::remove_file(folder.path("Worlds/Gone.zen")).unwrap();
+    assert_eq!(
+        texts(&diff().exits(0).json()["files_not_compared"], ""),
+        ["Worlds/Changed.zen", "Worlds/Gone.zen", "Worlds/New.zen"]
+    );
+}

@@ -40,10 +40,11 @@ export class ModFinder {
     return files;
   }
 
-  /** The nearest folder above `file` that holds a list of scripts. */
+  /** The nearest folder above `file` that holds a list of scripts, or else is a Union plugin. */
   async listFolder(file: string): Promise<string | undefined> {
     const list = await this.nearest(file, listName);
-    return list && path.dirname(list);
+    if (list) return path.dirname(list);
+    return ancestors(file).find((folder) => /^autorun$/i.test(path.basename(folder)));
   }
 
   /** The nearest file with such a name, in the folders above `file`. */

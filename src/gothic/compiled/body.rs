@@ -9,6 +9,7 @@ use crate::limits::{FILE_BYTES, NESTING};
 /// Operators within each other. A long row of `||` is as deep as it is long.
 const DEEPEST_EXPRESSION: usize = 400;
 
+const NOTHING: u8 = 45;
 const RETURN: u8 = 60;
 const CALL: u8 = 61;
 const CALL_EXTERNAL: u8 = 62;
@@ -204,6 +205,7 @@ impl Builder<'_> {
                 self.add(Statement::Return(value.map(|(value, _)| value)));
                 Some(())
             }
+            NOTHING => Some(()),
             JUMP_IF_ZERO => self.open_if(),
             JUMP => self.begin_else(),
             _ => self.operator(opcode),

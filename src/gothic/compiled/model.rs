@@ -43,8 +43,9 @@ fn animation(mut chunk: Bytes, text: &mut Vec<u8>) -> Option<()> {
     shared_arguments(&mut chunk, text)?;
     let _direction = chunk.line()?;
     let (first, last) = (chunk.signed()?, chunk.signed()?);
+    let _frames_kept = chunk.take(4)?;
     let rate = f32::from_le_bytes(chunk.array()?);
-    text.extend(format!("F {first} {last} FPS:{rate})\n").bytes());
+    text.extend(format!("F {first} {last} SPD:{rate})\n").bytes());
     Some(())
 }
 

@@ -23,6 +23,8 @@ pub struct Listing {
     pub is_patch: bool,
     /// The game around it has Union's zParserExtender.
     pub has_union: bool,
+    /// The hero's instance, if a released mod's `.ini` names one.
+    pub player: Option<String>,
 }
 
 /// What it means that a list names scripts which aren't there.

@@ -58,8 +58,10 @@ impl Content {
         listing: Arc<Listing>,
     ) -> Self {
         let trees = scripts.iter().map(|script| script.tree.clone()).collect();
+        let mut names = Names::new(trees, Winner::Last, |_, _| true);
+        names.player.clone_from(&listing.player);
         Self {
-            names: Names::new(trees, Winner::Last, |_, _| true),
+            names,
             scripts,
             positions,
             listing,
@@ -130,6 +132,10 @@ impl Content {
 }
 
 impl Program for Content {
+    fn player(&self) -> Option<&str> {
+        self.listing.player.as_deref()
+    }
+
     fn tree(&self, script: usize) -> &Script {
         self.names.tree(script)
     }

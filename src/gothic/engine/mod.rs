@@ -3,11 +3,13 @@
 mod compilation;
 mod draw;
 mod instances;
+mod listed_names;
 mod numbers;
 mod project;
 mod sources;
 mod symbols;
 
+pub use self::listed_names::ListedNames;
 pub use crate::daedalus::Id;
 pub use compilation::{Compilation, Tactic};
 pub use draw::{Draw, Share};

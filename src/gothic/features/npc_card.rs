@@ -368,12 +368,14 @@ fn animation(repertoire: &Repertoire, value: i32, is_running: bool) -> Option<St
     let is_attack = Move::of(value).is_some_and(|known| known.kind == MoveKind::Attack);
     let (_, first) = found[0];
     let verb = if found.len() > 1 { "first hit" } else { "hits" };
-    Some(match (repertoire.hits(first).first(), first.seconds()) {
-        _ if is_attack && first.is_harmless() => {
-            format!("{names}, probably never hits: it has no DEF_OPT_FRAME")
-        }
-        (Some(hit), _) if is_attack => format!("{names}, {verb} after {hit:.2} s"),
-        (_, Some(seconds)) => format!("{names}, {seconds:.2} s long"),
-        _ => names,
-    })
+    Some(
+        match (repertoire.hits(first).first(), repertoire.seconds(first)) {
+            _ if is_attack && first.is_harmless() => {
+                format!("{names}, probably never hits: it has no DEF_OPT_FRAME")
+            }
+            (Some(hit), _) if is_attack => format!("{names}, {verb} after {hit:.2} s"),
+            (_, Some(seconds)) => format!("{names}, {seconds:.2} s long"),
+            _ => names,
+        },
+    )
 }

@@ -14,6 +14,8 @@ use crate::ide::words::visible;
 use crate::limits::MODEL_BYTES;
 use crate::text::{Source, file_name, has_extension};
 
+const PATCH_PREFIX: &str = "ANIMS_";
+
 /// Gives a file's text, or what to say after its name.
 type ReadText = dyn Fn(&Path) -> Result<Arc<Source>, String> + Send + Sync;
 
@@ -74,8 +76,23 @@ impl Models {
         models
     }
 
+    /// The name under which a Ninja patch's additions to a model are found.
+    pub fn patch_name(model: &str) -> String {
+        format!("{PATCH_PREFIX}{}", bare_name(model))
+    }
+
+    /// In place of an earlier one for that model.
+    pub fn add_patch(&mut self, model: &str, file: ModelFile) {
+        self.by_name.insert(Self::patch_name(model).into(), file);
+    }
+
     pub fn is_empty(&self) -> bool {
         self.by_name.is_empty()
+    }
+
+    /// Of the files that count.
+    pub fn paths(&self) -> impl Iterator<Item = &Path> {
+        self.by_name.values().map(|file| &*file.path)
     }
 
     /// By its file's name, in any letter case.
@@ -87,10 +104,9 @@ impl Models {
 
     /// "Wolf.mds" and so on, as scripts name them. That ending also stands for a compiled model.
     pub fn script_names(&self) -> impl Iterator<Item = String> {
-        let paths = self
-            .by_name
-            .values()
-            .map(|file| file.path.with_extension("mds"));
+        let models = self.by_name.iter();
+        let models = models.filter(|(name, _)| !name.starts_with(PATCH_PREFIX));
+        let paths = models.map(|(_, file)| file.path.with_extension("mds"));
         paths.map(|path| file_name(&path).into_owned())
     }
 

@@ -35,25 +35,31 @@ pub struct Animation {
     frame_rate: f64,
     /// As `DEF_OPT_FRAME` gives them.
     hit_frames: Vec<u32>,
+    /// The first of `DEF_HIT_END`.
+    first_blow_end: Option<u32>,
 }
 
 impl Animation {
-    pub fn seconds(&self) -> Option<f64> {
+    /// For how long a move plays it. One attack is one blow, so of several only the first counts.
+    ///
+    /// Here and below, `start` is the tags' number for the animation's start.
+    pub fn seconds(&self, start: u32) -> Option<f64> {
+        if self.hit_frames.len() > 1 {
+            return self.time_of_tag(self.first_blow_end?, start);
+        }
         Some(self.time(self.frames?))
     }
 
-    /// The seconds after which each blow lands, if the tag counts from the animation's start.
-    pub fn hits(&self) -> impl Iterator<Item = f64> {
-        self.hits_counted_from(0)
+    /// The seconds after which its first blow lands.
+    pub fn hit(&self, start: u32) -> Option<f64> {
+        self.time_of_tag(*self.hit_frames.first()?, start)
     }
 
-    /// The same, if `start` is the tag's number for the animation's start. A frame past the end has no time.
-    pub fn hits_counted_from(&self, start: u32) -> impl Iterator<Item = f64> {
-        self.hit_frames
-            .iter()
-            .map(move |frame| frame.saturating_sub(start))
-            .filter(|&frame| self.frames.is_none_or(|frames| frame <= frames))
-            .map(|frame| self.time(frame))
+    /// A frame past the end has none.
+    fn time_of_tag(&self, number: u32, start: u32) -> Option<f64> {
+        let frame = number.saturating_sub(start);
+        let is_within = self.frames.is_none_or(|frames| frame <= frames);
+        is_within.then(|| self.time(frame))
     }
 
     /// Whether it is sure to have no frame in which it hurts.
@@ -72,6 +78,7 @@ impl Animation {
             // A compiled model keeps its rates in 32 bits.
             && self.frame_rate as f32 == other.frame_rate as f32
             && self.hit_frames == other.hit_frames
+            && self.first_blow_end == other.first_blow_end
     }
 }
 
@@ -163,7 +170,8 @@ fn ani(name: Span, words: &[Word]) -> Animation {
         first_frame: first.unwrap_or(0),
         frames,
         frame_rate: frame_rate(arguments).unwrap_or(DEFAULT_FRAME_RATE),
-        hit_frames: hit_frames(words),
+        hit_frames: frames_of_tag(words, "DEF_OPT_FRAME"),
+        first_blow_end: frames_of_tag(words, "DEF_HIT_END").first().copied(),
     }
 }
 
@@ -177,14 +185,15 @@ fn frame_range(arguments: &[Word]) -> (Option<u32>, Option<u32>) {
     (None, None)
 }
 
+/// `FPS:` has no part in it: that only drops frames, and keeps the length.
 fn frame_rate(arguments: &[Word]) -> Option<f64> {
-    let pair = arguments.windows(2).find(|pair| pair[0].is("FPS"))?;
+    let pair = arguments.windows(2).find(|pair| pair[0].is("SPD"))?;
     let rate = pair[1].text.parse().ok()?;
     (0.001..=1e6).contains(&rate).then_some(rate)
 }
 
-fn hit_frames(words: &[Word]) -> Vec<u32> {
-    let tags = words.windows(2).filter(|pair| pair[0].is("DEF_OPT_FRAME"));
+fn frames_of_tag(words: &[Word], tag: &str) -> Vec<u32> {
+    let tags = words.windows(2).filter(|pair| pair[0].is(tag));
     tags.flat_map(|pair| pair[1].text.split_ascii_whitespace())
         .filter_map(|number| number.parse().ok())
         .take(BLOWS_PER_ANIMATION)

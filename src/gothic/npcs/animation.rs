@@ -92,7 +92,7 @@ impl<'a> Repertoire<'a> {
         for overlay in overlays.iter().rev() {
             match overlay {
                 Overlay::Named(name) => match models.get(name) {
-                    Some(script) => scripts.push(script),
+                    Some(script) => scripts.extend(with_patch(models, name, script)?),
                     None if models.has(name) => return Err(NoAnimations::Unread(name.clone())),
                     None => missing_overlays.push(name.as_str()),
                 },
@@ -100,7 +100,7 @@ impl<'a> Repertoire<'a> {
                     let name = format!("{stem}_{}ST{level}.MDS", stance_word(Some(of)));
                     let must_be_there = stem == HUMAN_MODEL || models.has(&name);
                     match models.get(&name) {
-                        Some(script) => scripts.push(script),
+                        Some(script) => scripts.extend(with_patch(models, &name, script)?),
                         None if Some(of) == skill && must_be_there => {
                             return Err(NoAnimations::Unread(name));
                         }
@@ -109,7 +109,7 @@ impl<'a> Repertoire<'a> {
                 }
             }
         }
-        scripts.push(base);
+        scripts.extend(with_patch(models, name, base)?);
         Ok(Self {
             scripts,
             missing_overlays,
@@ -119,11 +119,20 @@ impl<'a> Repertoire<'a> {
         })
     }
 
-    /// The seconds after which each blow lands. OpenGothic takes the tag's numbers for frames of the source file.
+    /// The seconds after which its blow lands, if it has one.
     pub fn hits(&self, animation: &Animation) -> Vec<f64> {
+        Vec::from_iter(animation.hit(self.start_of(animation)))
+    }
+
+    pub fn seconds(&self, animation: &Animation) -> Option<f64> {
+        animation.seconds(self.start_of(animation))
+    }
+
+    /// OpenGothic takes the tags' numbers for frames of the source file.
+    fn start_of(&self, animation: &Animation) -> u32 {
         match self.engine {
-            Engine::Original => animation.hits().collect(),
-            Engine::OpenGothic => animation.hits_counted_from(animation.first_frame).collect(),
+            Engine::Original => 0,
+            Engine::OpenGothic => animation.first_frame,
         }
     }
 
@@ -182,5 +191,19 @@ impl<'a> Repertoire<'a> {
             }
         }
         None
+    }
+}
+
+/// What a Ninja patch adds to a model script is searched before it.
+fn with_patch<'a>(
+    models: &'a Models,
+    name: &str,
+    script: &'a ModelScript,
+) -> Result<Vec<&'a ModelScript>, NoAnimations> {
+    let patch = Models::patch_name(name);
+    match models.get(&patch) {
+        Some(patch) => Ok(vec![patch, script]),
+        None if models.has(&patch) => Err(NoAnimations::Unread(patch)),
+        None => Ok(vec![script]),
     }
 }

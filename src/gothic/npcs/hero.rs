@@ -6,7 +6,7 @@ use super::externals::{Deed, Object, Scene, Talent, change_attribute};
 use super::item::Item;
 use super::kinds::{Attribute, ByAttribute, ByKind, BySkill};
 use super::known::{Known, Reason};
-use super::npc::{HERO, Npc, Role};
+use super::npc::{Npc, Role, hero_name};
 use super::spawner::Spawner;
 use super::subject::Subject;
 use crate::daedalus::{Id, Value, key_of};
@@ -148,7 +148,7 @@ impl<'a> Spawner<'a> {
 
     /// `PC_Hero`, if a script declares him.
     pub fn player(&self) -> Option<Id> {
-        let id = self.program.find(&key_of(HERO))?;
+        let id = self.program.find(&key_of(hero_name(self.program)))?;
         (Subject::of(self.program, id) == Some(Subject::Npc)).then_some(id)
     }
 }

@@ -32,7 +32,7 @@ pub use self::hits::{Damage, Hits};
 pub use self::item::Item;
 pub use self::kinds::{Attribute, DamageKind, ItemKind, Skill};
 pub use self::known::Known;
-pub use self::npc::{HERO, Npc, Role};
+pub use self::npc::{Npc, Role, hero_name};
 pub use self::own_damage::{OwnDamageCode, own_damage_code};
 pub use self::placements::Placements;
 pub use self::spawner::Spawner;

@@ -11,12 +11,15 @@ use super::kinds::{Attribute, ByAttribute, ByKind, BySkill};
 use super::known::Known;
 use super::looks::Looks;
 use super::numbers::Numbers;
-use crate::daedalus::{Id, Unknown, Value};
+use crate::daedalus::{Id, Program, Unknown, Value};
 use crate::gothic::schema::Game;
 use crate::text::Place;
 
 /// The player's character, and the opponent unless another is named.
-pub const HERO: &str = "PC_Hero";
+/// The name of the player's instance.
+pub fn hero_name(program: &dyn Program) -> &str {
+    program.player().unwrap_or("PC_Hero")
+}
 
 pub struct Npc {
     /// For a hero from the settings, that of the NPC that he is made from.

@@ -9,7 +9,7 @@ use super::externals::{Machine, Object, Scene};
 use super::item::Item;
 use super::kinds::Attribute;
 use super::known::{Known, Reason};
-use super::npc::{HERO, Npc, Role};
+use super::npc::{Npc, Role, hero_name};
 use super::numbers::Numbers;
 use super::spell::{Spell, spell_numbered};
 use super::subject::Subject;
@@ -118,7 +118,12 @@ impl<'a> Spawner<'a> {
     }
 
     fn identity(&self, id: Id) -> (Id, Place, Role) {
-        let role = if self.program.declaration(id).key.eq_ignore_ascii_case(HERO) {
+        let role = if self
+            .program
+            .declaration(id)
+            .key
+            .eq_ignore_ascii_case(hero_name(self.program))
+        {
             Role::Player
         } else {
             Role::Other

@@ -26,10 +26,13 @@ pub fn is_ninja_package(entry: &str) -> bool {
         .any(|it| it.eq_ignore_ascii_case(name))
 }
 
-pub fn check_lists(project: &Project, findings: &mut Findings) {
+pub fn check_fight_lists(project: &Project, findings: &mut Findings) {
     for list in &project.lists {
         check_list(list, project.is_patch, Absent::Mistake, findings);
     }
+}
+
+pub fn check_content_lists(project: &Project, findings: &mut Findings) {
     let listing = &project.content.listing;
     for list in &listing.lists {
         check_list(list, listing.is_patch, listing.absent, findings);

@@ -22,7 +22,7 @@ pub use includes::{is_ninja_package, unlisted_script, wildcards_in};
 
 use super::{Project, Scope};
 use crate::ide::rules::UNUSED_SUPPRESSION;
-use crate::ide::{Finding, Findings, Rule};
+use crate::ide::{Finding, Findings, Rule, Severity};
 
 /// Those that need every NPC or item to be run.
 static RULES_OF_RUNS: [&Rule; 3] = [
@@ -39,7 +39,8 @@ pub fn check(project: &Project, findings: &mut Findings) {
     if project.scope == Scope::Stray {
         return includes::check_stray(project, findings);
     }
-    includes::check_lists(project, findings);
+    includes::check_fight_lists(project, findings);
+    includes::check_content_lists(project, findings);
     includes::check_base(project, findings);
     tactics::check(project, misnamed, findings);
     content::check(project, misnamed, findings);
@@ -64,4 +65,28 @@ pub fn needs_runs(finding: &Finding) -> bool {
     RULES_OF_RUNS
         .iter()
         .any(|it| it.name.eq_ignore_ascii_case(rule))
+}
+
+/// What stops the compiler in the content scripts, whatever the user has turned off.
+pub fn errors_of_content(project: &Project) -> Vec<Finding> {
+    let mut findings = Findings::default();
+    includes::check_content_lists(project, &mut findings);
+    [only_errors(findings), content_errors(project)].concat()
+}
+
+/// And in the Fight AI.
+pub fn errors_of_fight_ai(project: &Project) -> Vec<Finding> {
+    let (misnamed, mut findings) = (
+        situations::check(project, &mut Findings::default()),
+        Findings::default(),
+    );
+    includes::check_fight_lists(project, &mut findings);
+    names::check(project, &misnamed, &mut findings);
+    only_errors(findings)
+}
+
+fn only_errors(findings: Findings) -> Vec<Finding> {
+    let mut all = findings.finish();
+    all.retain(|finding| finding.severity == Severity::Error);
+    all
 }

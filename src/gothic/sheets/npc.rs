@@ -374,7 +374,7 @@ fn add_animations(draft: &mut Draft, repertoire: &Repertoire) {
             names.dedup();
             Some(Playing {
                 names,
-                seconds: found[0].1.seconds(),
+                seconds: repertoire.seconds(found[0].1),
                 hits: repertoire.hits(found[0].1),
             })
         }

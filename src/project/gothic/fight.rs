@@ -5,13 +5,12 @@ use std::sync::Arc;
 
 use super::compiled::read_fight_ai;
 use super::content::content_of;
-use super::install::game_around;
+use super::install::game_files;
 use super::listed::{fight_script, listed_scripts};
-use super::listed_names::ListedNames;
 use super::lists::{Lists, lists_of};
 use super::partial::{compiled_for_missing, lists_standing_for};
 use crate::db::Snapshot;
-use crate::gothic::engine::Compilation;
+use crate::gothic::engine::{Compilation, ListedNames};
 use crate::gothic::{Base, Scope, Sources};
 use crate::ide::Severity;
 use crate::project::settings::{Settings, derive_under};
@@ -27,41 +26,25 @@ pub struct FightAi {
 pub fn compile_listed(snapshot: &Snapshot, root: &Path, settings: &Settings) -> Arc<FightAi> {
     derive_under(snapshot, &[root], settings, |snapshot| {
         let lists = lists_of(snapshot, root);
-        let listed = lists
-            .fight
-            .as_ref()
-            .map(|list| listed_scripts(snapshot, list));
-        let listed = listed.unwrap_or_default();
-        let mut files = listed.unit_files.clone();
-        if let Some(game) =
-            compiled_for_missing(snapshot, &lists, &listed.layout, &listed.scripts, settings)
-        {
-            let sources = Sources {
-                scope: Scope::Partial,
-                lists: lists_standing_for(&listed.layout, &game.file.path),
-                base: Base::Compiled(game),
-                is_patch: true,
-                scripts: listed.scripts.clone(),
-                ..conditions(&lists, settings)
-            };
-            let compilation = compile_beside_content(snapshot, root, sources);
-            return FightAi { compilation, files };
-        }
-        let base = tactics_below(snapshot, &lists, settings, &mut files);
-        let is_whole = listed.layout.is_whole()
-            && listed.scripts.len() == listed.layout.scripts.len()
-            && !matches!(base, Base::Unknown(_));
-        let sources = Sources {
-            scope: if is_whole {
-                Scope::Whole
-            } else {
-                Scope::Partial
-            },
-            base,
-            lists: listed.layout.lists.clone(),
+        let list = lists.fight.as_ref();
+        let listed = list.map_or_else(Arc::default, |list| listed_scripts(snapshot, list));
+        let (layout, mut files) = (&listed.layout, listed.unit_files.clone());
+        let mut sources = Sources {
+            scope: Scope::Partial,
+            lists: layout.lists.clone(),
             scripts: listed.scripts.clone(),
             ..conditions(&lists, settings)
         };
+        if let Some(game) = compiled_for_missing(snapshot, &lists, layout, &listed.scripts) {
+            sources.lists = lists_standing_for(layout, &game.file.path);
+            (sources.base, sources.is_patch) = (Base::Compiled(game), true);
+        } else {
+            sources.base = tactics_below(snapshot, &lists, &mut files);
+            let has_all = layout.is_whole() && listed.scripts.len() == layout.scripts.len();
+            if has_all && !matches!(sources.base, Base::Unknown(_)) {
+                sources.scope = Scope::Whole;
+            }
+        }
         let compilation = compile_beside_content(snapshot, root, sources);
         FightAi { compilation, files }
     })
@@ -100,7 +83,7 @@ pub fn compile_unlisted(
             scripts.push(script);
             let sources = Sources {
                 scope: Scope::Stray,
-                base: tactics_below(snapshot, &lists, settings, &mut UnitFiles::default()),
+                base: tactics_below(snapshot, &lists, &mut UnitFiles::default()),
                 lists: Vec::from_iter(layout_of(snapshot, list).lists.first().cloned()),
                 scripts,
                 listed_numbers: names.numbers.clone(),
@@ -132,16 +115,11 @@ fn conditions(lists: &Lists, settings: &Settings) -> Sources {
     }
 }
 
-fn tactics_below(
-    snapshot: &Snapshot,
-    lists: &Lists,
-    settings: &Settings,
-    files: &mut UnitFiles,
-) -> Base {
+fn tactics_below(snapshot: &Snapshot, lists: &Lists, files: &mut UnitFiles) -> Base {
     if lists.fight.is_some() && !lists.is_patch {
         return Base::None;
     }
-    let Some(path) = game_around(snapshot, &lists.root, lists.game, settings).fight_ai else {
+    let Some(path) = game_files(snapshot, &lists.root).fight_ai.clone() else {
         // A patch is whole without the game. A mod of content alone is told what it misses.
         if lists.is_patch {
             return Base::Unknown(None);

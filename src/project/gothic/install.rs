@@ -1,154 +1,97 @@
-//! Finds the game that a mod runs on: the one that `game-dir` names, and the one that it lies in.
+//! Lays a mod over the game that it runs on: the one that `game-dir` names, and the one that it lies in.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::compiled::{read_content, read_fight_ai};
-use super::game_files::{GameFiles, game_files, is_game_folder};
-use super::saved_script::saved_script;
+use super::layers::{GameFiles, Layer, installed_layers, is_game_folder, layers_in_scripts};
+use super::left_out::{OTHER_GAME, autorun_scripts, patches_in_archives, why_no_gothic_in};
+use super::models::own_models;
+use super::released::add_released_mod;
+use super::which_game::{game_of, game_of_sources};
 use crate::db::Snapshot;
-use crate::gothic::content::ContentScript;
-use crate::gothic::engine::guess_game;
+use crate::gothic::ModIni;
 use crate::gothic::schema::Game;
-use crate::ide::words::visible;
-use crate::project::names::{CONTENT_LIST, FIGHT_LIST};
-use crate::project::settings::{Settings, settings_for};
-use crate::project::src_walk::layout_of;
+use crate::project::names::{is_source_root, ninja_version};
+use crate::project::settings::settings_for;
 
-/// How many of a mod's first scripts are asked which Gothic it is for. The classes come before all that uses them.
-const FIRST_SCRIPTS: usize = 20;
-
-/// For the mod that the file `root` stands for. An install of another game than the `wanted` one is passed over.
-pub fn game_around(
-    snapshot: &Snapshot,
-    root: &Path,
-    wanted: Option<Game>,
-    settings: &Settings,
-) -> GameFiles {
-    let mut files = GameFiles::default();
-    for found in installs_around(snapshot, root, settings) {
-        if wanted.is_none() || game_of(snapshot, &found).is_none_or(|game| Some(game) == wanted) {
-            files.lay_over(&found);
-        }
-    }
-    if let Some(named) = &settings.game_dir {
-        files.left_out.extend(why_no_gothic_in(snapshot, named));
-    }
-    files
+/// The game's files for the mod that `root` stands for. A released mod's own are among them.
+pub fn game_files(snapshot: &Snapshot, root: &Path) -> Arc<GameFiles> {
+    snapshot.derive(&[root], |snapshot| {
+        let games = game_folders(snapshot, root);
+        let mut installs = installs(snapshot, root, &games);
+        let (mut files, note) = if is_source_root(root) {
+            let is_other = remove_other_game(snapshot, root, &mut installs);
+            let files = GameFiles::of(snapshot, &installs.concat(), &ModIni::default());
+            let note = (is_other && ninja_version(root).is_none()).then(|| OTHER_GAME.into());
+            (files, note)
+        } else {
+            let files = add_released_mod(snapshot, root, installs.concat(), &games);
+            let note = patches_in_archives(snapshot, &files);
+            (files, note)
+        };
+        let named = settings_for(snapshot, root).game_dir.clone();
+        let no_game = named.and_then(|named| why_no_gothic_in(snapshot, &named));
+        let plugins = autorun_scripts(snapshot, &files, &games, root);
+        let notes = [no_game, note, plugins].into_iter().flatten();
+        files.left_out.extend(notes);
+        files
+    })
 }
 
-/// What is wrong with the folder that `game-dir` names, and the cure.
-pub fn why_no_gothic_in(snapshot: &Snapshot, named: &Path) -> Option<String> {
-    let mut above = named.ancestors().skip(1);
-    let problem = if !snapshot.is_folder(named) {
-        "there is no such folder"
-    } else if game_files(snapshot, named).is_empty()
-        && !above.any(|folder| is_game_folder(snapshot, folder))
-    {
-        "the game's files aren't in it"
-    } else {
-        return None;
-    };
-    Some(format!(
-        "The game's folder (`game-dir`) is set to {}, but {problem}. Name the folder in which the game is installed.",
-        visible(&named.to_string_lossy(), 260)
-    ))
-}
-
-/// [`game_around`] for a list of sources. One `game-dir` in an editor serves all its mods, also those for the other Gothic.
-pub fn game_below(snapshot: &Snapshot, list: &Path, patch_game: Option<Game>) -> GameFiles {
-    let settings = settings_for(snapshot, list);
-    let any = game_around(snapshot, list, patch_game, &settings);
-    if patch_game.is_some()
-        || (any.models.is_empty() && any.sources.is_empty() && any.content.is_none())
-    {
-        return any;
-    }
-    let wanted = settings.game.or_else(|| game_of_sources(snapshot, list));
-    let mut files = game_around(snapshot, list, wanted, &settings);
-    if files.models != any.models || files.content != any.content {
-        files.left_out.push(OTHER_GAME.into());
-    }
-    files
-}
-
-const OTHER_GAME: &str = "The installed game isn't the Gothic that this mod is for, so its scripts and models aren't used. \
-    Set `game-dir` or `game` in combat-ls.toml.";
-
-/// The one that counts comes first.
-fn installs_around(snapshot: &Snapshot, root: &Path, settings: &Settings) -> Vec<GameFiles> {
-    let mut installs = Vec::new();
-    if let Some(scripts) = root.ancestors().nth(2) {
-        installs.push(GameFiles::in_scripts(snapshot, scripts));
-    }
-    let named = settings.game_dir.as_deref();
-    let above = named
-        .into_iter()
-        .chain([root])
-        .flat_map(|path| path.ancestors().skip(1));
-    for folder in named
-        .into_iter()
-        .chain(above.filter(|folder| is_game_folder(snapshot, folder)))
-    {
-        installs.push(GameFiles::clone(&game_files(snapshot, folder)));
-    }
-    // A mod's own sources may lie where the game's would.
-    let real_folder = |file: &Path| file.parent().map(|folder| snapshot.real_path(folder));
-    for install in &mut installs {
-        install
-            .sources
-            .retain(|list| real_folder(list) != real_folder(root));
-    }
-    installs
-}
-
-/// By the moves or the class of NPCs that the lists in the folder of `list` start with, as they are saved.
-fn game_of_sources(snapshot: &Snapshot, list: &Path) -> Option<Game> {
-    let first_scripts = |name: &str| {
-        let list = list.parent().and_then(|folder| snapshot.find(folder, name));
-        let layout = list
-            .map(|list| layout_of(snapshot, &list))
-            .unwrap_or_default();
-        let paths = layout.scripts.iter().take(FIRST_SCRIPTS);
-        Vec::from_iter(paths.filter_map(|path| saved_script(snapshot, path).ok()))
-    };
-    let by_moves = |script: &Arc<ContentScript>| {
-        guess_game(|name| script.declarations.iter().any(|head| head.key == name))
-    };
-    let by_class = || {
-        first_scripts(CONTENT_LIST)
-            .iter()
-            .find_map(|script| script.guess_game())
-    };
-    first_scripts(FIGHT_LIST)
-        .iter()
-        .find_map(by_moves)
-        .or_else(by_class)
+/// One `game-dir` in an editor serves all its mods, also those for the other Gothic. Tells whether that is so here.
+fn remove_other_game(snapshot: &Snapshot, root: &Path, installs: &mut Vec<Vec<Layer>>) -> bool {
+    let of_patch = ninja_version(root).map(|(_, game)| game);
+    let named = of_patch.or(settings_for(snapshot, root).game);
+    let wanted = || named.or_else(|| game_of_sources(snapshot, root));
+    let before = installs.len();
+    installs.retain(|install| {
+        game_of(snapshot, install).is_none_or(|game| wanted().is_none_or(|wanted| wanted == game))
+    });
+    installs.len() < before
 }
 
 /// Which Gothic the settings name for a mod, or else which is installed for it.
 pub fn installed_game(snapshot: &Snapshot, root: &Path) -> Option<Game> {
-    let settings = settings_for(snapshot, root);
-    settings
-        .game
-        .or_else(|| game_of(snapshot, &game_around(snapshot, root, None, &settings)))
+    settings_for(snapshot, root).game.or_else(|| {
+        let installs = installs(snapshot, root, &game_folders(snapshot, root));
+        game_of(snapshot, &installs.concat())
+    })
 }
 
-fn game_of(snapshot: &Snapshot, files: &GameFiles) -> Option<Game> {
-    if let Some(Ok(script)) = files
-        .fight_ai
-        .as_ref()
-        .map(|path| read_fight_ai(snapshot, path))
+/// The one that counts comes first.
+fn game_folders(snapshot: &Snapshot, root: &Path) -> Vec<PathBuf> {
+    let named = settings_for(snapshot, root).game_dir.clone();
+    let starts = named.as_deref().into_iter().chain([root]);
+    let mut games = Vec::from_iter(named.clone());
+    for folder in starts.flat_map(|path| path.ancestors().skip(1)) {
+        if is_game_folder(snapshot, folder) && !games.iter().any(|game| game == folder) {
+            games.push(folder.into());
+        }
+    }
+    games
+}
+
+/// The layers beside the mod's sources, and then those of each game.
+fn installs(snapshot: &Snapshot, root: &Path, games: &[PathBuf]) -> Vec<Vec<Layer>> {
+    let mut installs = Vec::from_iter(games.iter().map(|game| installed_layers(snapshot, game)));
+    let place = snapshot.archive_around(root).unwrap_or(root);
+    let scripts = place.ancestors().nth(2);
+    let mut beside = scripts.map_or(Vec::new(), |it| layers_in_scripts(snapshot, it));
+    beside.extend(own_models(snapshot, root).map(Layer::Models));
+    // In a game's own folder they are loose files, over which its archives win.
+    for packed in installs
+        .iter()
+        .filter(|it| it.iter().any(Layer::is_archive))
     {
-        return guess_game(|name| {
-            script
-                .declarations
-                .iter()
-                .any(|declaration| declaration.key == name)
-        });
+        beside.retain(|layer| !packed.contains(layer));
     }
-    match &files.content {
-        Some(path) => read_content(snapshot, path).ok()?.guess_game(),
-        None => game_of_sources(snapshot, files.sources.first()?),
+    installs.insert(0, beside);
+    // A mod's own sources may lie where the game's would.
+    let real_folder = |file: &Path| file.parent().map(|folder| snapshot.real_path(folder));
+    let is_own =
+        |it: &Layer| matches!(it, Layer::Sources(list) if real_folder(list) == real_folder(root));
+    for install in &mut installs {
+        install.retain(|layer| !is_own(layer));
     }
+    installs
 }

@@ -1,4 +1,4 @@
-//! Which `.src` files make up a Gothic project: a mod's sources, its content alone, or a Ninja patch.
+//! Which `.src` files make up a Gothic project: a mod's sources, its content alone, a Ninja patch or a Union plugin.
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -6,17 +6,10 @@ use std::sync::Arc;
 use super::install::installed_game;
 use crate::db::Snapshot;
 use crate::gothic::schema::Game;
-use crate::project::names::{CONTENT_LIST, FIGHT_LIST, NINJA_FOLDER};
+use crate::project::names::{
+    AUTORUN_FOLDER, CONTENT_LIST, FIGHT_LIST, NINJA_FOLDER, NINJA_VERSIONS, PLUGIN_ROOT,
+};
 use crate::text::{PathKey, is_named};
-
-/// A patch has lists for each version of the games. A script that several list belongs to the installed game's,
-/// and else to the first here.
-const NINJA_VERSIONS: [(&str, Game); 4] = [
-    ("G2", Game::Gothic2),
-    ("G130", Game::Gothic2),
-    ("G1", Game::Gothic1),
-    ("G112", Game::Gothic1),
-];
 
 #[derive(Clone, Default)]
 pub struct Lists {
@@ -38,6 +31,8 @@ pub fn projects_above(snapshot: &Snapshot, folder: &Path) -> Arc<ProjectsAbove> 
         if let Some(parent) = folder.parent() {
             projects.extend_from_slice(&projects_above(snapshot, parent).0);
         }
+        // A script that a list reaches belongs to that list, whatever its folder is called.
+        projects.sort_by_key(|lists| is_named(&lists.root, PLUGIN_ROOT));
         ProjectsAbove(projects)
     })
 }
@@ -93,6 +88,13 @@ fn projects_in(snapshot: &Snapshot, folder: &Path) -> Vec<Lists> {
             content,
             is_patch,
             game: None,
+        });
+    } else if projects.is_empty() && is_named(folder, AUTORUN_FOLDER) {
+        projects.push(Lists {
+            root: folder.join(PLUGIN_ROOT),
+            content: Some(folder.join(PLUGIN_ROOT)),
+            is_patch: true,
+            ..Lists::default()
         });
     }
     projects

@@ -2,12 +2,11 @@
 
 mod compiled;
 mod content;
-
 mod fight;
-mod game_files;
 mod install;
+mod layers;
+mod left_out;
 mod listed;
-mod listed_names;
 mod lists;
 mod models;
 mod origins;
@@ -18,12 +17,14 @@ mod saved_script;
 mod scripts;
 mod union;
 mod unlisted;
+mod which_game;
 mod whole;
 
-pub use self::game_files::{COMPILED_CONTENT, game_files, is_game_folder};
-pub use self::install::{installed_game, why_no_gothic_in};
+pub use self::install::installed_game;
+pub use self::layers::{GameFiles, installed_layers, is_game_folder};
+pub use self::left_out::why_no_gothic_in;
 pub use self::lists::{Lists, projects_above};
 pub use self::origins::origins_of;
-pub use self::released::is_mod_ini;
+pub use self::released::mod_ini;
 pub use self::unlisted::open_unlisted_scripts;
 pub use self::whole::{compiled_project, listed_project, unlisted_project};

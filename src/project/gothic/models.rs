@@ -4,41 +4,77 @@ use std::path::{Path, PathBuf};
 
 use rustc_hash::FxHashSet;
 
-use super::game_files::{GameFiles, MODELS_FOLDER, SCRIPTS_FOLDER};
+use super::layers::GameFiles;
 use crate::db::Snapshot;
 use crate::gothic::compiled;
 use crate::gothic::models::{ModelFile, Models};
 use crate::limits::PROJECT_FILES;
+use crate::project::names::{
+    MODELS_FOLDER, NINJA_VERSIONS, SCRIPTS_FOLDER, is_source_root, ninja_version,
+};
 use crate::project::settings::settings_for;
 use crate::text::{has_extension, is_named};
 use crate::vfs::{Text, Unreadable};
 
-/// The mod's own come first, and then the game's. `root` is the file that stands for the mod.
+/// The mod's own sources come first, and then the layers. `root` is the file that stands for the mod.
 pub fn models_of(snapshot: &Snapshot, root: &Path, game: &GameFiles) -> Models {
-    let own = models_folder(snapshot, root);
-    let others = game
-        .models
-        .iter()
-        .filter(|&place| Some(place) != own.as_ref());
-    let mut paths = Vec::new();
-    for place in own.iter().chain(others) {
+    let own = own_models(snapshot, root).map(|place| models_in(snapshot, &place, PROJECT_FILES));
+    let mut paths = own.unwrap_or_default();
+    paths.retain(|path| has_extension(path, "mds"));
+    for place in &game.models {
         let room = PROJECT_FILES.saturating_sub(paths.len());
-        let mut found = if snapshot.archive_around(place) == Some(place) {
-            packed_models(snapshot, place, room)
-        } else {
-            loose_models(snapshot, place, room)
-        };
-        // A source comes before what was compiled from it.
-        found.sort_by_key(|path| has_extension(path, "msb"));
-        paths.extend(found);
+        paths.extend(models_in(snapshot, place, room));
     }
-    Models::new(paths.into_iter().map(|path| model_file(snapshot, path)))
+    let mut models = Models::new(paths.into_iter().map(|path| model_file(snapshot, path)));
+    for (model, path) in patched_models(snapshot, root) {
+        models.add_patch(&model, model_file(snapshot, path));
+    }
+    models
+}
+
+/// A Ninja patch's `Anims_MODEL.mds`, each with its model. One for the patch's version of the game comes last.
+fn patched_models(snapshot: &Snapshot, root: &Path) -> Vec<(String, PathBuf)> {
+    let (mut found, version) = (Vec::new(), ninja_version(root));
+    let folder = root.parent().filter(|_| has_extension(root, "src"));
+    for entry in &folder
+        .map(|it| snapshot.list(it))
+        .unwrap_or_default()
+        .entries
+    {
+        let model = entry.key.strip_prefix("ANIMS_");
+        let Some(model) = model.and_then(|it| it.strip_suffix(".MDS")) else {
+            continue;
+        };
+        match ninja_version(&entry.path) {
+            None => found.insert(0, (model.into(), entry.path.clone())),
+            Some((ending, _))
+                if ninja_version(&entry.path) == version.or(Some(NINJA_VERSIONS[0])) =>
+            {
+                let model = &model[..model.len().saturating_sub(ending.len() + 1)];
+                found.push((model.into(), entry.path.clone()));
+            }
+            Some(_) => {}
+        }
+    }
+    found
+}
+
+/// In a folder or an archive. A source comes before what was compiled from it.
+fn models_in(snapshot: &Snapshot, place: &Path, most: usize) -> Vec<PathBuf> {
+    let mut found = match snapshot.archive_around(place) == Some(place) {
+        true => snapshot
+            .archive(place)
+            .map_or(Vec::new(), |it| it.search(most, is_model)),
+        false => loose_models(snapshot, place, most),
+    };
+    found.sort_by_key(|path| has_extension(path, "msb"));
+    found
 }
 
 /// Beside `Scripts`, as in the game. A project that is laid out otherwise may keep it beside its `.src`, and a patch
 /// anywhere in its archive.
-fn models_folder(snapshot: &Snapshot, root: &Path) -> Option<PathBuf> {
-    if has_extension(root, "src")
+pub fn own_models(snapshot: &Snapshot, root: &Path) -> Option<PathBuf> {
+    if is_source_root(root)
         && let Some(archive) = snapshot.archive_around(root)
     {
         return Some(archive.into());
@@ -57,16 +93,9 @@ fn models_folder(snapshot: &Snapshot, root: &Path) -> Option<PathBuf> {
     places.find_map(|folder| snapshot.find(folder, MODELS_FOLDER))
 }
 
-/// `name` is in upper case.
+/// `name` is in upper case. Ninja's additions to a model are none.
 fn is_model(name: &str) -> bool {
-    name.ends_with(".MDS") || name.ends_with(".MSB")
-}
-
-fn packed_models(snapshot: &Snapshot, archive: &Path, most: usize) -> Vec<PathBuf> {
-    let archive = snapshot.archive(archive);
-    archive
-        .map(|archive| archive.search(most, is_model))
-        .unwrap_or_default()
+    (name.ends_with(".MDS") && !name.starts_with("ANIMS_")) || name.ends_with(".MSB")
 }
 
 /// The shallowest first.

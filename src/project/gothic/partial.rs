@@ -4,15 +4,13 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::compiled::read_fight_ai;
-use super::game_files::GameFiles;
-use super::install::{game_around, game_below};
+use super::install::game_files;
 use super::lists::Lists;
 use crate::daedalus::SrcList;
 use crate::db::Snapshot;
 use crate::gothic::FightScript;
 use crate::gothic::schema::CLASS;
 use crate::project::names::{CONTENT_LIST, FIGHT_LIST};
-use crate::project::settings::Settings;
 use crate::project::src_walk::{Layout, layout_of, layout_over};
 use crate::text::is_named;
 
@@ -22,7 +20,7 @@ pub fn layout_with_game(snapshot: &Snapshot, list: &Path) -> Arc<Layout> {
     if own.missing.is_empty() || !(is_named(list, CONTENT_LIST) || is_named(list, FIGHT_LIST)) {
         return own;
     }
-    let game = game_below(snapshot, list, None);
+    let game = game_files(snapshot, list);
     for folder in game.sources.iter().filter_map(|sources| sources.parent()) {
         // If the game has none of them, they are the mod's own, and its wildcards mustn't bring the game's scripts in.
         let over = layout_over(snapshot, list, folder);
@@ -39,7 +37,6 @@ pub fn compiled_for_missing(
     lists: &Lists,
     layout: &Layout,
     scripts: &[Arc<FightScript>],
-    settings: &Settings,
 ) -> Option<Arc<FightScript>> {
     if lists.is_patch || layout.missing.is_empty() {
         return None;
@@ -48,10 +45,9 @@ pub fn compiled_for_missing(
     if declarations.any(|declaration| declaration.key.eq_ignore_ascii_case(CLASS)) {
         return None;
     }
-    let path = game_around(snapshot, &lists.root, None, settings).fight_ai?;
+    let path = game_files(snapshot, &lists.root).fight_ai.clone()?;
     // In the place where the game compiles it, a missing file does stop the compiler.
-    let own = GameFiles::in_scripts(snapshot, lists.root.ancestors().nth(2)?).fight_ai;
-    if own.as_ref() == Some(&path) {
+    if path.ancestors().nth(2) == lists.root.ancestors().nth(2) {
         return None;
     }
     read_fight_ai(snapshot, &path).ok()

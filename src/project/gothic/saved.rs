@@ -3,9 +3,10 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use super::install::game_files;
+use super::layers::GameFiles;
 use super::lists::{Lists, lists_of};
 use super::partial::layout_with_game;
-use super::released::released_mod;
 use super::scripts::{Scripts, game_scripts, scripts_below};
 use super::union::has_union_around;
 use crate::db::Snapshot;
@@ -13,10 +14,11 @@ use crate::gothic::content::{Absent, Content, Gaps, Listing};
 use crate::gothic::name_with_archive;
 use crate::gothic::rules::is_ninja_package;
 use crate::ide::words::{count, quote};
+use crate::project::names::is_source_root;
 use crate::project::settings::settings_for;
 use crate::project::src_walk::Layout;
 use crate::project::unit_files::UnitFiles;
-use crate::text::{PathKey, Place, file_name, has_extension};
+use crate::text::{PathKey, Place, file_name};
 use crate::vfs::Unreadable;
 
 /// From this many lines that match nothing, a mod is taken to hold only the scripts that it changes.
@@ -34,7 +36,7 @@ pub struct Saved {
 /// `root` is a `.src` file, or what a released mod is named by.
 pub(super) fn saved_content(snapshot: &Snapshot, root: &Path) -> Arc<Saved> {
     snapshot.derive(&[root], |snapshot| {
-        if has_extension(root, "src") {
+        if is_source_root(root) {
             of_sources(snapshot, &lists_of(snapshot, root))
         } else {
             of_released(snapshot, root)
@@ -43,7 +45,7 @@ pub(super) fn saved_content(snapshot: &Snapshot, root: &Path) -> Arc<Saved> {
 }
 
 fn of_released(snapshot: &Snapshot, root: &Path) -> Saved {
-    let mut files = released_mod(snapshot, root).files.clone();
+    let mut files = GameFiles::clone(&game_files(snapshot, root));
     if files.content.is_some() {
         files.sources.clear();
     }
@@ -58,6 +60,7 @@ fn of_released(snapshot: &Snapshot, root: &Path) -> Saved {
         scripts_below: game.list.len(),
         borrowed: sources.map(|script| script.file.key.clone()).collect(),
         is_partial: !game.is_whole,
+        player: files.player,
         gaps,
         ..Listing::default()
     };
@@ -98,6 +101,7 @@ fn of_sources(snapshot: &Snapshot, lists: &Lists) -> Saved {
         paths.push(path);
     }
     own.add(snapshot, &paths);
+    let has_class = own.has_class();
     let missing = missing_entries(&layout, lists.is_patch);
     let game = scripts_below(snapshot, lists, &layout, &own, !missing.is_empty());
 
@@ -113,13 +117,9 @@ fn of_sources(snapshot: &Snapshot, lists: &Lists) -> Saved {
         unreadable: in_words(&lost_own),
         unreadable_in_game: in_words(&[&game.unreadable[..], &lost_borrowed].concat()),
     };
-    if !game
-        .list
-        .first()
-        .is_some_and(|first| first.file.is_compiled)
-    {
-        gaps.missing
-            .extend(missing.iter().map(|entry| entry.text().into()));
+    if !game.list.first().is_some_and(|it| it.file.is_compiled) {
+        let lines = missing.iter().map(|entry| entry.text().into());
+        gaps.missing.extend(lines);
     }
     gaps.unreadable
         .extend(layout.refusal.iter().map(|it| it.message.clone()));
@@ -128,7 +128,6 @@ fn of_sources(snapshot: &Snapshot, lists: &Lists) -> Saved {
     for (path, reason) in game.unreadable.iter().chain(&lost_borrowed) {
         notes.push(format!("The game's {} {reason}.", name_with_archive(path)));
     }
-    let has_class = own.list.iter().any(|script| script.guess_game().is_some());
 
     let listing = Listing {
         lists: layout.lists.clone(),
@@ -142,6 +141,7 @@ fn of_sources(snapshot: &Snapshot, lists: &Lists) -> Saved {
         },
         gaps,
         is_patch: lists.is_patch,
+        player: None,
         has_union: has_union_around(snapshot, &lists.root),
     };
     Saved {

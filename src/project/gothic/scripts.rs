@@ -5,8 +5,8 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use super::compiled::read_content;
-use super::game_files::GameFiles;
-use super::install::game_below;
+use super::install::game_files;
+use super::layers::GameFiles;
 use super::lists::Lists;
 use super::saved_script::saved_script;
 use crate::db::Snapshot;
@@ -35,14 +35,12 @@ pub fn scripts_below(
     own: &Scripts,
     misses_some: bool,
 ) -> Scripts {
-    // No game runs without that class, so a mod without it lies over the whole game.
-    let has_class = || own.list.iter().any(|script| script.guess_game().is_some());
-    let game = || game_below(snapshot, &lists.root, lists.game);
+    let game = || GameFiles::clone(&game_files(snapshot, &lists.root));
     if lists.is_patch {
         return game_scripts(snapshot, &game());
     }
     let mut below = Scripts::default();
-    if !has_class() {
+    if !own.has_class() {
         let mut files = game();
         // Those that its list names are taken already, and the others it has left out.
         if !layout.borrowed.is_empty() {
@@ -65,24 +63,17 @@ pub fn scripts_below(
 
 /// Its sources, over its compiled content if they aren't all there.
 pub fn game_scripts(snapshot: &Snapshot, files: &GameFiles) -> Scripts {
-    let layout = files
-        .sources
-        .first()
-        .map(|list| layout_of(snapshot, list))
-        .unwrap_or_default();
-    let mut scripts = Scripts::default();
-    scripts
-        .missing
-        .extend(layout.missing.iter().map(|entry| entry.text().into()));
-    scripts.unreadable.clone_from(&layout.unreadable);
+    let list = files.sources.first();
+    let layout = list.map_or_else(Arc::default, |list| layout_of(snapshot, list));
+    let mut scripts = Scripts {
+        missing: layout.missing.iter().map(|it| it.text().into()).collect(),
+        unreadable: layout.unreadable.clone(),
+        ..Scripts::default()
+    };
     scripts.add(snapshot, &Vec::from_iter(&layout.scripts));
-    let has_class = scripts
-        .list
-        .iter()
-        .any(|script| script.guess_game().is_some());
     scripts.is_whole =
         !scripts.list.is_empty() && layout.is_whole() && scripts.unreadable.is_empty();
-    if !(has_class && layout.missing.is_empty() && scripts.unreadable.is_empty())
+    if !(scripts.has_class() && layout.missing.is_empty() && scripts.unreadable.is_empty())
         && let Some(path) = &files.content
     {
         scripts.add_compiled(snapshot, path);
@@ -91,6 +82,11 @@ pub fn game_scripts(snapshot: &Snapshot, files: &GameFiles) -> Scripts {
 }
 
 impl Scripts {
+    /// No game runs without the class of NPCs, so a mod without it lies over the whole game.
+    pub fn has_class(&self) -> bool {
+        self.list.iter().any(|script| script.guess_game().is_some())
+    }
+
     pub fn add(&mut self, snapshot: &Snapshot, paths: &[&PathBuf]) {
         let read_so_far = AtomicUsize::new(0);
         let scripts = parallel::map(paths, |path| {

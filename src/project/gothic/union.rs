@@ -3,9 +3,10 @@
 use std::path::Path;
 
 use crate::db::Snapshot;
+use crate::project::names::{AUTORUN_FOLDER, PLUGIN_ROOT};
 use crate::project::settings::settings_for;
 use crate::project::text::saved_text;
-use crate::text::has_extension;
+use crate::text::{has_extension, is_named};
 
 const SECTION: &str = "[ZPARSE_EXTENDER]";
 
@@ -17,7 +18,7 @@ pub fn has_union_around(snapshot: &Snapshot, root: &Path) -> bool {
     let settings = settings_for(snapshot, root);
     let above = root.ancestors().skip(1).take(STEPS_TO_GAME);
     let mut folders = above.chain(settings.game_dir.as_deref());
-    folders.any(|folder| has_union(snapshot, folder))
+    is_named(root, PLUGIN_ROOT) || folders.any(|folder| has_union(snapshot, folder))
 }
 
 fn has_union(snapshot: &Snapshot, game: &Path) -> bool {
@@ -32,5 +33,5 @@ fn has_union(snapshot: &Snapshot, game: &Path) -> bool {
         .entries
         .iter()
         .filter(|it| has_extension(&it.path, "ini"));
-    snapshot.find(&system, "Autorun").is_some() || inis.any(|ini| has_section(&ini.path))
+    snapshot.find(&system, AUTORUN_FOLDER).is_some() || inis.any(|ini| has_section(&ini.path))
 }

@@ -6,17 +6,16 @@ use std::sync::Arc;
 use super::compiled::{read_content, read_fight_ai};
 use super::content::content_of;
 use super::fight::{FightAi, compile_beside_content, compile_listed, compile_unlisted};
-use super::game_files::COMPILED_CONTENT;
+use super::install::game_files;
 use super::lists::lists_of;
 use super::models::models_of;
-use super::origins::{files_below, origins_of};
-use super::released::released_mod;
+use super::origins::origins_of;
 use super::saved::saved_content;
 use crate::db::Snapshot;
 use crate::gothic::engine::Compilation;
 use crate::gothic::rules::wildcards_in;
-use crate::gothic::{Base, Origins, Project, Scope, Sources};
-use crate::project::names::COMPILED_FILE;
+use crate::gothic::{Base, COMPILED_CONTENT, COMPILED_FIGHT_AI, Origins, Project, Scope, Sources};
+use crate::project::names::PLUGIN_ROOT;
 use crate::project::settings::{Settings, derive_under};
 use crate::project::unit_files::UnitFiles;
 use crate::text::{has_extension, is_named};
@@ -36,13 +35,9 @@ pub fn listed_project(
     *files = fight.files.clone();
     files.skipped.clone_from(&saved.unit_files.unreadable);
     files.problems.extend_from_slice(&saved.unit_files.problems);
-    if lists_of(snapshot, root).is_patch {
-        for list in fight
-            .compilation
-            .lists
-            .iter()
-            .chain(&saved.content.listing.lists)
-        {
+    if lists_of(snapshot, root).is_patch && !is_named(root, PLUGIN_ROOT) {
+        let content_lists = &saved.content.listing.lists;
+        for list in fight.compilation.lists.iter().chain(content_lists) {
             files.problems.extend(wildcards_in(list));
         }
     }
@@ -90,29 +85,23 @@ pub fn compiled_project(
             ..alone(&fight.compilation, settings)
         });
     }
-    let released = released_mod(snapshot, root);
-    files.unreadable.clone_from(&released.unreadable);
+    let released = game_files(snapshot, root);
+    let is_given =
+        |path: &Path| path == root || released.given.iter().any(|it| path.starts_with(it));
+    let damaged = released
+        .unreadable
+        .iter()
+        .filter(|(path, _)| is_given(path));
+    files.unreadable = damaged.cloned().collect();
     if !files.unreadable.is_empty() {
         return None;
     }
-    let fight = compile_compiled(snapshot, root, released.files.fight_ai.as_deref(), settings);
+    let fight = compile_compiled(snapshot, root, released.fight_ai.as_deref(), settings);
     let project = with_content(snapshot, root, &fight.compilation, settings);
     files.files.clone_from(&fight.files.files);
     let content = saved_content(snapshot, root);
-    for (path, reason) in content
-        .unit_files
-        .unreadable
-        .iter()
-        .chain(&fight.files.unreadable)
-    {
-        let is_given = released.given.iter().any(|given| path.starts_with(given));
-        let list = if is_given {
-            &mut files.unreadable
-        } else {
-            &mut files.skipped
-        };
-        list.push((path.clone(), reason.clone()));
-    }
+    let lost = [&content.unit_files.unreadable[..], &fight.files.unreadable].concat();
+    (files.unreadable, files.skipped) = lost.into_iter().partition(|(path, _)| is_given(path));
     if project.content.is_empty()
         && files.files.is_empty()
         && files.unreadable.is_empty()
@@ -130,7 +119,7 @@ fn is_fight_ai(snapshot: &Snapshot, path: &Path) -> bool {
     if is_named(path, COMPILED_CONTENT) || !has_extension(path, "dat") {
         return false;
     }
-    is_named(path, COMPILED_FILE) || read_content(snapshot, path).is_err()
+    is_named(path, COMPILED_FIGHT_AI) || read_content(snapshot, path).is_err()
 }
 
 /// `path` is the `FIGHT.DAT` of the mod that `root` stands for.
@@ -183,7 +172,7 @@ fn with_content(
         compilation: compilation.clone(),
         content: content_of(snapshot, root),
         models: snapshot.derive(&[root], |snapshot| {
-            models_of(snapshot, root, &files_below(snapshot, root))
+            models_of(snapshot, root, &game_files(snapshot, root))
         }),
         origins: origins_of(snapshot, root),
         missing_content: None,

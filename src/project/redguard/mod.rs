@@ -7,7 +7,8 @@ mod stack;
 
 use std::path::{Path, PathBuf};
 
-use self::files::{mod_data, parse_ini, read_patch};
+pub use self::files::read_patch;
+use self::files::{mod_data, parse_ini};
 use self::game::{game_data, game_folder_of};
 use self::list::{list_above, read_listing};
 use self::stack::{StackOrigin, Which};

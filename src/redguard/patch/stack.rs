@@ -125,6 +125,15 @@ impl Stack {
             .map(|layer| &*layer.name)
     }
 
+    /// The original, and the patches that are applied.
+    pub fn files(&self) -> impl Iterator<Item = &Path> {
+        let original = self.layers.base.original.iter().map(|ini| &ini.file);
+        let patches = self.layers.all[..self.applied]
+            .iter()
+            .map(|it| &it.patch.file);
+        original.chain(patches).map(|file| &*file.path)
+    }
+
     pub fn has_several_mods(&self) -> bool {
         self.applied > 1
     }

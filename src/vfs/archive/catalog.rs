@@ -13,7 +13,7 @@ const COMMENT_BYTES: usize = 256;
 const SIGNATURE: &[u8] = b"PSVDSC_V2.00";
 const NUMBERS_AT: usize = 272;
 const HEADER_BYTES: usize = 296;
-const PLAIN: u32 = 0x50;
+/// Any other value means plain.
 const ZIPPED: u32 = 0xA0;
 
 const NAME_BYTES: usize = 64;
@@ -76,9 +76,6 @@ impl Catalog {
             return Err(damaged(CUT_OFF));
         }
         let [count, _files, time_stamp, _size, start, format] = numbers(&header[NUMBERS_AT..]);
-        if format != PLAIN && format != ZIPPED {
-            return Err(damaged(FOREIGN));
-        }
         let start = if start == 0 {
             HEADER_BYTES as u64
         } else {

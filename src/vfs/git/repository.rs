@@ -7,7 +7,7 @@ use std::sync::{Mutex, OnceLock};
 use encoding_rs::Encoding;
 use rustc_hash::FxHashSet;
 
-use super::program::{Dialogue, run, run_for_bytes};
+use super::program::{Dialogue, below, run, run_for_bytes};
 use crate::limits::COMPILED_BYTES;
 use crate::lock;
 use crate::text::PathKey;
@@ -18,6 +18,7 @@ pub struct Repository {
     pub tree: String,
     objects: Mutex<Dialogue>,
     encodings: Mutex<Dialogue>,
+    hashes: Mutex<Dialogue>,
     /// The files that may differ from the revision today.
     changed: OnceLock<Option<FxHashSet<String>>>,
 }
@@ -48,15 +49,15 @@ pub fn root_of(path: &Path, run_in: &Path) -> Result<PathBuf, String> {
 impl Repository {
     /// Nothing if it has no such revision.
     pub fn open(root: &Path, revision: &str) -> Result<Option<Self>, String> {
-        let wanted = format!("{revision}^{{tree}}");
-        let verify = [
-            "rev-parse",
-            "--verify",
-            "--quiet",
-            "--end-of-options",
-            &wanted,
-        ];
-        let Ok(tree) = run(root, &verify) else {
+        let verify = |name: &str| {
+            run(
+                root,
+                &["rev-parse", "--verify", "--quiet", "--end-of-options", name],
+            )
+        };
+        // In two steps, since `:/text` takes all that follows as its text.
+        let Ok(tree) = verify(revision).and_then(|object| verify(&format!("{object}^{{tree}}")))
+        else {
             return Ok(None);
         };
         let attribute = ["check-attr", "--stdin", "-z", "working-tree-encoding"];
@@ -65,6 +66,7 @@ impl Repository {
             tree,
             objects: Dialogue::start(root, &["cat-file", "--batch"])?.into(),
             encodings: Dialogue::start(root, &attribute)?.into(),
+            hashes: Dialogue::start(root, &["hash-object", "--stdin-paths"])?.into(),
             changed: OnceLock::new(),
         }))
     }
@@ -121,6 +123,17 @@ impl Repository {
         encodings.ask(&format!("{name}\0"))?;
         let (_name, _attribute) = (encodings.answer(0)?, encodings.answer(0)?);
         encodings.answer(0)
+    }
+
+    /// Whether git would store today's file as this object. Git reads it piece by piece, and fetches nothing.
+    pub fn is_stored_as(&self, name: &str, object: &str) -> bool {
+        let hash = || {
+            let mut hashes = lock(&self.hashes);
+            hashes.ask(&format!("{name}\n"))?;
+            hashes.answer(b'\n')
+        };
+        let can_be_asked = || !name.contains('\n') && below(&self.root, name).is_file();
+        self.is_unchanged(name) || (can_be_asked() && hash().is_ok_and(|hash| hash == object))
     }
 
     /// Whether today's file is sure to be the revision's.

@@ -10,7 +10,7 @@ use super::repository::{Repository, root_of};
 use super::tree::{Node, Tree};
 use crate::text::{PathKey, normalize};
 use crate::vfs::disk::Disk;
-use crate::vfs::files::{Files, Stream};
+use crate::vfs::files::{Files, History, Stream};
 use crate::vfs::listing::Entry;
 
 /// Links that lead to links. Linux follows as many.
@@ -275,6 +275,20 @@ impl Files for Revision {
             Ok(Location::Outside { path, .. }) => path.is_dir(),
             Err(_) => false,
         }
+    }
+
+    fn history(&self, path: &Path) -> Option<History> {
+        let Location::Inside(inside) = self.locate(path).ok()? else {
+            return Some(History::Same);
+        };
+        Some(match self.tree.get(&inside) {
+            Some(Node::File(blob)) if blob.repository.is_stored_as(&blob.name, &blob.object) => {
+                History::Same
+            }
+            Some(_) => History::Changed,
+            None if self.tree.ignores(&inside) => History::Same,
+            None => History::New,
+        })
     }
 
     fn real_path(&self, path: &Path) -> PathBuf {

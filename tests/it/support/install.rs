@@ -97,7 +97,7 @@ pub fn packed_game() -> [(&'static str, Vec<u8>); 4] {
             archive(
                 &[(CONTENT_DAT, compile_content(&changed))],
                 Packing::Zipped,
-                1,
+                6,
             ),
         ),
         ("System/Boss.ini", ini.into()),

@@ -25,10 +25,11 @@ local function list_folder(path)
 end
 
 ---@param path string
----@return string? folder The `Anims` above `path`, where Gothic keeps its model scripts.
-local function anims_folder(path)
+---@param name string In lower case.
+---@return string? folder The nearest one of that name above `path`.
+local function folder_named(path, name)
   for folder in vim.fs.parents(path) do
-    if vim.fs.basename(folder):lower() == 'anims' then
+    if vim.fs.basename(folder):lower() == name then
       return folder
     end
   end
@@ -55,10 +56,10 @@ function M.root(path)
     return folder
   end
   if name:match('%.mds$') then
-    return anims_folder(path)
+    return folder_named(path, 'anims')
   end
   if name:match('%.d$') or name:match('%.src$') then
-    return list_folder(path) or (is_lone_fight_script(path) and folder or nil)
+    return list_folder(path) or folder_named(path, 'autorun') or (is_lone_fight_script(path) and folder or nil)
   end
 end
 

@@ -74,6 +74,11 @@ impl<'a> Reach<'a> {
         keys
     }
 
+    /// All changed declarations that an NPC's run gets to, the new ones too.
+    pub fn of_npc(&mut self, npc: &Changed) -> Keys {
+        self.changed(npc.pair.each_ref().map(|npc| npc.id), Subject::Npc)
+    }
+
     /// The changed declarations that make an item's or a spell's `differences`.
     pub fn causes_of_gear(
         &mut self,
@@ -153,7 +158,7 @@ fn suspects_of(
     items: &ChangedItems,
 ) -> Keys {
     let ids = npc.pair.each_ref().map(|npc| npc.id);
-    let mut keys = reach.changed(ids, Subject::Npc);
+    let mut keys = reach.of_npc(npc);
     keys.remove(versions.key(NEW_SIDE, ids[NEW_SIDE]));
     keys.retain(|key| {
         [OLD, NEW_SIDE]
@@ -234,6 +239,10 @@ impl<'a> TakenBack<'a> {
 }
 
 impl Program for TakenBack<'_> {
+    fn player(&self) -> Option<&str> {
+        self.new.player()
+    }
+
     fn look_up(&self, ident: Ident) -> Option<Id> {
         let in_old = || {
             let id = self.old.look_up(ident)?;

@@ -5,16 +5,19 @@ use std::sync::Arc;
 use super::declarations::{ChangedDeclarations, are_same_tokens};
 use super::gear::{self, Items};
 use super::headings::rank;
+use super::hidden::hidden_statements;
 use super::reassignments::reassignments;
 use super::tactics::{self, Projects, Renumbering};
 use super::versions::{Found, NEW_SIDE, OLD, Paired, Versions};
-use super::{damage, npcs, placements};
+use super::{compiling, damage, npcs, placements};
 use crate::balance::Comparison;
-use crate::daedalus::{Constants, code_tokens};
+use crate::daedalus::{Constants, DeclarationKind, Id, Program, code_tokens};
 use crate::gothic::Project;
+use crate::gothic::content::Content;
 use crate::gothic::features::tactic_tests::all_tactic_tests;
 use crate::gothic::fights::{Fighter, Fights};
 use crate::gothic::npcs::Npc;
+use crate::gothic::sheets::{differences, spawn_sheet};
 use crate::ide::words::short_list;
 
 /// Hits are counted against `opponent`, who is of the new project, or else against the one that its settings name.
@@ -31,7 +34,9 @@ pub fn compare(fights @ [old, new]: [&Fights; 2], opponent: Option<Fighter>) -> 
             comparison.leave_out(note.into());
         }
     }
-    comparison.is_partial |= !comparison.not_compared.is_empty();
+    compiling::compare(old.project, new.project, &mut comparison);
+    // Such as a damaged archive in the game of one side.
+    comparison.is_partial |= old.project.origins.has_damaged || new.project.origins.has_damaged;
     for change in &mut comparison.changes {
         for note in &mut change.notes {
             note.rank = rank(&note.heading);
@@ -52,6 +57,7 @@ fn compare_tactics(
         comparison.leave_out(note.into());
         return;
     }
+    comparison.has_tactics = true;
     comparison.changes = tactics::changes(projects, renumbering, new.placements());
     let unknown = tactics::incomparable(projects);
     if unknown.is_empty() {
@@ -97,7 +103,7 @@ fn compare_content(
         npcs: Paired::new(fights.map(Fights::npcs), |npc| &npc.name),
         opponents: opponent
             .as_ref()
-            .map(|it| [earlier(old, it), it.npc.clone()]),
+            .map(|it| [unchanged(fights, it), it.npc.clone()]),
         declarations: ChangedDeclarations::between(contents),
         tactic_tests: contents.map(all_tactic_tests),
         lacks_scripts: [
@@ -116,8 +122,11 @@ fn compare_content(
     placements::compare(&versions, &mut found);
     damage::compare(&versions, &mut found);
 
-    let is_named =
-        |key: &str| found.named.contains(key) || follows_its_tactic(projects, renumbering, key);
+    let is_named = |key: &str| {
+        let is_told_in_full = found.named.contains(key) && !hides_a_change(&versions, &found, key);
+        is_told_in_full || follows_its_tactic(projects, renumbering, key)
+    };
+    comparison.has_content = true;
     comparison
         .not_compared
         .extend(versions.declarations.others(is_named));
@@ -132,6 +141,34 @@ fn compare_content(
     comparison
         .notes
         .extend(hero.into_iter().flat_map(|hero| hero.notes));
+}
+
+/// Whether a body that a change stands for also differs in something that no sheet shows.
+fn hides_a_change(versions: &Versions, found: &Found, key: &str) -> bool {
+    let (old, new) = (versions.content(OLD), versions.content(NEW_SIDE));
+    let (Some(before), Some(after)) = (old.find(key), new.find(key)) else {
+        return false;
+    };
+    let is_run_for_sheets = new.declaration(after).kind.has_parent() || found.helpers.contains(key);
+    // A compiled body has numbers for its constants, so its words never match a script's.
+    let is_compiled = |content: &Content, id: Id| content.tree(id.script).file.is_compiled;
+    is_run_for_sheets
+        && new.declaration(after).kind != DeclarationKind::Constant
+        && is_compiled(old, before) == is_compiled(new, after)
+        && hidden_statements(old, before) != hidden_statements(new, after)
+}
+
+/// The opponent for the old side. If he has changed, the new one stands in, so that an effect is the NPC's own doing.
+fn unchanged([old, new]: [&Fights; 2], opponent: &Fighter) -> Arc<Npc> {
+    let then = earlier(old, opponent);
+    if Arc::ptr_eq(&then, &opponent.npc) {
+        return then;
+    }
+    let sheet = |fights: &Fights, npc| spawn_sheet(&*fights.project.content, &fights.formulas, npc);
+    match differences(&sheet(old, &then), &sheet(new, &opponent.npc)).is_empty() {
+        true => then,
+        false => opponent.npc.clone(),
+    }
 }
 
 /// The opponent as the old project has him. One that is new stands in for himself.

@@ -6,6 +6,7 @@ use serde_json::Value;
 
 use super::causes::Changed;
 use super::versions::{NEW_SIDE, OLD, Versions};
+use super::wording::Reader;
 use crate::balance::Shift;
 use crate::gothic::features::npc_card::two_decimals;
 use crate::gothic::fights::{Fights, attacks};
@@ -80,8 +81,14 @@ impl Effect<'_> {
     }
 
     /// "Wolf takes 2 → 1 hits to bring down PC_Hero".
-    pub fn words(&self, name: fn(&Npc) -> &str) -> String {
-        let (mut attacker, mut victim) = (name(self.npc), name(self.opponent));
+    /// Nothing for a player who wouldn't notice it.
+    pub fn words(&self, reader: Reader) -> Option<String> {
+        let [before, after] = self.means;
+        if reader == Reader::Player && (before - after).abs() < (before.min(after) / 10.0).max(0.25)
+        {
+            return None;
+        }
+        let (mut attacker, mut victim) = (reader.name(self.npc), reader.name(self.opponent));
         if self.is_taken {
             std::mem::swap(&mut attacker, &mut victim);
         }
@@ -90,13 +97,13 @@ impl Effect<'_> {
             Way::Melee => String::new(),
             _ => format!(" with {noun}"),
         };
-        if new.is_infinite() {
+        Some(if new.is_infinite() {
             format!("{attacker} can no longer hurt {victim}{how}")
         } else if old.is_infinite() {
             format!("{attacker} can now bring down {victim}, in {new} {noun}")
         } else {
             format!("{attacker} takes {old} → {new} {noun} to bring down {victim}")
-        }
+        })
     }
 
     fn changes(&self) -> bool {
@@ -192,11 +199,14 @@ fn mean_hits(fights: &Fights, attacker: &Npc, attack: Attack, victim: &Npc) -> O
 pub fn first_in_words<'a>(
     versions: &Versions,
     npcs: impl IntoIterator<Item = &'a Changed>,
-    name: fn(&Npc) -> &str,
+    reader: Reader,
 ) -> Vec<String> {
     let mut all = npcs.into_iter().map(|npc| effects(versions, npc));
     let mut first = all.find(|effects| !effects.is_empty()).unwrap_or_default();
     // One way to fight in each direction is enough for a sentence.
     first.dedup_by_key(|effect| effect.is_taken);
-    first.iter().map(|effect| effect.words(name)).collect()
+    first
+        .iter()
+        .filter_map(|effect| effect.words(reader))
+        .collect()
 }

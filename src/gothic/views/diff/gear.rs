@@ -10,9 +10,7 @@ use super::causes::{Changed, ChangedItems, Keys, Reach};
 use super::effects::{Effect, effects, first_in_words, spell_effect};
 use super::headings::{ARMOUR, JEWELLERY, OTHER_ITEMS, SPELLS, WEAPONS, overall, rank};
 use super::versions::{Found, NEW_SIDE, OLD, Paired, Versions};
-use super::wording::{
-    differences_in_words, gone, known_names, players_name, script_name, shifts, so,
-};
+use super::wording::{Reader, differences_in_words, gone, known_names, script_name, shifts, so};
 use crate::balance::{Change, ChangeKind};
 use crate::daedalus::{Id, key_of};
 use crate::gothic::npcs::{Item, ItemKind, Npc, Spell, Subject};
@@ -97,17 +95,17 @@ impl Items {
             );
             let is_met = |npc: &&Changed| !placements.is_never_placed(&npc.pair[NEW_SIDE]);
             let met = Vec::from_iter(changed.iter().copied().filter(is_met));
-            let tail = |changed: &[&Changed], name: fn(&Npc) -> &str, users: String| {
-                let effects = first_in_words(versions, changed.iter().copied(), name);
-                used_by("used by", users) + &other_weapons(changed, name) + &so(effects)
+            let tail = |changed: &[&Changed], reader: Reader, users: String| {
+                let effects = first_in_words(versions, changed.iter().copied(), reader);
+                used_by("used by", users) + &other_weapons(changed, reader) + &so(effects)
             };
             let tails = [
                 tail(
                     &changed,
-                    script_name,
+                    Reader::Modder,
                     short_list(users.iter().map(|npc| script_name(npc))),
                 ),
-                tail(&met, players_name, met_names(versions, &users)),
+                tail(&met, Reader::Player, met_names(versions, &users)),
             ];
             let mut change = gear.change(versions, heading, tails, found);
             for npc in &changed {
@@ -149,12 +147,12 @@ fn used_by(how: &str, names: String) -> String {
 }
 
 /// An NPC takes the best weapon that it can use, and that may be another now.
-fn other_weapons(changed: &[&Changed], name: fn(&Npc) -> &str) -> String {
+fn other_weapons(changed: &[&Changed], reader: Reader) -> String {
     let is_weapon = |it: &Difference| it.field == "weapon" || it.field == "ranged_weapon";
     let switching = changed
         .iter()
         .filter(|npc| npc.differences.iter().any(is_weapon));
-    let names = short_list(switching.map(|npc| name(&npc.pair[NEW_SIDE])));
+    let names = short_list(switching.map(|npc| reader.name(&npc.pair[NEW_SIDE])));
     used_by("now another weapon for", names)
 }
 
@@ -184,16 +182,16 @@ pub fn compare_spells(versions: &Versions, found: &mut Found) {
             .iter()
             .filter_map(|npc| spell_effect(versions, npc, pair));
         let effects: Vec<_> = effects.collect();
-        let tail = |name: fn(&Npc) -> &str, casters| {
-            let first = effects.first().map(|effect| effect.words(name));
+        let tail = |reader: Reader, casters| {
+            let first = effects.iter().find_map(|effect| effect.words(reader));
             used_by("may be cast by", casters) + &so(Vec::from_iter(first))
         };
         let tails = [
             tail(
-                script_name,
+                Reader::Modder,
                 short_list(casters.iter().map(|npc| script_name(npc))),
             ),
-            tail(players_name, met_names(versions, casters)),
+            tail(Reader::Player, met_names(versions, casters)),
         ];
         let mut change = gear.change(versions, SPELLS, tails, found);
         change.effects.extend(effects.iter().map(Effect::shift));
@@ -242,7 +240,7 @@ impl ChangedGear {
         tails: [String; 2],
         found: &mut Found,
     ) -> Change {
-        found.named.extend(self.causes.iter().cloned());
+        found.name_causes(&self.causes);
         let (name, own_key) = (self.sheet.name.text(), self.key());
         let others = self.causes.iter().filter(|&key| *key != own_key);
         let mut from = short_list(others.map(|key| versions.declarations.spelling(key)));

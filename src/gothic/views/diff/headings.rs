@@ -5,6 +5,7 @@ use std::cmp::Ordering;
 pub const NPC_GROUP: &str = "NPCs";
 
 /// Those of release notes. The ones for items and spells serve the text too.
+pub const COMPILING: &str = "Compiling";
 pub const HARDER: &str = "Harder";
 pub const EASIER: &str = "Easier";
 pub const WEAPONS: &str = "Weapons";
@@ -18,8 +19,8 @@ pub const OTHER: &str = "Other changes";
 pub const UNNOTICED: &str = "Changes that players won't notice";
 
 #[rustfmt::skip]
-const ORDER: [&str; 11] = [
-    HARDER, EASIER, WEAPONS, ARMOUR, JEWELLERY, SPELLS, OTHER_ITEMS, NEW, NEVER_PLACED, OTHER, UNNOTICED,
+const ORDER: [&str; 12] = [
+    COMPILING, HARDER, EASIER, WEAPONS, ARMOUR, JEWELLERY, SPELLS, OTHER_ITEMS, NEW, NEVER_PLACED, OTHER, UNNOTICED,
 ];
 
 pub fn rank(heading: &str) -> usize {

@@ -2,13 +2,16 @@
 
 mod causes;
 mod compare;
+mod compiling;
 mod damage;
 mod declarations;
 mod effects;
 mod engines;
 mod gear;
 mod headings;
+mod hidden;
 mod npcs;
+mod patterns;
 mod placements;
 mod reassignments;
 mod tactics;

@@ -8,11 +8,10 @@ use smol_str::SmolStr;
 use super::causes::{Changed, ChangedItems, Keys, causes};
 use super::effects::{Effect, effects, first_in_words};
 use super::headings::{NEVER_PLACED, NEW, NPC_GROUP, OTHER, verdict};
+use super::patterns::{Part, take_patterns};
 use super::tactics::{Renumbering, play_alike};
 use super::versions::{Found, NEW_SIDE, OLD, Versions};
-use super::wording::{
-    differences_in_words, gone, known_names, players_name, script_name, shifts, so,
-};
+use super::wording::{Reader, differences_in_words, gone, known_names, script_name, shifts, so};
 use crate::balance::{Change, ChangeKind};
 use crate::daedalus::{DeclarationKind, Program};
 use crate::gothic::features::tactic_tests::{lines_in_words, tests_that_differ};
@@ -48,8 +47,27 @@ pub fn compare(
     let chooser = changed_chooser(versions);
     let (mut lines, mut positions) = (Vec::<(Shared, Vec<Changed>)>::new(), FxHashMap::default());
     let mut of_items = FxHashMap::<_, Vec<_>>::default();
-    for (npc, causes) in changed.iter().zip(causes(versions, &changed, items)) {
-        for (keys, part) in by_cause(npc, causes, &chooser) {
+    let (mut parts, mut from_items) = (Vec::new(), Vec::new());
+    for (npc, causes) in causes(versions, &changed, items).into_iter().enumerate() {
+        for (difference, causes) in changed[npc].differences.iter().cloned().zip(causes) {
+            let is_from_item = causes.iter().any(|key| items.contains_key(key));
+            let list = if is_from_item {
+                &mut from_items
+            } else {
+                &mut parts
+            };
+            list.push(Part {
+                npc,
+                difference,
+                causes,
+            });
+        }
+    }
+    let mut parts = take_patterns(versions, &changed, parts, found);
+    parts.append(&mut from_items);
+    parts.sort_by_key(|part| part.npc);
+    for of_one in parts.chunk_by(|a, b| a.npc == b.npc) {
+        for (keys, part) in by_cause(&changed[of_one[0].npc], of_one, &chooser) {
             if let Some(item) = keys.iter().find(|&key| items.contains_key(key)) {
                 of_items.entry(item.clone()).or_default().push(part);
                 continue;
@@ -58,7 +76,10 @@ pub fn compare(
                 name_own_body(versions, &part, found);
                 Shared::Words(differences_in_words(&part.differences))
             } else {
-                found.named.extend(keys.iter().cloned());
+                match keys == chooser {
+                    true => found.named.extend(keys.iter().cloned()),
+                    false => found.name_causes(&keys),
+                }
                 Shared::Causes(keys)
             };
             let position = *positions.entry(shared.clone()).or_insert(lines.len());
@@ -126,11 +147,12 @@ fn changed_chooser(versions: &Versions) -> Keys {
 }
 
 /// Parts an NPC's differences by their causes.
-fn by_cause(npc: &Changed, causes: Vec<Keys>, chooser: &Keys) -> Vec<(Keys, Changed)> {
+fn by_cause(npc: &Changed, of_one: &[Part], chooser: &Keys) -> Vec<(Keys, Changed)> {
     let is_spell = |difference: &Difference| SPELL_FIELDS.contains(&&*difference.field);
     let has_only_other_spells = npc.differences.iter().all(is_spell);
     let mut parts: Vec<(Keys, Changed)> = Vec::new();
-    for (difference, mut keys) in npc.differences.iter().cloned().zip(causes) {
+    for part in of_one {
+        let (difference, mut keys) = (part.difference.clone(), part.causes.clone());
         if has_only_other_spells {
             keys.clone_from(chooser);
         }
@@ -185,7 +207,11 @@ fn change(versions: &Versions, shared: &Shared, npcs: &[Changed]) -> Change {
         met.iter().partition(|npc| new_version(npc).is_player());
     let text = format!(
         "{who}: {}",
-        what(versions, &[&met[..], &never_placed].concat(), script_name)
+        what(
+            versions,
+            &[&met[..], &never_placed].concat(),
+            Reader::Modder
+        )
     );
     let subjects = causes.iter().copied().chain(names).map(String::from);
     let mut change = Change::new(
@@ -220,15 +246,15 @@ fn change(versions: &Versions, shared: &Shared, npcs: &[Changed]) -> Change {
         };
         let what = match heading {
             NEVER_PLACED => differences_in_words(npcs.iter().flat_map(|npc| &npc.differences)),
-            _ => what(versions, &npcs, players_name),
+            _ => what(versions, &npcs, Reader::Player),
         };
         change = change.noted(heading, format!("{who}: {what}"));
     }
     change
 }
 
-fn what(versions: &Versions, npcs: &[&Changed], name: fn(&Npc) -> &str) -> String {
-    let effects = first_in_words(versions, npcs.iter().copied(), name);
+fn what(versions: &Versions, npcs: &[&Changed], reader: Reader) -> String {
+    let effects = first_in_words(versions, npcs.iter().copied(), reader);
     differences_in_words(npcs.iter().flat_map(|npc| &npc.differences)) + &so(effects)
 }
 

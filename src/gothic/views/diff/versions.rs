@@ -86,6 +86,8 @@ pub struct Found {
     pub changes: Vec<Change>,
     /// The declarations that a change stands for, in upper case.
     pub named: FxHashSet<SmolStr>,
+    /// Those of them that are only a cause of values on sheets.
+    pub helpers: FxHashSet<SmolStr>,
     /// The NPCs and prototypes whose `fight_tactic` line has a change of its own.
     pub reassigned: FxHashSet<SmolStr>,
 }
@@ -93,5 +95,12 @@ pub struct Found {
 impl Found {
     pub fn name(&mut self, name: &str) {
         self.named.insert(key_of(name));
+    }
+
+    pub fn name_causes<'a>(&mut self, keys: impl IntoIterator<Item = &'a SmolStr>) {
+        for key in keys {
+            self.named.insert(key.clone());
+            self.helpers.insert(key.clone());
+        }
     }
 }

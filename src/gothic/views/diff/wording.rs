@@ -53,6 +53,22 @@ pub fn shifts(subject: &str, differences: &[Difference]) -> Vec<Shift> {
     differences.iter().map(shift).collect()
 }
 
+/// Whom a line is written for.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Reader {
+    Modder,
+    Player,
+}
+
+impl Reader {
+    pub fn name(self, npc: &Npc) -> &str {
+        match self {
+            Self::Modder => script_name(npc),
+            Self::Player => players_name(npc),
+        }
+    }
+}
+
 /// The name that the scripts give the hero is just "I".
 pub fn players_name(npc: &Npc) -> &str {
     if npc.is_player() {

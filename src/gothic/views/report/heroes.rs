@@ -4,7 +4,7 @@ use maud::{Markup, html};
 
 use crate::balance::parts::{choice, inline_if_chosen, part_if_chosen, prose};
 use crate::gothic::fights::{Fighter, Fights};
-use crate::gothic::npcs::HERO;
+use crate::gothic::npcs::hero_name;
 
 const CHOICE: &str = "hero";
 
@@ -22,7 +22,11 @@ impl Heroes {
             Err(problem) => (Vec::new(), Some(problem)),
         };
         let described = fights.project.heroes.iter().map(|hero| fights.hero(hero));
-        let player = fights.project.content.npc(HERO).map(Fighter::from);
+        let player = fights
+            .project
+            .content
+            .npc(hero_name(&*fights.project.content))
+            .map(Fighter::from);
         for hero in described.chain(player) {
             if !all.iter().any(|known| known.npc.is(&hero.npc)) {
                 all.push(hero);

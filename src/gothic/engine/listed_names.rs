@@ -6,7 +6,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use crate::daedalus::{DeclarationKind, Ident};
-use crate::gothic::FightScript;
+use crate::gothic::fight_script::FightScript;
 
 /// Scripts with constants or prototypes that an unlisted script is offered, beyond those that it uses.
 const MOST_SPARE: usize = 32;

@@ -1,0 +1,147 @@
+//! Finds the files whose bytes differ. None is held in memory.
+
+use std::collections::BTreeSet;
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+
+use rustc_hash::FxHashSet;
+
+use super::scope::{File, Scope, Side, lies_over};
+use crate::db::Snapshot;
+use crate::parallel;
+use crate::text::is_named_like_archive;
+use crate::vfs::History;
+
+const PIECE_BYTES: u64 = 64 << 10;
+
+pub struct Differing {
+    /// Its path within a side.
+    pub name: String,
+    pub old: Option<PathBuf>,
+    pub new: Option<PathBuf>,
+}
+
+struct Snapshots<'a> {
+    old: &'a Snapshot,
+    new: &'a Snapshot,
+}
+
+/// In the order of their names. An archive that differs stands for what differs in it.
+pub fn differing_files(old_side: Side, new_side: Side) -> Vec<Differing> {
+    let (old, new) = (old_side.unit.snapshot(), new_side.unit.snapshot());
+    let (mut before, mut after) = (Scope::of(old_side, new_side), Scope::of(new_side, old_side));
+    let is_one_disk = std::ptr::addr_eq(old.files(), new.files());
+    if is_one_disk {
+        // One side may lie within the other.
+        let paths =
+            |scope: &Scope| FxHashSet::from_iter(scope.0.values().map(|it| it.path.clone()));
+        let shared = &paths(&before) & &paths(&after);
+        before.0.retain(|_, file| !shared.contains(&file.path));
+        after.0.retain(|_, file| !shared.contains(&file.path));
+        match (lies_over(old_side, new_side), lies_over(new_side, old_side)) {
+            (true, false) => after.0.retain(|key, _| before.0.contains_key(key)),
+            (false, true) => before.0.retain(|key, _| after.0.contains_key(key)),
+            _ => {}
+        }
+    }
+    let snapshots = Snapshots { old, new };
+    let mut all = Vec::new();
+    for file in snapshots.between(&before, &after) {
+        if is_named_like_archive(Path::new(&file.name)) {
+            all.extend(snapshots.in_archive(file, &after));
+        } else {
+            all.push(file);
+        }
+    }
+    all
+}
+
+impl Snapshots<'_> {
+    fn between(&self, old: &Scope, new: &Scope) -> Vec<Differing> {
+        let keys = Vec::from_iter(BTreeSet::from_iter(old.0.keys().chain(new.0.keys())));
+        let found = parallel::map(&keys, |&key| self.differing(old.0.get(key), new.0.get(key)));
+        found.into_iter().flatten().collect()
+    }
+
+    fn differing(&self, mut old: Option<&File>, new: Option<&File>) -> Option<Differing> {
+        if let (Some(before), Some(after)) = (old, new) {
+            let is_in_place = before.path == after.path
+                && self
+                    .old
+                    .archive_around(&before.path)
+                    .is_none_or(|it| it == before.path);
+            match is_in_place
+                .then(|| self.old.files().history(&before.path))
+                .flatten()
+            {
+                Some(History::Same) => return None,
+                Some(History::Changed) => {}
+                Some(History::New) => old = None,
+                None if self
+                    .have_same_bytes(&before.path, &after.path)
+                    .unwrap_or(false) =>
+                {
+                    return None;
+                }
+                None => {}
+            }
+        }
+        Some(Differing {
+            name: new.or(old)?.name.clone(),
+            old: old.map(|file| file.path.clone()),
+            new: new.map(|file| file.path.clone()),
+        })
+    }
+
+    fn have_same_bytes(&self, old: &Path, new: &Path) -> io::Result<bool> {
+        let (mut before, length) = self.old.files_for_later(old).open(old)?;
+        let (mut after, new_length) = self.new.files_for_later(new).open(new)?;
+        if length != new_length {
+            return Ok(false);
+        }
+        let room = length.min(PIECE_BYTES) as usize;
+        let (mut ours, mut theirs, mut left) = (vec![0; room], vec![0; room], length);
+        while left > 0 {
+            let size = left.min(PIECE_BYTES) as usize;
+            before.read_exact(&mut ours[..size])?;
+            after.read_exact(&mut theirs[..size])?;
+            if ours[..size] != theirs[..size] {
+                return Ok(false);
+            }
+            left -= size as u64;
+        }
+        Ok(true)
+    }
+
+    /// What differs in it. It stands for itself too if it is damaged, or if its new time lets other files win.
+    fn in_archive(&self, archive: Differing, new_scope: &Scope) -> Vec<Differing> {
+        let prefix = format!("{}/", archive.name);
+        let open = |snapshot: &Snapshot, path: &Option<PathBuf>| match path {
+            Some(path) => {
+                let made = snapshot.archive(path).ok()?.time_stamp();
+                Some((Scope::within(snapshot, path, &prefix), Some(made)))
+            }
+            None => Some((Scope::default(), None)),
+        };
+        let (Some((old, old_time)), Some((new, new_time))) =
+            (open(self.old, &archive.old), open(self.new, &archive.new))
+        else {
+            return vec![archive];
+        };
+        let mut found = self.between(&old, &new);
+        if let (Some(before), Some(after)) = (old_time, new_time)
+            && before != after
+        {
+            let others = new_scope
+                .0
+                .values()
+                .filter(|it| is_named_like_archive(&it.path) && it.name != archive.name);
+            let mut times =
+                others.filter_map(|it| Some(self.new.archive(&it.path).ok()?.time_stamp()));
+            if times.any(|time| (before.min(after)..=before.max(after)).contains(&time)) {
+                found.insert(0, archive);
+            }
+        }
+        found
+    }
+}

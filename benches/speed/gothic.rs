@@ -50,6 +50,7 @@ pub fn all() {
         });
     }
     two_copies(&npc, &items);
+    workbook(&npc);
     for (input, what) in [
         (&npc, "an NPC"),
         (&prototype, "`NPC_Default.d`"),
@@ -116,6 +117,14 @@ fn two_copies(old: &Input, new: &Input) {
     for path in archives {
         std::fs::remove_file(path).unwrap();
     }
+}
+
+/// It is measured against the page, which stands in the column of grep.
+fn workbook(input: &Input) {
+    let commands = &mut ["report -o balance.xlsx", "report -o balance.html"];
+    let times = interleave(ROUNDS, commands, |command| run(BINARY, command, input));
+    let medians = times.map(|time| time.median / 1e3);
+    print("The workbook, against the report's page", medians, 2.0);
 }
 
 fn open((name, spots): Spots) -> Option<Input> {

@@ -1,7 +1,6 @@
 // @ts-check
 // The filter. An item stays if every term is in it, or in the heading of a group around it.
 // A group goes with its last item. Each match is marked, and a closed list opens to show it.
-// It uses tables.js and choices.js, which come before it.
 
 const box = /** @type {HTMLInputElement} */ (document.getElementById("filter"));
 const matches = /** @type {HTMLOutputElement} */ (document.getElementById("matches"));
@@ -22,7 +21,7 @@ const plain = (text) =>
 
 /** @param {Element} element @returns {Text[]} */
 function textNodes(element) {
-  if (element.matches("[data-no-filter], .unchosen")) return [];
+  if (element.matches("[data-no-filter]")) return [];
   return Array.from(element.childNodes).flatMap((child) => {
     if (child instanceof Text) return [child];
     return child instanceof Element ? textNodes(child) : [];
@@ -31,6 +30,10 @@ function textNodes(element) {
 
 /** @type {WeakMap<HTMLElement, string>} */
 let knownWords = new WeakMap();
+
+function forgetWords() {
+  knownWords = new WeakMap();
+}
 
 /** Each number in a row, with the head of its column: "level 60". @param {HTMLElement} item */
 function numberCells(item) {
@@ -49,7 +52,9 @@ function wordsOf(element) {
     const { item, group } = element.dataset;
     const texts = item === undefined ? [] : textNodes(element).map((node) => node.data);
     const numbers = numberCells(element).map((number) => number.words);
-    words = plain([item, group, ...texts, ...numbers].join("\n"));
+    const options = group ? all("option[data-names]", element) : [];
+    const names = options.map((option) => option.dataset.names);
+    words = plain([item, group, ...texts, ...numbers, ...names].join("\n"));
     knownWords.set(element, words);
   }
   return words;
@@ -61,23 +66,35 @@ function groupsAround(element) {
   return group instanceof HTMLElement ? [group, ...groupsAround(group)] : [];
 }
 
-/** A number matches only as a whole, so that 2 doesn't find 22. @param {string} word */
+/** As Polish and German write it too. */
+const NUMBER = /^\d+([.,]\d+)?$/;
+
+/** A number matches only as a whole, so that 2 finds neither 22 nor 2.67. @param {string} word */
 function patternOf(word) {
+  if (NUMBER.test(word)) {
+    const digits = String(Number(word.replace(",", "."))).replace(/[.+]/g, "\\$&");
+    return `(?<!\\d\\.?)0*${digits}(?!\\.?\\d)`;
+  }
   const escaped = plain(word).replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
-  if (/^\d+$/.test(word)) return `(?<!\\d)0*${Number(word)}(?!\\d)`;
   return /_\d+$/.test(word) ? `${escaped}(?!\\d)` : escaped;
 }
 
-/** "tactic 22" is one term if the page has it, and else two. @param {HTMLElement[]} items */
+/** Whether a column of numbers has this word at the end of its head. @param {string} word */
+const namesColumn = (word) =>
+  all('[data-sort="number"]').some((head) =>
+    plain(` ${head.textContent}`).endsWith(plain(` ${word}`)),
+  );
+
+/** "level 60" is one term, and so is "tactic 22" if the page has it. @param {HTMLElement[]} items */
 function termsFor(items) {
   /** @type {RegExp[]} */
   const terms = [];
-  for (const [, word = "", number] of box.value.matchAll(/(\S+)(?:\s+(\d+)(?!\S))?/g)) {
-    const phrase = new RegExp(`${patternOf(word)} *0*${Number(number)}(?!\\d)`, "g");
-    if (number && items.some((item) => has(wordsOf(item), phrase))) terms.push(phrase);
-    else
-      for (const part of number ? [word, number] : [word])
-        terms.push(new RegExp(patternOf(part), "g"));
+  for (const [, word = "", number] of box.value.matchAll(/(\S+)(?:\s+(\d+(?:[.,]\d+)?)(?!\S))?/g)) {
+    const parts = (number ? [word, number] : [word]).map(patternOf);
+    const phrase = new RegExp(parts.join(" *"), "g");
+    const isPhrase =
+      !number || namesColumn(word) || items.some((item) => has(wordsOf(item), phrase));
+    terms.push(...(isPhrase ? [phrase] : parts.map((part) => new RegExp(part, "g"))));
   }
   return terms;
 }
@@ -137,18 +154,30 @@ function closeness(text, term) {
 
 /** The texts of an item's first head, or else its first ones. @param {HTMLElement} item */
 function namesOf(item) {
-  const names = textNodes(item.querySelector("th") ?? item).map((node) => node.data.trim());
-  return names.filter(Boolean).slice(0, 4);
+  const texts = textNodes(item.querySelector("th") ?? item);
+  return texts.filter((text) => /[\p{L}\d]/u.test(text.data)).slice(0, 4);
+}
+
+/** Its first name with the detail beside it, but not with the next name of a list. @param {HTMLElement} item */
+function labelOf(item) {
+  const [name, next] = namesOf(item);
+  const isDetail = next?.parentElement?.closest("small") || !item.querySelector("th");
+  return `${name?.data.trim() ?? ""} ${(isDetail && next?.data.trim()) || ""}`.trim();
 }
 
 /** A match counts most in an item's name or in the heading above it, and then anywhere else.
  * @param {HTMLElement} item @param {RegExp[]} terms */
 function scoreOf(item, terms) {
-  const names = [groupsAround(item)[0]?.dataset.group ?? "", ...namesOf(item)];
+  const names = [
+    groupsAround(item)[0]?.dataset.group ?? "",
+    ...namesOf(item).map(({ data }) => data),
+  ];
   let score = 0;
   for (const term of terms) {
     const inNames = names.map((name) => closeness(name, term));
     score += 100 * Math.max(...inNames);
+    // Of several that are called Wolf, the one with that name in the scripts comes first.
+    if (closeness(item.id.replace(/^[a-z]+-/, ""), term) === 4) score += 50;
     score += inNames.reduce((sum, one) => sum + one) || closeness(wordsOf(item), term);
   }
   return score;
@@ -164,8 +193,9 @@ function listBest(items, terms) {
   scored.sort((a, b) => isMinor(a.item) - isMinor(b.item) || b.score - a.score);
   /** @type {Map<string, HTMLElement>} */
   const byLabel = new Map();
-  for (const { item } of scored) {
-    const label = namesOf(item).slice(0, 2).join(" ");
+  for (const { item, score } of scored) {
+    if (score === 0 && isMinor(item)) break;
+    const label = labelOf(item);
     if (!byLabel.has(label)) byLabel.set(label, item);
     if (byLabel.size === BEST_SHOWN) break;
   }
@@ -194,15 +224,17 @@ function clearMarks() {
 
 function applyFilter() {
   clearMarks();
-  const items = all("[data-item]:not(.unchosen *)");
+  const items = all("[data-item]");
   const terms = termsFor(items);
+  const hidesGame = choices().some((list) => list.name === "whose" && list.selectedIndex > 0);
   for (const item of items) {
     const places = [item, ...groupsAround(item)];
-    item.hidden = !terms.every((term) => places.some((place) => has(wordsOf(place), term)));
+    const isMatch = terms.every((term) => places.some((place) => has(wordsOf(place), term)));
+    item.hidden = !isMatch || (hidesGame && item.hasAttribute("data-games"));
   }
   for (const group of all("[data-group]")) {
-    group.hidden =
-      terms.length > 0 && !group.querySelector("[data-item]:not([hidden], .unchosen *)");
+    const isNarrowed = terms.length > 0 || (hidesGame && group.querySelector("[data-games]"));
+    group.hidden = Boolean(isNarrowed) && !group.querySelector("[data-item]:not([hidden])");
   }
 
   for (const link of all('main nav a[href^="#"]')) {
@@ -231,25 +263,29 @@ function scrollToMatch() {
   (best?.querySelector("mark") ?? best)?.scrollIntoView({ block: "center", inline: "nearest" });
 }
 
-/** So that Back brings the box and the rows back together. */
-function rememberFilter() {
-  if (window === window.top) history.replaceState({ filter: box.value }, "");
+/** Turns a list, such as that of the guilds, to the option with the name that is typed. */
+function chooseByFilter() {
+  const terms = termsFor(all("[data-item]"));
+  /** @param {HTMLOptionElement} option */
+  const fit = (option) => {
+    const names = option.dataset.names?.split("\n") ?? [];
+    const best = (/** @type {RegExp} */ term) =>
+      names.reduce((most, name) => Math.max(most, closeness(name, term)), 0);
+    return terms.reduce((sum, term) => sum + best(term), 0);
+  };
+  for (const list of choices()) {
+    const fits = Array.from(list.options, fit);
+    const most = Math.max(...fits);
+    if (fits[list.selectedIndex] === most) continue;
+    view.chosen[list.name] = list.options[fits.indexOf(most)]?.value ?? "";
+    applyChoices();
+    sortTables();
+    forgetWords();
+  }
 }
 
-function restoreFilter() {
-  if (window !== window.top) return;
-  box.value = history.state?.filter ?? "";
-  applyFilter();
-}
-
-document.addEventListener("newchoice", () => {
-  knownWords = new WeakMap();
-  applyFilter();
-});
 box.addEventListener("input", () => {
+  chooseByFilter();
   applyFilter();
   scrollToMatch();
-  rememberFilter();
 });
-addEventListener("popstate", restoreFilter);
-addEventListener("pageshow", restoreFilter);

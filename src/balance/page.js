@@ -1,11 +1,16 @@
 // @ts-check
-// Links, clicks and keys, and what an editor keeps. It uses the other scripts, which come before it.
+// Links, clicks, keys and the browser's history. It uses the other scripts, which come before it.
 // Events are caught at the document, since an editor replaces all of `main` after an edit.
+
+/** A page inside an editor has none of its own. */
+const hasHistory = window === window.top;
 
 /** Shows an element wherever it is: filtered away, or in a closed list. @param {HTMLElement} target */
 function reveal(target) {
   if (target.closest("[hidden]")) {
     box.value = "";
+    if (target.closest("[data-games]")) delete view.chosen.whose;
+    applyChoices();
     applyFilter();
   }
   target.closest(".folded")?.classList.remove("folded");
@@ -17,21 +22,33 @@ function reveal(target) {
     list.setAttribute("open", "");
   }
   if (target.matches(".sheets > tbody")) target.querySelector("details")?.setAttribute("open", "");
-  for (const earlier of all(".revealed")) earlier.classList.remove("revealed");
-  target.classList.add("revealed");
+  view.revealed = target.id;
+  markRevealed(target);
   target.tabIndex = -1;
   target.focus({ preventScroll: true });
   target.scrollIntoView({ block: target.offsetHeight > innerHeight / 2 ? "start" : "center" });
+}
+
+function keepInHistory() {
+  history.replaceState(currentView(), "");
 }
 
 /** @param {string} id */
 function follow(id) {
   const target = document.getElementById(id);
   if (!target) return;
-  // A page inside an editor has no history of its own.
-  if (window === window.top) history.pushState(null, "", `#${id}`);
+  if (hasHistory) {
+    keepInHistory();
+    history.pushState(null, "", `#${id}`);
+  }
   reveal(target);
-  rememberFilter();
+}
+
+/** Names in the scripts are the same in any letter case. */
+function revealAddress() {
+  const wanted = location.hash.toLowerCase();
+  const target = all("main [id]").find(({ id }) => `#${encodeURI(id)}`.toLowerCase() === wanted);
+  if (target) reveal(target);
 }
 
 document.addEventListener("click", (event) => {
@@ -51,6 +68,12 @@ document.addEventListener("click", (event) => {
   follow(link.getAttribute("data-to") ?? link.getAttribute("href")?.slice(1) ?? "");
 });
 
+document.addEventListener("change", ({ target }) => {
+  if (!(target instanceof HTMLSelectElement)) return;
+  view.chosen[target.name] = target.value;
+  showView(currentView());
+});
+
 box.addEventListener("keydown", (event) => {
   const [best] = bestItems;
   if (event.key !== "Enter" || event.isComposing || !best) return;
@@ -59,63 +82,22 @@ box.addEventListener("keydown", (event) => {
   reveal(best);
 });
 
-/** By their words, since an edit may add or remove one. @returns {Record<string, string>} */
-const currentChoices = () => Object.fromEntries(choices().map((list) => [list.name, list.value]));
-
-/** @param {Record<string, string>} earlier */
-function restoreChoices(earlier) {
-  for (const list of choices()) {
-    const index = Array.from(list.options).findIndex(({ value }) => value === earlier[list.name]);
-    list.selectedIndex = Math.max(index, 0);
-  }
-  applyChoices();
-}
-
-/** What the reader has typed, chosen, sorted, opened and scrolled to.
- * @typedef {{ filter: string, chosen?: Record<string, string>, sorted: (string | null)[], opened: string[], unfolded: boolean[], x: number, y: number }} View */
-
-/** @returns {View} */
-function currentView() {
-  return {
-    filter: box.value,
-    chosen: currentChoices(),
-    sorted: all("[data-sort]").map((head) => head.getAttribute("aria-sort")),
-    opened: all("details[open]:not([data-opened-by-filter])").map(placeOf),
-    unfolded: all("table[data-long]").map((table) => table.hasAttribute("data-unfolded")),
-    x: scrollX,
-    y: scrollY,
-  };
-}
-
-/** @param {View} view */
-function showView(view) {
-  restoreChoices(view.chosen ?? {});
-  const opened = new Set(view.opened);
-  for (const list of all("details")) list.toggleAttribute("open", opened.has(placeOf(list)));
-  for (const [index, table] of all("table[data-long]").entries()) {
-    table.toggleAttribute("data-unfolded", view.unfolded[index] ?? false);
-  }
-  for (const [index, head] of all("[data-sort]").entries()) {
-    const direction = view.sorted[index];
-    if (direction && head instanceof HTMLTableCellElement) sortBy(head, direction);
-  }
-  box.value = view.filter;
-  applyFilter();
-  scrollTo(view.x, view.y);
-}
-
-/** Tells a list from the others in a way that an edit seldom changes. @param {HTMLElement} list */
-function placeOf(list) {
-  return `${list.closest("[id]")?.id} ${list.firstElementChild?.textContent}`;
-}
-
 // An editor brings the rows of a newer report, or the view from before a reload.
 document.addEventListener("newreport", (event) => {
   if (!(event instanceof CustomEvent)) return;
-  const { main, view = currentView() } = event.detail;
+  const { main, view: wanted = currentView() } = event.detail;
   if (main !== undefined)
     /** @type {HTMLElement} */ (document.querySelector("main")).innerHTML = main;
-  showView(view);
+  showView(wanted);
 });
 
+if (hasHistory) {
+  history.scrollRestoration = "manual";
+  afterEachStep(keepInHistory);
+  addEventListener("pageshow", () => (history.state ? showView(history.state) : revealAddress()));
+  // Back leads to an earlier place, and leaves the hero as he is.
+  addEventListener("popstate", ({ state }) =>
+    state ? showView({ ...state, chosen: view.chosen }) : revealAddress(),
+  );
+}
 foldLongTables();

@@ -12,7 +12,9 @@
 //! | `data-no-filter` | The filter skips this text |
 //! | `data-long` | On a table: it shows its first rows until the reader asks for all |
 //! | `data-minor` | An item that repeats another's name, and so is the best match only if no other is |
-//! | `data-if="name=2"` | Shown while the third option of the `select` with that name is chosen |
+//! | `data-games` | An item of the game below a mod. It is hidden while the list `whose` has its second option chosen |
+//! | `data-by="name"` | Its content follows the `select` with that name |
+//! | `data-names` | On an option: the filter chooses it by these, and keeps the group around it |
 //! | `href="#id"`, `data-to="id"` | A click shows that element, even if it is filtered away or in a closed list |
 //! | `data-at="file:line"` | In an editor, a click goes to that line |
 

@@ -95,32 +95,18 @@ pub enum SortBy {
 
 /// The head of a column that a click sorts. Each row of the table must be a `tbody` of its own.
 pub fn sortable(title: &str, by: SortBy) -> Markup {
+    sortable_head(title, by, None)
+}
+
+/// The same for a wide column, whose cells have the class `words`.
+pub fn sortable_words(title: &str, by: SortBy) -> Markup {
+    sortable_head(title, by, Some("words"))
+}
+
+fn sortable_head(title: &str, by: SortBy, class: Option<&str>) -> Markup {
     let by = match by {
         SortBy::Text => "text",
         SortBy::Number => "number",
     };
-    html! { th data-sort=(by) { button { (title) } } }
-}
-
-/// A list to choose from. `name` ties it to the parts that show only for one of its options.
-pub fn choice<T: Render>(name: &str, label: &str, options: impl IntoIterator<Item = T>) -> Markup {
-    html! {
-        label { (label) " " select name=(name) autocomplete="off" { @for option in options { option { (option) } } } }
-    }
-}
-
-/// It shows while the option at `index` is chosen, of `total` that the list `name` has.
-pub fn part_if_chosen(name: &str, index: usize, total: usize, part: Markup) -> Markup {
-    if total == 1 {
-        return part;
-    }
-    html! { div class=[(index > 0).then_some("unchosen")] data-if={ (name) "=" (index) } { (part) } }
-}
-
-/// [`part_if_chosen`], within a line.
-pub fn inline_if_chosen(name: &str, index: usize, total: usize, words: Markup) -> Markup {
-    if total == 1 {
-        return words;
-    }
-    html! { span class=[(index > 0).then_some("unchosen")] data-if={ (name) "=" (index) } { (words) } }
+    html! { th class=[class] data-sort=(by) { button { (title) } } }
 }

@@ -21,9 +21,11 @@ pub struct Report {
 impl Report {
     pub const STYLE: &str = include_str!("page.css");
     pub const SCRIPT: &str = concat!(
+        include_str!("view.js"),
         include_str!("tables.js"),
         include_str!("choices.js"),
         include_str!("filter.js"),
+        include_str!("place.js"),
         include_str!("page.js")
     );
 

@@ -1,15 +1,13 @@
 // @ts-check
 // Tables that sort, and long ones that show only their first rows until the reader asks for all.
+/* oxlint-disable no-unused-vars -- The later scripts use these. */
 
 const ROWS_AT_ONCE = 25;
 
-/** @param {string} selector @param {ParentNode} root @returns {HTMLElement[]} */
-const all = (selector, root = document) => Array.from(root.querySelectorAll(selector));
-
-/** Without what belongs to another choice. @param {Node} node @returns {string} */
+/** Without its card. @param {Node} node @returns {string} */
 function shownText(node) {
   if (!(node instanceof Element)) return node.textContent ?? "";
-  if (node.matches(".unchosen, .card")) return "";
+  if (node.matches(".card")) return "";
   return Array.from(node.childNodes, shownText).join("");
 }
 
@@ -32,7 +30,14 @@ function sortBy(head, direction) {
     return unknown || sign * (a.number - b.number) || 0;
   });
   table.append(...rows.map((row) => row.body));
-  foldLongTables();
+}
+
+function sortTables() {
+  for (const head of all("th[data-sort]")) {
+    const wanted = view.sorted[homeOf(head)];
+    if (head instanceof HTMLTableCellElement && wanted?.head === head.textContent)
+      sortBy(head, wanted.direction);
+  }
 }
 
 /** Numbers go largest first, since the outliers are wanted. @param {HTMLTableCellElement} head */
@@ -44,16 +49,23 @@ function nextDirection(head) {
 
 document.addEventListener("click", ({ target }) => {
   const head = target instanceof Element && target.closest("th[data-sort]");
-  if (head instanceof HTMLTableCellElement) sortBy(head, nextDirection(head));
+  if (!(head instanceof HTMLTableCellElement)) return;
+  const direction = nextDirection(head);
+  view.sorted[homeOf(head)] = { head: head.textContent ?? "", direction };
+  sortBy(head, direction);
+  foldLongTables();
 });
+
+/** @param {HTMLElement} row */
+const isInUse = (row) => row.matches(".revealed, :has(details[open] > .card)");
 
 function foldLongTables() {
   for (const table of all("table[data-long]")) {
     const rows = all(":scope > tbody:not([hidden])", table);
     // To hide only a few would save no room.
-    const isFolded = !table.hasAttribute("data-unfolded") && rows.length > 1.5 * ROWS_AT_ONCE;
+    const isFolded = !view.unfolded.includes(homeOf(table)) && rows.length > 1.5 * ROWS_AT_ONCE;
     for (const [index, row] of rows.entries()) {
-      row.classList.toggle("folded", isFolded && index >= ROWS_AT_ONCE);
+      row.classList.toggle("folded", isFolded && index >= ROWS_AT_ONCE && !isInUse(row));
     }
     if (table.nextElementSibling?.matches(".rest")) table.nextElementSibling.remove();
     if (isFolded) table.after(noteBelow(table, rows.length));
@@ -66,7 +78,7 @@ function noteBelow(table, total) {
   button.textContent = "Show all";
   button.addEventListener("click", () => {
     const next = table.querySelector(".folded:not([hidden]) :is(summary, a)");
-    table.setAttribute("data-unfolded", "");
+    view.unfolded.push(homeOf(table));
     foldLongTables();
     if (next instanceof HTMLElement) next.focus({ preventScroll: true });
   });

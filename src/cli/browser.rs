@@ -9,16 +9,17 @@ use super::reading::Reading;
 use super::{Console, Outcome, Status};
 use crate::edit::write_temporary_page;
 
-pub fn open(page: &Path, console: &mut Console) -> Result<(), String> {
+/// `program` is what users call the one that opens such a file.
+pub fn open(page: &Path, program: &str, console: &mut Console) -> Result<(), String> {
     let name = console.name(page);
     open::that(page)
-        .map_err(|_| format!("no browser could be started. Open this file in yours: {name}"))?;
-    console.note(format_args!("Opened {name} in your browser."));
+        .map_err(|_| format!("no {program} could be started. Open this file in yours: {name}"))?;
+    console.note(format_args!("Opened {name} in your {program}."));
     Ok(())
 }
 
 pub fn show(html: &str, console: &mut Console) -> Result<(), String> {
-    open(&write_temporary_page(html)?, console)
+    open(&write_temporary_page(html)?, "browser", console)
 }
 
 /// Windows closes the program's window as soon as it ends, so an error is shown in the browser too.

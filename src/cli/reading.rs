@@ -39,6 +39,7 @@ impl Reading {
             game: self.game,
             engine: self.engine,
             encoding: self.encoding,
+            against: None,
         };
         Options {
             overrides,
@@ -48,6 +49,13 @@ impl Reading {
 
     pub fn workspace(&self, console: &Console) -> Workspace {
         kept_to_the_end(project::workspace_on_disk(self.options(console)))
+    }
+
+    /// With this name in place of the setting `against`, if there is one.
+    pub fn workspace_against(&self, name: Option<&str>, console: &Console) -> Workspace {
+        let mut options = self.options(console);
+        options.overrides.against = name.map(Into::into);
+        kept_to_the_end(project::workspace_on_disk(options))
     }
 
     /// If just one of `paths` is a game's folder, the others lie over that game unless they name their own.

@@ -51,7 +51,7 @@ struct Topic {
     /// List the hits that the hero takes from these NPCs in every armour. NAME may be a guild, such as GIL_ORC, or the start of their names
     #[arg(long, alias = "armor-against", value_name = "NAME")]
     armour_against: Option<String>,
-    /// List the NPCs that are placed at the start and can bring the hero down in so many hits [default: 2]
+    /// List the NPCs that can bring the hero down in so many hits, and when they are placed [default: 2]
     #[arg(long, value_name = "HITS", num_args = 0..=1, require_equals = true, default_missing_value = "2")]
     threats: Option<u32>,
 }
@@ -76,7 +76,11 @@ pub fn run(options: &Options, console: &mut Console) -> Outcome {
         }
         console.print(match npc {
             Some(name) => show::actor(combat, name, is_json)?,
-            None if is_json => format!("{:#}", show::json(combat)),
+            None if is_json => {
+                let json =
+                    show::json_with_places(combat, unit.model.stack(), |path| console.name(path));
+                format!("{json:#}")
+            }
             None => show::tables(combat),
         });
     }

@@ -1,13 +1,17 @@
-//! What a balancer asks: the best weapon against an NPC, the armour for some enemies, and who is deadly at the start.
+//! What a balancer asks: the best weapon against an NPC, the armour for some enemies, and who is deadly.
 
-use std::cmp::Ordering;
+use std::cmp::{Ordering, Reverse};
 use std::sync::Arc;
 
 use super::fights::{Fighter, Fights, attacks};
 use super::npcs::{Attack, Attribute, Damage, Hits, Item, ItemKind, Known, Npc, Spawner, Spell};
 use crate::cancel::stop_if_cancelled;
+use crate::daedalus::Program;
 
 pub const KINDS_OF_WEAPON: [ItemKind; 3] = [ItemKind::Melee, ItemKind::Ranged, ItemKind::Rune];
+
+/// So many weapons of a kind are named as the best.
+const BEST_FEW: usize = 3;
 
 /// What one way to fight does to one victim.
 #[derive(Clone)]
@@ -35,6 +39,15 @@ impl Outcome {
         all.min_by(|a, b| hits_needed(a).total_cmp(&hits_needed(b)))
     }
 
+    pub fn is_melee(&self) -> bool {
+        self.way == Attack::Melee.name()
+    }
+
+    /// Whether it gets by with its fewest hits only if some are critical.
+    pub fn needs_critical(&self) -> bool {
+        self.hits.best != self.hits.worst
+    }
+
     fn all(fights: &Fights, attacker: &Npc, victim: &Npc) -> Vec<Known<Self>> {
         let casting = fights.casting(attacker);
         let all = attacks(attacker, &casting).into_iter();
@@ -59,6 +72,21 @@ pub struct Trial {
     pub outcome: Known<Outcome>,
     /// For armour, the enemy that needs the fewest hits.
     pub enemy: Option<Arc<Npc>>,
+    /// He has it anyway.
+    pub is_carried: bool,
+}
+
+impl Trial {
+    pub fn is_known_to_hurt(&self) -> bool {
+        self.outcome.as_ref().is_ok_and(|it| it.hits.best.is_some())
+    }
+}
+
+/// In use, or as a rune in his bag.
+fn carries(hero: &Npc, item: &Item) -> bool {
+    let mut owned = hero.owned.iter();
+    hero.items_in_use().any(|used| used.id == item.id)
+        || (item.is(ItemKind::Rune) && owned.any(|(it, doubt)| it.id == item.id && doubt.is_none()))
 }
 
 /// The hero with each weapon, and with each rune that hurts.
@@ -117,17 +145,54 @@ impl Armoury {
             unmet_needs: self.hero.unmet_needs(&armed.item),
             outcome: Outcome::of(fights, &armed.hero, armed.attack(), target),
             enemy: None,
+            is_carried: carries(&self.hero, &armed.item),
         }
     }
 
-    /// The first of its kind that [`weapons_against`] would list, if he can use one.
-    pub fn best(&self, fights: &Fights, kind: ItemKind, target: &Npc) -> Option<Trial> {
-        let is_usable =
-            |armed: &&Armed| armed.item.is(kind) && self.hero.unmet_needs(&armed.item).is_empty();
+    /// Those that he can use come first, and of those the best.
+    pub fn all_against(&self, fights: &Fights, target: &Npc) -> Vec<Trial> {
+        let trials = self.all.iter().map(|it| self.trial(fights, it, target));
+        let mut trials: Vec<_> = trials.collect();
+        trials.sort_by(|a, b| {
+            let by_use = b.unmet_needs.is_empty().cmp(&a.unmet_needs.is_empty());
+            by_use.then(by_hits(a, b))
+        });
+        trials
+    }
+
+    /// The best of a kind that he can use, one for each name that players see, and those that he carries.
+    pub fn best_few(&self, fights: &Fights, kind: ItemKind, target: &Npc) -> Vec<Trial> {
+        let of_kind = || self.all.iter().filter(|armed| armed.item.is(kind));
+        let mut usable = Vec::new();
+        for armed in of_kind().filter(|it| self.hero.unmet_needs(&it.item).is_empty()) {
+            let damage = fights.formulas.damage(&armed.hero, armed.attack(), target);
+            usable.push((armed, damage));
+        }
+        let mut trials = Vec::new();
+        while trials.len() < BEST_FEW
+            && let Some(best) = self.best_of(fights, &usable, target)
+        {
+            usable.retain(|(armed, _)| armed.item.known_as() != best.item.known_as());
+            trials.push(best);
+        }
+        for armed in of_kind().filter(|armed| carries(&self.hero, &armed.item)) {
+            if !trials.iter().any(|trial| trial.item.id == armed.item.id) {
+                trials.push(self.trial(fights, armed, target));
+            }
+        }
+        trials.sort_by(by_hits);
+        trials
+    }
+
+    fn best_of(
+        &self,
+        fights: &Fights,
+        usable: &[(&Armed, Known<Damage>)],
+        target: &Npc,
+    ) -> Option<Trial> {
         // Hits take far longer to work out than damage, so only those that no other beats in every way get that far.
         let mut contenders: Vec<(&Armed, Known<Damage>)> = Vec::new();
-        for armed in self.all.iter().filter(is_usable) {
-            let damage = fights.formulas.damage(&armed.hero, armed.attack(), target);
+        for &(armed, damage) in usable {
             if !contenders
                 .iter()
                 .any(|&(_, other)| is_as_good(other, damage))
@@ -161,21 +226,6 @@ fn by_hits(a: &Trial, b: &Trial) -> Ordering {
     by_hits.then(most(b).cmp(&most(a)))
 }
 
-/// Those that he can use come first, and of those the best.
-pub fn weapons_against(fights: &Fights, hero: &Fighter, target: &Npc) -> Vec<Trial> {
-    let armoury = Armoury::of(fights, hero);
-    let trials = armoury
-        .all
-        .iter()
-        .map(|armed| armoury.trial(fights, armed, target));
-    let mut trials: Vec<_> = trials.collect();
-    trials.sort_by(|a, b| {
-        let by_use = b.unmet_needs.is_empty().cmp(&a.unmet_needs.is_empty());
-        by_use.then(by_hits(a, b))
-    });
-    trials
-}
-
 /// Each armour, and the hero in it.
 pub fn in_each_armour(fights: &Fights, hero: &Fighter) -> Vec<(Arc<Item>, Npc)> {
     let mut items = fights.project.content.items();
@@ -204,6 +254,7 @@ pub fn armour_against(fights: &Fights, hero: &Fighter, enemies: &[Arc<Npc>]) -> 
         if let Some((enemy, outcome)) = worst_of(fights, enemies, &dressed) {
             trials.push(Trial {
                 unmet_needs: hero.npc.unmet_needs(&item),
+                is_carried: carries(&hero.npc, &item),
                 item,
                 outcome,
                 enemy: Some(enemy.clone()),
@@ -224,47 +275,61 @@ pub struct Threat {
     pub npc: Arc<Npc>,
     /// Of its way to fight that can do with the fewest hits.
     pub outcome: Outcome,
-    /// How often it is placed at the start.
-    pub placed: usize,
+    /// The functions that place it, each with how often. For one at the start, only those that run then.
+    pub placed_by: Vec<(String, usize)>,
 }
 
+impl Threat {
+    pub fn placed(&self) -> usize {
+        self.placed_by.iter().map(|(_, times)| times).sum()
+    }
+}
+
+/// In both lists the most deadly come first.
 #[derive(Default)]
 pub struct Threats {
-    /// The most deadly first.
-    pub deadly: Vec<Threat>,
-    /// Others that are placed at the start, and may be as deadly.
+    /// Placed when a world is first entered.
+    pub at_start: Vec<Threat>,
+    /// Placed only by other functions.
+    pub later: Vec<Threat>,
+    /// Others that are placed, and may be as deadly.
     pub unknown: Vec<Arc<Npc>>,
 }
 
-/// The NPCs that are placed when a world is first entered, and can bring the hero down in `most_hits`.
-pub fn threats_at_start(fights: &Fights, hero: &Npc, most_hits: u32) -> Threats {
-    let placements = fights.placements();
+/// The NPCs that a script places, and that can bring the hero down in `most_hits`.
+pub fn threats(fights: &Fights, hero: &Npc, most_hits: u32) -> Threats {
+    let (placements, content) = (fights.placements(), &fights.project.content);
     let starts = placements.start_functions();
+    let danger = |it: &Outcome| {
+        let most_damage = Reverse(it.damage.range().1);
+        (it.hits.best, it.needs_critical(), most_damage)
+    };
     let mut threats = Threats::default();
     for npc in fights.npcs() {
         stop_if_cancelled();
-        let all = placements.of(&npc).iter();
-        let placed = all.filter(|at| starts.contains(&at.function)).count();
-        if placed == 0 {
-            continue;
-        }
+        let all = placements.by_function(&npc).into_iter();
+        let (at_start, later): (Vec<_>, _) = all.partition(|(id, _)| starts.contains(id));
+        let (list, functions) = match (at_start.is_empty(), later.is_empty()) {
+            (false, _) => (&mut threats.at_start, at_start),
+            (true, false) => (&mut threats.later, later),
+            (true, true) => continue,
+        };
         let outcomes = Outcome::all(fights, &npc, hero);
         let is_deadly = |it: &&Outcome| it.hits.best.is_some_and(|best| best <= most_hits);
         let deadly = outcomes.iter().flatten().filter(is_deadly);
-        match deadly
-            .max_by_key(|outcome| outcome.damage.range().1)
-            .cloned()
-        {
-            Some(outcome) => threats.deadly.push(Threat {
+        let named = |(id, times)| (content.declared_name(id).text().to_owned(), times);
+        match deadly.min_by_key(|outcome| danger(outcome)).cloned() {
+            Some(outcome) => list.push(Threat {
                 npc,
                 outcome,
-                placed,
+                placed_by: functions.into_iter().map(named).collect(),
             }),
             None if outcomes.iter().any(Result::is_err) => threats.unknown.push(npc),
             None => {}
         }
     }
-    let most_damage = |threat: &Threat| std::cmp::Reverse(threat.outcome.damage.range().1);
-    threats.deadly.sort_by_key(most_damage);
+    for list in [&mut threats.at_start, &mut threats.later] {
+        list.sort_by_key(|threat| danger(&threat.outcome));
+    }
     threats
 }

@@ -9,6 +9,7 @@ use super::settings::{Settings, settings_for};
 use super::text::read_text;
 use super::unit_id::{UnitId, unit_id_of};
 use crate::balance::Report;
+use crate::balance::workbook::NameOf;
 use crate::db::Snapshot;
 use crate::ide::words::visible;
 use crate::ide::{Analysis, Finding, Refusal};
@@ -156,6 +157,21 @@ impl Unit {
                 self.findings(),
             ));
         }
+        let (combat, stack) = self.whole_combat()?;
+        let findings: Vec<_> = self.findings_of_model().cloned().collect();
+        Ok(redguard::views::report::page(combat, stack, &findings))
+    }
+
+    /// The report's tables, as the bytes of an Excel file.
+    pub fn workbook(&self, name_of: NameOf) -> Result<Vec<u8>, Refusal> {
+        if let Some(project) = self.model.project() {
+            return gothic::views::workbook::of_project(project, name_of);
+        }
+        let (combat, stack) = self.whole_combat()?;
+        redguard::views::workbook::of_combat(combat, stack, name_of)
+    }
+
+    fn whole_combat(&self) -> Result<(&redguard::Combat, Option<&Stack>), Refusal> {
         let (combat, stack) = (
             self.model.combat().ok_or(Self::NO_REPORT)?,
             self.model.stack(),
@@ -166,8 +182,7 @@ impl Unit {
                 Stack::WHERE_THE_ORIGINAL_GOES
             ));
         }
-        let findings: Vec<_> = self.findings_of_model().cloned().collect();
-        Ok(redguard::views::report::page(combat, stack, &findings))
+        Ok((combat, stack))
     }
 
     pub fn borrows(&self, key: &PathKey) -> bool {

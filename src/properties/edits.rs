@@ -39,16 +39,18 @@ fn read_ini(text: &str) -> Read {
 fn read_script(text: &str) -> Read {
     let file = Source::new("FAI_A.d", text);
     let project = project(Scope::Lone, &file, None, None);
+    let shown = json(
+        &Fights::new(&project),
+        &Subjects::default(),
+        None,
+        Vec::new(),
+        |_| String::new(),
+    );
+    // An edit may move what it keeps.
+    let facts = shown.lines().filter(|line| !line.contains("\"line\":"));
     Read {
         file,
-        behaviour: json(
-            &Fights::new(&project),
-            &Subjects::default(),
-            None,
-            Vec::new(),
-            |_| String::new(),
-        )
-        .into(),
+        behaviour: facts.collect(),
         analysis: Box::new(project),
     }
 }

@@ -246,4 +246,9 @@ impl Place {
     pub fn text(&self) -> &str {
         &self.file[self.span]
     }
+
+    /// Counted from 1. A compiled file has no lines.
+    pub fn shown_line(&self) -> Option<usize> {
+        (!self.file.is_compiled).then(|| self.file.line_number(self.span.start) + 1)
+    }
 }

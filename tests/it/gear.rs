@@ -108,7 +108,7 @@ fn an_item_and_a_spell_have_a_card_by_either_name() {
     folder
         .run(&["show", "--item", "ItAr_Robe", "--npc", "Tusker"])
         .exits(2);
-    expect![[r#"{"name":"ItRw_Hunting_Bow","display_name":"Jagdbogen","kind":"ranged","damage":35,"damage_type":"point","range":null,"skill":"bow","spell":null,"circle":null,"needs":{"dexterity":30},"protection":{"blunt":0,"edge":0,"point":0,"fire":0,"fly":0,"magic":0},"bonus":{},"used_by":["Bdt_901_Duelist"],"carried_by":[],"unknown_because":[]}"#]].assert_eq(&show_json(&folder, "--item ItRw_Hunting_Bow")["items"][0].to_string());
+    expect![[r#"{"name":"ItRw_Hunting_Bow","display_name":"Jagdbogen","kind":"ranged","damage":35,"damage_type":"point","range":null,"skill":"bow","spell":null,"circle":null,"needs":{"dexterity":30},"protection":{"blunt":0,"edge":0,"point":0,"fire":0,"fly":0,"magic":0},"price":0,"bonus":{},"used_by":["Bdt_901_Duelist"],"carried_by":[],"unknown_because":[],"path":"Items/Weapons.d","line":23}"#]].assert_eq(&show_json(&folder, "--item ItRw_Hunting_Bow")["items"][0].to_string());
 }
 
 #[test]
@@ -625,7 +625,8 @@ fn the_balancers_questions() {
     ];
     expect![[r#"
         The best that veteran can use against Hauerbär (Tusker):
-          melee:   Stoßdegen (ItMw_Rapier)       16.74 hits
+          melee:   Stoßdegen (ItMw_Rapier)       16.74 hits (he carries it)
+                   Knüppel (ItMw_Cudgel)         80 hits
           ranged:  Jagdbogen (ItRw_Hunting_Bow)  16 hits
           rune:    Dornenrune (ItRu_Thorns)      16 hits, if the scripts let its spell hit
 
@@ -647,9 +648,15 @@ fn the_balancers_questions() {
         ---
         These are placed at the start, and can bring down veteran in 3 hits:
 
-        NPC                             Placed  Fewest hits  Damage                  With
-        Fechtmeister (Sld_900_Duelist)  1       2            10, or 100 if critical  melee
-        Hauerbär (Tusker)               1       3            85                      melee
+        NPC                             Placed  Fewest hits     Damage                  With
+        Fechtmeister (Sld_900_Duelist)  1       2, if critical  10, or 100 if critical  melee
+        Hauerbär (Tusker)               1       3               85                      melee
+
+        These can do that, and are placed later, by the function above them:
+
+        NPC                                  Placed  Fewest hits     Damage                With
+        B_Enter_Chapter_2
+          Räuberhauptmann (Bdt_901_Duelist)  1       3, if critical  7, or 70 if critical  melee
 
         The start is when a world is first entered, and its STARTUP_ function runs. Friends are listed too.
     "#]].assert_eq(

@@ -111,7 +111,8 @@ fn one_script_with_the_games_list_gives_the_whole_card() {
             std::fs::read(game.join("Scripts/Content").join(path)).unwrap(),
         );
     }
-    let whole = crate::installed::npc(&folder, game.to_str().unwrap(), "Wolf");
+    let mut whole = crate::installed::npc(&folder, game.to_str().unwrap(), "Wolf");
+    whole["path"] = wolf.into();
     assert_eq!(crate::installed::npc(&folder, ".", "Wolf"), whole);
     assert!(whole["animations"].is_object() && whole["reach"] == 200);
     assert_eq!(folder.rules(), [""; 0]);

@@ -59,7 +59,7 @@ fn edits() -> Vec<(&'static str, String)> {
         ("npc", "Npc_RemoveInvItem (self, Sword); EquipItem (self, Club); EquipItem (self, Long_Bow);"),
         ("npc", "Mdl_SetVisual (self, \"Twin.mds\"); Mdl_ApplyOverlayMds (self, \"Gone.mds\");"),
         ("npc", "Mdl_ApplyOverlayMds (self, \"Slow.mds\");"),
-        ("sword", "name = \"Edge\"; damageTotal = 1; damagetype = DAM_BLUNT; range = 7; flags = ITEM_2HD_SWD;"),
+        ("sword", "name = \"Edge\"; damageTotal = 1; damagetype = DAM_BLUNT; range = 7; value = 5; flags = ITEM_2HD_SWD;"),
         ("sword", "cond_atr[0] = 4; cond_atr[1] = 5; cond_atr[2] = 3; cond_value[0] = 1; cond_value[1] = 1; cond_value[2] = 1;"),
         ("sword", "cond_atr[0] = 1; cond_value[0] = 1;"),
         ("bow", "damageTotal = 1; damagetype = DAM_FIRE;"),

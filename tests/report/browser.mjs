@@ -46,6 +46,14 @@ export async function printed(page) {
   return text.split("\f").slice(0, -1);
 }
 
+/** How far down the first sheet of paper its text reaches, from 0 to 1. */
+export async function firstSheetsFill(page) {
+  const input = await page.pdf({ preferCSSPageSize: true, pageRanges: "1" });
+  const boxes = execFileSync("pdftotext", ["-bbox", "-", "-"], { input, encoding: "utf8" });
+  const bottoms = Array.from(boxes.matchAll(/yMax="([\d.]+)"/g), ([, y]) => Number(y));
+  return Math.max(...bottoms) / Number(/height="([\d.]+)"/.exec(boxes)[1]);
+}
+
 /** Walks backwards with Shift+Tab, and gives each stop whose focus lies under something else. */
 export async function coveredStops(page, stops) {
   await page.locator("main :is(a, summary, button):visible").last().focus();
@@ -65,12 +73,24 @@ export async function coveredStops(page, stops) {
   return covered;
 }
 
-/** The words of heads that are broken across lines, and the labels that are cut or overlap the next cell. */
+/** The texts of plots that lie over another. */
+export function overlappingLabels(page) {
+  return page.locator(".plot text:visible").evaluateAll((labels) => {
+    const boxes = labels.map((label) => label.getBoundingClientRect());
+    const overlaps = (a, index) =>
+      boxes
+        .slice(0, index)
+        .some((b) => a.left < b.right && b.left < a.right && a.top < b.bottom && b.top < a.bottom);
+    return labels.filter((_, at) => overlaps(boxes[at], at)).map((label) => label.textContent);
+  });
+}
+
+/** The words of heads and names that are broken across lines, and the labels that are cut or overlap the next cell. */
 export function brokenLabels(page) {
   return page.evaluate(() => {
     const broken = [];
     for (const label of document.querySelectorAll(
-      "thead th, h1, h2, h3, .plot text, .ranking span",
+      "thead th, .sheets :is(summary, td), h1, h2, h3, .plot text, .ranking span",
     )) {
       if (!label.checkVisibility()) continue;
       const walker = document.createTreeWalker(label, NodeFilter.SHOW_TEXT);

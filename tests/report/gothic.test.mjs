@@ -1,8 +1,10 @@
 // The page for the whole of Gothic 2, whose scripts may not be redistributed.
 import assert from "node:assert/strict";
-import { statSync } from "node:fs";
+import { execFileSync } from "node:child_process";
+import { cpSync, statSync } from "node:fs";
 import { after, afterEach, test } from "node:test";
 
+import { temporaryFolder, write } from "../support/files.mjs";
 import { games } from "../support/games.mjs";
 import { eventually } from "../support/poll.mjs";
 import {
@@ -10,7 +12,9 @@ import {
   brokenLabels,
   browser,
   coveredStops,
+  firstSheetsFill,
   openReport,
+  overlappingLabels,
   printed,
   visible,
 } from "./browser.mjs";
@@ -40,6 +44,34 @@ test("it is one file of under 3 MB", async () => {
   assert.deepEqual(troubles, []);
 });
 
+test("with five heroes it is still under 3 MB, follows each, and has no barrier", async () => {
+  const folder = temporaryFolder();
+  cpSync(`${games}/gothic2`, folder, { recursive: true });
+  execFileSync("chmod", ["-R", "u+w", folder]);
+  const gear = [
+    ["ItMw_ShortSword3", "ITAR_Leather_L"],
+    ["ItMw_Schwert1", "ITAR_MIL_L", "ItRw_Bow_L_02"],
+    ["ItMw_Rubinklinge", "ITAR_MIL_M"],
+    ["ItMw_ElBastardo", "ITAR_PAL_M"],
+    ["ItMw_Drachenschneide", "ITAR_PAL_H", "ItRw_Bow_H_04"],
+  ];
+  const heroes = gear.map((equip, index) => {
+    const n = index + 1;
+    const values = `hitpoints = ${100 * n}\nstrength = ${32 * n}\ndexterity = ${30 * n}\nskill = ${20 * n}`;
+    return `[heroes.chapter${n}]\n${values}\nequip = ${JSON.stringify(equip)}\n`;
+  });
+  write(`${folder}/combat-ls.toml`, heroes.join(""));
+  const { page, file, troubles } = await openReport(`${folder}/Scripts/Content`);
+  assert(statSync(file).size < 3_000_000, `${statSync(file).size} bytes`);
+  await page.getByLabel("Count hits against").selectOption("chapter3");
+  await filter(page, "Troll_Black");
+  await page.getByRole("searchbox").press("Enter");
+  assert.match(await page.locator(":focus").innerText(), /point immune[^]*bring down chapter3/);
+  assert.match(await page.locator("#best-weapons").innerText(), /Rubinklinge carried/);
+  assert.deepEqual(await barriers(page), []);
+  assert.deepEqual(troubles, []);
+});
+
 test("a long list of users opens to its end", async () => {
   const { page } = await open();
   const users = page.locator(".users:has(.more)").first();
@@ -63,7 +95,7 @@ test("the filter finds what people type, marks it and scrolls to it", async () =
   }
   await filter(page, "Ork");
   assert.match(await page.locator(".users:has(mark:visible)").first().innerText(), /ork/i);
-  for (const row of await page.locator("[data-item]:visible").all()) {
+  for (const row of await page.locator("[data-item]:not(#armour-needed *):visible").all()) {
     assert(await row.locator("mark:visible").count(), await row.innerText());
   }
   await filter(page, "");
@@ -88,8 +120,10 @@ test("the filter finds an NPC by either of its names", async () => {
 
 test("the filter puts the best match first, and opens only the names that match", async () => {
   const { page } = await open();
+  await filter(page, "troll");
+  for (const label of await visible(page, "#best button")) assert.match(label, /^\p{L}[^,]*\w$/u);
   await filter(page, "wolf");
-  assert.equal((await visible(page, "#best button"))[0], "Wolf Wolf");
+  assert.equal((await visible(page, "#best button"))[0], "Wolf");
   assert((await visible(page, "#best button")).includes("Wolf tactic 22"));
   const users = await visible(page, ".more a");
   assert(users.length > 0 && users.every((name) => /wolf/i.test(name)), String(users));
@@ -139,6 +173,7 @@ test("no bar hides the focus, and no narrow screen breaks a label", async () => 
   for (const width of [320, 390]) {
     await page.setViewportSize({ width, height: 700 });
     assert.deepEqual(await brokenLabels(page), []);
+    assert.deepEqual(await overlappingLabels(page), []);
     assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), width);
   }
 });
@@ -246,6 +281,7 @@ test("print has what is open, and so the tactics fit a few sheets", async () => 
   const sheets = await printed(page);
   assert(sheets.filter((sheet) => /^Tactic +melee/m.test(sheet)).length <= 4);
   assert(!sheets.some((sheet) => /FA_MY_W_FOCUS_\d+,/.test(sheet)));
+  assert((await firstSheetsFill(page)) > 0.6);
   assert(sheets.some((sheet) => sheet.includes("the first 25 of 929 rows")));
 
   await filter(page, "bandit");

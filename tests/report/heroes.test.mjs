@@ -22,17 +22,23 @@ test("each view answers as its command does, for the hero that is chosen", async
   for (const hero of ["veteran", "PC_Hero"]) {
     await page.getByLabel("Count hits against").selectOption(hero);
 
-    const { threats } = shown("--threats", "--hero", hero);
-    assert.deepEqual(
-      await visible(page, "#threats tbody small"),
-      threats.map(({ name }) => name),
-    );
+    const { threats, later } = shown("--threats", "--hero", hero);
+    for (const [section, list] of Object.entries({ threats, later })) {
+      assert.deepEqual(
+        await visible(page, `#${section} tbody th small`),
+        list.map(({ name }) => name),
+      );
+      assert.deepEqual(
+        await visible(page, `#${section} td:nth-child(2)`),
+        list.map(({ hits, needs_critical }) => hits.best + (needs_critical ? ", if critical" : "")),
+      );
+    }
 
     const { weapons } = shown("--weapons-against", "Tusker", "--hero", hero);
     const best = weapons.find(({ usable, way }) => usable && way === "melee");
     const cell = page.locator('#best-weapons tr:has([href="#npc-Tusker"]) td').first();
     assert.equal(Number.parseFloat(await cell.innerText()), rounded(best.hits.mean));
-    assert.equal(await cell.locator("a:visible").getAttribute("href"), `#item-${best.name}`);
+    assert.equal(await cell.locator("a").first().getAttribute("href"), `#item-${best.name}`);
 
     const guilds = page.locator('select[name="guild"]');
     const labels = await guilds.locator("option").allTextContents();

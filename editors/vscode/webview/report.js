@@ -9,11 +9,12 @@ function makeLinksFocusable() {
   for (const link of document.querySelectorAll("[data-at]")) link.setAttribute("tabindex", "0");
 }
 
-/** The page's own links and lists come first. @param {Event} event */
+/** The page's own links and lists come first, and a card's text is there to be copied. @param {Event} event */
 function goToLine(event) {
   if (!(event.target instanceof Element)) return;
-  const at = event.target.closest("[data-at], a, summary, button")?.getAttribute("data-at");
-  if (!at) return;
+  const at = event.target.closest("[data-at], a, summary, button, .card")?.getAttribute("data-at");
+  const endsSelection = event.type === "click" && getSelection()?.isCollapsed === false;
+  if (!at || endsSelection) return;
   event.preventDefault();
   tell({ at });
 }
@@ -36,19 +37,17 @@ window.addEventListener(
   "message",
   (/** @type {MessageEvent<{ main?: string, problem?: string, uri: string }>} */ { data }) => {
     const kept = editor.getState();
-    const view = !shownUri && kept?.uri === data.uri ? kept.view : undefined;
+    const earlier = !shownUri && kept?.uri === data.uri ? kept.view : undefined;
     const main = data.problem === undefined ? data.main : asMarkup(data.problem);
     shownUri = data.uri;
-    if (main !== undefined || view) {
-      document.dispatchEvent(new CustomEvent("newreport", { detail: { main, view } }));
+    if (main !== undefined || earlier) {
+      document.dispatchEvent(new CustomEvent("newreport", { detail: { main, view: earlier } }));
       makeLinksFocusable();
     }
     keepView();
   },
 );
-for (const change of ["change", "input", "click", "scrollend"])
-  window.addEventListener(change, keepView);
-document.addEventListener("toggle", keepView, { capture: true });
+afterEachStep(keepView);
 document.addEventListener("click", goToLine, { capture: true });
 document.addEventListener("keydown", (event) => event.key === "Enter" && goToLine(event));
 makeLinksFocusable();

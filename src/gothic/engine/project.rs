@@ -38,6 +38,15 @@ impl Deref for Project {
 }
 
 impl Project {
+    /// Whether some of its content scripts are the mod's own, and others the game's.
+    pub fn lies_over_game(&self) -> bool {
+        let has = |wanted| {
+            let mut scripts = self.content.scripts();
+            scripts.any(|(_, script)| self.origins.is_the_games(&script.file) == wanted)
+        };
+        has(true) && has(false)
+    }
+
     pub fn without_content(compilation: Arc<Compilation>) -> Self {
         Self {
             compilation,

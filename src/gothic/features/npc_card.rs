@@ -14,7 +14,7 @@ use crate::gothic::rules::{too_heavy_weapons, why_too_heavy};
 use crate::gothic::schema::{
     Engine, Lookup, Move, MoveKind, Role as SituationRole, Situation, move_label,
 };
-use crate::gothic::sheets::{Line, NAME_WIDTH, Sheet, npc_sheet};
+use crate::gothic::sheets::{AS_WRITTEN_NOTE, Line, NAME_WIDTH, Sheet, npc_sheet};
 use crate::ide::Card;
 use crate::ide::words::{count, list, quote, table, visible};
 
@@ -61,10 +61,20 @@ pub fn shared_notes(fights: &Fights, opponent: Option<&Fighter>) -> Vec<String> 
 }
 
 /// With the main situations, and its hits on the opponent.
-pub fn short_card(fights: &Fights, npc: &Npc, opponent: Option<&Npc>) -> Card {
+fn short_card(fights: &Fights, npc: &Npc, opponent: Option<&Npc>) -> Card {
     let sheet = npc_sheet(fights, npc);
-    let mut lines = sheet_lines(&sheet, &[&MAIN_LINES[..], &[Line::Placed]].concat());
+    let mut lines = short_card_values(&sheet);
     lines.extend(fight_lines(fights, &sheet, npc, opponent, ""));
+    with_main_moves(fights, npc, &sheet, lines)
+}
+
+/// The lines of a short card that stand before its [`fight_lines`].
+pub fn short_card_values(sheet: &Sheet) -> Vec<String> {
+    sheet_lines(sheet, &[&MAIN_LINES[..], &[Line::Placed]].concat())
+}
+
+/// Ends a short card that starts with `lines`.
+pub fn with_main_moves(fights: &Fights, npc: &Npc, sheet: &Sheet, lines: Vec<String>) -> Card {
     let mut situations = MAIN_SITUATIONS.to_vec();
     if fights.casting(npc).only_casts {
         situations = vec![SPELL_SITUATION];
@@ -73,7 +83,7 @@ pub fn short_card(fights: &Fights, npc: &Npc, opponent: Option<&Npc>) -> Card {
     }
     let situations = situations.into_iter();
     let situations = situations.map(|(name, heading)| (Situation::row(name), heading.to_owned()));
-    with_moves(fights, npc, &sheet, lines, situations)
+    with_moves(fights, npc, sheet, lines, situations)
 }
 
 /// For the command line: every situation that it can get into, and the fight in both directions.
@@ -121,6 +131,7 @@ fn script_name(npc: &Npc) -> String {
 pub fn sheet_lines(sheet: &Sheet, lines: &[Line]) -> Vec<String> {
     let title = sheet.line(Line::Title).unwrap_or_default();
     let mut all = vec![format!("{}: {title}", sheet.full_name())];
+    all.extend(sheet.as_written().map(|it| format!("  as written: {it}")));
     let said = lines.iter().filter_map(|&line| sheet.line(line));
     all.extend(said.map(|line| format!("  {line}")));
     all
@@ -129,13 +140,14 @@ pub fn sheet_lines(sheet: &Sheet, lines: &[Line]) -> Vec<String> {
 /// Why its unknown values are so, and where it comes from if that isn't one of the mod's scripts.
 pub fn sheet_notes(project: &Project, sheet: &Sheet) -> Vec<String> {
     let mut notes = sheet.unknown_notes();
+    notes.extend(sheet.as_written().map(|_| AS_WRITTEN_NOTE.into()));
     let origin = project.origins.of(&sheet.name.file);
     notes.extend(origin.map(|origin| format!("From {origin}.")));
     notes
 }
 
 /// Each way that the attacker has to fight, with its hits on the victim. `who` opens each sentence.
-fn fight_lines(
+pub fn fight_lines(
     fights: &Fights,
     sheet: &Sheet,
     attacker: &Npc,

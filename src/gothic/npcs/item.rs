@@ -32,7 +32,7 @@ pub struct Item {
     /// The lines of `TEXT` that are set, each with its `COUNT`. Nothing ties them to the real values.
     pub inventory: Vec<(String, Known<i32>)>,
     /// Of two weapons with the same damage, an NPC takes the dearer.
-    pub(super) price: Known<i32>,
+    pub price: Known<i32>,
     pub(super) slot: Known<Option<Slot>>,
     /// The index of each attribute that wearing it changes, and by how much.
     pub(super) changes: Known<Vec<(i32, i32)>>,

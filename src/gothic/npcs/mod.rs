@@ -3,6 +3,7 @@
 //! Everything here comes from running the scripts. Mods rewrite the helpers that set NPCs up, so none is known by name.
 
 mod animation;
+mod as_written;
 mod casting;
 mod damage;
 mod damage_types;
@@ -25,6 +26,7 @@ mod spell;
 mod subject;
 
 pub use self::animation::{NoAnimations, Played, Repertoire};
+pub use self::as_written::AsWritten;
 pub use self::casting::{Casting, SpellChoosers};
 pub use self::damage::{Attack, Formulas};
 pub use self::hero::{Bonus, Hero, dressing_problems};

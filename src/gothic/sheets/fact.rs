@@ -16,6 +16,8 @@ pub enum Fact {
     /// It has no such thing.
     None,
     Number(i32),
+    /// A negative protection.
+    Immune(i32),
     Seconds(f64),
     Flag(bool),
     Text(String),
@@ -64,7 +66,7 @@ fn are_same_names(a: &[String], b: &[String]) -> bool {
 impl PartialEq for Fact {
     fn eq(&self, other: &Self) -> bool {
         match (self, other) {
-            (Self::None, Self::None) => true,
+            (Self::None, Self::None) | (Self::Immune(_), Self::Immune(_)) => true,
             (Self::Number(a), Self::Number(b)) => a == b,
             (Self::Seconds(a), Self::Seconds(b)) => a == b,
             (Self::Flag(a), Self::Flag(b)) => a == b,
@@ -106,7 +108,7 @@ impl Fact {
 
     pub fn number(&self) -> Option<f64> {
         match *self {
-            Self::Number(number) => Some(number.into()),
+            Self::Number(number) | Self::Immune(number) => Some(number.into()),
             Self::Seconds(seconds) => Some(seconds),
             Self::Flag(flag) => Some(flag.into()),
             _ => None,
@@ -131,6 +133,7 @@ impl Fact {
             _ if self.is_nothing() => "none".into(),
             Self::None => "none".into(),
             Self::Number(number) => number.to_string(),
+            Self::Immune(_) => "immune".into(),
             Self::Seconds(seconds) => seconds.to_string(),
             Self::Text(text) | Self::Name(text) => shown(text),
             Self::Names(names) => short_list(names.iter().map(shown)),
@@ -173,7 +176,7 @@ impl Serialize for Fact {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         match self {
             Self::None => serializer.serialize_none(),
-            Self::Number(number) => number.serialize(serializer),
+            Self::Number(number) | Self::Immune(number) => number.serialize(serializer),
             Self::Seconds(seconds) => seconds.serialize(serializer),
             Self::Flag(flag) => flag.serialize(serializer),
             Self::Text(text) | Self::Name(text) => text.serialize(serializer),

@@ -93,6 +93,10 @@ pub fn item_sheets(
                 row.on(Line::Protection, format!("{} {{}}", kind.name()));
             }
         }
+        let price = draft.add("price", "price", item.price);
+        if item.price != Ok(0) {
+            price.on(Line::Values, "price {}");
+        }
         let bonus = spawner.bonus(item, game);
         add_bonus(&mut draft, &bonus);
         draft

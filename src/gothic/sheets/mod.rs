@@ -13,4 +13,4 @@ pub use self::difference::{Difference, differences};
 pub use self::fact::{Fact, NAME_WIDTH};
 pub use self::gear::{Users, item_sheets, spell_sheet};
 pub use self::npc::{npc_sheet, spawn_sheet};
-pub use self::sheet::{Line, Sheet, full_name};
+pub use self::sheet::{AS_WRITTEN_NOTE, Line, Sheet, full_name};

@@ -9,10 +9,10 @@ use super::sheet::{Draft, Line, NAME_KEY, Sheet};
 use crate::daedalus::{DeclarationKind, Program};
 use crate::gothic::fights::Fights;
 use crate::gothic::npcs::{
-    Attack, Attribute, DamageKind, Formulas, Item, ItemKind, Known, Npc, Played, Repertoire, Role,
-    Skill,
+    AsWritten, Attack, Attribute, DamageKind, Formulas, Item, ItemKind, Known, Npc, Played,
+    Repertoire, Role, Skill,
 };
-use crate::gothic::schema::{ATTACK, MOVES};
+use crate::gothic::schema::{ATTACK, Game, MOVES};
 use crate::ide::words::{count, short_list, visible};
 
 /// What makes an NPC play other animations.
@@ -23,6 +23,7 @@ pub fn npc_sheet(fights: &Fights, npc: &Npc) -> Sheet {
     let project = fights.project;
     let tactic = npc.tactic.map(|number| project.number_and_names(number));
     let mut draft = at_spawn(&*project.content, &fights.formulas, npc, tactic);
+    add_as_written(&mut draft, fights, npc);
     add_spells(&mut draft, fights, npc);
     add_placements(&mut draft, fights, npc);
     match fights.repertoire(npc) {
@@ -75,6 +76,7 @@ fn at_spawn<'a>(
     add_ranged_weapon(&mut draft, formulas, npc);
     add_skills(&mut draft, formulas, npc);
     for (kind, amount) in DamageKind::ALL.into_iter().zip(npc.protection) {
+        let amount = amount.map(|amount| protection(amount, formulas.game));
         draft
             .add(kind.name(), kind.protection_label(), amount)
             .group("protection")
@@ -86,6 +88,37 @@ fn at_spawn<'a>(
     let model = npc.looks.model.clone().map(|name| name.map(Fact::Name));
     draft.add("model", "model", model);
     draft
+}
+
+/// What a negative one does to a blow isn't known for Gothic 1.
+fn protection(amount: i32, game: Game) -> Fact {
+    if amount < 0 && game == Game::Gothic2 {
+        return Fact::Immune(amount);
+    }
+    amount.into()
+}
+
+fn add_as_written(draft: &mut Draft, fights: &Fights, npc: &Npc) {
+    let (content, game) = (&*fights.project.content, fights.project.game);
+    // Among all of the game's scripts, a function that isn't found is a mistake.
+    let lacks_game = || !content.is_whole() || content.needs_built_ins();
+    let Some(body) = AsWritten::of(content, npc).filter(|_| lacks_game()) else {
+        return;
+    };
+    let name = body.value("name", |npc| npc.display_name.clone()).flatten();
+    draft.set_as_written("display_name", name.map(Fact::Text));
+    draft.set_as_written("level", body.value("level", |npc| npc.level));
+    for attribute in Attribute::ALL {
+        draft.set_as_written(
+            attribute.key(),
+            body.value("attribute", |npc| npc.attribute(attribute)),
+        );
+    }
+    for kind in DamageKind::ALL {
+        let amount = body.value("protection", |npc| npc.protection[kind as usize]);
+        let field = format!("protection.{}", kind.name());
+        draft.set_as_written(&field, amount.map(|amount| protection(amount, game)));
+    }
 }
 
 fn add_attributes(draft: &mut Draft, npc: &Npc) {

@@ -1,6 +1,7 @@
 //! Rows, and how they read on a card, in an inlay hint and as JSON.
 
 use std::borrow::Cow;
+use std::collections::BTreeMap;
 
 use serde::ser::{Serialize, SerializeMap, Serializer};
 
@@ -11,6 +12,9 @@ use crate::ide::words::{short_list, visible};
 use crate::text::Place;
 
 const UNKNOWN: &str = "unknown";
+
+pub const AS_WRITTEN_NOTE: &str = "A function that wasn't found may still change what the body sets. \
+    Set `game-dir` in combat-ls.toml, and the game's scripts bring the rest.";
 
 /// The row that says whether a group such as `weapon` is there at all.
 pub(super) const NAME_KEY: &str = "name";
@@ -34,6 +38,8 @@ pub struct Row {
     pub unit: &'static str,
     /// An error says why it is unknown.
     pub value: Result<Fact, String>,
+    /// For an unknown value, what the body sets before it calls a function that wasn't found.
+    pub as_written: Option<Fact>,
     pub(super) stronger: Stronger,
     pub(super) compared: Compared,
     /// JSON leaves it out if it is [`Fact::None`].
@@ -221,6 +227,7 @@ impl<'a> Draft<'a> {
             label: label.into(),
             unit: "",
             value,
+            as_written: None,
             stronger: Stronger::Neither,
             compared: Compared::Always,
             is_optional: false,
@@ -233,6 +240,12 @@ impl<'a> Draft<'a> {
     /// Ends a line of the card with words for a value that has its row elsewhere.
     pub fn add_to_line(&mut self, line: Line, words: &str) {
         self.sheet.remarks.push((line, words.into()));
+    }
+
+    pub fn set_as_written(&mut self, field: &str, value: Option<impl Into<Fact>>) {
+        if let Some(row) = self.sheet.rows.iter_mut().find(|row| row.field() == field) {
+            row.as_written = value.map(Into::into);
+        }
     }
 
     pub fn take_off_card(&mut self, line: Line) {
@@ -344,6 +357,26 @@ impl Sheet {
         self.unknowns().into_iter().map(note).collect()
     }
 
+    fn rows_as_written(&self) -> impl Iterator<Item = (&Row, &Fact)> {
+        let rows = self.rows.iter();
+        rows.filter_map(|row| Some((row, row.as_written.as_ref()?)))
+    }
+
+    /// "name Boss, level 50".
+    pub fn as_written(&self) -> Option<String> {
+        let rows = self.rows_as_written();
+        let values = Vec::from_iter(rows.map(|(row, it)| format!("{} {}", row.label, it.words())));
+        (!values.is_empty()).then(|| values.join(", "))
+    }
+
+    /// For where there is no card.
+    pub fn as_written_note(&self) -> Option<String> {
+        let values = self.as_written()?;
+        Some(format!(
+            "As written in its body: {values}. {AS_WRITTEN_NOTE}"
+        ))
+    }
+
     pub fn note_unknown(&mut self, reason: String) {
         self.other_reasons.push(reason);
     }
@@ -356,6 +389,11 @@ impl Sheet {
                 "" => serialize_rows(rows, map)?,
                 group => map.serialize_entry(group, &Group::new(rows))?,
             }
+        }
+        let as_written = self.rows_as_written().map(|(row, it)| (row.field(), it));
+        let as_written = BTreeMap::from_iter(as_written);
+        if !as_written.is_empty() {
+            map.serialize_entry("as_written", &as_written)?;
         }
         let mut reasons: Vec<_> = self.unknowns().into_iter().map(|(why, _)| why).collect();
         for reason in &self.other_reasons {
@@ -397,14 +435,6 @@ impl Serialize for Group<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let mut map = serializer.serialize_map(None)?;
         serialize_rows(self.0, &mut map)?;
-        map.end()
-    }
-}
-
-impl Serialize for Sheet {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let mut map = serializer.serialize_map(None)?;
-        self.serialize_entries(&mut map)?;
         map.end()
     }
 }

@@ -1,5 +1,6 @@
 //! The answers to a balancer's questions, as text and as JSON.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use serde_json::{Value, json};
@@ -10,7 +11,7 @@ use crate::daedalus::{Constants, key_of};
 use crate::gothic::features::npc_card::{SPELLS_NOTE, two_decimals};
 use crate::gothic::fights::{Fighter, Fights};
 use crate::gothic::npcs::{Attribute, ItemKind, Known, Npc};
-use crate::gothic::questions::{self, Outcome, Trial};
+use crate::gothic::questions::{self, Armoury, Outcome, Threat, Trial};
 use crate::gothic::sheets::{NAME_WIDTH, full_name};
 use crate::ide::words::{count, list, short_list, table, visible};
 
@@ -93,7 +94,11 @@ fn outcome_json(mut entry: Value, outcome: &Known<Outcome>, fights: &Fights) -> 
 }
 
 fn trial_json(trial: &Trial, fights: &Fights) -> Value {
-    let mut entry = json!({"name": trial.item.name.text(), "usable": trial.unmet_needs.is_empty()});
+    let mut entry = json!({
+        "name": trial.item.name.text(),
+        "usable": trial.unmet_needs.is_empty(),
+        "carried": trial.is_carried,
+    });
     if let Some(enemy) = &trial.enemy {
         entry["enemy"] = enemy.name.text().into();
     }
@@ -118,33 +123,41 @@ fn unknown_notes(trials: &[Trial], fights: &Fights) -> Vec<String> {
         .collect()
 }
 
+fn item_name(trial: &Trial) -> String {
+    full_name(trial.item.known_as(), trial.item.name.text())
+}
+
+/// The rows for the best few of one kind. None if none of them is known to hurt.
+fn best_rows(kind: ItemKind, trials: &[Trial]) -> Vec<[String; 3]> {
+    if !trials.iter().any(Trial::is_known_to_hurt) {
+        return Vec::new();
+    }
+    let (mut rows, mut heading) = (Vec::new(), format!("{}:", kind.name()));
+    for trial in trials {
+        let mut hits = match hits_cell(&trial.outcome) {
+            words if !trial.is_known_to_hurt() && trial.is_carried => words,
+            _ if !trial.is_known_to_hurt() => continue,
+            mean if mean == "1" => "1 hit".into(),
+            mean => format!("{mean} hits"),
+        };
+        if kind == ItemKind::Rune {
+            hits += ", if the scripts let its spell hit";
+        }
+        if trial.is_carried {
+            hits += " (he carries it)";
+        }
+        rows.push([std::mem::take(&mut heading), item_name(trial), hits]);
+    }
+    rows
+}
+
 pub fn best_weapon(fights: &Fights, hero: &Fighter, target: &Npc) -> Answer {
-    let trials = questions::weapons_against(fights, hero, target);
+    let armoury = Armoury::of(fights, hero);
+    let trials = armoury.all_against(fights, target);
     let (who, whom) = (name_of(&hero.npc), name_of(target));
-    let hurts = |trial: &&Trial| {
-        trial
-            .outcome
-            .as_ref()
-            .is_ok_and(|it| it.hits.best.is_some())
-    };
-    let usable = trials.iter().filter(|trial| trial.unmet_needs.is_empty());
-    let item_name = |trial: &Trial| full_name(trial.item.known_as(), trial.item.name.text());
     let mut best = Vec::new();
     for kind in questions::KINDS_OF_WEAPON {
-        let of_kind = usable
-            .clone()
-            .filter(hurts)
-            .find(|trial| trial.item.is(kind));
-        best.extend(of_kind.map(|trial| {
-            let mut hits = match hits_cell(&trial.outcome).as_str() {
-                "1" => "1 hit".into(),
-                mean => format!("{mean} hits"),
-            };
-            if kind == ItemKind::Rune {
-                hits += ", if the scripts let its spell hit";
-            }
-            [format!("{}:", kind.name()), item_name(trial), hits]
-        }));
+        best.extend(best_rows(kind, &armoury.best_few(fights, kind, target)));
     }
     let opening = if best.is_empty() {
         format!("{who} can use no weapon that is known to hurt {whom}.")
@@ -220,7 +233,7 @@ pub fn best_armour(fights: &Fights, hero: &Fighter, enemies: &[Arc<Npc>]) -> Ans
     let head = ["Armour", "Hits", "Damage", "From", "Needs"].map(String::from);
     let rows = trials.iter().map(|trial| {
         [
-            full_name(trial.item.known_as(), trial.item.name.text()),
+            item_name(trial),
             mean_hits_in_words(Some(&trial.outcome)),
             damage_cell(&trial.outcome),
             names_of(trial.enemy.as_slice()),
@@ -252,38 +265,96 @@ fn left_out(unknown: &[Arc<Npc>]) -> Option<String> {
     })
 }
 
-pub fn threats(fights: &Fights, hero: &Fighter, most_hits: u32) -> Answer {
-    let threats = questions::threats_at_start(fights, &hero.npc, most_hits);
-    let (who, hits) = (name_of(&hero.npc), count(most_hits as usize, "hit"));
-    let head = ["NPC", "Placed", "Fewest hits", "Damage", "With"].map(String::from);
-    let rows = threats.deadly.iter().map(|threat| {
-        [
-            name_of(&threat.npc),
-            threat.placed.to_string(),
-            threat.outcome.hits.best.unwrap_or_default().to_string(),
-            damage_cell(&Ok(threat.outcome.clone())),
-            visible(&threat.outcome.way, NAME_WIDTH),
-        ]
+/// "2", or "2, if critical".
+pub fn fewest_hits(outcome: &Outcome) -> String {
+    let fewest = outcome.hits.best.unwrap_or_default();
+    if outcome.needs_critical() {
+        return format!("{fewest}, if critical");
+    }
+    fewest.to_string()
+}
+
+const THREAT_HEAD: [&str; 5] = ["NPC", "Placed", "Fewest hits", "Damage", "With"];
+
+fn threat_row(threat: &Threat, placed: usize) -> [String; 5] {
+    [
+        name_of(&threat.npc),
+        placed.to_string(),
+        fewest_hits(&threat.outcome),
+        damage_cell(&Ok(threat.outcome.clone())),
+        visible(&threat.outcome.way, NAME_WIDTH),
+    ]
+}
+
+/// Each stands below every function that places it.
+fn table_by_function(threats: &[Threat]) -> String {
+    let mut by_function = BTreeMap::<_, Vec<_>>::new();
+    for threat in threats {
+        for (function, times) in &threat.placed_by {
+            let mut row = threat_row(threat, *times);
+            row[0].insert_str(0, "  ");
+            by_function.entry(function).or_default().push(row);
+        }
+    }
+    let mut rows = vec![THREAT_HEAD.map(String::from)];
+    for (function, placed) in by_function {
+        let mut heading = <[String; 5]>::default();
+        heading[0] = visible(function, NAME_WIDTH);
+        rows.push(heading);
+        rows.extend(placed);
+    }
+    table("", rows)
+}
+
+fn threats_json(threats: &[Threat], fights: &Fights) -> Value {
+    let entries = threats.iter().map(|threat| {
+        let entry = json!({
+            "name": threat.npc.name.text(),
+            "placed": threat.placed(),
+            "placed_by": Value::from_iter(threat.placed_by.clone()),
+            "needs_critical": threat.outcome.needs_critical(),
+        });
+        outcome_json(entry, &Ok(threat.outcome.clone()), fights)
     });
-    let parts = if fights.placements().is_empty() {
+    entries.collect()
+}
+
+pub fn threats(fights: &Fights, hero: &Fighter, most_hits: u32) -> Answer {
+    let threats = questions::threats(fights, &hero.npc, most_hits);
+    let (who, hits) = (name_of(&hero.npc), count(most_hits as usize, "hit"));
+    let rows = threats
+        .at_start
+        .iter()
+        .map(|it| threat_row(it, it.placed()));
+    let head = THREAT_HEAD.map(String::from);
+    let mut parts = if fights.placements().is_empty() {
         vec!["These scripts place no NPC, as none has a Wld_InsertNpc that names one.".into()]
-    } else if threats.deadly.is_empty() {
+    } else if threats.at_start.is_empty() {
+        let when = if threats.later.is_empty() {
+            ", at the start or later,"
+        } else {
+            " at the start"
+        };
         vec![format!(
-            "No NPC that is placed at the start is known to bring down {who} in {hits}."
+            "No NPC that is placed{when} is known to bring down {who} in {hits}."
         )]
     } else {
         let opening = format!("These are placed at the start, and can bring down {who} in {hits}:");
         vec![opening, table("", std::iter::once(head).chain(rows))]
     };
+    if !threats.later.is_empty() {
+        parts.push("These can do that, and are placed later, by the function above them:".into());
+        parts.push(table_by_function(&threats.later));
+    }
     let mut notes = vec![
         "The start is when a world is first entered, and its STARTUP_ function runs. Friends are listed too.".into(),
     ];
     notes.extend(left_out(&threats.unknown));
-    let deadly = threats.deadly.iter().map(|threat| {
-        let entry = json!({"name": threat.npc.name.text(), "placed": threat.placed});
-        outcome_json(entry, &Ok(threat.outcome.clone()), fights)
-    });
     let unknown: Value = threats.unknown.iter().map(|npc| npc.name.text()).collect();
-    let json = json!({"threats": deadly.collect::<Value>(), "unknown": unknown});
+    let json = json!({
+        "threats": threats_json(&threats.at_start, fights),
+        "later": threats_json(&threats.later, fights),
+        "unknown": unknown,
+    });
     Answer::new(parts, json, notes, fights, hero)
 }

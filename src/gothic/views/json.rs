@@ -41,17 +41,17 @@ struct Shown<'a> {
     /// The situations that this engine never asks for.
     never_asked: Vec<&'a str>,
     tactics: Vec<Value>,
-    npcs: Vec<ShownNpc>,
-    items: Vec<Sheet>,
-    spells: Vec<Sheet>,
+    npcs: Vec<ShownSheet>,
+    items: Vec<ShownSheet>,
+    spells: Vec<ShownSheet>,
     own_damage_code: Vec<Value>,
     notes: Vec<String>,
 }
 
-struct ShownNpc {
+struct ShownSheet {
     sheet: Sheet,
-    /// Empty without an opponent.
-    against: Vec<(&'static str, Value)>,
+    /// The keys that follow those of the sheet.
+    more: Vec<(&'static str, Value)>,
 }
 
 /// `notes` are on the heroes that were named. `name_of` gives a file's name as the user should see it.
@@ -67,7 +67,15 @@ pub fn json(
         .iter()
         .filter(|situation| !project.asks_for(situation));
     notes.extend(fights.all_notes());
-    let npcs = parallel::map(&subjects.npcs, |npc| ShownNpc::new(fights, npc, opponent));
+    let npcs = parallel::map(&subjects.npcs, |npc| {
+        ShownSheet::of_npc(fights, npc, opponent)
+    });
+    let with_place = |mut shown: ShownSheet| {
+        let place = &shown.sheet.name;
+        shown.more.push(("path", name_of(&place.file.path).into()));
+        shown.more.push(("line", place.shown_line().into()));
+        shown
+    };
     // Finding them takes all NPCs.
     let users = |is_needed: bool, find: fn(&Fights) -> Users| {
         if is_needed {
@@ -78,7 +86,9 @@ pub fn json(
     };
     let owners = users(!subjects.items.is_empty(), Users::of_items);
     let casters = users(!subjects.spells.is_empty(), Users::of_spells);
+    let items = item_sheets(&*project.content, project.game, &subjects.items, &owners);
     let spells = subjects.spells.iter();
+    let spells = spells.map(|it| spell_sheet(&*project.content, it, &casters));
     let own_damage_code = fights.own_damage_code().iter().map(|code| {
         let file = &code.place.file;
         let line = file.line_number(code.place.span.start) + 1;
@@ -90,20 +100,22 @@ pub fn json(
         never_asked: never_asked.map(|situation| situation.name).collect(),
         tactics: project
             .loaded_tactics()
-            .map(|tactic| shown_tactic(project, tactic))
+            .map(|tactic| shown_tactic(project, tactic, &name_of))
             .collect(),
-        npcs,
-        items: item_sheets(&*project.content, project.game, &subjects.items, &owners),
-        spells: spells
-            .map(|it| spell_sheet(&*project.content, it, &casters))
+        npcs: npcs.into_iter().map(with_place).collect(),
+        items: items
+            .into_iter()
+            .map(ShownSheet::new)
+            .map(with_place)
             .collect(),
+        spells: spells.map(ShownSheet::new).map(with_place).collect(),
         own_damage_code: own_damage_code.collect(),
         notes,
     };
     serde_json::to_string_pretty(&shown).expect("all keys are strings")
 }
 
-fn shown_tactic(project: &Project, tactic: &Tactic) -> Value {
+fn shown_tactic(project: &Project, tactic: &Tactic, name_of: impl Fn(&Path) -> String) -> Value {
     let odds = |draw: Draw| -> Map<_, _> {
         draw.odds()
             .into_iter()
@@ -111,10 +123,13 @@ fn shown_tactic(project: &Project, tactic: &Tactic) -> Value {
             .collect()
     };
     let situations = project.members(tactic).map(|(lookup, instance)| {
+        let place = project.name(instance);
         json!({
             "name": lookup.situation().name,
             "slots": instance.draw().map(|draw| draw.slots),
             "odds": instance.draw().map(odds),
+            "path": name_of(&place.file.path),
+            "line": place.shown_line(),
         })
     });
     json!({
@@ -125,12 +140,16 @@ fn shown_tactic(project: &Project, tactic: &Tactic) -> Value {
     })
 }
 
-impl ShownNpc {
-    fn new(fights: &Fights, npc: &Npc, opponent: Option<&Npc>) -> Self {
+impl ShownSheet {
+    fn new(sheet: Sheet) -> Self {
+        let more = Vec::new();
+        Self { sheet, more }
+    }
+
+    fn of_npc(fights: &Fights, npc: &Npc, opponent: Option<&Npc>) -> Self {
         let mut sheet = npc_sheet(fights, npc);
         let Some(opponent) = opponent else {
-            let against = Vec::new();
-            return Self { sheet, against };
+            return Self::new(sheet);
         };
         let mut outcome = |attack| {
             let outcome = Outcome::of(fights, npc, attack, opponent);
@@ -153,21 +172,21 @@ impl ShownNpc {
             .filter(|it| !it.is_harmless());
         let spells = harmful.map(|it| (it.name.text().to_owned(), outcome(Attack::Spell(it))));
         let spells: Map<_, _> = spells.collect();
-        let against = vec![
+        let more = vec![
             ("damage", melee["damage"].take()),
             ("hits", melee["hits"].take()),
             ("with_ranged_weapon", ranged.into()),
             ("with_spells", spells.into()),
         ];
-        Self { sheet, against }
+        Self { sheet, more }
     }
 }
 
-impl Serialize for ShownNpc {
+impl Serialize for ShownSheet {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let mut map = serializer.serialize_map(None)?;
         self.sheet.serialize_entries(&mut map)?;
-        for (key, value) in &self.against {
+        for (key, value) in &self.more {
             map.serialize_entry(key, value)?;
         }
         map.end()

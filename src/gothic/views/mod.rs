@@ -6,3 +6,4 @@ pub mod encoding;
 pub mod json;
 pub mod report;
 pub mod show;
+pub mod workbook;

@@ -25,6 +25,7 @@ pub struct Overrides {
     pub game: Option<Game>,
     pub engine: Option<Engine>,
     pub encoding: Option<&'static Encoding>,
+    pub against: Option<String>,
 }
 
 impl Options {
@@ -42,6 +43,7 @@ impl Options {
             game,
             engine,
             encoding,
+            against,
         } = self.overrides.clone();
         if let Some(encoding) = encoding {
             settings.set_encoding(encoding);
@@ -50,6 +52,7 @@ impl Options {
             game_dir: game_dir.or(settings.game_dir),
             game: game.or(settings.game),
             engine: engine.unwrap_or(settings.engine),
+            against: against.or(settings.against),
             ..settings
         }
     }

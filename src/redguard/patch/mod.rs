@@ -28,5 +28,5 @@ pub use holders::add_holder;
 pub use layers::{Base, Layer};
 pub use mod_list::{ModList, game_path};
 pub use mods::Mods;
-pub use stack::Stack;
+pub use stack::{Stack, origin};
 pub use syntax::PatchFile;

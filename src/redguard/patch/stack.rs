@@ -205,3 +205,11 @@ impl Stack {
 fn manager_for(layers: &Layers) -> Manager {
     Manager::new(layers.base.original.as_ref().map(|ini| ini.file.clone()))
 }
+
+/// Where text of `combat` is written: in one of the patches that it is the result of, or else in its own file.
+pub fn origin(combat: &Combat, stack: Option<&Stack>, span: Span) -> Option<Place> {
+    match stack {
+        Some(stack) => stack.origin(span),
+        None => Some(combat.place(span)),
+    }
+}

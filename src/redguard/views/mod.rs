@@ -6,3 +6,4 @@ pub mod diff;
 mod owners;
 pub mod report;
 pub mod show;
+pub mod workbook;

@@ -1,11 +1,14 @@
 //! `show`: what the engine loads, as tables or as JSON.
 
+use std::path::Path;
+
 use serde_json::{Value, json};
 
 use super::actors;
 use super::card::{ABOUT_CARDS, card};
 use crate::ide::words::{count, list, table};
 use crate::redguard::features::describe;
+use crate::redguard::patch::{Stack, origin};
 use crate::redguard::schema::*;
 use crate::redguard::sheet::Sheets;
 use crate::redguard::syntax::Section;
@@ -36,6 +39,27 @@ pub fn json(combat: &Combat) -> Value {
         })),
         "actors": combat.game.actors.iter().map(|placed| actors::json(&sheets.of(placed))).collect::<Value>(),
     })
+}
+
+/// With the file and the line of each section. `name_of` gives a file's name as the user should see it.
+pub fn json_with_places(
+    combat: &Combat,
+    stack: Option<&Stack>,
+    name_of: impl Fn(&Path) -> String,
+) -> Value {
+    let mut json = json(combat);
+    for (key, table) in ["attacks", "defenses", "taunts"]
+        .into_iter()
+        .zip(Table::ALL)
+    {
+        for (position, (_, section)) in combat.loaded(table).enumerate() {
+            let place = origin(combat, stack, section.header.span);
+            let entry = &mut json[key][position];
+            entry["path"] = place.as_ref().map(|at| name_of(&at.file.path)).into();
+            entry["line"] = place.and_then(|at| at.shown_line()).into();
+        }
+    }
+    json
 }
 
 /// Adds what the engine loads for each field, under its key.

@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 
 import { place, read, write } from "../../support/files.mjs";
+import { herdMod } from "../../support/herd.mjs";
 import { eventually, shows } from "../../support/poll.mjs";
 import { assertCursor, plainCopyOf } from "../scenarios.mjs";
 import { code } from "./window.mjs";
@@ -145,4 +146,52 @@ test("the report follows closed files that it has read, though no finding change
   await shows(damageOf("attack00"), /^44$/);
   change("Mods/Guard Kick/RTX Changes.txt", "Mind my boot", "Mind my heel");
   await shows(() => report.locator("#taunts").innerText(), /Mind my heel/);
+});
+
+test("an NPC from the plot stays open and in place while a word or the settings are half typed", async () => {
+  const folder = herdMod(plainCopyOf("gothic2"));
+  const [herd, settings] = [`${folder}/Story/NPC/Herd.d`, `${folder}/combat-ls.toml`];
+  await code.openFolder(folder);
+  await showReport(place(herd, "level = 60;$0"), /Fight\.src/);
+  await report.getByLabel("Count hits against").selectOption("veteran");
+  await report.locator('circle[data-to="npc-Beast_60"]').click();
+  const row = report.locator("#npc-Beast_60");
+  const top = () => row.evaluate((element) => Math.round(element.getBoundingClientRect().top));
+  const before = await top();
+  async function assertKept(words) {
+    await shows(() => row.innerText(), words);
+    assert(await row.locator(".card").isVisible());
+    assert(Math.abs((await top()) - before) <= 2, `${await top()}, and was ${before}`);
+  }
+
+  await code.page.locator(".tab").first().click();
+  await code.focusOn(herd);
+  await code.type(" level = ");
+  await assertKept(/mistake that stops the compiler/);
+  await code.type("77;");
+  await assertKept(/level 77[^]*bring down veteran/);
+
+  const toml = read(settings);
+  write(settings, "[heroes.");
+  await assertKept(/bring down PC_Hero/);
+  write(settings, toml);
+  await assertKept(/bring down veteran/);
+});
+
+test("selecting a card's text stays in the report, and a click on its row leads to the line", async () => {
+  const folder = await openCopyOf("gothic2");
+  await showReport({ file: `${folder}/Fight.src` }, /Fight\.src/);
+  const heard = await overhear();
+  const row = report.locator("#npc-Tusker");
+  await row.locator("summary").click();
+  await row.locator("pre").dblclick({ position: { x: 10, y: 8 } });
+  assert.match(await row.evaluate(() => getSelection().toString()), /Hauerb/);
+  // This is sent after any link would have been.
+  await report.getByLabel("Count hits against").selectOption("veteran");
+  await shows(async () => String((await heard.jsonValue())["do-update-state"]), /veteran/);
+  assert.equal((await heard.jsonValue()).onmessage?.message.at, undefined);
+
+  await row.locator("td").first().click();
+  await assertCursor(code, place(`${folder}/Story/NPC/Monsters.d`, "instance Tusker"));
+  assert((await heard.jsonValue()).onmessage.message.at);
 });

@@ -123,10 +123,27 @@ impl Folder {
         texts(&self.findings(), "/rule")
     }
 
-    /// What loads, as JSON.
+    /// What loads, as JSON. Where it is written is left out, so that two forms of a mod can be compared.
     #[track_caller]
     pub fn show(&self, path: &str) -> Value {
-        self.run(&["show", path, "--format", "json"]).json()
+        let mut shown = self.run(&["show", path, "--format", "json"]).json();
+        for (key, list) in shown.as_object_mut().unwrap() {
+            if key != "own_damage_code" {
+                forget_places(list);
+            }
+        }
+        shown
+    }
+}
+
+fn forget_places(value: &mut Value) {
+    match value {
+        Value::Array(list) => list.iter_mut().for_each(forget_places),
+        Value::Object(object) => {
+            object.retain(|key, _| key != "path" && key != "line");
+            object.values_mut().for_each(forget_places);
+        }
+        _ => {}
     }
 }
 

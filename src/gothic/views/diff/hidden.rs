@@ -8,10 +8,10 @@ use crate::limits::RUN_DEPTH;
 
 /// All that is given to these shows on a sheet.
 #[rustfmt::skip]
-const SHOWN_FIELDS: [&str; 22] = [
+const SHOWN_FIELDS: [&str; 23] = [
     "name", "guild", "level", "attribute", "protection", "hitChance", "fight_tactic", "damageType", "damage",
     "damageTotal", "range", "mainflag", "cond_atr", "cond_value", "change_atr", "change_value", "spell", "mag_circle",
-    "damage_per_level", "fight_range_base", "fight_range_fist", "fight_range_g",
+    "value", "damage_per_level", "fight_range_base", "fight_range_fist", "fight_range_g",
 ];
 
 /// And all that these do.

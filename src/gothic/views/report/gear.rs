@@ -4,23 +4,24 @@ use std::sync::Arc;
 
 use maud::{Markup, html};
 
-use super::cells::{item_id, name_with_card, value};
+use super::cells::{Names, in_scripts, item_id, name_with_card, value};
 use super::plot::{Axis, Plot, Point};
 use super::writer::Writer;
-use crate::balance::parts::{SortBy, sortable};
+use crate::balance::parts::{SortBy, prose, sortable};
 use crate::gothic::features::gear_card::card_of;
 use crate::gothic::features::npc_card::SPELLS_NOTE;
 use crate::gothic::fights::Fights;
-use crate::gothic::npcs::{Attribute, Item, ItemKind, Spell};
+use crate::gothic::npcs::{Attribute, Item, ItemKind, Npc, Spell};
 use crate::gothic::sheets::{Sheet, Users, item_sheets, spell_sheet};
 
-/// Its head, the field of the sheet that it shows, and how it sorts. A narrow screen has room for the first three.
+/// Its head, the field of the sheet that it shows, and how it sorts. A narrow screen has room for the first four.
 type Column = (&'static str, &'static str, SortBy);
 
 const WEAPON_COLUMNS: &[Column] = &[
     ("Damage", "damage", SortBy::Number),
     ("Needs strength", "needs.strength", SortBy::Number),
     ("Needs dexterity", "needs.dexterity", SortBy::Number),
+    ("Price", "price", SortBy::Number),
     ("Range in cm", "range", SortBy::Number),
     ("Skill", "skill", SortBy::Text),
 ];
@@ -30,6 +31,7 @@ const ARMOUR_COLUMNS: &[Column] = &[
     ("Point", "protection.point", SortBy::Number),
     ("Fire", "protection.fire", SortBy::Number),
     ("Magic", "protection.magic", SortBy::Number),
+    ("Price", "price", SortBy::Number),
 ];
 const SPELL_COLUMNS: &[Column] = &[
     ("Damage", "damage", SortBy::Number),
@@ -47,6 +49,7 @@ pub struct Gear {
     pub weapons: Vec<Arc<Item>>,
     pub armour: Vec<Arc<Item>>,
     pub spells: Vec<Arc<Spell>>,
+    of_unknown_kind: usize,
 }
 
 impl Gear {
@@ -63,53 +66,69 @@ impl Gear {
             weapons: of_kinds([ItemKind::Melee, ItemKind::Ranged]),
             armour: of_kinds([ItemKind::Armour, ItemKind::Shield]),
             spells: content.spells(),
+            of_unknown_kind: items.iter().filter(|item| item.kind.is_err()).count(),
         }
+    }
+
+    pub fn left_out_note(&self) -> Option<String> {
+        let count = self.of_unknown_kind;
+        (count > 0).then(|| {
+            format!("Items that are in no table, because their kind is unknown: {count}. `show --format json` says why.")
+        })
+    }
+
+    /// All that players see of these and of `npcs`, in one text.
+    pub fn names_with(&self, npcs: &[Arc<Npc>]) -> String {
+        let mut names: String = npcs.iter().map(|npc| npc.known_as()).collect();
+        let items = self.weapons.iter().chain(&self.armour);
+        names.extend(items.map(|item| item.known_as()));
+        names.extend(self.spells.iter().map(|spell| spell.known_as()));
+        names
     }
 }
 
 impl Writer<'_> {
-    pub fn gear(&mut self, fights: &Fights, gear: &Gear) -> Markup {
+    pub fn gear(&mut self, fights: &Fights, names: &Names, gear: &Gear) -> Markup {
         let users = Users::of_items(fights);
         let (weapons, armour) = (
             item_rows(fights, &gear.weapons, &users),
             item_rows(fights, &gear.armour, &users),
         );
-        let unknown = fights
-            .project
-            .content
-            .items()
-            .iter()
-            .filter(|item| item.kind.is_err())
-            .count();
         html! {
             @if !weapons.is_empty() {
                 section #weapons data-group="weapons" {
                     h2 { "Weapons" }
-                    (damage_against_needs(&gear.weapons))
-                    (self.sheets(["Weapon", "Used by"], WEAPON_COLUMNS, &weapons))
+                    (damage_against_needs(names, &gear.weapons))
+                    (self.sheets(names, ["Weapon", "Used by"], WEAPON_COLUMNS, &weapons))
                 }
             }
             @if !armour.is_empty() {
                 section #armour data-group="armour" {
                     h2 { "Armour" }
                     p.about { "The numbers are its protection against each kind of damage." }
-                    (self.sheets(["Armour", "Worn by"], ARMOUR_COLUMNS, &armour))
+                    (self.sheets(names, ["Armour", "Worn by"], ARMOUR_COLUMNS, &armour))
                 }
             }
-            @if unknown > 0 {
-                p.about { "Items that are in no table, because their kind is unknown: " (unknown) ". " code { "show --format json" } " says why." }
-            }
+            @if let Some(note) = gear.left_out_note() { p.about { (prose(&note)) } }
             @if !gear.spells.is_empty() {
                 section #spells data-group="spells" {
                     h2 { "Spells" }
                     p.about { (SPELLS_NOTE) " A spell that heals or summons mostly has 1." }
-                    (self.sheets(["Spell", "Cast by"], SPELL_COLUMNS, &spell_rows(fights, &gear.spells)))
+                    (self.sheets(names, ["Spell", "Cast by"], SPELL_COLUMNS, &spell_rows(fights, &gear.spells)))
                 }
             }
         }
     }
 
-    fn sheets(&mut self, [subject, users]: [&str; 2], columns: &[Column], rows: &[Row]) -> Markup {
+    fn sheets(
+        &mut self,
+        names: &Names,
+        [subject, users]: [&str; 2],
+        columns: &[Column],
+        rows: &[Row],
+    ) -> Markup {
+        let mut rows = Vec::from_iter(rows);
+        rows.sort_by_key(|row| !names.is_mods_own(&row.sheet.name));
         html! {
             table.sheets.gear data-long {
                 thead {
@@ -120,9 +139,11 @@ impl Writer<'_> {
                     }
                 }
                 @for Row { id, sheet, users } in rows {
-                    tbody id=(id) data-item {
+                    @let (shown, card) = (sheet.known_as(), card_of(self.project, sheet));
+                    @let name = html! { (shown) (in_scripts(shown, &sheet.name)) " " (names.mark(&sheet.name)) };
+                    tbody id=(id) data-item data-games[names.is_the_games(&sheet.name)] {
                         tr data-at=[self.link(&sheet.name)] {
-                            (name_with_card(sheet.known_as(), html! { (sheet.name.text()) }, &card_of(self.project, sheet)))
+                            (name_with_card(name, html! { (card.answer) }, &card.notes))
                             @for (_, field, _) in columns { td { (value(sheet, field)) } }
                             td { (users) }
                         }
@@ -154,7 +175,7 @@ fn spell_rows(fights: &Fights, spells: &[Arc<Spell>]) -> Vec<Row> {
     spells.iter().map(row).collect()
 }
 
-fn damage_against_needs(weapons: &[Arc<Item>]) -> Markup {
+fn damage_against_needs(names: &Names, weapons: &[Arc<Item>]) -> Markup {
     let mut points = Vec::new();
     for weapon in weapons {
         let [strength, dexterity] =
@@ -170,6 +191,7 @@ fn damage_against_needs(weapons: &[Arc<Item>]) -> Markup {
                 across: strength.max(dexterity),
                 up: damage,
                 is_hollow: weapon.is(ItemKind::Ranged),
+                is_mods_own: names.is_mods_own(&weapon.name),
             });
         }
     }

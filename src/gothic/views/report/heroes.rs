@@ -2,7 +2,8 @@
 
 use maud::{Markup, html};
 
-use crate::balance::parts::{choice, inline_if_chosen, part_if_chosen, prose};
+use crate::balance::choices::{Choice, Choices, list_of_choices};
+use crate::balance::parts::prose;
 use crate::gothic::fights::{Fighter, Fights};
 use crate::gothic::npcs::hero_name;
 
@@ -13,6 +14,7 @@ pub struct Heroes {
     pub all: Vec<Fighter>,
     /// Why there is no such opponent.
     problem: Option<String>,
+    pub choices: Choices,
 }
 
 impl Heroes {
@@ -32,34 +34,45 @@ impl Heroes {
                 all.push(hero);
             }
         }
-        Self { all, problem }
+        Self {
+            all,
+            problem,
+            choices: Choices::default(),
+        }
     }
 
     /// The list to choose from, and what there is to say about the chosen one.
     pub fn chooser(&self) -> Markup {
-        let names = self.all.iter().map(|hero| hero.npc.name.text());
+        let names = self
+            .all
+            .iter()
+            .map(|hero| Choice::new(hero.npc.name.text()));
         html! {
             @if let Some(problem) = &self.problem { p.about { (prose(problem)) } }
             @match &self.all[..] {
                 [] => {}
                 [only] => p.about { "Hits are counted against " (only.npc.name.text()) "." },
-                _ => p { (choice(CHOICE, "Count hits against", names)) },
+                _ => p { (list_of_choices(CHOICE, "Count hits against", names)) },
             }
-            (self.parts(|hero| html! { @for note in &hero.notes { p.about { (prose(note)) } } }))
+            (self.block(|hero| html! { @for note in &self.all[hero].notes { p.about { (prose(note)) } } }))
         }
     }
 
-    /// Whole paragraphs or tables, of which the chosen hero's show.
-    pub fn parts(&self, mut part: impl FnMut(&Fighter) -> Markup) -> Markup {
-        html! {
-            @for (index, hero) in self.all.iter().enumerate() { (part_if_chosen(CHOICE, index, self.all.len(), part(hero))) }
-        }
+    /// Whole paragraphs or tables, of which the chosen hero's show. `part` gets the hero's index.
+    pub fn block(&self, part: impl FnMut(usize) -> Markup) -> Markup {
+        self.block_of((0..self.all.len()).map(part).collect())
     }
 
-    /// The same within a cell. `words` gets the hero's index.
-    pub fn inline(&self, mut words: impl FnMut(usize) -> Markup) -> Markup {
-        html! {
-            @for index in 0..self.all.len() { (inline_if_chosen(CHOICE, index, self.all.len(), words(index))) }
-        }
+    pub fn block_of(&self, parts: Vec<Markup>) -> Markup {
+        self.choices.block(CHOICE, parts)
+    }
+
+    /// The same within a line.
+    pub fn inline(&self, words: impl FnMut(usize) -> Markup) -> Markup {
+        self.inline_of((0..self.all.len()).map(words).collect())
+    }
+
+    pub fn inline_of(&self, words: Vec<Markup>) -> Markup {
+        self.choices.inline(CHOICE, words)
     }
 }

@@ -1,6 +1,7 @@
 //! `report`: a Gothic mod's NPCs, items, spells and tactics, as a page.
 
 mod answers;
+mod best_weapons;
 mod cells;
 mod gear;
 mod heroes;
@@ -10,14 +11,19 @@ mod plot;
 mod rankings;
 mod situations;
 mod tactics;
+mod threats;
 mod writer;
 
 use std::path::Path;
 
 use maud::html;
 
-use self::gear::Gear;
+use self::cells::Names;
+pub(super) use self::gear::Gear;
 use self::heroes::Heroes;
+pub(super) use self::odds::move_shares;
+pub(super) use self::situations::never_asked;
+pub(super) use self::writer::loads;
 use self::writer::{Writer, loaded};
 use crate::balance::parts::prose;
 use crate::balance::{Page, Report};
@@ -35,7 +41,8 @@ pub fn page(project: &Project, root: &Path, findings: &[Finding]) -> Report {
     };
     let fights = &Fights::new(project);
     let (npcs, gear, heroes) = (fights.npcs(), Gear::of(fights), Heroes::of(fights));
-    let answers = answers::answers(fights, &heroes, &npcs);
+    let names = &Names::new(project, &project.content.items());
+    let answers = answers::answers(fights, &heroes, names, &npcs);
     let sections = [
         ("npcs", count(npcs.len(), "NPC"), !npcs.is_empty()),
         ("answers", "For the hero".into(), !answers.0.is_empty()),
@@ -48,31 +55,27 @@ pub fn page(project: &Project, root: &Path, findings: &[Finding]) -> Report {
         .filter(|&(.., is_there)| is_there)
         .collect();
 
-    let mut names: String = npcs.iter().map(|npc| npc.known_as()).collect();
-    names.extend(
-        gear.weapons
-            .iter()
-            .chain(&gear.armour)
-            .map(|item| item.known_as()),
-    );
-    names.extend(gear.spells.iter().map(|spell| spell.known_as()));
     let mut notes = fights.all_notes();
-    notes.extend(encoding_note(project, &names));
+    notes.extend(encoding_note(project, &gear.names_with(&npcs)));
 
     let body = html! {
         @if !sections.is_empty() {
             nav { @for (id, title, _) in &sections { a href={ "#" (id) } { (title) } " " } a href="#tactics" { "Tactics" } }
         }
         @for note in &notes { p.about { (prose(note)) } }
-        @if !npcs.is_empty() { (heroes.chooser()) }
-        (writer.npcs(fights, &heroes, &npcs)) (answers) (writer.gear(fights, &gear)) (writer.tactics())
+        @if !npcs.is_empty() { (heroes.chooser()) (names.chooser()) }
+        (writer.npcs(fights, &heroes, names, &npcs)) (answers) (writer.gear(fights, names, &gear)) (writer.tactics())
+        (heroes.choices.finish())
     };
+    writer.page.finish(root, &facts(project), body)
+}
+
+pub(super) fn facts(project: &Project) -> String {
     let (game, engine) = (project.game.title(), project.engine.title());
     let tactics = count(loaded(project).count(), "tactic");
-    let facts = if project.knows_all_tactics() {
+    if project.knows_all_tactics() {
         format!("{game}, in {engine}, loads {tactics}.")
     } else {
         format!("{game}, in {engine}. The game's own moves are unknown.")
-    };
-    writer.page.finish(root, &facts, body)
+    }
 }

@@ -4,17 +4,21 @@ use std::sync::Arc;
 
 use maud::{Markup, html};
 
-use super::cells::{UNKNOWN, figure, mean_hits, name_with_card};
+use super::cells::{Names, UNKNOWN, figure, in_scripts, mean_hits, name_with_card, value};
 use super::heroes::Heroes;
 use super::plot::{Axis, Plot, Point};
 use super::writer::{Writer, npc_id, tactic_id, tactic_names};
-use crate::balance::parts::{SortBy, choice, part_if_chosen, sortable};
+use crate::balance::choices::{Choice, Choices, list_of_choices};
+use crate::balance::parts::{SortBy, prose, sortable};
 use crate::gothic::Project;
 use crate::gothic::features::npc_card;
-use crate::gothic::fights::{Fights, attacks};
+use crate::gothic::fights::{Fighter, Fights, attacks};
 use crate::gothic::npcs::{Attack, Attribute, Known, Npc};
 use crate::gothic::questions::Outcome;
+use crate::gothic::sheets::{AS_WRITTEN_NOTE, Sheet, npc_sheet};
+use crate::ide::Card;
 use crate::ide::words::count;
+use crate::parallel;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Measure {
@@ -92,43 +96,112 @@ impl Measure {
     }
 }
 
+/// An NPC's row, with what differs between the heroes in their order.
+struct Row<'a> {
+    npc: &'a Npc,
+    sheet: Sheet,
+    blow: Known<Blow>,
+    hits: Vec<Markup>,
+    /// The lines of its card that stand between its values and its moves.
+    fight_lines: Vec<Markup>,
+    moves: Card,
+}
+
+impl<'a> Row<'a> {
+    fn new(fights: &Fights, heroes: &[Fighter], npc: &'a Npc) -> Self {
+        let sheet = npc_sheet(fights, npc);
+        let lines_against = |opponent: Option<&Npc>| {
+            let opponent = opponent.filter(|opponent| !opponent.is(npc));
+            let lines = npc_card::fight_lines(fights, &sheet, npc, opponent, "");
+            html! { @for line in lines { "\n" (line) } }
+        };
+        let (mut hits, mut fight_lines) = (Vec::new(), Vec::new());
+        for hero in heroes {
+            hits.push(mean_hits(Outcome::best(fights, npc, &hero.npc).as_ref()));
+            fight_lines.push(lines_against(Some(&hero.npc)));
+        }
+        if heroes.is_empty() {
+            fight_lines.push(lines_against(None));
+        }
+        Self {
+            npc,
+            blow: Blow::of(fights, npc),
+            hits,
+            fight_lines,
+            // The empty line stands for those above.
+            moves: npc_card::with_main_moves(fights, npc, &sheet, vec![String::new()]),
+            sheet,
+        }
+    }
+
+    fn name(&self, names: &Names) -> Markup {
+        let as_written = self.sheet.row("display_name");
+        let as_written = as_written.and_then(|row| Some(row.as_written.as_ref()?.words()));
+        let (npc, shown) = (self.npc, as_written.as_deref());
+        let shown = shown.unwrap_or(npc.known_as());
+        html! {
+            (shown) (in_scripts(shown, &npc.name))
+            @if as_written.is_some() { " " small { "as written" } }
+            @if npc.is_immortal == Ok(true) { " " small { "immortal" } }
+            " " (names.mark(&npc.name))
+        }
+    }
+}
+
 impl Writer<'_> {
-    pub fn npcs(&mut self, fights: &Fights, heroes: &Heroes, npcs: &[Arc<Npc>]) -> Markup {
-        let (aside, met): (Vec<_>, Vec<_>) = npcs
-            .iter()
-            .map(Arc::as_ref)
-            .partition(|npc| fights.placements().is_never_placed(npc));
+    pub fn npcs(
+        &mut self,
+        fights: &Fights,
+        heroes: &Heroes,
+        names: &Names,
+        npcs: &[Arc<Npc>],
+    ) -> Markup {
+        let mut npcs = Vec::from_iter(npcs);
+        npcs.sort_by_key(|npc| !names.is_mods_own(&npc.name));
+        let all_heroes = &heroes.all;
+        let rows = parallel::map(&npcs, |&npc| Row::new(fights, all_heroes, npc));
+        let has_as_written = rows.iter().any(|row| row.sheet.as_written().is_some());
+        // The mod's newest may have no place yet.
+        let (aside, met): (Vec<_>, Vec<_>) = rows.into_iter().partition(|row| {
+            fights.placements().is_never_placed(row.npc) && !names.is_mods_own(&row.npc.name)
+        });
         html! {
             @if !npcs.is_empty() {
                 section #npcs data-group="npcs" {
                     h2 { "NPCs" }
                     p.about {
                         "These are the values at spawn. Damage is before the enemy's protection. "
-                        @if let Some(first) = heroes.all.first() {
+                        @if !heroes.all.is_empty() {
                             "Hits says how many it needs to bring down the hero, on average and with its best way to fight. "
-                            @if heroes.all.len() > 1 { "The cards count against " (first.npc.name.text()) ". " }
                         }
                         "A question mark means that the scripts alone don't decide the value. The card says why."
+                        @if has_as_written { " “As written” marks a value from an NPC's own body. " (prose(AS_WRITTEN_NOTE)) }
                         @if !aside.is_empty() {
                             " Not in the plot and this table: " a href="#never-placed" { (count(aside.len(), "NPC")) }
                             " that no script places."
                         }
                     }
-                    (plots(fights, &met))
-                    (self.npc_table(fights, heroes, &met))
+                    (plots(&heroes.choices, names, &met))
+                    (self.npc_table(fights, heroes, names, met))
                 }
             }
             @if !aside.is_empty() {
                 section #never-placed data-group="never placed" {
                     h2 { "Never placed" }
                     p.about { "No Wld_InsertNpc names these. Most such NPCs are summoned, or are test models." }
-                    (self.npc_table(fights, heroes, &aside))
+                    (self.npc_table(fights, heroes, names, aside))
                 }
             }
         }
     }
 
-    fn npc_table(&mut self, fights: &Fights, heroes: &Heroes, npcs: &[&Npc]) -> Markup {
+    fn npc_table(
+        &mut self,
+        fights: &Fights,
+        heroes: &Heroes,
+        names: &Names,
+        rows: Vec<Row>,
+    ) -> Markup {
         html! {
             table.sheets.npcs data-long {
                 thead {
@@ -139,25 +212,24 @@ impl Writer<'_> {
                         th.weapon { "Weapon" } th.tactic { "Tactic" }
                     }
                 }
-                @for npc in npcs { (self.npc(fights, heroes, npc)) }
+                @for row in rows { (self.npc(fights, heroes, names, row)) }
             }
         }
     }
 
-    fn npc(&mut self, fights: &Fights, heroes: &Heroes, npc: &Npc) -> Markup {
-        let opponent = heroes.all.first().map(|hero| &*hero.npc);
-        let card = npc_card::short_card(fights, npc, opponent.filter(|opponent| !opponent.is(npc)));
-        let detail = html! { (npc.name.text()) @if npc.is_immortal == Ok(true) { ", immortal" } };
-        let hits = |index: usize| html! { (mean_hits(Outcome::best(fights, npc, &heroes.all[index].npc).as_ref())) };
+    fn npc(&mut self, fights: &Fights, heroes: &Heroes, names: &Names, row: Row) -> Markup {
+        let (npc, name) = (row.npc, row.name(names));
+        let values = npc_card::short_card_values(&row.sheet).join("\n");
+        let answer = html! { (values) (heroes.inline_of(row.fight_lines)) (row.moves.answer) };
         let weapon = npc.melee_item().filter(|_| !fights.casting(npc).only_casts);
         html! {
-            tbody id=(npc_id(npc)) data-item {
+            tbody id=(npc_id(npc)) data-item data-games[names.is_the_games(&npc.name)] {
                 tr data-at=[self.link(&npc.name)] {
-                    (name_with_card(npc.known_as(), detail, &card))
-                    td { (figure(npc.level)) }
-                    td { (figure(npc.hitpoints())) }
-                    td { (damage(Blow::of(fights, npc))) }
-                    @if opponent.is_some() { td { (heroes.inline(hits)) } }
+                    (name_with_card(name, answer, &row.moves.notes))
+                    td { (value(&row.sheet, "level")) }
+                    td { (value(&row.sheet, "hitpoints")) }
+                    td { (damage(row.blow)) }
+                    @if !heroes.all.is_empty() { td { (heroes.inline_of(row.hits)) } }
                     td.weapon { @if let Some(weapon) = weapon { (weapon.name.text()) } }
                     td.tactic { (tactic(self.project, npc)) }
                 }
@@ -177,12 +249,11 @@ fn damage(blow: Known<Blow>) -> Markup {
     }
 }
 
-fn plots(fights: &Fights, npcs: &[&Npc]) -> Markup {
-    let blows: Vec<_> = npcs.iter().map(|npc| Blow::of(fights, npc)).collect();
+fn plots(choices: &Choices, names: &Names, rows: &[Row]) -> Markup {
     let (mut titles, mut figures) = (Vec::new(), Vec::new());
     for (up, across) in PLOTS {
         let mut points = Vec::new();
-        for (npc, &blow) in npcs.iter().zip(&blows) {
+        for &Row { npc, blow, .. } in rows {
             if let (Ok(height), Ok(distance)) = (up.of(npc, blow), across.of(npc, blow)) {
                 points.push(Point {
                     name: npc.name.text().into(),
@@ -190,6 +261,7 @@ fn plots(fights: &Fights, npcs: &[&Npc]) -> Markup {
                     across: distance,
                     up: height,
                     is_hollow: up == Measure::Damage && matches!(blow, Ok(Blow::SumOfParts(_))),
+                    is_mods_own: names.is_mods_own(&npc.name),
                 });
             }
         }
@@ -200,13 +272,13 @@ fn plots(fights: &Fights, npcs: &[&Npc]) -> Markup {
             hollow: "the sum of several kinds of damage, which the game may add up otherwise",
         };
         if !points.is_empty() {
-            titles.push(plot.title());
-            figures.push(plot.draw(&points, npcs.len()));
+            titles.push(Choice::new(plot.title()));
+            figures.push(plot.draw(&points, rows.len()));
         }
     }
     html! {
-        @if titles.len() > 1 { p.plot { (choice("plot", "Plot", &titles)) } }
-        @for (index, figure) in figures.into_iter().enumerate() { (part_if_chosen("plot", index, titles.len(), figure)) }
+        @if titles.len() > 1 { p.plot { (list_of_choices("plot", "Plot", titles)) } }
+        (choices.block("plot", figures))
     }
 }
 

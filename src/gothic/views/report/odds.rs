@@ -40,6 +40,18 @@ pub fn share(project: &Project, draw: &Draw, kinds: &[MoveKind]) -> f64 {
     slots as f64 / draw.live().len().max(1) as f64
 }
 
+/// Each kind of move, with what gives its odds.
+pub fn move_shares(project: &Project) -> [(&'static str, impl Fn(&Draw) -> f64); 5] {
+    let kinds = [
+        ("Attack", MoveKind::Attack),
+        ("Defence", MoveKind::Defence),
+        ("Movement", MoveKind::Movement),
+        ("Wait", MoveKind::Wait),
+        ("No effect", MoveKind::Inert),
+    ];
+    kinds.map(|(name, kind)| (name, move |draw: &Draw| share(project, draw, &[kind])))
+}
+
 /// The moves for [`MELEE`], unless those are unknown.
 pub fn melee(project: &Project, tactic: &Tactic) -> Option<Draw> {
     let mut members = project.members(tactic);

@@ -6,7 +6,7 @@ use rustc_hash::FxHashSet;
 use crate::ide::words::count;
 
 /// How far apart two names must stand, in percent of the plot's width and height.
-const LABEL_ROOM: (f64, f64) = (30.0, 5.0);
+const LABEL_ROOM: (f64, f64) = (40.0, 8.0);
 /// About so many lines cross an even scale.
 const STEPS: f64 = 5.0;
 
@@ -33,6 +33,8 @@ pub struct Point {
     pub across: i32,
     pub up: i32,
     pub is_hollow: bool,
+    /// Among those of the game. It is drawn on top.
+    pub is_mods_own: bool,
 }
 
 struct Scale {
@@ -100,7 +102,7 @@ impl Plot<'_> {
         let mut taken = FxHashSet::default();
         let mut dots = Vec::new();
         for point in points {
-            if taken.insert((point.across, point.up, point.is_hollow)) {
+            if taken.insert((point.across, point.up, point.is_hollow, point.is_mods_own)) {
                 let (x, height) = (
                     across.percent_at(point.across.into()),
                     up.percent_at(point.up.into()),
@@ -112,6 +114,7 @@ impl Plot<'_> {
                 });
             }
         }
+        dots.sort_by_key(|dot| dot.point.is_mods_own);
         html! {
             figure.plot {
                 (self.caption(points, total))
@@ -127,12 +130,12 @@ impl Plot<'_> {
                         text.up y=(y) dx="-8" dy="4" { (value) }
                     }
                     @for Dot { point, x, y } in &dots {
-                        circle class=[point.is_hollow.then_some("hollow")] cx=(percent(*x)) cy=(percent(*y)) r="4" data-to=(point.row) {
+                        circle.hollow[point.is_hollow].mods[point.is_mods_own] cx=(percent(*x)) cy=(percent(*y)) r=(if point.is_mods_own { 6 } else { 4 }) data-to=(point.row) {
                             title { (point.name) }
                         }
                     }
-                    @for Dot { point, x, y } in named(&dots) {
-                        text.name.left[*x > 50.0] x=(percent(*x)) y=(percent(*y)) dy="-7" data-to=(point.row) { (point.name) }
+                    @for (Dot { point, x, y }, is_crowded) in named(&dots) {
+                        text.name.left[*x > 50.0].crowded[is_crowded] x=(percent(*x)) y=(percent(*y)) dy="-7" data-to=(point.row) { (point.name) }
                     }
                 }
             }
@@ -145,6 +148,7 @@ impl Plot<'_> {
                 b { (self.up.label) } " (up) against " b { (self.across.label.to_lowercase()) } " (across). "
                 "A click on a dot leads to the first " (self.noun) " with those values."
                 @if points.iter().any(|point| point.is_hollow) { " A hollow dot is " (self.hollow) "." }
+                @if points.iter().any(|point| point.is_mods_own) { " The large dots are the mod's own." }
                 @if points.len() < total {
                     " Left out: " (count(total - points.len(), self.noun)) " with unknown values."
                 }
@@ -161,10 +165,11 @@ struct Dot<'a> {
 }
 
 /// Those at the edges of the cloud, as far as their names have room.
-fn named<'d, 'a>(dots: &'d [Dot<'a>]) -> Vec<&'d Dot<'a>> {
+/// With each stands whether it shares its line with an earlier one, which a phone has no room for.
+fn named<'d, 'a>(dots: &'d [Dot<'a>]) -> Vec<(&'d Dot<'a>, bool)> {
     // The highest, the rightmost, then much of one for little of the other.
     let directions = [(0.0, 1.0), (1.0, 0.0), (-1.0, 1.0), (1.0, -1.0)];
-    let mut named: Vec<&Dot> = Vec::new();
+    let mut named: Vec<(&Dot, bool)> = Vec::new();
     for (right, up) in directions {
         let distance = |dot: &Dot| right * dot.x - up * dot.y;
         // From the back, so that of equal ones the first is named.
@@ -175,12 +180,11 @@ fn named<'d, 'a>(dots: &'d [Dot<'a>]) -> Vec<&'d Dot<'a>> {
         else {
             break;
         };
-        let is_near = |other: &&Dot| {
-            (farthest.x - other.x).abs() < LABEL_ROOM.0
-                && (farthest.y - other.y).abs() < LABEL_ROOM.1
-        };
-        if !named.iter().any(is_near) {
-            named.push(farthest);
+        let others = named.iter().map(|(other, _)| other);
+        let in_line = others.filter(|other| (farthest.y - other.y).abs() < LABEL_ROOM.1);
+        let gaps: Vec<_> = in_line.map(|other| (farthest.x - other.x).abs()).collect();
+        if gaps.iter().all(|&gap| gap >= LABEL_ROOM.0) {
+            named.push((farthest, !gaps.is_empty()));
         }
     }
     named

@@ -47,7 +47,7 @@ pub fn page(combat: &Combat, stack: Option<&Stack>, findings: &[Finding]) -> Rep
     writer.page.finish(path, &facts(combat, stack), body)
 }
 
-fn facts(combat: &Combat, stack: Option<&Stack>) -> String {
+pub(super) fn facts(combat: &Combat, stack: Option<&Stack>) -> String {
     let loaded = list(Table::ALL.map(|table| count(combat.loaded(table).count(), table.noun())));
     let mut facts = match &combat.inactive_mod {
         Some(inactive) => format!(

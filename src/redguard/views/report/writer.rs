@@ -6,7 +6,7 @@ use crate::balance::Page;
 use crate::ide::Finding;
 use crate::ide::words::list;
 use crate::redguard::Combat;
-use crate::redguard::patch::Stack;
+use crate::redguard::patch::{Stack, origin};
 use crate::redguard::syntax::Section;
 use crate::redguard::views::owners::Owners;
 use crate::text::{Place, Span};
@@ -20,12 +20,8 @@ pub struct Writer<'a> {
 }
 
 impl<'a> Writer<'a> {
-    /// Where text of `combat` is written: in a patch, or else in the original.
     pub fn origin(&self, span: Span) -> Option<Place> {
-        match self.stack {
-            Some(stack) => stack.origin(span),
-            None => Some(self.combat.place(span)),
-        }
+        origin(self.combat, self.stack, span)
     }
 
     pub fn link(&mut self, section: &Section) -> Option<String> {

@@ -18,6 +18,9 @@ pub const PROJECT_BYTES: usize = 16 << 20;
 /// Steps in the run of one NPC's body: one for each name, number or operator. The games need under 10,000.
 pub const RUN_STEPS: usize = 100_000;
 
+/// Steps in all runs of a mod's damage code for one hit, which is run once for each way that its rolls can fall.
+pub const ROLL_STEPS: usize = 1_000_000;
+
 /// Calls and `if` blocks within each other in such a run, and prototypes of prototypes.
 pub const RUN_DEPTH: usize = 128;
 

@@ -44,7 +44,11 @@ pub fn all() {
     let [prototype, items, mut constants, tactic] =
         [PROTOTYPE, ITEMS, CONSTANTS, TACTIC].map(|spots| open(spots).expect("the game is there"));
     println!("| The whole of Gothic 2 | ms | grep, ms | Ratio | Target |\n|---|--:|--:|--:|--:|");
-    for (arguments, limit) in [("check", 6.0), ("show --format json", 10.0)] {
+    for (arguments, limit) in [
+        ("check", 6.0),
+        ("show --format json", 10.0),
+        ("show --weapons-against Troll", 8.0),
+    ] {
         row(&format!("`{arguments}`"), &npc, limit, || {
             run(BINARY, arguments, &npc)
         });
@@ -94,6 +98,30 @@ pub fn all() {
         peer.ask_after_keystroke("textDocument/rename", &tactic.block)
     });
     memory(&npc);
+    card_under_formula(&npc);
+}
+
+/// With the fixture's formula hooked into the game.
+fn card_under_formula(input: &Input) {
+    let library =
+        "var int ESP, EBP, EDI; func int MEM_ReadInt (var int a) {}; func C_Npc _^ (var int a) {};
+        func void HookEngineF (var int a, var int b, var func c) {};";
+    let startup = input.folder().join("Scripts/Content/Story/Startup.d");
+    let mut bytes = std::fs::read(&startup).unwrap();
+    bytes.extend(library.bytes());
+    bytes.extend(
+        include_str!("../../fixtures/own-damage/Damage.d")
+            .replace("Init_Global", "Init_Hook")
+            .bytes(),
+    );
+    std::fs::write(startup, bytes).unwrap();
+    let mut peer = Peer::start(input, false).0;
+    row(
+        "A keystroke, then a card under a mod's formula",
+        input,
+        0.25,
+        || peer.ask_after_keystroke(HOVER, &input.block),
+    );
 }
 
 fn two_copies(old: &Input, new: &Input) {

@@ -16,9 +16,37 @@ pub enum Value<'a> {
     Symbol(Id),
     /// The instance whose body is running.
     This,
+    /// Another object of the run, or a place so many bytes into it.
+    Pointer {
+        to: u8,
+        offset: i32,
+    },
+    /// One of the run's rolls, with a number added.
+    Roll {
+        roll: usize,
+        plus: i32,
+    },
 }
 
 impl Value<'_> {
+    pub const IN_GAME: Self = Self::Unknown(Unknown::IN_GAME);
+
+    pub const fn pointer(to: u8) -> Self {
+        Self::Pointer { to, offset: 0 }
+    }
+
+    /// With a place, if it is [`Self::IN_GAME`].
+    pub(super) fn read_at(self, place: Unknown) -> Self {
+        match self {
+            Self::Unknown(Unknown::IN_GAME) => Self::Unknown(place),
+            _ => self,
+        }
+    }
+
+    pub(super) fn is_roll(&self) -> bool {
+        matches!(self, Self::Roll { .. })
+    }
+
     pub fn integer(self) -> Option<i32> {
         match self {
             Self::Integer(value) => Some(value),
@@ -29,8 +57,8 @@ impl Value<'_> {
     pub(super) fn truth(self) -> Option<bool> {
         match self {
             Self::Integer(value) => Some(value != 0),
-            Self::Symbol(_) | Self::This => Some(true),
-            Self::Unknown(_) | Self::Text(_) => None,
+            Self::Symbol(_) | Self::This | Self::Pointer { .. } => Some(true),
+            Self::Unknown(_) | Self::Text(_) | Self::Roll { .. } => None,
         }
     }
 
@@ -49,7 +77,7 @@ impl From<bool> for Value<'_> {
 }
 
 impl Unary {
-    fn apply<'a>(self, value: Value<'a>) -> Option<Value<'a>> {
+    pub(super) fn apply<'a>(self, value: Value<'a>) -> Option<Value<'a>> {
         Some(match self {
             Self::Plus => value,
             Self::Minus => Value::Integer(value.integer()?.wrapping_neg()),
@@ -83,7 +111,7 @@ impl Binary {
         })
     }
 
-    fn is_comparison(self) -> bool {
+    pub(super) fn is_comparison(self) -> bool {
         use Binary::*;
         matches!(
             self,
@@ -92,18 +120,28 @@ impl Binary {
     }
 
     pub(super) fn apply<'a>(self, left: Value<'a>, right: Value<'a>) -> Option<Value<'a>> {
-        use Value::{Integer, Symbol, This};
+        use Value::{Integer, Pointer, Symbol, This};
         let number = match (self, left, right) {
             (_, Integer(a), Integer(b)) => self.on_integers(a, b)?,
             (Self::And, ..) => decided_by(false, left, right)?.into(),
             (Self::Or, ..) => decided_by(true, left, right)?.into(),
-            (Self::Equal, Symbol(_) | This, Symbol(_) | This) => (left == right).into(),
-            (Self::NotEqual, Symbol(_) | This, Symbol(_) | This) => (left != right).into(),
+            (Self::Equal, Symbol(_) | This | Pointer { .. }, Symbol(_) | This | Pointer { .. }) => {
+                (left == right).into()
+            }
+            (
+                Self::NotEqual,
+                Symbol(_) | This | Pointer { .. },
+                Symbol(_) | This | Pointer { .. },
+            ) => (left != right).into(),
+            (Self::Add | Self::Subtract, Pointer { to, offset }, Integer(by)) => {
+                let offset = self.on_integers(offset, by)?;
+                return Some(Pointer { to, offset });
+            }
             // `armour > 0` and `armour != -1` hold for any symbol, so 1 can stand in.
-            (_, Symbol(_) | This, Integer(b @ ..=0)) if self.is_comparison() => {
+            (_, Symbol(_) | This | Pointer { .. }, Integer(b @ ..=0)) if self.is_comparison() => {
                 self.on_integers(1, b)?
             }
-            (_, Integer(a @ ..=0), Symbol(_) | This) if self.is_comparison() => {
+            (_, Integer(a @ ..=0), Symbol(_) | This | Pointer { .. }) if self.is_comparison() => {
                 self.on_integers(a, 1)?
             }
             _ => return None,
@@ -130,7 +168,7 @@ pub(super) fn undecided<'a>(operands: &[Value], otherwise: Unknown) -> Value<'a>
     Value::Unknown(inherited.unwrap_or(otherwise))
 }
 
-/// `resolve` gives the value of each node that isn't arithmetic, such as a name or a call, from its operands.
+/// `resolve` gives the value of each name, each call and all arithmetic with a roll, from its operands.
 /// `no_number` stands for arithmetic without an answer.
 #[inline]
 pub(super) fn evaluate<'a, E>(
@@ -156,8 +194,10 @@ pub(super) fn evaluate<'a, E>(
                 let Span { start, end } = tree.span(node);
                 Some(Value::Text(&tree.file[Span::new(start + 1, end - 1)]))
             }
-            (Op::Unary(operator), &[value]) => operator.apply(value),
-            (Op::Binary(operator), &[left, right]) => operator.apply(left, right),
+            (Op::Unary(operator), &[value]) if !value.is_roll() => operator.apply(value),
+            (Op::Binary(operator), &[left, right]) if !left.is_roll() && !right.is_roll() => {
+                operator.apply(left, right)
+            }
             (Op::Float | Op::Empty, _) => None,
             _ => Some(resolve(node, operands)?),
         };

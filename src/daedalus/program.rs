@@ -3,6 +3,7 @@
 use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 
+use super::globals::Start;
 use super::id::Id;
 use super::ident::Ident;
 use super::syntax::{Declaration, DeclarationKind, Form, Name, Script};
@@ -26,6 +27,11 @@ pub trait Program {
     /// The instance that the game is started with as the player, if it isn't the usual one.
     fn player(&self) -> Option<&str> {
         None
+    }
+
+    /// What a global variable for numbers holds when a new game starts.
+    fn start_of(&self, _variable: Ident) -> Start {
+        Start::Unknown
     }
 
     /// Says that a result depends on a declaration which it hasn't looked up by name.

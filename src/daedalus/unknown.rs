@@ -2,14 +2,18 @@
 
 use super::id::Id;
 use super::program::Program;
-use super::syntax::{Declaration, Op};
+use super::syntax::{Declaration, Op, Script};
 use crate::ide::words::{quote, visible};
-use crate::text::{Source, file_name};
+use crate::text::{Source, Span, file_name};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Cause {
     /// A global variable, a field of another instance, or a constant that is assigned to.
     Variable,
+    /// A global variable that is read from the player's options.
+    Optional,
+    /// What only the engine has, such as a combo counter.
+    InGame,
     /// A local that is read before it is set.
     EarlierCall,
     /// The result of one of the engine's functions.
@@ -45,6 +49,15 @@ pub struct Unknown {
 const OWN_NAME: u32 = u32::MAX;
 
 impl Unknown {
+    /// For a value that is handed to a run. It gets its place where the run reads it.
+    pub const IN_GAME: Self = Self {
+        cause: Cause::InGame,
+        may_be_this: false,
+        script: 0,
+        index: 0,
+        node: OWN_NAME,
+    };
+
     /// One that points at a declaration's name.
     pub fn of(cause: Cause, id: Id) -> Self {
         Self {
@@ -58,15 +71,14 @@ impl Unknown {
 
     /// `node` is one of the declaration's.
     #[inline]
-    pub(super) fn at(cause: Cause, id: Id, declaration: &Declaration, node: usize) -> Self {
+    pub fn at(cause: Cause, id: Id, declaration: &Declaration, node: usize) -> Self {
         Self {
             node: node as u32 - declaration.nodes.start,
             ..Self::of(cause, id)
         }
     }
 
-    /// "depends on `Hlp_Random` (Loot.d, line 3)". `program` is the one that was run.
-    pub fn words(self, program: &dyn Program) -> String {
+    fn span(self, program: &dyn Program) -> (&Script, Span) {
         let tree = program.tree(self.script as usize);
         let declaration = &tree.declarations[self.index as usize];
         let node = declaration.nodes().nth(self.node as usize);
@@ -78,9 +90,29 @@ impl Unknown {
             }
             Some((node, _)) => tree.span(node),
         };
+        (tree, span)
+    }
+
+    /// "Loot.d, line 3".
+    pub fn place(self, program: &dyn Program) -> String {
+        let (tree, span) = self.span(program);
+        file_and_line(&tree.file, span.start)
+    }
+
+    /// "depends on `Hlp_Random` (Loot.d, line 3)". `program` is the one that was run.
+    pub fn words(self, program: &dyn Program) -> String {
+        let (tree, span) = self.span(program);
         let (file, name) = (&tree.file, quote(&tree.file[span]));
         let what = match self.cause {
             Cause::Variable => format!("depends on {name}, which can change during the game"),
+            Cause::Optional => {
+                let (place, name) = (file_and_line(file, span.start), visible(&file[span], 60));
+                return format!(
+                    "depends on `{name}` ({place}), which comes from the player's options. \
+                    Set it under [globals] in combat-ls.toml, with a line like `{name} = 1`"
+                );
+            }
+            Cause::InGame => format!("depends on {name}, which only the running game knows"),
             Cause::EarlierCall => format!("depends on what an earlier call left in {name}"),
             Cause::External => format!("depends on {name}"),
             Cause::Undeclared => format!("{name} isn't declared"),

@@ -6,6 +6,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use rustc_hash::{FxBuildHasher, FxHashSet};
 
+use super::globals::{Globals, Start};
 use super::id::Id;
 use super::ident::{Ident, mix};
 use super::names::{Depth, Names};
@@ -15,6 +16,7 @@ use super::syntax::Script;
 /// A program that notes what it is asked.
 struct Recorder<'a> {
     names: &'a Names,
+    globals: &'a Globals,
     looked_up: RefCell<FxHashSet<Ident>>,
     pointed_into: RefCell<FxHashSet<usize>>,
 }
@@ -51,9 +53,10 @@ impl<'a> Version<'a> {
     }
 
     /// Gives what `work` makes of the program, and what it has used for that.
-    pub fn record<T>(self, work: impl FnOnce(&dyn Program) -> T) -> (T, Uses) {
+    pub fn record<T>(self, globals: &Globals, work: impl FnOnce(&dyn Program) -> T) -> (T, Uses) {
         let recorder = Recorder {
             names: self.names,
+            globals,
             looked_up: RefCell::default(),
             pointed_into: RefCell::default(),
         };
@@ -109,6 +112,10 @@ impl Program for Recorder<'_> {
     fn versions(&self, ident: Ident) -> &[Id] {
         self.looked_up.borrow_mut().insert(ident);
         self.names.versions(ident)
+    }
+
+    fn start_of(&self, variable: Ident) -> Start {
+        self.globals.start_of(variable)
     }
 
     fn record_use(&self, id: Id) {

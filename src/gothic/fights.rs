@@ -8,12 +8,12 @@ use rustc_hash::FxHashMap;
 
 use super::Project;
 use super::npcs::{
-    Attack, Casting, Formulas, Hero, Item, Known, NoAnimations, Npc, OwnDamageCode, Placements,
-    Repertoire, Role, Spawner, SpellChoosers, Subject, dressing_problems, hero_name,
-    own_damage_code,
+    Attack, Casting, Damage, Formulas, Hero, HitScripts, Item, Known, NoAnimations, Npc,
+    OwnDamageCode, Placements, Repertoire, Role, Share, Spawner, Spell, SpellChoosers, Subject,
+    dressing_problems, hero_name,
 };
-use super::rules::content_errors;
-use crate::daedalus::{Id, Program, file_and_line, key_of};
+use super::rules::{content_errors, wrong_settings};
+use crate::daedalus::{Assumed, Id, Program, file_and_line, key_of};
 use crate::ide::Finding;
 use crate::ide::words::{closest, did_you_mean, list, quote};
 use crate::lock;
@@ -27,7 +27,8 @@ pub struct Fights<'a> {
     placements: OnceLock<Placements>,
     choosers: OnceLock<SpellChoosers>,
     castings: Mutex<FxHashMap<Id, Arc<Casting>>>,
-    own_damage_code: OnceLock<Vec<OwnDamageCode>>,
+    hit_scripts: HitScripts<'a>,
+    assumed: Mutex<Assumed>,
     errors: OnceLock<Vec<Finding>>,
 }
 
@@ -59,7 +60,8 @@ impl<'a> Fights<'a> {
             placements: OnceLock::new(),
             choosers: OnceLock::new(),
             castings: Mutex::default(),
-            own_damage_code: OnceLock::new(),
+            hit_scripts: HitScripts::new(&project.content, project.damage.as_ref()),
+            assumed: Mutex::default(),
             errors: OnceLock::new(),
         }
     }
@@ -95,21 +97,45 @@ impl<'a> Fights<'a> {
             .get_or_init(|| Placements::new(self.project.content.clone()))
     }
 
-    pub fn own_damage_code(&self) -> &[OwnDamageCode] {
-        self.own_damage_code
-            .get_or_init(|| own_damage_code(&self.project.content, self.project.game))
+    /// What one landed hit does. Immortality is left aside, and a spell is charged to its first level.
+    pub fn damage(&self, attacker: &Npc, attack: Attack, victim: &Npc) -> Known<Damage> {
+        let damage = self
+            .hit_scripts
+            .damage(&self.formulas, attacker, attack, victim)?;
+        for assumed in [&damage.assumes, &attacker.assumes, &victim.assumes] {
+            self.rely_on(assumed);
+        }
+        Ok(damage)
     }
 
-    /// The sentence that goes with any number of hits, for a mod with damage code of its own.
+    /// How much of a spell gets to the victim. Nothing if that is unknown, or left to chance.
+    pub fn share(&self, caster: &Npc, spell: &Spell, victim: &Npc) -> Option<Share> {
+        self.hit_scripts
+            .share(&self.formulas, caster, spell, victim)
+    }
+
+    pub fn own_damage_code(&self) -> &[OwnDamageCode] {
+        self.hit_scripts.own_damage_code(&self.formulas)
+    }
+
+    /// The sentences that go with any number of hits, for a mod with damage code of its own.
     pub fn own_damage_note(&self) -> Option<String> {
-        let functions = list(self.own_damage_code().iter().map(|code| {
-            let place = file_and_line(&code.place.file, code.place.span.start);
-            format!("{} ({place})", quote(&code.name))
-        }));
-        (!functions.is_empty()).then(|| {
+        self.hit_scripts.own_damage_note(&self.formulas)
+    }
+
+    /// Has [`Self::notes`] name these global variables, which a value that is shown takes as 0.
+    pub fn rely_on(&self, assumed: &Assumed) {
+        if !assumed.is_empty() {
+            lock(&self.assumed).extend(assumed.iter().cloned());
+        }
+    }
+
+    fn assumed_note(&self) -> Option<String> {
+        let names = list(lock(&self.assumed).iter().map(|name| quote(name)));
+        (!names.is_empty()).then(|| {
             format!(
-                "This mod has its own damage code, {functions}, which combat-ls can't run. \
-                Damage and hits here follow the original formula, and may be far off."
+                "Some of these numbers take {names} as 0, as in a new game. \
+                Give other values under [globals] in combat-ls.toml."
             )
         })
     }
@@ -137,9 +163,14 @@ impl<'a> Fights<'a> {
         })
     }
 
-    /// What holds for all numbers of this project, as sentences.
+    /// What holds for all numbers that it has given so far, as sentences.
     pub fn notes(&self) -> Vec<String> {
         let mut notes = Vec::from_iter(self.own_damage_note());
+        notes.extend(self.assumed_note());
+        notes.extend(wrong_settings(self.project).into_iter().map(|wrong| {
+            let place = file_and_line(&wrong.place.file, wrong.place.span.start);
+            format!("{place}: {}", wrong.message)
+        }));
         notes.extend(self.project.content.gaps().notes());
         notes
     }

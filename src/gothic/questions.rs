@@ -4,7 +4,9 @@ use std::cmp::{Ordering, Reverse};
 use std::sync::Arc;
 
 use super::fights::{Fighter, Fights, attacks};
-use super::npcs::{Attack, Attribute, Damage, Hits, Item, ItemKind, Known, Npc, Spawner, Spell};
+use super::npcs::{
+    Attack, Attribute, Damage, Hits, Item, ItemKind, Known, Npc, Share, Spawner, Spell,
+};
 use crate::cancel::stop_if_cancelled;
 use crate::daedalus::Program;
 
@@ -24,11 +26,11 @@ pub struct Outcome {
 
 impl Outcome {
     pub fn of(fights: &Fights, attacker: &Npc, attack: Attack, victim: &Npc) -> Known<Self> {
-        let damage = fights.formulas.damage(attacker, attack, victim)?;
+        let damage = fights.damage(attacker, attack, victim)?;
         Ok(Self {
             way: attack.name().into(),
-            damage,
             hits: damage.hits(victim.hitpoints()?),
+            damage,
         })
     }
 
@@ -138,6 +140,17 @@ impl Armoury {
         self.all.iter().any(|armed| armed.item.is(kind))
     }
 
+    /// How much of each of his runes gets to the target.
+    pub fn shares(&self, fights: &Fights, target: &Npc) -> Vec<Option<Share>> {
+        let runes = self
+            .all
+            .iter()
+            .filter_map(|armed| Some((armed, armed.spell.as_ref()?)));
+        runes
+            .map(|(armed, spell)| fights.share(&armed.hero, spell, target))
+            .collect()
+    }
+
     fn trial(&self, fights: &Fights, armed: &Armed, target: &Npc) -> Trial {
         stop_if_cancelled();
         Trial {
@@ -165,7 +178,7 @@ impl Armoury {
         let of_kind = || self.all.iter().filter(|armed| armed.item.is(kind));
         let mut usable = Vec::new();
         for armed in of_kind().filter(|it| self.hero.unmet_needs(&it.item).is_empty()) {
-            let damage = fights.formulas.damage(&armed.hero, armed.attack(), target);
+            let damage = fights.damage(&armed.hero, armed.attack(), target);
             usable.push((armed, damage));
         }
         let mut trials = Vec::new();
@@ -191,8 +204,8 @@ impl Armoury {
         target: &Npc,
     ) -> Option<Trial> {
         // Hits take far longer to work out than damage, so only those that no other beats in every way get that far.
-        let mut contenders: Vec<(&Armed, Known<Damage>)> = Vec::new();
-        for &(armed, damage) in usable {
+        let mut contenders: Vec<(&Armed, &Known<Damage>)> = Vec::new();
+        for (armed, damage) in usable {
             if !contenders
                 .iter()
                 .any(|&(_, other)| is_as_good(other, damage))
@@ -208,13 +221,9 @@ impl Armoury {
     }
 }
 
-fn is_as_good(one: Known<Damage>, other: Known<Damage>) -> bool {
+fn is_as_good(one: &Known<Damage>, other: &Known<Damage>) -> bool {
     match (one, other) {
-        (Ok(one), Ok(other)) => {
-            one.normal >= other.normal
-                && one.critical >= other.critical
-                && one.chance >= other.chance
-        }
+        (Ok(one), Ok(other)) => one.is_as_good_as(other),
         (_, other) => other.is_err(),
     }
 }

@@ -125,6 +125,20 @@ export function readingScenarios(start) {
     const duelist = at("Story/NPC/Humans.d", "Sld_900_Duelist");
     await assertHover(editor, duelist, /damage 155/, /after 0\.60 s/);
   });
+
+  test("a card follows an unsaved formula, and the difficulty", async (t) => {
+    const folder = plainCopyOf("own-damage");
+    const at = (file, marked) => place(`${folder}/${file}`, marked);
+    const editor = await start(t, folder);
+    const boar = at("Npcs.d", "Boar (");
+    await assertHover(editor, boar, /150 hit points/, /48 damage, or 96 at 25%/);
+    await editor.open(at("Damage.d", "*= $02"));
+    await editor.type("1");
+    await assertHover(editor, boar, /48 damage, or 576 at 25%/);
+    const settings = `${folder}/combat-ls.toml`;
+    write(settings, read(settings).replace("Difficulty = 1", "Difficulty = 2"));
+    await assertHover(editor, boar, /200 hit points/);
+  });
 }
 
 const ini = (line) => `; Größe\r\n[attack00]\r\ntype=0\r\n${line}\r\n`;

@@ -119,8 +119,16 @@ func int Find () { var int i; repeat (i, 9); if (i * i > 20) { return i; }; end;
             ("Unsure ();", Value::Null),
             ("Unsure (); level = 2;", json!(2)),
             ("while (1); level = 1;", Value::Null),
-            ("level = MEM_ReadStatArr (attribute, 1);", Value::Null),
-            ("level = 1; MEM_WriteStatArr (level, 0, 5);", Value::Null),
+            (
+                "attribute[1] = 7; level = MEM_ReadStatArr (self.attribute, 1);",
+                json!(7),
+            ),
+            ("level = 1; MEM_WriteStatArr (level, 0, 5);", json!(5)),
+            ("level = MEM_ReadStatArr (level + 1, 1);", Value::Null),
+            (
+                "level = 1; MEM_WriteStatArr (level + 1, 0, 5);",
+                Value::Null,
+            ),
         ],
     );
 }

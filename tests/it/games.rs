@@ -170,7 +170,8 @@ fn damage_and_hits() {
     }
     assert_eq!(
         npc("gothic2", "SLD_800_Lee", &["--against", "OrcWarrior_Roam"])["damage"],
-        json!({"normal": 8, "critical": 85, "critical_chance": 0.7})
+        json!({"normal": 8, "critical": 85, "critical_chance": 0.7,
+            "outcomes": [{"damage": 8, "chance": 0.3}, {"damage": 85, "chance": 0.7}]})
     );
 }
 

@@ -46,6 +46,7 @@ mod script_completion;
 mod script_navigation;
 mod script_rules;
 mod script_typing;
+mod scripted_hits;
 mod server;
 mod settings;
 mod sheets;

@@ -303,7 +303,7 @@ fn a_mods_own_damage_code_is_found_by_its_address() {
 fn own_damage_code_is_named_beside_the_hits_and_a_change_to_it_is_a_change() {
     let story = hooked("HookEngineF (OnDamage_Hit, 5, Own_Damage);");
     let folders = with_story(&story, &story);
-    let (new, words) = (&folders[1], ["Own_Damage", "follow the original formula"]);
+    let (new, words) = (&folders[1], ["Own_Damage", "has its own damage code"]);
     for command in [
         &["show", "--npc", "Tusker"][..],
         &["show", "--against", "Tusker"],

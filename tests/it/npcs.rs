@@ -12,7 +12,7 @@ const HUMANS: &str = "Story/NPC/Humans.d";
 
 const BASE: &str = r#"
 const int FAI_WOLF = 27, GIL_WOLF = 20, GIL_SEPERATOR_ORC = 30, GIL_ORC = 31;
-var int Kapitel;
+var int Kapitel; func void Keep_Unknown () { Kapitel = MEM_GetGothOpt (); };
 instance self, other, hero (C_Npc);
 instance Sword (C_Item) { mainflag = ITEM_KAT_NF; damageTotal = 50; damagetype = DAM_EDGE; range = 100; };
 instance Club (C_Item) { mainflag = ITEM_KAT_NF; damageTotal = 10; damagetype = DAM_BLUNT; range = 70; };
@@ -311,7 +311,17 @@ fn damage_by_game_and_engine() {
         "guild = GIL_WOLF; damagetype = DAM_EDGE | DAM_FLY;",
     ]
     .map(|body| format!("attribute[ATR_STRENGTH] = 70; {body}"));
-    let hit = |normal, critical, chance| json!({"normal": normal, "critical": critical, "critical_chance": chance});
+    let hit = |normal: i32, critical: i32, chance: f64| {
+        let both = [
+            (normal, ((1.0 - chance) * 100.0).round() / 100.0),
+            (critical, chance),
+        ];
+        let outcomes = both.into_iter().filter(|&(_, chance)| chance > 0.0);
+        let outcomes = Value::from_iter(
+            outcomes.map(|(damage, chance)| json!({"damage": damage, "chance": chance})),
+        );
+        json!({"normal": normal, "critical": critical, "critical_chance": chance, "outcomes": outcomes})
+    };
     let unknown = || Value::Null;
     let expected = [
         (
@@ -596,7 +606,7 @@ fn show_prints_a_card_by_either_name() {
             .stdout,
         card
     );
-    expect![[r#"{"name":"Tusker","display_name":"Hauerbär","guild":22,"level":30,"hitpoints":400,"starting_hitpoints":400,"immortal":false,"strength":130,"dexterity":0,"mana":0,"tactic":33,"weapon":null,"melee_damage":130,"damage_type":"blunt","critical_percent":100,"reach":220,"walking_range":null,"ranged_weapon":null,"ranged_damage":null,"ranged_damage_type":null,"skills":{"one_handed":0,"two_handed":0,"bow":0,"crossbow":0},"protection":{"blunt":90,"edge":70,"point":50,"fire":0,"fly":0,"magic":0},"wears":[],"carries":[],"may_carry":[],"model":"Tusker.mds","spells":[],"only_casts":false,"placed":1,"placed_by":{"Startup_Moor":1},"animations":{"name":"s_FistAttack","seconds":1.8,"hits":[1.08]},"first_hit":1.08,"storm_attack":{"name":"t_FistAttackMove","seconds":0.6,"hits":[0.28]},"missing_overlays":[],"unknown_because":[],"damage":{"normal":13,"critical":130,"critical_chance":1.0},"hits":{"best":1,"worst":1,"mean":1.0},"with_ranged_weapon":null,"with_spells":{},"path":"Story/NPC/Monsters.d","line":45}"#]].assert_eq(&{
+    expect![[r#"{"name":"Tusker","display_name":"Hauerbär","guild":22,"level":30,"hitpoints":400,"starting_hitpoints":400,"immortal":false,"strength":130,"dexterity":0,"mana":0,"tactic":33,"weapon":null,"melee_damage":130,"damage_type":"blunt","critical_percent":100,"reach":220,"walking_range":null,"ranged_weapon":null,"ranged_damage":null,"ranged_damage_type":null,"skills":{"one_handed":0,"two_handed":0,"bow":0,"crossbow":0},"protection":{"blunt":90,"edge":70,"point":50,"fire":0,"fly":0,"magic":0},"wears":[],"carries":[],"may_carry":[],"model":"Tusker.mds","spells":[],"only_casts":false,"placed":1,"placed_by":{"Startup_Moor":1},"animations":{"name":"s_FistAttack","seconds":1.8,"hits":[1.08]},"first_hit":1.08,"storm_attack":{"name":"t_FistAttackMove","seconds":0.6,"hits":[0.28]},"missing_overlays":[],"unknown_because":[],"damage":{"normal":13,"critical":130,"critical_chance":1.0,"outcomes":[{"damage":130,"chance":1.0}]},"hits":{"best":1,"worst":1,"mean":1.0},"with_ranged_weapon":null,"with_spells":{},"assumes":[],"path":"Story/NPC/Monsters.d","line":45}"#]].assert_eq(&{
         let mut npc = shown(&folder, &["--npc", "Tusker", "--against", "PC_Hero"])[0].take();
         npc["animations"] = npc["animations"]["MOVE_ATTACK"].take();
         npc.to_string()

@@ -28,7 +28,7 @@ fn a_value_does_not_depend_on_who_ran_first() {
         ("Count ();", Value::Null),
         ("level = SPAWNED;", json!(0)),
         ("last = 5; level = last;", json!(5)),
-        ("level = last;", Value::Null),
+        ("level = last;", json!(0)),
         ("level = Earlier ();", Value::Null),
         ("Earlier (); level = Earlier ();", json!(7)),
     ];
@@ -164,7 +164,7 @@ fn every_unknown_has_a_reason_with_a_name_and_a_place() {
         ),
         (
             "Looping ();",
-            "depends on `Kapitel`, which can change during the game (Npcs.d, line 1)",
+            "depends on `Kapitel` (Npcs.d, line 1), which comes from the player's options",
         ),
         (
             "Broken ();",

@@ -38,7 +38,8 @@ const ANIMATIONS: [&str; 9] = [
 ];
 
 /// The rows that say nothing of their own: who has an item is a row of those NPCs, and a total is the sum of rows.
-const REPEATED: [&str; 8] = [
+const REPEATED: [&str; 9] = [
+    "npcs.assumes",
     "items.used_by",
     "items.carried_by",
     "spells.cast_by",

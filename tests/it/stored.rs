@@ -37,6 +37,15 @@ const SETTINGS_3: &str = r#"
 plugin-functions = ["Voice_Play", "Quest_*"]
 "#;
 
+/// The release that ran a mod's own damage code.
+const SETTINGS_4: &str = r#"
+[globals]
+Difficulty = 2
+
+[damage]
+instead = "Own_Damage(victim, attacker)"
+"#;
+
 const ALLOWED_INI_1: &str = "
 ; combat-ls: allow(missing-field, duplicate-key) and why
 [attack00]
@@ -109,6 +118,15 @@ fn allow_comments_of_format_1() {
     let folder = Folder::new(&[("COMBAT.INI", ALLOWED_INI_1), ("FAI_A.d", ALLOWED_SCRIPT_1)]);
     // A comment that silenced nothing would be a finding itself.
     assert_eq!(folder.findings(), json!([]));
+}
+
+#[test]
+fn settings_with_globals_and_damage() {
+    let folder = Folder::fixture("own-damage");
+    folder.write("combat-ls.toml", SETTINGS_4);
+    assert_eq!(folder.rules(), ["unknown-moves"]);
+    let card = folder.run(&["show", "--npc", "Boar"]).stdout;
+    assert_has(&card, &["200 hit points", "60 damage, or 120 at 25%"]);
 }
 
 #[test]

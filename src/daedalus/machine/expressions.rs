@@ -2,13 +2,15 @@
 
 use std::rc::Rc;
 
-use super::externals::{Call, Externals};
+use super::externals::{Call, Externals, Unset};
 use super::ikarus;
-use super::object::Slots;
+use super::object::{Read, Slots};
 use super::routine::{Binding, Routine};
 use super::run::{FIRST, FieldWrite, Frame, Machine, Run, VALUES_PER_STEP};
 use crate::daedalus::evaluate::{element, evaluate, undecided};
-use crate::daedalus::{Assignment, Cause, Expr, Id, Name, Op, Unknown, Value, key_of};
+use crate::daedalus::{
+    Assignment, Cause, DeclarationKind, Expr, Id, Name, Op, Start, Unary, Unknown, Value, key_of,
+};
 use crate::limits::{OBJECT_SLOTS, RUN_EFFECTS};
 
 impl<'a, E: Externals<'a>> Machine<'a, E> {
@@ -21,7 +23,7 @@ impl<'a, E: Externals<'a>> Machine<'a, E> {
         let target = match assignment.owner {
             Some(owner) => {
                 let whose = self.owner(frame, owner);
-                self.member(routine, whose, name)
+                self.member(routine, whose, Some(owner), name)
             }
             None => self.binding(routine, name),
         };
@@ -33,7 +35,7 @@ impl<'a, E: Externals<'a>> Machine<'a, E> {
         if let Some(operator) = assignment.compound {
             let old = self.read(frame, name, target, index);
             let no_number = routine.unknown(Cause::NoNumber, assignment.node);
-            let result = operator.apply(old, value);
+            let result = self.rolls.apply(operator, old, value);
             value = result.unwrap_or_else(|| undecided(&[old, value], no_number));
         }
         if let Binding::MaybeField(_, why) = target {
@@ -60,10 +62,16 @@ impl<'a, E: Externals<'a>> Machine<'a, E> {
         frame: &Frame<'_, 'a, E::Deed>,
         name: Name,
         target: Binding<'a>,
-        index: Value,
+        index: Value<'a>,
         value: Value<'a>,
     ) -> Run<()> {
+        let index = self.settle(index);
         match target {
+            Binding::OtherField(other, slots) => {
+                let fields = Rc::make_mut(&mut self.memory.course.others[usize::from(other)]);
+                write(&mut fields[slots.range()], index, value);
+                Ok(())
+            }
             Binding::Local(slots) => self.write_variable(slots.shifted(frame.locals), index, value),
             Binding::Field(slots) | Binding::MaybeField(slots, _) => {
                 self.spend_on_write(slots, index)?;
@@ -94,7 +102,11 @@ impl<'a, E: Externals<'a>> Machine<'a, E> {
         }
         let count = self.routines.global_size(id).min(OBJECT_SLOTS);
         self.spend(count / VALUES_PER_STEP)?;
+        let assumed = self.assumed.len();
         let initial = self.read(frame, name, binding, FIRST);
+        if count == 1 {
+            self.assumed.truncate(assumed);
+        }
         let start = self.memory.add(&vec![initial; count]);
         self.memory.globals.insert(id, Slots { start, count });
         Ok(Slots { start, count })
@@ -128,7 +140,7 @@ impl<'a, E: Externals<'a>> Machine<'a, E> {
     }
 
     /// What stands before a dot.
-    fn owner(&mut self, frame: &Frame<'_, 'a, E::Deed>, owner: Name) -> Value<'a> {
+    pub(super) fn owner(&mut self, frame: &Frame<'_, 'a, E::Deed>, owner: Name) -> Value<'a> {
         let routine = frame.routine;
         let value = match self.binding(routine, owner) {
             // The compiler lets `slf.level` pass in an instance's body, where no `slf` is declared.
@@ -136,17 +148,29 @@ impl<'a, E: Externals<'a>> Machine<'a, E> {
             binding => self.read(frame, owner, binding, FIRST),
         };
         match value {
-            Value::This | Value::Unknown(_) => value,
+            Value::This | Value::Pointer { offset: 0, .. } | Value::Unknown(_) => value,
             _ => Value::Unknown(routine.unknown(Cause::Variable, owner.node)),
         }
     }
 
-    /// Only the running instance's fields are followed.
-    fn member(&self, routine: &Routine<'a>, whose: Value, field: Name) -> Binding<'a> {
+    /// Only the fields of the run's own objects are followed.
+    pub(super) fn member(
+        &mut self,
+        routine: &Routine<'a>,
+        whose: Value,
+        owner: Option<Name>,
+        field: Name,
+    ) -> Binding<'a> {
+        let in_game = || Binding::Elsewhere(routine.unknown(Cause::InGame, field.node));
+        if let Value::Pointer { to, .. } = whose {
+            let slots = self.field_of_other(routine, to, owner, field.ident);
+            return slots.map_or_else(in_game, |slots| Binding::OtherField(to, slots));
+        }
         let slots = self.memory.course.object.class.by_name.get(&field.ident);
         match (whose, slots) {
             (Value::This, Some(&slots)) => Binding::Field(slots),
-            (Value::This, None) => Binding::Undeclared,
+            (Value::This, None) if self.others.is_empty() => Binding::Undeclared,
+            (Value::This, None) => in_game(),
             (Value::Unknown(why), Some(&slots)) if why.may_be_this => {
                 Binding::MaybeField(slots, why)
             }
@@ -161,8 +185,9 @@ impl<'a, E: Externals<'a>> Machine<'a, E> {
         frame: &Frame<'_, 'a, E::Deed>,
         name: Name,
         binding: Binding<'a>,
-        index: Value,
+        index: Value<'a>,
     ) -> Value<'a> {
+        let index = self.settle(index);
         let unknown = |cause| frame.routine.unknown(cause, name.node);
         let at_index = |elements: &[Value<'a>]| element(elements, index, unknown(Cause::NoNumber));
         let course = &self.memory.course;
@@ -175,17 +200,31 @@ impl<'a, E: Externals<'a>> Machine<'a, E> {
             Binding::Local(slots) => {
                 at_index(&course.variables[slots.shifted(frame.locals).range()])
             }
-            Binding::Field(slots) => at_index(&course.object.fields[slots.range()]),
+            Binding::Field(slots) if self.others.is_empty() => {
+                at_index(&course.object.fields[slots.range()])
+            }
+            Binding::Field(slots) | Binding::OtherField(_, slots) => {
+                let (other, fields) = match binding {
+                    Binding::OtherField(other, _) => {
+                        (Some(other), &course.others[usize::from(other)])
+                    }
+                    _ => (None, &course.object.fields),
+                };
+                let at = index.integer().and_then(|at| usize::try_from(at).ok());
+                self.reads
+                    .extend(at.map(|at| Read::Field(other, slots.start + at)));
+                at_index(&fields[slots.range()]).read_at(unknown(Cause::InGame))
+            }
             Binding::Constant(id, _) if self.assigned_constants.contains(&id) => {
                 Value::Unknown(unknown(Cause::Variable))
             }
             Binding::Constant(_, first) if index == FIRST => first,
             Binding::Constant(id, _) => at_index(self.routines.constants.values_at(id)),
-            Binding::Variable(id) => {
-                let key = &self.routines.program.declaration(id).key;
-                let known = self.externals.variable(key);
-                known.unwrap_or(Value::Unknown(unknown(Cause::Variable)))
-            }
+            Binding::Variable(id) => match self.variable(id) {
+                Ok(value) => value.read_at(unknown(Cause::InGame)),
+                Err(cause) => Value::Unknown(unknown(cause)),
+            },
+            Binding::Instance(id) if !self.others.is_empty() => self.among_others(id),
             Binding::Instance(id) if self.instance == Some(id) => Value::This,
             Binding::Instance(id) | Binding::Function(id) => Value::Symbol(id),
             Binding::External(_) | Binding::Undeclared => {
@@ -193,6 +232,31 @@ impl<'a, E: Externals<'a>> Machine<'a, E> {
             }
             Binding::MaybeField(_, why) | Binding::Elsewhere(why) => Value::Unknown(why),
         }
+    }
+
+    /// What a global variable holds until the run sets it.
+    fn variable(&mut self, id: Id) -> Result<Value<'a>, Cause> {
+        let program = self.routines.program;
+        let declaration = program.declaration(id);
+        if let Some(value) = self.externals.variable(&declaration.key) {
+            return Ok(value);
+        }
+        if declaration.kind != DeclarationKind::Variable || !declaration.has_type("int") {
+            return Err(Cause::Variable);
+        }
+        Ok(Value::Integer(
+            match (program.start_of(declaration.ident), self.unset) {
+                (Start::Set(value), _) | (Start::Written(value), Unset::AsAtStart) => value,
+                (Start::Zero, Unset::AsAtStart) => {
+                    if !self.assumed.contains(&id) {
+                        self.assumed.push(id);
+                    }
+                    0
+                }
+                (Start::Optional, _) => return Err(Cause::Optional),
+                _ => return Err(Cause::Variable),
+            },
+        ))
     }
 
     pub(super) fn evaluate(
@@ -205,13 +269,28 @@ impl<'a, E: Externals<'a>> Machine<'a, E> {
         let no_number = routine.unknown(Cause::NoNumber, expr.last);
         evaluate(tree, expr, no_number, |node, operands| {
             let Some(name) = tree.name(node) else {
-                return Err(routine.unknown(Cause::Unreadable, node));
+                let result = match (tree.op(node), operands) {
+                    (Op::Unary(Unary::Not), &[roll]) => {
+                        Unary::Not.apply(self.rolls.as_condition(roll))
+                    }
+                    (Op::Unary(operator), &[roll]) => operator.apply(self.settle(roll)),
+                    (Op::Binary(operator), &[left, right]) => {
+                        self.rolls.apply(operator, left, right)
+                    }
+                    _ => return Err(routine.unknown(Cause::Unreadable, node)),
+                };
+                return Ok(result.unwrap_or_else(|| undecided(operands, no_number)));
             };
             let (binding, index) = match (tree.op(node), operands) {
-                (Op::Call(..), _) => return self.call_by_name(routine, name, operands),
+                (Op::Call(..), _) => return self.call_by_name(frame, name, operands),
                 (Op::Owner(_), _) => return Ok(self.owner(frame, name)),
                 (Op::Field(_) | Op::FieldElement(_), [whose, index @ ..]) => {
-                    (self.member(routine, *whose, name), index.first())
+                    let is_pointer = matches!(whose, Value::Pointer { .. });
+                    let owner = is_pointer.then(|| tree.name(tree.operands(node)[0].last));
+                    (
+                        self.member(routine, *whose, owner.flatten(), name),
+                        index.first(),
+                    )
                 }
                 _ => (self.binding(routine, name), operands.first()),
             };
@@ -221,10 +300,20 @@ impl<'a, E: Externals<'a>> Machine<'a, E> {
 
     fn call_by_name(
         &mut self,
-        routine: &Routine<'a>,
+        frame: &Frame<'_, 'a, E::Deed>,
         name: Name,
         arguments: &[Value<'a>],
     ) -> Run<Value<'a>> {
+        let routine = frame.routine;
+        let settled: Vec<_>;
+        let has_roll = arguments.iter().any(Value::is_roll);
+        let arguments = if has_roll && E::needs_numbers(&key_of(routine.scope.tree.spelling(name)))
+        {
+            settled = arguments.iter().map(|&it| self.settle(it)).collect();
+            &settled
+        } else {
+            arguments
+        };
         let unknown = |cause| routine.unknown(cause, name.node);
         let call = |key| Call {
             key,
@@ -233,7 +322,19 @@ impl<'a, E: Externals<'a>> Machine<'a, E> {
         };
         match routine.binding(name.node, || self.routines.callee(routine, name)) {
             Binding::External(external) => self.call_external(&call(&external.key)),
-            Binding::Function(id) => self.call_function(id, arguments, unknown),
+            Binding::Function(id) => {
+                let call = call(&self.routines.program.declaration(id).key);
+                if let Some(range) = self.externals.roll(&call) {
+                    return Ok(self.rolls.roll(range));
+                }
+                if let Some(value) = self.call_ikarus(frame, name.node, call.key, arguments)? {
+                    return Ok(value);
+                }
+                match self.externals.replace(id, &call) {
+                    Some(value) => Ok(value),
+                    None => self.call_function(id, arguments, unknown),
+                }
+            }
             // Its body runs on the object at hand.
             Binding::Instance(id) if routine.scope.declaration.kind.has_parent() => {
                 self.deeper(|machine| machine.construct(id))?;
@@ -255,6 +356,9 @@ impl<'a, E: Externals<'a>> Machine<'a, E> {
     }
 
     fn call_external(&mut self, call: &Call<'_, 'a>) -> Run<Value<'a>> {
+        if let Some(range) = self.externals.roll(call) {
+            return Ok(self.rolls.roll(range));
+        }
         let object = &mut self.memory.course.object;
         let value = self.externals.call(call, object);
         if object.effects().len() > RUN_EFFECTS {

@@ -67,6 +67,7 @@ impl<'a, E: Externals<'a>> Machine<'a, E> {
             return Err(unreadable);
         }
         let limit = self.evaluate(frame, limit)?;
+        let limit = self.settle(limit);
         let limit = limit
             .integer()
             .ok_or(limit.unknown().unwrap_or(unreadable))?;

@@ -15,6 +15,8 @@ use crate::daedalus::{Id, Unknown, Value};
 pub(super) struct Course<'a, D> {
     pub object: Object<'a, D>,
     pub variables: Row<'a>,
+    /// The fields of the other objects.
+    pub others: Vec<Row<'a>>,
 }
 
 pub(super) struct Memory<'a, D> {
@@ -32,6 +34,7 @@ impl<'a, D: Copy + PartialEq + From<Unknown>> Memory<'a, D> {
             course: Course {
                 object: Object::new(Rc::default()),
                 variables: Rc::default(),
+                others: Vec::new(),
             },
             initial: Vec::new(),
             locals: FxHashMap::default(),
@@ -42,6 +45,7 @@ impl<'a, D: Copy + PartialEq + From<Unknown>> Memory<'a, D> {
     pub fn start_with(&mut self, object: Object<'a, D>) {
         self.course.object = object;
         Rc::make_mut(&mut self.course.variables).clear();
+        self.course.others.clear();
         self.initial.clear();
         self.locals.clear();
         self.globals.clear();
@@ -72,6 +76,9 @@ impl<'a, D: Copy + PartialEq + From<Unknown>> Memory<'a, D> {
         pad(&mut other, &self.initial);
         self.course.object.join(&other.object, condition);
         join_rows(&mut self.course.variables, &other.variables, condition);
+        for (ours, theirs) in self.course.others.iter_mut().zip(&other.others) {
+            join_rows(ours, theirs, condition);
+        }
     }
 
     /// Those of a routine that was called, and has this many.
@@ -85,6 +92,9 @@ impl<'a, D: Copy + PartialEq + From<Unknown>> Memory<'a, D> {
     /// After code that may have done anything.
     pub fn forget(&mut self, why: Unknown) {
         self.course.object.forget(why);
+        for fields in &mut self.course.others {
+            Rc::make_mut(fields).fill(Value::Unknown(why));
+        }
         for slots in self.globals.values() {
             Rc::make_mut(&mut self.course.variables)[slots.range()].fill(Value::Unknown(why));
         }

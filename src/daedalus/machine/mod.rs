@@ -1,7 +1,6 @@
 //! Runs an instance's body, with its prototypes and the functions that it calls.
 //!
-//! Global variables are unknown until the run sets them. An `if` on something unknown runs both ways, and what they
-//! agree on is kept.
+//! An `if` on something unknown runs both ways, and what they agree on is kept.
 
 mod expressions;
 mod externals;
@@ -9,11 +8,15 @@ mod ikarus;
 mod loops;
 mod memory;
 mod object;
+mod odds;
+mod others;
+mod rolls;
 mod routine;
 mod routines;
 mod run;
 mod statements;
 
-pub use self::externals::{Call, Externals};
-pub use self::object::{Effect, Object};
+pub use self::externals::{Call, Externals, NoEngine, Unset};
+pub use self::object::{Effect, Numbers, Object, Read};
+pub use self::odds::Cast;
 pub use self::run::Machine;

@@ -61,12 +61,33 @@ pub(super) fn join_values<'a>(ours: &mut Value<'a>, theirs: Value<'a>, condition
     *ours = Value::Unknown(unknown);
 }
 
+/// Something that a run has looked at in an object. Nothing stands for the running one.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Read {
+    Field(Option<u8>, usize),
+    /// Which instances they are.
+    Identity,
+}
+
 /// Something that a call of an external did.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Effect<D> {
     pub what: D,
     /// What decides whether it happens. Nothing if it happens whichever way each `if` goes.
     pub condition: Option<Unknown>,
+}
+
+/// An object's fields, to keep beyond its program: the position of each that isn't 0, with its number if it has one.
+#[derive(Clone, Default)]
+pub struct Numbers(Box<[(u32, Option<i32>)]>);
+
+impl Numbers {
+    pub fn get(&self, position: usize) -> Option<i32> {
+        let found = self
+            .0
+            .binary_search_by_key(&position, |&(at, _)| at as usize);
+        found.map_or(Some(0), |at| self.0[at].1)
+    }
 }
 
 #[derive(Clone)]
@@ -83,6 +104,52 @@ impl<'a, D: Copy + PartialEq + From<Unknown>> Object<'a, D> {
             class,
             effects: Rc::default(),
         }
+    }
+
+    /// Plain memory, four bytes to a value.
+    pub fn of_words(words: Vec<Value<'a>>) -> Self {
+        Self {
+            fields: Rc::new(words),
+            ..Self::new(Rc::default())
+        }
+    }
+
+    pub fn numbers(&self) -> Numbers {
+        let set = (0..)
+            .zip(self.fields.iter())
+            .filter(|(_, it)| !matches!(it, Value::Integer(0)));
+        Numbers(set.map(|(at, value)| (at, value.integer())).collect())
+    }
+
+    /// A blank one with these. Nothing leaves all its fields to the running game.
+    pub fn with(mut self, numbers: Option<&Numbers>) -> Self {
+        let fields = Rc::make_mut(&mut self.fields);
+        let Some(numbers) = numbers else {
+            fields.fill(Value::IN_GAME);
+            return self;
+        };
+        for &(at, number) in &numbers.0 {
+            if let Some(field) = fields.get_mut(at as usize) {
+                *field = number.map_or(Value::IN_GAME, Value::Integer);
+            }
+        }
+        self
+    }
+
+    /// Whether it knows nothing that `other` doesn't know too.
+    pub fn knows_no_more_than(&self, other: &Self) -> bool {
+        let mut fields = self.fields.iter().zip(other.fields.iter());
+        let sure = |object: &Self| {
+            Vec::from_iter(
+                object
+                    .effects
+                    .iter()
+                    .filter(|it| it.condition.is_none())
+                    .copied(),
+            )
+        };
+        fields.all(|(ours, theirs)| ours == theirs || ours.unknown().is_some())
+            && sure(self) == sure(other)
     }
 
     /// All elements of a field, by its name. None if the class lacks it.

@@ -19,6 +19,8 @@ const UNKNOWN_ARRAY_SIZE: usize = 256;
 pub(super) enum Binding<'a> {
     Local(Slots),
     Field(Slots),
+    /// Of another object of the run.
+    OtherField(u8, Slots),
     /// With its value, or that of its first element.
     Constant(Id, Value<'a>),
     Variable(Id),

@@ -1,14 +1,17 @@
 //! Starts a run, and calls bodies.
 
+use std::rc::Rc;
+
 use rustc_hash::FxHashSet;
 
-use super::externals::Externals;
+use super::externals::{Externals, Unset};
 use super::memory::{Course, Memory};
-use super::object::Object;
+use super::object::{Layout, Object, Read};
+use super::rolls::Rolls;
 use super::routine::Routine;
 use super::routines::Routines;
 use crate::cancel::stop_if_cancelled;
-use crate::daedalus::{Cause, Constants, Id, Ident, Program, Unknown, Value};
+use crate::daedalus::{Assumed, Cause, Constants, Id, Ident, Program, Unknown, Value};
 use crate::limits::{RUN_DEPTH, RUN_STEPS};
 use crate::text::Span;
 
@@ -18,7 +21,7 @@ pub(super) const VALUES_PER_STEP: usize = 16;
 pub(super) const FIRST: Value = Value::Integer(0);
 
 /// An error ends the whole run: it went past a limit, or met what it can't follow.
-pub(super) type Run<T> = Result<T, Unknown>;
+pub type Run<T> = Result<T, Unknown>;
 
 /// A call in an instance's own body.
 pub struct TracedCall<'a, D> {
@@ -43,6 +46,14 @@ pub struct FieldWrite {
 /// What it has prepared serves all its later runs, but no run's result depends on an earlier one.
 pub struct Machine<'a, E: Externals<'a>> {
     pub externals: E,
+    pub unset: Unset,
+    /// The global variables that the last run took as 0, each once.
+    pub(super) assumed: Vec<Id>,
+    /// The class of each other object, and the instance that it was made from.
+    pub(super) others: Vec<(Rc<Layout>, Option<Id>)>,
+    /// Noted only in a run with others.
+    pub(super) reads: Vec<Read>,
+    pub(super) rolls: Rolls,
     pub(super) routines: Routines<'a>,
     pub(super) memory: Memory<'a, E::Deed>,
     pub(super) instance: Option<Id>,
@@ -54,7 +65,7 @@ pub struct Machine<'a, E: Externals<'a>> {
     pub(super) past_limit: Unknown,
     pub(super) trace: Option<Vec<TracedCall<'a, E::Deed>>>,
     pub(super) writes: Option<Vec<FieldWrite>>,
-    steps: usize,
+    pub(super) steps: usize,
     pub(super) depth: usize,
 }
 
@@ -92,6 +103,11 @@ impl<'a, E: Externals<'a>> Machine<'a, E> {
         );
         Self {
             externals,
+            unset: Unset::Unknown,
+            assumed: Vec::new(),
+            others: Vec::new(),
+            reads: Vec::new(),
+            rolls: Rolls::default(),
             routines: Routines::new(program),
             memory: Memory::new(),
             instance: None,
@@ -108,6 +124,14 @@ impl<'a, E: Externals<'a>> Machine<'a, E> {
 
     pub fn constants(&mut self) -> &mut Constants<'a> {
         &mut self.routines.constants
+    }
+
+    /// The names of the global variables that the last run took as 0.
+    pub fn assumed(&self) -> Assumed {
+        self.assumed
+            .iter()
+            .map(|&id| self.routines.program.spelling(id).into())
+            .collect()
     }
 
     /// Those that the last run took.
@@ -174,15 +198,10 @@ impl<'a, E: Externals<'a>> Machine<'a, E> {
         object: Object<'a, E::Deed>,
         run: impl Fn(&mut Self) -> Run<()>,
     ) -> Object<'a, E::Deed> {
-        stop_if_cancelled();
-        (self.instance, self.steps, self.depth) = (instance, 0, 0);
-        self.past_limit = Unknown::of(Cause::Limit, id);
-        self.condition = self.past_limit;
-        self.assigned_constants.clear();
+        self.prepare_for(id, instance);
         loop {
             let assigned_before = self.assigned_constants.len();
-            self.memory.start_with(object.clone());
-            self.writes.iter_mut().for_each(Vec::clear);
+            self.start_with(object.clone());
             if let Err(why) = run(self) {
                 self.memory.forget(why);
                 break;
@@ -193,6 +212,36 @@ impl<'a, E: Externals<'a>> Machine<'a, E> {
             }
         }
         std::mem::replace(&mut self.memory.course.object, object)
+    }
+
+    pub(super) fn prepare_for(&mut self, id: Id, instance: Option<Id>) {
+        stop_if_cancelled();
+        (self.instance, self.steps) = (instance, 0);
+        self.past_limit = Unknown::of(Cause::Limit, id);
+        self.assigned_constants.clear();
+        self.assumed.clear();
+        self.others.clear();
+        self.reads.clear();
+    }
+
+    pub(super) fn start_with(&mut self, object: Object<'a, E::Deed>) {
+        (self.condition, self.depth) = (self.past_limit, 0);
+        self.memory.start_with(object);
+        self.writes.iter_mut().for_each(Vec::clear);
+    }
+
+    /// The global variables and constants that the run has written, each with its first element.
+    pub fn written_globals(&self) -> impl Iterator<Item = (Id, Value<'a>)> {
+        let (all, values) = (self.memory.globals.iter(), &self.memory.course.variables);
+        all.filter_map(|(&id, slots)| Some((id, *values[slots.range()].first()?)))
+    }
+
+    /// Within [`Self::odds`]: calls a function, and gives each assignment to a field of the running object.
+    pub fn writes_of_call(&mut self, function: Id) -> Vec<FieldWrite> {
+        self.writes = Some(Vec::new());
+        // What it did before it met a limit still counts.
+        _ = self.call(function, &[]);
+        self.writes.take().unwrap_or_default()
     }
 
     /// Runs the prototypes of an instance, and then its own body.
@@ -243,7 +292,8 @@ impl<'a, E: Externals<'a>> Machine<'a, E> {
         result
     }
 
-    pub(super) fn call(&mut self, id: Id, arguments: &[Value<'a>]) -> Run<Value<'a>> {
+    /// From outside, only within [`Self::odds`].
+    pub fn call(&mut self, id: Id, arguments: &[Value<'a>]) -> Run<Value<'a>> {
         let routine = match self.routines.routine(id, self.class) {
             Ok(routine) => routine,
             Err(why) => {

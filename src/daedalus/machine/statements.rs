@@ -85,6 +85,7 @@ impl<'a, E: Externals<'a>> Machine<'a, E> {
         condition: Expr,
     ) -> Run<Result<bool, Unknown>> {
         let value = self.evaluate(frame, condition)?;
+        let value = self.rolls.as_condition(value);
         let no_number = frame.routine.unknown(Cause::NoNumber, condition.last);
         Ok(value.truth().ok_or(value.unknown().unwrap_or(no_number)))
     }

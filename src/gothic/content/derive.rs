@@ -32,7 +32,7 @@ impl Content {
     ) -> Vec<Arc<T>> {
         let (version, hash) = (
             Version::new(&self.names, depth),
-            FxBuildHasher.hash_one(input),
+            FxBuildHasher.hash_one((input, self.globals())),
         );
         let now = |position| Circumstances {
             position,
@@ -44,7 +44,8 @@ impl Content {
         let missing: Vec<_> = missing.map(|(&position, _)| position).collect();
         let made = parallel::map(&Vec::from_iter(missing.chunks(AT_A_TIME)), |&positions| {
             stop_if_cancelled();
-            let (values, uses) = version.record(|program| make(program, input, positions));
+            let (values, uses) =
+                version.record(self.globals(), |program| make(program, input, positions));
             let (values, uses) = (
                 Vec::from_iter(values.into_iter().map(Arc::new)),
                 Arc::new(uses),

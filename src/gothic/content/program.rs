@@ -8,20 +8,30 @@ use rustc_hash::FxHashMap;
 use super::gaps::Gaps;
 use super::listing::Listing;
 use super::naming::{TacticNames, TacticUsers};
+
 use super::script::ContentScript;
-use crate::daedalus::{Id, Ident, Names, Program, Script, Winner};
+use crate::daedalus::{DeclarationKind, Globals, Id, Ident, Names, Program, Script, Start, Winner};
 use crate::gothic::schema::Game;
-use crate::text::{PathKey, Source};
+use crate::text::{PathKey, Place, Source};
 
 static BUILT_IN: LazyLock<Arc<ContentScript>> =
     LazyLock::new(|| ContentScript::parse(Source::new("", include_str!("built_in.d"))));
 
+/// A line of `[globals]` in the settings.
+#[derive(Clone)]
+pub struct SetGlobal {
+    pub name: Place,
+    pub value: i32,
+}
+
 pub struct Content {
-    pub names: Names,
+    pub names: Arc<Names>,
     /// The built-in script, then the project's in compile order.
     scripts: Vec<Arc<ContentScript>>,
     positions: Arc<FxHashMap<PathKey, usize>>,
     pub listing: Arc<Listing>,
+    pub set_globals: Vec<SetGlobal>,
+    pub(super) globals: OnceLock<Globals>,
     pub(super) tactic_names: OnceLock<TacticNames>,
     pub(super) tactic_users: OnceLock<TacticUsers>,
 }
@@ -49,7 +59,27 @@ impl Content {
                 scripts[position] = script;
             }
         }
-        Self::of(scripts, self.positions.clone(), self.listing.clone())
+        Self {
+            set_globals: self.set_globals.clone(),
+            ..Self::of(scripts, self.positions.clone(), self.listing.clone())
+        }
+    }
+
+    /// With the values that the settings give to global variables.
+    pub fn with_globals(self: Arc<Self>, globals: &[SetGlobal]) -> Arc<Self> {
+        if globals.is_empty() {
+            return self;
+        }
+        Arc::new(Self {
+            names: self.names.clone(),
+            scripts: self.scripts.clone(),
+            positions: self.positions.clone(),
+            listing: self.listing.clone(),
+            set_globals: globals.into(),
+            globals: OnceLock::new(),
+            tactic_names: OnceLock::new(),
+            tactic_users: OnceLock::new(),
+        })
     }
 
     fn of(
@@ -61,7 +91,9 @@ impl Content {
         let mut names = Names::new(trees, Winner::Last, |_, _| true);
         names.player.clone_from(&listing.player);
         Self {
-            names,
+            names: Arc::new(names),
+            set_globals: Vec::new(),
+            globals: OnceLock::new(),
             scripts,
             positions,
             listing,
@@ -115,6 +147,14 @@ impl Content {
             .map(|position| (position, self.script(position)))
     }
 
+    /// As the project's scripts spell them.
+    pub fn names_of(&self, kind: DeclarationKind) -> impl Iterator<Item = &str> {
+        self.scripts().flat_map(move |(_, tree)| {
+            let of_kind = tree.declarations.iter().filter(move |it| it.kind == kind);
+            of_kind.map(|it| &tree.file[it.name])
+        })
+    }
+
     /// Nothing if no script declares the class of NPCs.
     pub fn guess_game(&self) -> Option<Game> {
         let class = self.find("C_NPC").filter(|class| !class.is_built_in())?;
@@ -142,6 +182,10 @@ impl Program for Content {
 
     fn look_up(&self, ident: Ident) -> Option<Id> {
         self.names.look_up(ident)
+    }
+
+    fn start_of(&self, variable: Ident) -> Start {
+        self.globals().start_of(variable)
     }
 
     fn versions(&self, ident: Ident) -> &[Id] {

@@ -5,8 +5,7 @@ use std::ops::Range;
 use super::draw::Draw;
 use super::symbols::Symbols;
 use crate::daedalus::{
-    Call, Constants, Declaration, DeclarationKind, Externals, Id, Machine, Object, Op, Program,
-    Unknown, Value,
+    Constants, Declaration, DeclarationKind, Id, Machine, NoEngine, Op, Program, Value,
 };
 use crate::gothic::schema::{CLASS, Lookup, SLOTS};
 
@@ -64,29 +63,6 @@ impl Symbols {
         };
         let mut constants = Constants::new(self);
         constants.evaluate(class, size, |_| None).integer()
-    }
-}
-
-/// The engine's functions do nothing to a tactic, and nothing is known of their results.
-struct NoEngine;
-
-impl<'a> Externals<'a> for NoEngine {
-    type Deed = Unknown;
-
-    fn call(&mut self, _: &Call<'_, 'a>, _: &mut Object<'a, Unknown>) -> Option<Value<'a>> {
-        None
-    }
-
-    fn is_variable(_: &str) -> bool {
-        false
-    }
-
-    fn variable(&self, key: &str) -> Option<Value<'a>> {
-        (key == "SELF").then_some(Value::This)
-    }
-
-    fn is_missing_script_function(_: &Call) -> bool {
-        true
     }
 }
 

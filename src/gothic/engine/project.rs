@@ -10,7 +10,7 @@ use crate::daedalus::{Assignment, Declaration, Id, Program, SrcList};
 use crate::gothic::Origins;
 use crate::gothic::content::Content;
 use crate::gothic::models::Models;
-use crate::gothic::npcs::Hero;
+use crate::gothic::npcs::{DamageSetting, Hero};
 use crate::gothic::schema::{Lookup, Situation, TACTIC_LIMIT};
 use crate::text::{PathKey, Place, Source, Span};
 
@@ -24,6 +24,7 @@ pub struct Project {
     /// The opponent that hits are counted against, if it isn't the hero.
     pub against: Option<String>,
     pub heroes: Vec<Hero>,
+    pub damage: Option<DamageSetting>,
     pub plugin_functions: Vec<String>,
     /// The encoding that the scripts were read in, if no setting names one.
     pub assumed_encoding: Option<&'static str>,
@@ -56,6 +57,7 @@ impl Project {
             missing_content: None,
             against: None,
             heroes: Vec::new(),
+            damage: None,
             plugin_functions: Vec::new(),
             assumed_encoding: None,
         }

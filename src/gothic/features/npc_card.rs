@@ -7,7 +7,7 @@ use crate::gothic::Project;
 use crate::gothic::engine::Tactic;
 use crate::gothic::fights::{Fighter, Fights};
 use crate::gothic::npcs::{
-    Attack, Damage, Hits, ItemKind, Npc, Played, Repertoire, Role, Spell, Subject,
+    Attack, Damage, Hits, ItemKind, Npc, Played, Repertoire, Role, Share, Spell, Subject,
 };
 use crate::gothic::questions::Outcome;
 use crate::gothic::rules::{too_heavy_weapons, why_too_heavy};
@@ -21,7 +21,7 @@ use crate::ide::words::{count, list, quote, table, visible};
 pub const AT_SPAWN: &str = "These are its values at spawn.";
 
 pub const SPELLS_NOTE: &str = "A spell's damage is for its first level. \
-    What the scripts add or take away when it hits isn't counted.";
+    Both are taken to stand, alive and in range, and damage over time isn't counted.";
 
 /// What a small popup has room for, with a heading for each.
 const MAIN_SITUATIONS: [(&str, &str); 2] = [
@@ -201,7 +201,16 @@ fn spell_table(
             Some(Err(why)) => format!("hits unknown: {}", why.words(&*fights.project.content)),
             Some(Ok(outcome)) if outcome.hits.best.is_none() => "can't hurt".into(),
             Some(Ok(Outcome { damage, hits, .. })) => {
-                format!("{} ({})", hits_in_words(hits), damage_in_words(damage))
+                let share = victim.and_then(|victim| fights.share(caster, spell, victim));
+                let share = share
+                    .filter(|&it| it != Share::Full)
+                    .map(|it| format!("{} strength, ", it.word()));
+                format!(
+                    "{} ({}{})",
+                    hits_in_words(hits),
+                    share.unwrap_or_default(),
+                    damage_in_words(&damage)
+                )
             }
         };
         [name, damage, hits]
@@ -241,7 +250,7 @@ fn outcome_in_words(
     format!(
         "takes {} to bring down {name} ({}{immortal})",
         hits_in_words(hits),
-        damage_in_words(damage)
+        damage_in_words(&damage)
     )
 }
 
@@ -263,9 +272,16 @@ pub fn two_decimals(number: f64) -> f64 {
     (number * 100.0).round() / 100.0
 }
 
-fn damage_in_words(damage: Damage) -> String {
+fn damage_in_words(damage: &Damage) -> String {
     match damage.range() {
         (least, most) if least == most => format!("{most} damage a hit"),
+        (least, most) if damage.is_scripted() => match damage.outcomes()[..] {
+            [_, (_, chance)] => format!(
+                "{least} damage, or {most} at {}%",
+                two_decimals(chance * 100.0)
+            ),
+            _ => format!("{least} to {most} damage"),
+        },
         _ => format!(
             "{} damage, or {} if critical",
             damage.normal, damage.critical
@@ -290,6 +306,7 @@ fn with_moves(
     let mut notes = Vec::from_iter(fights.broken_code_note(npc.id, Subject::Npc));
     notes.extend(too_heavy.map(|weapon| why_too_heavy(npc, weapon)));
     notes.extend(why_weapon_is_ignored(npc));
+    fights.rely_on(&npc.assumes);
     notes.extend(sheet_notes(project, sheet));
     let casting = fights.casting(npc);
     if casting.spells.iter().flatten().any(|it| !it.is_harmless()) {

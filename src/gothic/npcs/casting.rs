@@ -7,8 +7,12 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
+use smol_str::SmolStr;
 
-use super::externals::{Choice, Deed, HAS_SPELL, Object, READY_MELEE_WEAPON, READY_SPELL, Scene};
+use super::externals::{
+    Choice, Deed, HAS_SPELL, Object, READY_MELEE_WEAPON, READY_SPELL, Scene, is_engine_variable,
+};
+use super::fields;
 use super::item::Item;
 use super::kinds::{Attribute, ItemKind};
 use super::known::{Known, Reason};
@@ -18,13 +22,18 @@ use super::spawner::Spawner;
 use super::spell::Spell;
 use super::subject::Subject;
 use crate::cancel::stop_if_cancelled;
-use crate::daedalus::{Cause, DeclarationKind, Id, Ident, Program, Unknown, Value};
+use crate::daedalus::{
+    Cause, DeclarationKind, Id, Ident, Named, Program, Scope, Unknown, Unset, Value,
+};
 use crate::gothic::content::Content;
 use crate::limits::SPELL_FUNCTIONS;
 
 const TOO_MANY: &str = "more functions lead to `AI_ReadySpell` than combat-ls follows";
 const NOT_HERE: &str = "the scripts that pick spells aren't among those that were read";
 const NO_CHOOSER: &str = "no function with two `C_NPC` parameters leads to `AI_ReadySpell`";
+
+const NO_MANA: Reason =
+    Reason::Other("it has no mana, and the scripts alone don't decide whether it casts, or what");
 
 pub struct Casting {
     /// In the order of their names.
@@ -45,6 +54,8 @@ pub struct SpellChoosers {
     ask_for_runes: bool,
     /// The elements of `aivar` that some NPC spawns with. The others are for what happens in the game.
     spawned_aivars: BTreeSet<usize>,
+    /// The global variables in them that stand for one NPC.
+    aliases: Vec<(SmolStr, Id)>,
 }
 
 impl SpellChoosers {
@@ -79,6 +90,7 @@ impl SpellChoosers {
             pick_weapons: choosers.any(picks_weapon),
             ask_for_runes: !callers_of(content, HAS_SPELL).is_empty(),
             spawned_aivars,
+            aliases: aliases_in(content, callers.keys().copied()),
         }
     }
 
@@ -120,12 +132,19 @@ impl SpellChoosers {
         let Some(&first) = self.functions.first() else {
             return Ok(choice);
         };
+        let aliases = self
+            .aliases
+            .iter()
+            .map(|(key, id)| (key.clone(), Some(*id).filter(|&id| id != npc)));
+        choice.aliases = aliases.collect();
         let mut object = spawner.object(npc, Subject::Npc);
         if self.ask_for_runes {
             let equipment = spawner.equipment(npc, &object);
             choice.carried_spells = carried_spells(&equipment.owned());
             choice.carries_unknown = equipment.carries_unknown();
         }
+        let mana = spawner.numbers.attributes[Attribute::Mana as usize];
+        let has_no_mana = fields::element(&object, "ATTRIBUTE", mana) == Ok(0);
         let changing = Value::Unknown(Unknown::of(Cause::Variable, first));
         for attribute in [Attribute::Hitpoints, Attribute::Mana] {
             let index = spawner.numbers.present_attributes[attribute as usize]?;
@@ -138,7 +157,8 @@ impl SpellChoosers {
                 *value = changing;
             }
         }
-        spawner.machine.externals = Scene::Fight(choice);
+        // It may fight at any time in the game.
+        (spawner.machine.externals, spawner.machine.unset) = (Scene::Fight(choice), Unset::Unknown);
         let mut not_run = None;
         for &function in &self.functions {
             spawner.program.record_use(function);
@@ -151,9 +171,17 @@ impl SpellChoosers {
             let after = machine.run_functions(&[function], &arguments, Some(npc), object.clone());
             not_run = not_run.or_else(|| code_that_was_not_run(&after));
         }
+        spawner.machine.unset = Unset::AsAtStart;
         let scene = std::mem::take(&mut spawner.machine.externals);
         match (not_run, scene) {
             (Some(why), _) => Err(why.into()),
+            (None, Scene::Fight(choice))
+                if has_no_mana
+                    && choice.readies_weapon
+                    && choice.readied_spells.windows(2).any(|two| two[0] != two[1]) =>
+            {
+                Err(NO_MANA)
+            }
             (None, Scene::Fight(choice)) => Ok(choice),
             (None, _) => unreachable!("a run doesn't change the scene"),
         }
@@ -213,6 +241,58 @@ fn callers_leading_to_spells(content: &Content) -> Option<FxHashMap<Id, Vec<Id>>
         callers.insert(id, found);
     }
     Some(callers)
+}
+
+/// Those that the scripts only ever set to one instance, as in `Xardas = Hlp_GetNpc (NONE_100_Xardas)`.
+fn aliases_in(content: &Content, functions: impl Iterator<Item = Id>) -> Vec<(SmolStr, Id)> {
+    let mut variables = BTreeSet::new();
+    for function in functions {
+        let scope = Scope::new(content, function);
+        let names = scope
+            .declaration
+            .nodes()
+            .filter_map(|node| scope.tree.name(node));
+        variables.extend(names.filter_map(|name| match scope.find(name)? {
+            Named::Global(id) if content.declaration(id).has_type(Subject::Npc.class()) => Some(id),
+            _ => None,
+        }));
+    }
+    let variables = variables.into_iter().map(|id| content.declaration(id));
+    let variables =
+        variables.filter(|it| it.kind == DeclarationKind::Variable && !is_engine_variable(&it.key));
+    variables
+        .filter_map(|it| Some((it.key.clone(), only_instance_in(content, it.ident)?)))
+        .collect()
+}
+
+fn only_instance_in(content: &Content, variable: Ident) -> Option<Id> {
+    let mut only = None;
+    for (script, tree) in content
+        .scripts()
+        .filter(|(_, tree)| tree.has_word(variable))
+    {
+        // A plain name is assigned to in the node before it.
+        let assignments = tree
+            .uses(variable)
+            .filter_map(|node| tree.assignment(node.checked_sub(1)?));
+        for assignment in assignments.filter(|it| it.owner.is_none() && it.target.ident == variable)
+        {
+            let around = Id {
+                script,
+                index: tree.declaration_of(assignment.node)?,
+            };
+            if tree.local(content.declaration(around), variable).is_some() {
+                continue;
+            }
+            let value = assignment.value;
+            let is_call = value.nodes().len() == 2 && tree.name(value.last)?.is("Hlp_GetNpc");
+            let instance = content.resolve(around, tree.name(value.first).filter(|_| is_call)?)?;
+            if *only.get_or_insert(instance) != instance {
+                return None;
+            }
+        }
+    }
+    only.filter(|&id| Subject::of(content, id) == Some(Subject::Npc))
 }
 
 fn callers_of(content: &Content, key: &str) -> Vec<Id> {

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::damage_types::DamageTypes;
 use super::externals::{Machine, Scene};
-use super::hits::{Damage, Hits};
+use super::hits::Damage;
 use super::item::Item;
 use super::kinds::{Attribute, Skill};
 use super::known::{Known, Reason, TOO_LARGE, number};
@@ -12,7 +12,7 @@ use super::npc::Npc;
 use super::numbers::{
     CRITICAL_MULTIPLIER_NAME, MINIMAL_DAMAGE_NAME, MINIMAL_PERCENT_NAME, Numbers,
 };
-use super::spell::Spell;
+use super::spell::{Share, Spell};
 use crate::daedalus::{Id, Program};
 use crate::gothic::schema::{Engine, Game};
 
@@ -77,7 +77,7 @@ struct GuildRanges {
 pub struct Formulas {
     pub game: Game,
     pub engine: Engine,
-    numbers: Numbers,
+    pub(super) numbers: Numbers,
     ranges: Known<GuildRanges>,
     /// The instance and the functions that the ranges come from.
     pub range_sources: Vec<Id>,
@@ -239,8 +239,30 @@ impl Formulas {
         Ok((percent.clamp(0, 100), metres))
     }
 
-    /// Immortality is left aside, and a spell is charged to its first level.
-    pub fn damage(&self, attacker: &Npc, attack: Attack, victim: &Npc) -> Known<Damage> {
+    /// What a blow brings before any protection, by the engine's index for each kind of damage.
+    pub(super) fn parts_by_index(&self, npc: &Npc) -> Known<Vec<(usize, i32)>> {
+        let blow = self.blow(npc, Attack::Melee)?;
+        let parts = blow.parts().map(|(kind, part)| {
+            let index = usize::try_from(self.numbers.damage[kind]?)
+                .ok()
+                .filter(|&it| it < 8);
+            let part = i32::try_from(part + i64::from(blow.attribute)).ok();
+            index.zip(part).ok_or(TOO_LARGE)
+        });
+        parts.collect()
+    }
+
+    /// By the engine alone.
+    pub(super) fn damage(
+        &self,
+        attacker: &Npc,
+        attack: Attack,
+        victim: &Npc,
+        share: Share,
+    ) -> Known<Damage> {
+        if share == Share::None {
+            return Ok(Damage::new(0, 0, 0));
+        }
         let blow = self.blow(attacker, attack)?;
         let is_melee = matches!(attack, Attack::Melee);
         let (mut normal, mut critical, mut least) = (0, 0, 0);
@@ -255,7 +277,7 @@ impl Formulas {
             if protection < 0 {
                 continue;
             }
-            let through = i64::from(blow.attribute) + part - i64::from(protection);
+            let through = i64::from(blow.attribute) + share.of(part) - i64::from(protection);
             let (on_normal, on_critical) = match (self.game, attack) {
                 (Game::Gothic1, Attack::Melee | Attack::Ranged(_)) => {
                     let multiplier = i64::from(self.numbers.critical_multiplier?);
@@ -270,11 +292,11 @@ impl Formulas {
             least = self.least_damage(is_melee && victim.is_player())?;
         }
         let at_least = |damage: i64| i32::try_from(damage.max(least.into())).or(Err(TOO_LARGE));
-        Ok(Damage {
-            normal: at_least(normal)?,
-            critical: at_least(critical)?,
-            chance: self.critical_chance(attacker, attack)?,
-        })
+        Ok(Damage::new(
+            at_least(normal)?,
+            at_least(critical)?,
+            self.critical_chance(attacker, attack)?,
+        ))
     }
 
     /// In Gothic 2, what a blow that isn't critical does of what gets through the protection.
@@ -298,11 +320,6 @@ impl Formulas {
             }
             (Game::Gothic2, Engine::OpenGothic) => MINIMAL_DAMAGE,
         })
-    }
-
-    pub fn hits(&self, attacker: &Npc, attack: Attack, victim: &Npc) -> Known<Hits> {
-        let damage = self.damage(attacker, attack, victim)?;
-        Ok(damage.hits(victim.hitpoints()?))
     }
 }
 

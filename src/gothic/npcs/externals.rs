@@ -1,7 +1,9 @@
 //! The engine's functions that matter to a fight, as OpenGothic has them. Any other does nothing, and its result is unknown.
 
+use smol_str::SmolStr;
+
 use super::known::{Known, certain, number};
-use crate::daedalus::{self, Call, Effect, External, Externals, Unknown, Value};
+use crate::daedalus::{self, Call, Effect, External, Externals, Id, Unknown, Value};
 
 pub type Machine<'a> = daedalus::Machine<'a, Scene>;
 pub type Object<'a> = daedalus::Object<'a, Deed<'a>>;
@@ -56,7 +58,7 @@ pub enum Talent {
 pub enum Scene {
     #[default]
     Spawn,
-    /// The player puts items on, with every global variable at 0 as in a new game.
+    /// The player puts items on.
     Dressing,
     Fight(Choice),
 }
@@ -67,6 +69,8 @@ pub struct Choice {
     /// The spell of each rune or scroll that it has, with the condition for that if there is one.
     pub carried_spells: Vec<(i32, Option<Unknown>)>,
     pub carries_unknown: bool,
+    /// Global variables, each with the NPC that it stands for. Nothing stands for this one.
+    pub aliases: Vec<(SmolStr, Option<Id>)>,
     /// From every branch that may be taken.
     pub readied_spells: Vec<Known<i32>>,
     pub readies_weapon: bool,
@@ -116,7 +120,10 @@ impl<'a> Externals<'a> for Scene {
     fn variable(&self, key: &str) -> Option<Value<'a>> {
         match (self, key) {
             (_, "SELF") | (Self::Dressing, "HERO") => Some(Value::This),
-            (Self::Dressing, _) if !is_engine_variable(key) => Some(Value::Integer(0)),
+            (Self::Fight(choice), _) => {
+                let (_, npc) = choice.aliases.iter().find(|(name, _)| name == key)?;
+                Some(npc.map_or(Value::This, Value::Symbol))
+            }
             _ => None,
         }
     }
@@ -182,7 +189,7 @@ pub fn change_attribute<'a>(npc: &mut Object<'a>, attribute: Value, by: Value<'a
 }
 
 /// The result of a function that only asks.
-fn answer<'a>(call: &Call<'_, 'a>, object: &Object<'a>) -> Option<Value<'a>> {
+pub fn answer<'a>(call: &Call<'_, 'a>, object: &Object<'a>) -> Option<Value<'a>> {
     let talent_of = |aspect, which| {
         let known = talent(object.effects(), aspect, which);
         known.map_or(Value::Unknown(call.unknown), Value::Integer)

@@ -1,7 +1,8 @@
-//! Reads an instance's fields. Their names are in upper case, and one that the class lacks is as good as 0.
+//! Reads and sets an instance's fields. Their names are in upper case, and one that the class lacks is as good as 0.
 
 use super::externals::Object;
 use super::known::{self, Known, Reason};
+use crate::daedalus::Value;
 
 pub(super) fn number(object: &Object, key: &str) -> Known<i32> {
     element(object, key, Ok(0))
@@ -29,5 +30,12 @@ pub(super) fn text(object: &Object, key: &str) -> Known<Option<String>> {
     match object.field(key).first() {
         Some(&value) => Ok(known::text(value)?.map(str::to_owned)),
         None => Ok(None),
+    }
+}
+
+pub(super) fn set<'a>(object: &mut Object<'a>, key: &str, index: Known<i32>, value: Value<'a>) {
+    let position = index.ok().and_then(|index| usize::try_from(index).ok());
+    if let Some(element) = position.and_then(|at| object.field_mut(key).get_mut(at)) {
+        *element = value;
     }
 }

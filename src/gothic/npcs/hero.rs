@@ -3,13 +3,15 @@
 use std::sync::Arc;
 
 use super::externals::{Deed, Object, Scene, Talent, change_attribute};
+use super::fields::set;
 use super::item::Item;
 use super::kinds::{Attribute, ByAttribute, ByKind, BySkill};
 use super::known::{Known, Reason};
-use super::npc::{Npc, Role, hero_name};
+use super::npc::{Npc, Role};
 use super::spawner::Spawner;
 use super::subject::Subject;
-use crate::daedalus::{Id, Value, key_of};
+use crate::daedalus::{Assumed, Id, Value, key_of};
+use crate::gothic::content::hero_name;
 use crate::gothic::schema::Game;
 use crate::ide::words::{list, quote};
 use crate::text::Place;
@@ -47,9 +49,9 @@ impl Hero {
 impl<'a> Spawner<'a> {
     /// He starts as the NPC `base`, or with all values at 0, and puts on `items` in place of those that he names.
     pub fn hero(&mut self, hero: &Hero, base: Option<Id>, items: &[Arc<Item>]) -> Npc {
-        let mut object = match base {
-            Some(id) => self.object(id, Subject::Npc),
-            None => self.machine.blank(Subject::Npc.class()),
+        let (mut object, assumes) = match base {
+            Some(id) => self.object_assuming(id, Subject::Npc),
+            None => (self.machine.blank(Subject::Npc.class()), Assumed::new()),
         };
         self.describe(hero, &mut object);
         for item in items {
@@ -65,6 +67,7 @@ impl<'a> Spawner<'a> {
         let object = self.put_on(&in_use, base, object);
         let mut npc = self.read_npc(identity, &object);
         npc.display_name = Ok(None);
+        npc.assume(assumes);
         if let Some(why) = in_use.iter().find_map(|item| unknown_effect(item)) {
             npc.attributes.fill(Err(why));
             npc.protection.fill(Err(why));
@@ -76,12 +79,22 @@ impl<'a> Spawner<'a> {
         let numbers = &self.numbers;
         for (at, value) in hero.attributes.into_iter().enumerate() {
             let Some(value) = value else { continue };
-            set(object, "ATTRIBUTE", numbers.attributes[at], value);
-            set(object, "ATTRIBUTE", numbers.present_attributes[at], value);
+            set(
+                object,
+                "ATTRIBUTE",
+                numbers.attributes[at],
+                Value::Integer(value),
+            );
+            set(
+                object,
+                "ATTRIBUTE",
+                numbers.present_attributes[at],
+                Value::Integer(value),
+            );
         }
         let Some(percent) = hero.skill else { return };
         for talent in numbers.talents.into_iter().flatten() {
-            set(object, "HITCHANCE", Ok(talent), percent);
+            set(object, "HITCHANCE", Ok(talent), Value::Integer(percent));
             object.add_effect(Deed::SetTalent {
                 aspect: Talent::Value,
                 talent: Value::Integer(talent),
@@ -180,11 +193,4 @@ pub fn dressing_problems(hero: &Npc, items: &[Arc<Item>]) -> Vec<String> {
 
 fn unknown_effect(item: &Item) -> Option<Reason> {
     item.changes.as_ref().err().copied().or(item.on_equip.err())
-}
-
-fn set(object: &mut Object, key: &str, index: Known<i32>, value: i32) {
-    let position = index.ok().and_then(|index| usize::try_from(index).ok());
-    if let Some(element) = position.and_then(|at| object.field_mut(key).get_mut(at)) {
-        *element = Value::Integer(value);
-    }
 }

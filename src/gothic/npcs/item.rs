@@ -6,7 +6,7 @@ use super::fields::{self, has_any};
 use super::kinds::{Attribute, ByAttribute, ByKind, ItemKind, Skill};
 use super::known::{Known, number};
 use super::numbers::Numbers;
-use crate::daedalus::{Id, Value};
+use crate::daedalus::{self, Assumed, Id, Value};
 use crate::text::Place;
 
 pub struct Item {
@@ -37,6 +37,10 @@ pub struct Item {
     /// The index of each attribute that wearing it changes, and by how much.
     pub(super) changes: Known<Vec<(i32, i32)>>,
     pub(super) on_equip: Known<Option<Id>>,
+    /// The global variables that it takes as 0.
+    pub assumes: Assumed,
+    /// What a script can ask of it in a fight.
+    pub(super) fields: daedalus::Numbers,
     /// Those that running it took.
     pub(super) steps: usize,
 }
@@ -90,6 +94,13 @@ impl Item {
                 Some(&Value::Unknown(why)) => Err(why.into()),
                 _ => Ok(None),
             },
+            assumes: Assumed::new(),
+            fields: match kind {
+                Ok(Some(ItemKind::Melee | ItemKind::Ranged | ItemKind::Armour)) => {
+                    with_damage(object, numbers).numbers()
+                }
+                _ => daedalus::Numbers::default(),
+            },
             steps,
         }
     }
@@ -114,6 +125,24 @@ impl Item {
         }
         Ok(true)
     }
+}
+
+/// The engine puts a weapon's total under its kind of damage.
+fn with_damage<'a>(object: &Object<'a>, numbers: &Numbers) -> Object<'a> {
+    let mut item = object.clone();
+    if let (Ok(types), Some(&total)) = (
+        DamageTypes::of(object, numbers),
+        object.field("DAMAGETOTAL").first(),
+    ) && !types.is_mixed()
+    {
+        fields::set(
+            &mut item,
+            "DAMAGE",
+            numbers.damage[types.kinds()[0] as usize],
+            total,
+        );
+    }
+    item
 }
 
 fn kind(object: &Object, numbers: &Numbers) -> Known<Option<ItemKind>> {

@@ -11,15 +11,10 @@ use super::kinds::{Attribute, ByAttribute, ByKind, BySkill};
 use super::known::Known;
 use super::looks::Looks;
 use super::numbers::Numbers;
-use crate::daedalus::{Id, Program, Unknown, Value};
+use super::traits::Traits;
+use crate::daedalus::{Assumed, Id, Unknown, Value};
 use crate::gothic::schema::Game;
 use crate::text::Place;
-
-/// The player's character, and the opponent unless another is named.
-/// The name of the player's instance.
-pub fn hero_name(program: &dyn Program) -> &str {
-    program.player().unwrap_or("PC_Hero")
-}
 
 pub struct Npc {
     /// For a hero from the settings, that of the NPC that he is made from.
@@ -52,6 +47,9 @@ pub struct Npc {
     /// Gothic 1's.
     talent_values: BySkill,
     pub is_monster: Known<bool>,
+    /// The global variables that its values take as 0.
+    pub assumes: Assumed,
+    pub(super) traits: Traits,
     /// Of its fists or claws.
     pub(super) types: Known<DamageTypes>,
     /// The indices of the elements of `aivar` that it spawns with.
@@ -90,6 +88,7 @@ impl Npc {
         let own_protection = numbers
             .protection
             .map(|index| fields::element(object, "PROTECTION", index));
+        let protection = equipment.protection(own_protection, [melee_item, ranged_weapon.clone()]);
         let aivars = object.field("AIVAR");
         Self {
             id,
@@ -104,7 +103,9 @@ impl Npc {
                 numbers.present_attributes[Attribute::Hitpoints as usize],
             ),
             is_immortal: fields::has_any(object, "FLAGS", numbers.immortal_flag),
-            protection: equipment.protection(own_protection, [melee_item, ranged_weapon.clone()]),
+            assumes: Assumed::new(),
+            traits: Traits::of(object, &protection, numbers),
+            protection,
             weapon,
             ranged_weapon,
             equipped_weapons: [Slot::Melee, Slot::Ranged]
@@ -124,6 +125,12 @@ impl Npc {
                 .filter(|&index| !matches!(aivars[index], Value::Integer(0) | Value::Unknown(_)))
                 .collect(),
         }
+    }
+
+    /// Those of its own body, and with them those of its items.
+    pub(super) fn assume(&mut self, mut variables: Assumed) {
+        variables.extend(self.items_in_use().flat_map(|item| item.assumes.clone()));
+        self.assumes = variables;
     }
 
     pub fn attribute(&self, attribute: Attribute) -> Known<i32> {

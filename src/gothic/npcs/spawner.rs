@@ -9,12 +9,13 @@ use super::externals::{Machine, Object, Scene};
 use super::item::Item;
 use super::kinds::Attribute;
 use super::known::{Known, Reason};
-use super::npc::{Npc, Role, hero_name};
+use super::npc::{Npc, Role};
 use super::numbers::Numbers;
 use super::spell::{Spell, spell_numbered};
 use super::subject::Subject;
 use crate::cancel::stop_if_cancelled;
-use crate::daedalus::{Cause, Id, Ident, Program, Unknown, Value};
+use crate::daedalus::{Assumed, Cause, Id, Ident, Program, Unknown, Unset, Value};
+use crate::gothic::content::hero_name;
 use crate::limits::RUN_STEPS;
 use crate::text::{Place, Span};
 
@@ -37,6 +38,7 @@ pub struct CallEffect {
 impl<'a> Spawner<'a> {
     pub fn new(program: &'a dyn Program) -> Self {
         let mut machine = Machine::new(program, Scene::Spawn);
+        machine.unset = Unset::AsAtStart;
         Self {
             program,
             numbers: Numbers::read(machine.constants()),
@@ -51,18 +53,37 @@ impl<'a> Spawner<'a> {
         self.machine.run(id, subject.class())
     }
 
+    /// With the global variables that it has taken as 0, if anything rests on them.
+    pub(super) fn object_assuming(&mut self, id: Id, subject: Subject) -> (Object<'a>, Assumed) {
+        let object = self.object(id, subject);
+        let mut assumed = self.machine.assumed();
+        if !assumed.is_empty() {
+            self.machine.unset = Unset::Unknown;
+            if object.knows_no_more_than(&self.object(id, subject)) {
+                assumed.clear();
+            }
+            self.machine.unset = Unset::AsAtStart;
+        }
+        (object, assumed)
+    }
+
     pub fn npc(&mut self, id: Id) -> Npc {
-        let object = self.object(id, Subject::Npc);
-        self.read_npc(self.identity(id), &object)
+        let (object, assumes) = self.object_assuming(id, Subject::Npc);
+        let mut npc = self.read_npc(self.identity(id), &object);
+        npc.assume(assumes);
+        npc
     }
 
     pub fn item(&mut self, id: Id) -> Arc<Item> {
         if let Some(item) = self.items.get(&id) {
             return item.clone();
         }
-        let object = self.object(id, Subject::Item);
+        let (object, assumes) = self.object_assuming(id, Subject::Item);
         let (name, steps) = (self.program.declared_name(id), self.machine.steps());
-        let item = Arc::new(Item::read(id, name, &object, &self.numbers, steps));
+        let item = Arc::new(Item {
+            assumes,
+            ..Item::read(id, name, &object, &self.numbers, steps)
+        });
         self.items.insert(id, item.clone());
         item
     }
@@ -80,7 +101,11 @@ impl<'a> Spawner<'a> {
     pub fn spell_numbered(&mut self, number: i32) -> Known<Arc<Spell>> {
         let id = spell_numbered(self.program, self.machine.constants(), number)?;
         self.program.record_place(id);
-        Ok(self.spell(id))
+        let mut spell = self.spell(id);
+        if spell.number != Some(number) {
+            Arc::make_mut(&mut spell).number = Some(number);
+        }
+        Ok(spell)
     }
 
     /// The instance, prototypes and functions that running it gets to. An NPC's items are no part of that.

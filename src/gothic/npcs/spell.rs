@@ -14,14 +14,49 @@ const INSTANCE_NAMES: &str = "spellFxInstanceNames";
 const DISPLAY_NAMES: &str = "TXT_SPELLS";
 const INSTANCE_PREFIX: &str = "SPELL_";
 
+#[derive(Clone)]
 pub struct Spell {
     pub id: Id,
     /// In its declaration.
     pub name: Place,
     pub display_name: Option<String>,
+    /// Of several that share the instance, the first or the one that it was asked for by.
+    pub(super) number: Option<i32>,
+    /// The bits of `targetCollectType`.
+    pub(super) targets: Known<i32>,
     /// For each level that it is charged to.
     pub damage: Known<i32>,
     pub types: Known<DamageTypes>,
+}
+
+/// How much of a spell gets to the victim, before its protection.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Share {
+    None,
+    Half,
+    Full,
+    Double,
+}
+
+impl Share {
+    /// From what the scripts answer.
+    pub(super) fn of_bits(bits: i32) -> Self {
+        match bits {
+            _ if bits & 4 != 0 => Self::Half,
+            _ if bits & 8 != 0 => Self::Double,
+            _ if bits & 3 != 0 => Self::Full,
+            _ => Self::None,
+        }
+    }
+
+    pub(super) fn of(self, damage: i64) -> i64 {
+        damage * [0, 1, 2, 4][self as usize] / 2
+    }
+
+    /// As in "half damage".
+    pub fn word(self) -> &'static str {
+        ["no", "half", "full", "double"][self as usize]
+    }
 }
 
 impl Spell {
@@ -32,10 +67,13 @@ impl Spell {
         numbers: &Numbers,
         constants: &mut Constants,
     ) -> Self {
+        let listed = numbers_of(&program.declaration(id).key, constants).unwrap_or_default();
         Self {
             id,
             name: program.declared_name(id),
-            display_name: display_name(&program.declaration(id).key, constants),
+            display_name: display_name(&listed, constants),
+            number: listed.first().and_then(|&it| it.try_into().ok()),
+            targets: fields::number(object, "TARGETCOLLECTTYPE"),
             damage: fields::number(object, "DAMAGE_PER_LEVEL"),
             types: DamageTypes::of(object, numbers),
         }
@@ -52,16 +90,18 @@ impl Spell {
     }
 }
 
-/// Nothing where several spells with different names share the instance.
-fn display_name(key: &str, constants: &mut Constants) -> Option<String> {
+fn numbers_of(key: &str, constants: &mut Constants) -> Option<Vec<usize>> {
     let ending = key.strip_prefix(INSTANCE_PREFIX)?;
-    let shown_id = constants.find(DISPLAY_NAMES)?;
+
     let endings = constants.values_at(constants.find(&key_of(INSTANCE_NAMES))?);
     let is_ours = |value| matches!(value, Value::Text(text) if text.eq_ignore_ascii_case(ending));
-    let numbers: Vec<_> = (0..endings.len())
-        .filter(|&number| is_ours(endings[number]))
-        .collect();
-    let shown = constants.values_at(shown_id);
+    let numbers = (0..endings.len()).filter(|&number| is_ours(endings[number]));
+    Some(numbers.collect())
+}
+
+/// Nothing where several spells with different names share the instance.
+fn display_name(numbers: &[usize], constants: &mut Constants) -> Option<String> {
+    let shown = constants.values_at(constants.find(DISPLAY_NAMES)?);
     let name = *shown.get(*numbers.first()?)?;
     let is_shared = numbers.iter().any(|&at| shown.get(at) != Some(&name));
     let name = text(name).ok()??;

@@ -31,7 +31,7 @@ pub fn too_heavy_weapons<'a>(project: &Project, npc: &'a Npc) -> Vec<&'a Arc<Ite
 fn with_unmet_needs(npc: &Npc) -> Vec<&Arc<Item>> {
     let weapons = npc.equipped_weapons.iter().flatten().flatten();
     weapons
-        .filter(|weapon| !npc.unmet_needs(weapon).is_empty())
+        .filter(|weapon| npc.assumes.is_empty() && !npc.unmet_needs(weapon).is_empty())
         .collect()
 }
 

@@ -20,7 +20,7 @@ pub fn check(content: &Content, findings: &mut Findings) {
 fn mistakes(content: &Content) -> Vec<Mistake> {
     let (mut spawner, mut found) = (None, Vec::new());
     for npc in &content.npcs() {
-        if let Some(values) = too_many(npc) {
+        if let Some(values) = too_many(npc).filter(|_| npc.assumes.is_empty()) {
             let spawner = spawner.get_or_insert_with(|| Spawner::new(content));
             let source = first_with_values(content, spawner, npc.id, values);
             let writes = spawner.hitpoint_writes(source);

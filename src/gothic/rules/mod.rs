@@ -10,6 +10,7 @@ mod includes;
 mod item_text;
 mod names;
 mod npc_tactics;
+mod settings;
 mod situations;
 mod slots;
 mod tactics;
@@ -19,6 +20,8 @@ pub use catalog::*;
 pub use compiler::content_errors;
 pub use heavy_weapons::{too_heavy_weapons, why_too_heavy};
 pub use includes::{is_ninja_package, unlisted_script, wildcards_in};
+
+pub use settings::wrong_settings;
 
 use super::{Project, Scope};
 use crate::ide::rules::UNUSED_SUPPRESSION;
@@ -49,6 +52,11 @@ pub fn check(project: &Project, findings: &mut Findings) {
         wrong_indices: wrong_constant::check(&project.content, findings),
     };
     compiler::check(project, &told, findings);
+    if project.content.is_whole() && !project.content.is_empty() {
+        wrong_settings(project)
+            .into_iter()
+            .for_each(|it| findings.add(it));
+    }
     if findings.only_in.is_none() {
         hitpoints::check(&project.content, findings);
         heavy_weapons::check(project, findings);

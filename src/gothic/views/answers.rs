@@ -54,6 +54,7 @@ fn damage_cell(outcome: &Known<Outcome>) -> String {
     };
     match damage.range() {
         (least, most) if least == most => most.to_string(),
+        (least, most) if damage.is_scripted() => format!("{least} to {most}"),
         _ => format!("{}, or {} if critical", damage.normal, damage.critical),
     }
 }
@@ -85,7 +86,7 @@ fn needs_cell(trial: &Trial) -> String {
 fn outcome_json(mut entry: Value, outcome: &Known<Outcome>, fights: &Fights) -> Value {
     let known = outcome.as_ref().ok();
     entry["way"] = known.map(|outcome| outcome.way.clone()).into();
-    entry["damage"] = known.map(|outcome| shown_damage(outcome.damage)).into();
+    entry["damage"] = known.map(|outcome| shown_damage(&outcome.damage)).into();
     entry["hits"] = known.map(|outcome| shown_hits(outcome.hits)).into();
     let reason = outcome.as_ref().err();
     entry["unknown_because"] =
@@ -140,9 +141,7 @@ fn best_rows(kind: ItemKind, trials: &[Trial]) -> Vec<[String; 3]> {
             mean if mean == "1" => "1 hit".into(),
             mean => format!("{mean} hits"),
         };
-        if kind == ItemKind::Rune {
-            hits += ", if the scripts let its spell hit";
-        }
+
         if trial.is_carried {
             hits += " (he carries it)";
         }
@@ -179,7 +178,7 @@ pub fn best_weapon(fights: &Fights, hero: &Fighter, target: &Npc) -> Answer {
     });
     let rows = table("", std::iter::once(head).chain(rows));
     let mut notes = vec![format!(
-        "Hits are those that land, on average. {SPELLS_NOTE} Nor are mana and the circle of magic."
+        "Hits are those that land, on average. {SPELLS_NOTE} Mana and the circle of magic are left aside."
     )];
     if target.is_immortal == Ok(true) {
         notes.push(format!(

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use serde::ser::{Serialize, SerializeMap, Serializer};
 use serde_json::{Map, Value, json};
 
+use crate::daedalus::Assumed;
 use crate::gothic::Project;
 use crate::gothic::engine::{Draw, Tactic};
 use crate::gothic::fights::Fights;
@@ -66,10 +67,11 @@ pub fn json(
     let never_asked = SITUATIONS
         .iter()
         .filter(|situation| !project.asks_for(situation));
-    notes.extend(fights.all_notes());
+
     let npcs = parallel::map(&subjects.npcs, |npc| {
         ShownSheet::of_npc(fights, npc, opponent)
     });
+    notes.extend(fights.all_notes());
     let with_place = |mut shown: ShownSheet| {
         let place = &shown.sheet.name;
         shown.more.push(("path", name_of(&place.file.path).into()));
@@ -148,8 +150,12 @@ impl ShownSheet {
 
     fn of_npc(fights: &Fights, npc: &Npc, opponent: Option<&Npc>) -> Self {
         let mut sheet = npc_sheet(fights, npc);
+        fights.rely_on(&npc.assumes);
+        let mut assumed = npc.assumes.clone();
+        let assumes = |all: Assumed| ("assumes", all.iter().map(|it| it.as_str()).collect());
         let Some(opponent) = opponent else {
-            return Self::new(sheet);
+            let more = vec![assumes(assumed)];
+            return Self { sheet, more };
         };
         let mut outcome = |attack| {
             let outcome = Outcome::of(fights, npc, attack, opponent);
@@ -157,8 +163,9 @@ impl ShownSheet {
                 sheet.note_unknown(why.words(&*fights.project.content));
             }
             let outcome = outcome.ok();
+            assumed.extend(outcome.iter().flat_map(|it| it.damage.assumes.clone()));
             json!({
-                "damage": outcome.as_ref().map(|outcome| shown_damage(outcome.damage)),
+                "damage": outcome.as_ref().map(|outcome| shown_damage(&outcome.damage)),
                 "hits": outcome.map(|outcome| shown_hits(outcome.hits)),
             })
         };
@@ -177,6 +184,7 @@ impl ShownSheet {
             ("hits", melee["hits"].take()),
             ("with_ranged_weapon", ranged.into()),
             ("with_spells", spells.into()),
+            assumes(assumed),
         ];
         Self { sheet, more }
     }
@@ -193,11 +201,14 @@ impl Serialize for ShownSheet {
     }
 }
 
-pub fn shown_damage(damage: Damage) -> Value {
+pub fn shown_damage(damage: &Damage) -> Value {
+    let outcomes = damage.outcomes().into_iter();
+    let outcomes = outcomes.map(|(damage, chance)| json!({"damage": damage, "chance": chance}));
     json!({
         "normal": damage.normal,
         "critical": damage.critical,
-        "critical_chance": f64::from(damage.chance) / 100.0,
+        "critical_chance": damage.chance,
+    "outcomes": outcomes.collect::<Value>(),
     })
 }
 

@@ -170,7 +170,7 @@ fn with_content(
 ) -> Project {
     Project {
         compilation: compilation.clone(),
-        content: content_of(snapshot, root),
+        content: content_of(snapshot, root).with_globals(&settings.globals),
         models: snapshot.derive(&[root], |snapshot| {
             models_of(snapshot, root, &game_files(snapshot, root))
         }),
@@ -178,6 +178,7 @@ fn with_content(
         missing_content: None,
         against: settings.against.clone(),
         heroes: settings.heroes.clone(),
+        damage: settings.damage.clone(),
         plugin_functions: settings.plugin_functions.clone(),
         assumed_encoding: (!settings.has_encoding).then(|| settings.encoding.name()),
     }

@@ -8,7 +8,8 @@ use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
 use super::{KEYS, Settings, unknown};
-use crate::gothic::npcs::{Attribute, Hero};
+use crate::gothic::content::SetGlobal;
+use crate::gothic::npcs::{Attribute, DamageSetting, Hero};
 use crate::ide::rules::INVALID_SETTING;
 use crate::limits::ITEMS_OF_A_HERO;
 use crate::project::catalog::rules;
@@ -106,18 +107,76 @@ impl SettingsFile<'_> {
                 self.settings.heroes.sort_by_key(|hero| hero.name.span);
             }
             ("heroes", _) => self.report(value.span().into(), HOW_TO_WRITE_A_HERO.into()),
+            ("globals", DeValue::Table(globals)) => {
+                for (name, value) in globals {
+                    self.global(name.span().into(), value);
+                }
+            }
+            ("globals", _) => self.report(
+                value.span().into(),
+                "`globals` is a table: write [globals], then lines like `Difficulty = 2`.".into(),
+            ),
+            ("damage", DeValue::Table(lines)) => {
+                for (key, value) in lines {
+                    self.damage(key.get_ref(), key.span().into(), value);
+                }
+            }
+            ("damage", _) => self.report(
+                value.span().into(),
+                "`damage` is a table: write [damage], then a line like `instead = \"original\"`."
+                    .into(),
+            ),
             _ => self.with_text(value, |settings, text| settings.set(key, text)),
         }
     }
 
-    fn hero(&mut self, mut name: Span, values: &Spanned<DeValue>) {
+    fn without_quotes(&self, name: Span) -> Span {
+        if self.file[name].starts_with(['"', '\'']) {
+            return Span::new(name.start + 1, name.end - 1);
+        }
+        name
+    }
+
+    fn global(&mut self, name: Span, value: &Spanned<DeValue>) {
+        let name = self.file.place(self.without_quotes(name));
+        let value = match value.get_ref() {
+            DeValue::Boolean(truth) => Some(i32::from(*truth)),
+            _ if KEYS.contains(&name.text()) && value.get_ref().as_integer().is_none() => {
+                return self.report(name.span, belongs_above(name.text()));
+            }
+            _ => self.number(value, i32::MIN..=i32::MAX),
+        };
+        self.settings
+            .globals
+            .extend(value.map(|value| SetGlobal { name, value }));
+    }
+
+    fn damage(&mut self, key: &str, key_span: Span, value: &Spanned<DeValue>) {
+        let place = self.file.place(value.span().into());
+        match key {
+            "instead" | "after" if self.settings.damage.is_some() => {
+                self.report(
+                    key_span,
+                    "[damage] takes `instead` or `after`, but not both.".into(),
+                );
+            }
+            "instead" | "after" => self.with_text(value, |settings, text| {
+                settings.damage = Some(DamageSetting::read(text, place, key == "after")?);
+                Ok(())
+            }),
+            _ if KEYS.contains(&key) => self.report(key_span, belongs_above(key)),
+            _ => self.report(
+                key_span,
+                unknown("damage setting", key, &["instead", "after"]),
+            ),
+        }
+    }
+
+    fn hero(&mut self, name: Span, values: &Spanned<DeValue>) {
         let DeValue::Table(values) = values.get_ref() else {
             return self.report(name, HOW_TO_WRITE_A_HERO.into());
         };
-        if self.file[name].starts_with(['"', '\'']) {
-            name = Span::new(name.start + 1, name.end - 1);
-        }
-        let mut hero = Hero::new(self.file.place(name));
+        let mut hero = Hero::new(self.file.place(self.without_quotes(name)));
         for (key, value) in values {
             let (key, key_span) = (key.get_ref().as_ref(), key.span().into());
             let attribute = Attribute::ALL.into_iter().find(|it| it.key() == key);
@@ -129,10 +188,7 @@ impl SettingsFile<'_> {
                 }
                 (_, "skill") => hero.skill = self.number(value, 0..=100),
                 (_, "equip") => hero.equip = self.item_names(value),
-                _ if KEYS.contains(&key) => self.report(
-                    key_span,
-                    format!("`{key}` belongs above the first line in [brackets]."),
-                ),
+                _ if KEYS.contains(&key) => self.report(key_span, belongs_above(key)),
                 _ => {
                     let known =
                         [&Attribute::ALL.map(Attribute::key)[..], &["skill", "equip"]].concat();
@@ -209,6 +265,10 @@ impl SettingsFile<'_> {
             .problems
             .push(INVALID_SETTING.at(self.file.place(span), message));
     }
+}
+
+fn belongs_above(key: &str) -> String {
+    format!("`{key}` belongs above the first line in [brackets].")
 }
 
 fn text_of<'a>(value: &'a DeValue) -> Result<&'a str, String> {

@@ -12,13 +12,14 @@ use ignore::gitignore::{Gitignore, GitignoreBuilder};
 pub use self::nearest::{derive_under, settings_for};
 pub use self::options::{Options, Overrides};
 use crate::daedalus::is_name;
-use crate::gothic::npcs::Hero;
+use crate::gothic::content::SetGlobal;
+use crate::gothic::npcs::{DamageSetting, Hero};
 use crate::gothic::schema::{Engine, Game};
 use crate::ide::words::{closest, did_you_mean, quote};
 use crate::ide::{Finding, Levels, Severity};
 use crate::text::{PathKey, normalize};
 
-const KEYS: [&str; 9] = [
+const KEYS: [&str; 11] = [
     "game-dir",
     "game",
     "engine",
@@ -28,6 +29,8 @@ const KEYS: [&str; 9] = [
     "plugin-functions",
     "rules",
     "heroes",
+    "globals",
+    "damage",
 ];
 
 /// Those that an editor can set too.
@@ -44,6 +47,8 @@ pub struct Settings {
     /// The NPC or the hero that hits are counted against, if it isn't `PC_Hero`.
     pub against: Option<String>,
     pub heroes: Vec<Hero>,
+    pub globals: Vec<SetGlobal>,
+    pub damage: Option<DamageSetting>,
     /// Functions that a plugin brings, and that no script declares. A `*` stands for anything.
     pub plugin_functions: Vec<String>,
     pub levels: Levels,
@@ -66,6 +71,8 @@ impl Default for Settings {
             has_encoding: false,
             against: None,
             heroes: Vec::new(),
+            globals: Vec::new(),
+            damage: None,
             plugin_functions: Vec::new(),
             levels: Levels::new(),
             exclude: Vec::new(),

@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 use smol_str::SmolStr;
 
 use super::versions::{NEW_SIDE, OLD, Versions};
-use crate::daedalus::{DeclarationKind, Id, Ident, Program, Script};
+use crate::daedalus::{DeclarationKind, Id, Ident, Program, Script, Start};
 use crate::gothic::content::Content;
 use crate::gothic::npcs::{Formulas, Npc, Spawner, Subject};
 use crate::gothic::sheets::{Difference, Sheet, Users, item_sheets, spawn_sheet, spell_sheet};
@@ -261,6 +261,10 @@ impl Program for TakenBack<'_> {
             Some(script) => self.old.tree(script),
             None => self.new.tree(script),
         }
+    }
+
+    fn start_of(&self, variable: Ident) -> Start {
+        self.new.start_of(variable)
     }
 
     fn versions(&self, ident: Ident) -> &[Id] {

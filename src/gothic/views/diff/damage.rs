@@ -1,13 +1,13 @@
-//! What changes the damage in every fight: the engine's constants, and a mod's own damage code.
+//! What changes the damage in every fight: the engine's constants, how spells hit, and a mod's own damage code.
 
 use std::collections::BTreeMap;
 
 use super::causes::Keys;
 use super::headings::OTHER;
-use super::versions::{Found, NEW_SIDE, OLD, Versions};
+use super::versions::{Found, NEW_SIDE, OLD, Paired, Versions};
 use crate::balance::{Change, ChangeKind, Shift};
-use crate::daedalus::{DeclarationKind, Program, key_of};
-use crate::gothic::npcs::OwnDamageCode;
+use crate::daedalus::{DeclarationKind, Id, Program, key_of};
+use crate::gothic::npcs::{COLLISION, OwnDamageCode};
 use crate::ide::words::short_list;
 
 const GROUP: &str = "Damage";
@@ -35,17 +35,88 @@ pub fn compare(versions: &Versions, found: &mut Found) {
     for codes in by_name.into_values() {
         compare_own_code(versions, codes, found);
     }
+    compare_collisions(versions, found);
 }
 
-fn compare_own_code(versions: &Versions, codes: [Option<&OwnDamageCode>; 2], found: &mut Found) {
+/// The declarations that differ, of all that a function of each side uses.
+fn changed_in(versions: &Versions, functions: [Option<Id>; 2]) -> Keys {
     let mut changed = Keys::new();
-    for (side, code) in codes.into_iter().enumerate() {
+    for (side, function) in functions.into_iter().enumerate() {
         let is_code = |kind| matches!(kind, DeclarationKind::Function | DeclarationKind::Constant);
-        let functions = Vec::from_iter(code.and_then(|code| code.function));
-        let used = versions.content(side).with_all_used(functions, is_code);
+        let used = versions
+            .content(side)
+            .with_all_used(Vec::from_iter(function), is_code);
         let keys = used.into_iter().map(|id| versions.key(side, id));
         changed.extend(keys.filter(|key| versions.declarations.has(key)).cloned());
     }
+    changed
+}
+
+/// What the opponent's spells do to each NPC.
+fn compare_collisions(versions: &Versions, found: &mut Found) {
+    let functions = [OLD, NEW_SIDE].map(|side| versions.content(side).find(COLLISION));
+    let is_comparable = |side: usize| functions[side].is_some() || !versions.lacks_scripts[side];
+    let changed = changed_in(versions, functions);
+    if changed.is_empty() || !is_comparable(OLD) || !is_comparable(NEW_SIDE) {
+        return;
+    }
+    let spells = [OLD, NEW_SIDE].map(|side| versions.content(side).spells());
+    let mut victims = BTreeMap::<_, Vec<_>>::new();
+    for spell in Paired::new(spells, |it| &it.name).both {
+        for npc in versions
+            .npcs
+            .both
+            .iter()
+            .filter(|_| !spell[NEW_SIDE].is_harmless())
+        {
+            let caster = versions.opponents.as_ref().unwrap_or(npc);
+            let share =
+                |side: usize| versions.fights[side].share(&caster[side], &spell[side], &npc[side]);
+            if let (Some(old), Some(new)) = (share(OLD), share(NEW_SIDE))
+                && old != new
+            {
+                let key = (spell[NEW_SIDE].name.text().to_owned(), old, new);
+                victims
+                    .entry(key)
+                    .or_default()
+                    .push(npc[NEW_SIDE].name.text());
+            }
+        }
+    }
+    for ((spell, old, new), victims) in &victims {
+        let (old, new, whom) = (old.word(), new.word(), short_list(victims.iter().copied()));
+        let text = format!("{spell} does {old} → {new} damage to {whom}");
+        let subjects = std::iter::once(&**spell)
+            .chain(victims.iter().copied())
+            .map(String::from);
+        let change = Change::new(
+            GROUP.into(),
+            ChangeKind::Changed,
+            subjects.collect(),
+            text.clone(),
+        );
+        found.changes.push(change.noted(OTHER, text));
+    }
+    let own = key_of(COLLISION);
+    if !victims.is_empty() {
+        found.named.extend(changed);
+    } else if changed.contains(&own) {
+        let text = format!("{COLLISION} has changed. That may change how spells hit");
+        let change = Change::new(
+            GROUP.into(),
+            ChangeKind::Changed,
+            vec![COLLISION.into()],
+            text,
+        );
+        found
+            .changes
+            .push(change.noted(OTHER, "Spells hit in another way"));
+        found.named.insert(own);
+    }
+}
+
+fn compare_own_code(versions: &Versions, codes: [Option<&OwnDamageCode>; 2], found: &mut Found) {
+    let changed = changed_in(versions, codes.map(|code| code?.function));
     let names = changed
         .iter()
         .map(|key| versions.declarations.spelling(key));

@@ -11,6 +11,7 @@ use crate::balance::Shift;
 use crate::gothic::features::npc_card::two_decimals;
 use crate::gothic::fights::{Fights, attacks};
 use crate::gothic::npcs::{Attack, Npc, Spell};
+use crate::gothic::questions::Outcome;
 
 /// How the fields start that decide the hits which an NPC can take.
 const DEFENCE: [&str; 2] = ["hitpoints", "protection"];
@@ -188,7 +189,7 @@ pub fn spell_effect<'a>(
 }
 
 fn mean_hits(fights: &Fights, attacker: &Npc, attack: Attack, victim: &Npc) -> Option<MeanHits> {
-    let hits = fights.formulas.hits(attacker, attack, victim).ok()?;
+    let hits = Outcome::of(fights, attacker, attack, victim).ok()?.hits;
     match hits.best {
         Some(_) => hits.mean,
         None => Some(f64::INFINITY),

@@ -16,11 +16,27 @@ use crate::gothic::views::answers::hits_cell;
 use crate::parallel;
 
 /// NPCs that take the same from every hit share a row. The mod's own come first, and then the toughest.
-fn alike<'a>(names: &Names, enemies: &'a [Arc<Npc>]) -> Vec<Vec<&'a Npc>> {
+fn alike<'a>(
+    fights: &Fights,
+    armouries: &[Armoury],
+    names: &Names,
+    enemies: &'a [Arc<Npc>],
+) -> Vec<Vec<&'a Npc>> {
     let mut groups = BTreeMap::<_, Vec<&Npc>>::new();
-    for npc in enemies {
+    let shares = parallel::map(enemies, |npc| {
+        Vec::from_iter(armouries.iter().map(|it| it.shares(fights, npc)))
+    });
+    for (npc, shares) in enemies.iter().zip(shares) {
+        // A mod's own code may ask anything.
+        let apart = (!fights.own_damage_code().is_empty()).then_some(npc.id);
         let is_own = names.is_mods_own(&npc.name);
-        let key = (is_own, npc.hitpoints().ok(), npc.protection.map(Result::ok));
+        let key = (
+            is_own,
+            npc.hitpoints().ok(),
+            npc.protection.map(Result::ok),
+            shares,
+            apart,
+        );
         groups.entry(key).or_default().push(npc);
     }
     groups.into_values().rev().collect()
@@ -40,7 +56,7 @@ pub fn best_weapons(
     if kinds.is_empty() {
         return html! {};
     }
-    let groups = alike(names, enemies);
+    let groups = alike(fights, &armouries, names, enemies);
     // For each row, each kind and each hero.
     let cells = parallel::map(&groups, |group| {
         let for_heroes = |kind| {
@@ -55,7 +71,7 @@ pub fn best_weapons(
             p.about {
                 "The hits that he needs on average, with the best that he can use and with what he carries. "
                 "Of weapons with one name, only the best is listed. "
-                (SPELLS_NOTE) " Nor are mana, the circle of magic and immortality."
+                (SPELLS_NOTE) " Mana, the circle of magic and immortality are left aside."
             }
             table.sheets data-long {
                 thead { tr { (sortable("Enemy", SortBy::Text)) @for (_, head) in &kinds { (sortable_words(head, SortBy::Number)) } } }

@@ -55,6 +55,7 @@ pub fn page(project: &Project, root: &Path, findings: &[Finding]) -> Report {
         .filter(|&(.., is_there)| is_there)
         .collect();
 
+    let npc_table = writer.npcs(fights, &heroes, names, &npcs);
     let mut notes = fights.all_notes();
     notes.extend(encoding_note(project, &gear.names_with(&npcs)));
 
@@ -64,7 +65,7 @@ pub fn page(project: &Project, root: &Path, findings: &[Finding]) -> Report {
         }
         @for note in &notes { p.about { (prose(note)) } }
         @if !npcs.is_empty() { (heroes.chooser()) (names.chooser()) }
-        (writer.npcs(fights, &heroes, names, &npcs)) (answers) (writer.gear(fights, names, &gear)) (writer.tactics())
+        (npc_table) (answers) (writer.gear(fights, names, &gear)) (writer.tactics())
         (heroes.choices.finish())
     };
     writer.page.finish(root, &facts(project), body)

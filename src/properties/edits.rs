@@ -46,11 +46,16 @@ fn read_script(text: &str) -> Read {
         Vec::new(),
         |_| String::new(),
     );
+    let mut behaviour: Value = serde_json::from_str(&shown).unwrap();
     // An edit may move what it keeps.
-    let facts = shown.lines().filter(|line| !line.contains("\"line\":"));
+    for tactic in behaviour["tactics"].as_array_mut().unwrap() {
+        for situation in tactic["situations"].as_array_mut().unwrap() {
+            situation["line"].take();
+        }
+    }
     Read {
         file,
-        behaviour: facts.collect(),
+        behaviour,
         analysis: Box::new(project),
     }
 }
@@ -321,8 +326,7 @@ fn a_renumbered_combo_plays_the_same_moves() {
 
 /// The situations of each tactic that loads, by its number.
 fn tactics(read: &Read) -> BTreeMap<i64, Value> {
-    let shown: Value = serde_json::from_str(read.behaviour.as_str().unwrap()).unwrap();
-    let tactics = shown["tactics"].as_array().unwrap().iter();
+    let tactics = read.behaviour["tactics"].as_array().unwrap().iter();
     tactics
         .map(|tactic| {
             (

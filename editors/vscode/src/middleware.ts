@@ -39,6 +39,8 @@ export function keepingLetters({ documents }: Letters, status: Status): Middlewa
       const actions = await next(document, range, context, token);
       for (const action of actions ?? []) {
         if (!(action instanceof vscode.CodeAction) || !action.edit) continue;
+        // It opens nothing. And VS Code forgets a waiting edit if findings arrive behind the light bulb's menu.
+        if (action.edit.size === 1 && action.edit.has(document.uri)) continue;
         waitingEdits.set(action, action.edit);
         delete action.edit;
       }

@@ -70,7 +70,7 @@ export async function startHelix(t) {
     async complete(typed, label) {
       press("A");
       type(typed);
-      await shows(screen, new RegExp(`${label} +[a-z]+\\b *(│|$)`, "m"));
+      await shows(screen, new RegExp(`${label} +enum\\b`));
       tmux("send-keys", "Tab", "Enter");
     },
     async typeUnderList(opening, listed, rest) {

@@ -151,10 +151,16 @@ function drive(page, address) {
   }
 
   const actions = page.locator(".action-widget .action");
-  /** By the light bulb, since VS Code drops a Ctrl+. when findings arrive at that moment. */
+  const refusal = page.locator(".monaco-editor-overlaymessage", { hasText: "No code actions" });
   async function listActions(title) {
-    await click(page.locator('.lightBulbWidget:visible, [class*="gutter-lightbulb"]:visible'));
-    await actions.filter({ hasText: title }).first().waitFor();
+    await page.locator('.lightBulbWidget:visible, [class*="gutter-lightbulb"]').first().waitFor();
+    const wanted = actions.filter({ hasText: title }).first();
+    await press("Control+.");
+    await wanted.or(refusal).first().waitFor();
+    // On a busy machine VS Code may drop the request for one of its own, and says so. No state tells of that before.
+    if (await wanted.isVisible()) return;
+    await press("Control+.");
+    await wanted.waitFor();
   }
   const chosen = () => text(".action-widget .action.focused");
   async function takeAction(title) {

@@ -104,6 +104,18 @@ test("a fix and a copy work though findings arrive while their menu is open", as
   await shows(() => read(constants), /FAI_TUSKER_COPY/);
 });
 
+test("a fix from the light bulb works though findings arrive behind its menu", async () => {
+  const folder = temporaryFolder();
+  const file = write(`${folder}/COMBAT.INI`, "[attack00]\nelevaton=1\n");
+  const slow = await openSlowly(folder);
+  await code.open(place(file, "elevaton"));
+  await code.page.locator(".lightBulbWidget:visible").click();
+  await shows(() => code.text(".action-widget"), /Change to/);
+  await slow.listAgain(() => write(`${folder}/combat-ls.toml`, '[rules]\nunknown-key = "hint"\n'));
+  await code.takeAction("Change to");
+  await shows(code.screen, /elevation=1/);
+});
+
 test("an action that another file's change has ended says so", async () => {
   const { folder, tusker, limits } = modWith("Wolves");
   const slow = await openSlowly(folder);

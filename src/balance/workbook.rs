@@ -12,11 +12,14 @@ const MOST_CHARACTERS: usize = 16_000;
 /// In characters.
 const NARROWEST: usize = 8;
 const WIDEST: usize = 40;
-const NOTES_WIDTH: usize = 120;
+/// For notes, and for paths, whose end matters most.
+const VERY_WIDE: usize = 110;
 /// What the button of a column's filter covers.
 const BUTTON_WIDTH: usize = 3;
-/// In points, for three lines.
-const HEAD_HEIGHT: u16 = 45;
+/// In points.
+const LINE_HEIGHT: f64 = 15.0;
+const HEAD_LINES: f64 = 3.0;
+const FILE_HEAD: &str = "File";
 
 /// Gives a file's name as the user should see it.
 pub type NameOf<'a> = &'a dyn Fn(&Path) -> String;
@@ -105,7 +108,7 @@ impl<'a, T> Rows<'a, T> {
     }
 
     pub fn file_and_line(&mut self, name_of: NameOf, place: impl Fn(&'a T) -> Option<Place>) {
-        self.column("File", |it| place(it).map(|at| name_of(&at.file.path)));
+        self.column(FILE_HEAD, |it| place(it).map(|at| name_of(&at.file.path)));
         self.column("Line", |it| place(it).as_ref().and_then(Place::shown_line));
     }
 
@@ -167,7 +170,7 @@ impl Table {
             }
         }
         let (rows, columns) = (self.columns[0].cells.len(), self.columns.len());
-        sheet.set_row_height(0, HEAD_HEIGHT)?;
+        sheet.set_row_height(0, HEAD_LINES * LINE_HEIGHT)?;
         sheet.set_freeze_panes(1, 1)?;
         sheet.autofilter(0, 0, rows as u32, columns as u16 - 1)?;
         Ok(())
@@ -185,7 +188,12 @@ impl Column {
                 width = width.max(length(text) + 2);
             }
         }
-        width.clamp(NARROWEST, WIDEST)
+        let most = if self.head == FILE_HEAD {
+            VERY_WIDE
+        } else {
+            WIDEST
+        };
+        width.clamp(NARROWEST, most)
     }
 }
 
@@ -199,18 +207,27 @@ fn fit_for_cell(text: &str) -> String {
     shown.chars().take(MOST_CHARACTERS + 1).collect()
 }
 
-/// The file's bytes. `notes` hold for all tables, and get the last sheet.
-pub fn workbook(tables: &[Table], notes: &[String]) -> Result<Vec<u8>, String> {
+pub struct Book {
+    pub tables: Vec<Table>,
+    /// They hold for all tables, and get the last sheet.
+    pub notes: Vec<String>,
+}
+
+/// The bytes of its file.
+pub fn workbook(Book { tables, notes }: &Book) -> Result<Vec<u8>, String> {
     let write = || {
         let mut workbook = Workbook::new();
         for table in tables {
             table.write(workbook.add_worksheet())?;
         }
         let sheet = workbook.add_worksheet().set_name("Notes")?;
-        sheet.set_column_width(0, NOTES_WIDTH as f64)?;
-        let wrapped = Format::new().set_text_wrap();
+        sheet.set_column_width(0, VERY_WIDE as f64)?;
+        let wrapped = Format::new().set_text_wrap().set_align(FormatAlign::Top);
         for (note, y) in notes.iter().zip(0..) {
-            sheet.write_string_with_format(y, 0, fit_for_cell(&without_marks(note)), &wrapped)?;
+            let text = fit_for_cell(&without_marks(note));
+            let lines = text.chars().count().div_ceil(VERY_WIDE).max(1);
+            sheet.set_row_height(y, lines as f64 * LINE_HEIGHT)?;
+            sheet.write_string_with_format(y, 0, text, &wrapped)?;
         }
         workbook.save_to_buffer()
     };

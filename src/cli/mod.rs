@@ -61,7 +61,7 @@ enum Command {
     Show(show::Options),
     /// Say what changes in the game between two versions
     Diff(diff::Options),
-    /// Make one page with the findings and all fights, for your browser
+    /// Make a page with the findings and all fights, or a workbook with their numbers
     Report(report::Options),
     /// Explain a rule, or list them all
     Explain(explain::Options),

@@ -9,10 +9,10 @@ use super::settings::{Settings, settings_for};
 use super::text::read_text;
 use super::unit_id::{UnitId, unit_id_of};
 use crate::balance::Report;
-use crate::balance::workbook::NameOf;
+use crate::balance::workbook::{NameOf, workbook};
 use crate::db::Snapshot;
-use crate::ide::words::visible;
-use crate::ide::{Analysis, Finding, Refusal};
+use crate::ide::words::{count, visible};
+use crate::ide::{Analysis, Finding, Refusal, Severity};
 use crate::redguard::patch::Stack;
 use crate::text::{Edit, PathKey, Source, file_name};
 use crate::vfs::Unreadable;
@@ -164,11 +164,24 @@ impl Unit {
 
     /// The report's tables, as the bytes of an Excel file.
     pub fn workbook(&self, name_of: NameOf) -> Result<Vec<u8>, Refusal> {
-        if let Some(project) = self.model.project() {
-            return gothic::views::workbook::of_project(project, name_of);
+        let mut book = match self.model.project() {
+            Some(project) => gothic::views::workbook::of_project(project, name_of)?,
+            None => {
+                let (combat, stack) = self.whole_combat()?;
+                redguard::views::workbook::of_combat(combat, stack, name_of)
+            }
+        };
+        let errors = self
+            .findings_of_model()
+            .filter(|it| it.severity == Severity::Error)
+            .count();
+        if errors > 0 {
+            let errors = count(errors, "error");
+            book.notes.push(format!(
+                "The mod has {errors}, which this workbook doesn't list. Run `combat-ls check`."
+            ));
         }
-        let (combat, stack) = self.whole_combat()?;
-        redguard::views::workbook::of_combat(combat, stack, name_of)
+        workbook(&book)
     }
 
     fn whole_combat(&self) -> Result<(&redguard::Combat, Option<&Stack>), Refusal> {

@@ -159,8 +159,12 @@ fn the_rows_are_those_of_json() {
     );
     assert!(check("Spells", "spells", &[("Damage", "/damage")]) > 0);
     assert_eq!(
-        book.cells("Weapons", "ItMw_Rapier", &["Price", "File", "Line"]),
-        json!([750, "Items/Weapons.d", 3])
+        book.cells(
+            "Weapons",
+            "ItMw_Rapier",
+            &["Price", "Needs strength", "File", "Line"]
+        ),
+        json!([750, 0, "Items/Weapons.d", 3])
     );
     let situation = &shown["tactics"][0]["situations"][0];
     let row = &book.rows("Tactics")[0];
@@ -241,7 +245,7 @@ fn redguards_rows_say_what_loads_and_where_it_is_written() {
         [loads("attack00"), loads("attack05")],
         [json!(["yes"]), json!(["no"])]
     );
-    assert_has(&faulty.notes(), &["never load", "game-dir"]);
+    assert_has(&faulty.notes(), &["never load", "game-dir", "has 1 error"]);
 
     let stack = Folder::fixture("redguard/stack");
     let cells = ["damage", "File", "Line"];

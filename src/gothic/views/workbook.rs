@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::encoding::encoding_note;
 use super::report::{Gear, facts, loads, move_shares, never_asked};
-use crate::balance::workbook::{Cell, NameOf, Rows, Table, workbook};
+use crate::balance::workbook::{Book, Cell, NameOf, Rows, Table};
 use crate::gothic::Project;
 use crate::gothic::engine::Instance;
 use crate::gothic::features::describe;
@@ -66,18 +66,18 @@ const ITEM_VALUES: &[Column] = &[
 ];
 const SPELL_VALUES: &[Column] = &[("Damage", "damage"), ("Kind of damage", "damage_type")];
 
-/// The file's bytes. An error is a sentence for the user.
-pub fn of_project(project: &Project, name_of: NameOf) -> Result<Vec<u8>, String> {
+/// An error is a sentence for the user.
+pub fn of_project(project: &Project, name_of: NameOf) -> Result<Book, String> {
     let fights = &Fights::new(project);
     let (npcs, gear, hero) = (fights.npcs(), Gear::of(fights), fights.opponent()?);
-    let book = Book { fights, name_of };
+    let writer = Writer { fights, name_of };
     let owners = Users::of_items(fights);
-    let tables = [
-        book.npcs(&npcs, hero.as_ref().map(|hero| &*hero.npc)),
-        book.items("Weapons", &gear.weapons, WEAPON_VALUES, &owners),
-        book.items("Armour", &gear.armour, PROTECTION, &owners),
-        book.spells(&gear),
-        book.tactics(),
+    let tables = vec![
+        writer.npcs(&npcs, hero.as_ref().map(|hero| &*hero.npc)),
+        writer.items("Weapons", &gear.weapons, WEAPON_VALUES, &owners),
+        writer.items("Armour", &gear.armour, PROTECTION, &owners),
+        writer.spells(&gear),
+        writer.tactics(),
     ];
     let mut notes = vec![
         facts(project),
@@ -93,10 +93,10 @@ pub fn of_project(project: &Project, name_of: NameOf) -> Result<Vec<u8>, String>
     if !project.knows_all_tactics() {
         notes.push(describe::HOW_TO_GET_THE_MOVES.into());
     }
-    workbook(&tables, &notes)
+    Ok(Book { tables, notes })
 }
 
-struct Book<'a> {
+struct Writer<'a> {
     fights: &'a Fights<'a>,
     name_of: NameOf<'a>,
 }
@@ -104,7 +104,7 @@ struct Book<'a> {
 /// A sheet, and what else its row shows.
 type Entry<T> = (Sheet, T);
 
-impl Book<'_> {
+impl Writer<'_> {
     fn npcs(&self, npcs: &[Arc<Npc>], hero: Option<&Npc>) -> Table {
         let fights = self.fights;
         let entries = parallel::map(npcs, |npc| {
@@ -229,6 +229,8 @@ fn named_rows<'a, T>(name: &'static str, entries: &'a [Entry<T>]) -> Rows<'a, En
 fn add_columns<T>(rows: &mut Rows<Entry<T>>, columns: &[Column]) {
     for &(head, field) in columns {
         rows.column(head, |(sheet, _)| match sheet.row(field) {
+            // An empty cell would read as unknown.
+            Some(row) if field.starts_with("needs") && row.value == Ok(Fact::None) => 0.into(),
             Some(row) => row.value.clone().map_or_else(Cell::Unknown, cell),
             None => Cell::Empty,
         });

@@ -2,7 +2,7 @@
 
 use super::owners::Owners;
 use super::report::facts;
-use crate::balance::workbook::{self, Cell, NameOf, Rows, workbook};
+use crate::balance::workbook::{self, Book, Cell, NameOf, Rows};
 use crate::ide::words::list;
 use crate::redguard::Combat;
 use crate::redguard::features::describe;
@@ -16,23 +16,18 @@ use crate::redguard::syntax::Section;
 
 type Numbered<'a> = (i32, &'a Section);
 
-/// The file's bytes. An error is a sentence for the user.
-pub fn of_combat(
-    combat: &Combat,
-    stack: Option<&Stack>,
-    name_of: NameOf,
-) -> Result<Vec<u8>, String> {
-    let book = Book {
+pub fn of_combat(combat: &Combat, stack: Option<&Stack>, name_of: NameOf) -> Book {
+    let writer = Writer {
         combat,
         stack,
         owners: Owners::new(combat),
         name_of,
     };
-    let tables = [
-        book.attacks(),
-        book.defences(),
-        book.enemies(),
-        book.taunts(),
+    let tables = vec![
+        writer.attacks(),
+        writer.defences(),
+        writer.enemies(),
+        writer.taunts(),
     ];
     let about_enemies = if combat.game.has_maps {
         "An enemy's picks are those on level ground, at the distance that he closes in to. \
@@ -40,23 +35,23 @@ pub fn of_combat(
     } else {
         GameData::WITHOUT_MAPS
     };
-    let notes = [
+    let notes = vec![
         facts(combat, stack),
-        book.owners.source().into(),
+        writer.owners.source().into(),
         "An attack's damage is before strength and armour.".into(),
         about_enemies.into(),
     ];
-    workbook(&tables, &notes)
+    Book { tables, notes }
 }
 
-struct Book<'a> {
+struct Writer<'a> {
     combat: &'a Combat,
     stack: Option<&'a Stack>,
     owners: Owners<'a>,
     name_of: NameOf<'a>,
 }
 
-impl Book<'_> {
+impl Writer<'_> {
     fn attacks(&self) -> workbook::Table {
         let (combat, sections) = (self.combat, self.combat.numbered(Table::Attack));
         let attack = |&(number, section)| combat.attack(number, section);

@@ -35,7 +35,7 @@ pub fn threats(fights: &Fights, heroes: &Heroes, names: &Names) -> Markup {
         }
         section #later data-group="deadly later" {
             h3 { "Deadly later" }
-            p.about { "So can these, which only the story places." }
+            p.about { "These can do that too, but only the story places them." }
             (heroes.block(|hero| html! {
                 @let unknown = &all[hero].unknown;
                 (table(names, &all[hero].later, When::Later))

@@ -78,6 +78,12 @@ impl Unknown {
         }
     }
 
+    /// Its declaration, and its node as counted from the first of that.
+    pub fn site(self) -> (Id, usize) {
+        let (script, index) = (self.script as usize, self.index as usize);
+        (Id { script, index }, self.node as usize)
+    }
+
     fn span(self, program: &dyn Program) -> (&Script, Span) {
         let tree = program.tree(self.script as usize);
         let declaration = &tree.declarations[self.index as usize];

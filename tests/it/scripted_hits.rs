@@ -328,6 +328,21 @@ fn code_that_is_not_run_leaves_the_damage_unknown() {
 }
 
 #[test]
+fn a_weapon_with_an_effect_of_its_own_leaves_the_others_alone() {
+    let code = "instance Claw (C_Item) { mainflag = ITEM_KAT_NF; damageTotal = 10; };
+        func int Is_Claw (var C_Item it) { return Hlp_IsItem (it, Claw); };
+        func void Burn (var C_Npc npc) { Npc_ChangeAttribute (npc, ATR_HITPOINTS, -5); };
+        func void Hurt () { if (Is_Claw (Npc_GetReadiedWeapon (other))) { Burn (self); }; };
+        func void Idle () { Npc_PercEnable (self, PERC_ASSESSDAMAGE, Hurt); };";
+    let folder = with_code(code, "");
+    assert_has(
+        &weapon(&folder, "Claw", "Boar"),
+        &["notices the hit (Damage.d, line 3)"],
+    );
+    assert_eq!(weapon(&folder, "ItMw_Mace", "Boar"), "9 at 0.5, 90 at 0.5");
+}
+
+#[test]
 fn a_wrong_setting_is_told_with_its_line() {
     for (lines, expected) in [
         ("Kapitle = 2", "Did you mean `Kapitel`?"),

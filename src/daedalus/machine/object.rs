@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
-use crate::daedalus::{Ident, Unknown, Value};
+use crate::daedalus::{Id, Ident, Unknown, Value};
 
 /// Where each field of a class, or each local of a body, lies in a row of values.
 #[derive(Default)]
@@ -65,8 +65,8 @@ pub(super) fn join_values<'a>(ours: &mut Value<'a>, theirs: Value<'a>, condition
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Read {
     Field(Option<u8>, usize),
-    /// Which instances they are.
-    Identity,
+    /// Whether one of them was made from this instance.
+    Identity(Id),
 }
 
 /// Something that a call of an external did.

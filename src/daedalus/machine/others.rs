@@ -29,7 +29,7 @@ impl<'a, E: Externals<'a>> Machine<'a, E> {
 
     /// What an instance's name stands for, in a run with others.
     pub(super) fn among_others(&mut self, id: Id) -> Value<'a> {
-        self.reads.push(Read::Identity);
+        self.reads.push(Read::Identity(id));
         match self.others.iter().position(|&(_, it)| it == Some(id)) {
             _ if self.instance == Some(id) => Value::This,
             Some(other) => Value::pointer(other as u8),

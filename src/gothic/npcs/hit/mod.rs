@@ -108,7 +108,7 @@ impl<'a> HitScripts<'a> {
         // A setting says all there is.
         if self.setting.is_none() {
             self.perceptions
-                .get_or_init(|| Perceptions::find(hit))
+                .get_or_init(|| Perceptions::find(self.content, hit.hitpoints_index()))
                 .leave_alone(hit)?;
         }
         Ok(damage)

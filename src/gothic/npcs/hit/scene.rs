@@ -1,6 +1,9 @@
 //! The moment of a hit as a script sees it: both fighters, the weapon, and what the engine, Ikarus and LeGo say of them.
 
+use std::ffi::OsStr;
 use std::ops::RangeInclusive;
+
+use rustc_hash::FxHashMap;
 
 use crate::daedalus::{
     self, Call, Cast, Constants, External, Externals, Id, Program, Unknown, Unset, Value,
@@ -49,8 +52,7 @@ pub struct Hit<'a> {
 /// How much a run is told, from the least to the most.
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
 pub enum Told {
-    Nothing,
-    /// Who is the player, and the way to fight.
+    /// Who is the player, and the way to fight. The weapon is none that a script names.
     Roles,
     Weapon,
     /// Their values at spawn.
@@ -58,6 +60,9 @@ pub enum Told {
     /// That they stand, are alive and see each other, that it is a new game, and how the dice fall.
     All,
 }
+
+/// The functions that lead to a write of hit points, each with the last of its nodes that does, counted from its first.
+pub type Leads = FxHashMap<Id, usize>;
 
 pub struct Scene<'a> {
     hit: Hit<'a>,
@@ -68,6 +73,8 @@ pub struct Scene<'a> {
     pub has_asked_for_more: bool,
     /// The first call that may change the victim's hit points.
     pub hurts: Option<Unknown>,
+    /// For a run that only looks for such a call.
+    pub leads: Option<&'a Leads>,
 }
 
 impl<'a> Hit<'a> {
@@ -118,6 +125,7 @@ impl<'a> Hit<'a> {
             damage_in_register: None,
             has_asked_for_more: false,
             hurts: None,
+            leads: None,
         };
         let mut machine = Machine::new(self.content, scene);
         if told == Told::All {
@@ -126,14 +134,14 @@ impl<'a> Hit<'a> {
         let [npc, no_item] = [Subject::Npc, Subject::Item].map(|it| machine.blank(it.class()));
         let [victim, attacker] = [self.victim, self.attacker].map(|it| {
             let known = Some(it).filter(|_| told >= Told::Fighters);
-            let id = (told >= Told::Fighters || told >= Told::Roles && it.is_player())
-                .then(|| self.instance(it));
+            let id = (told >= Told::Fighters || it.is_player()).then(|| self.instance(it));
             (
                 npc.clone().with(known.map(|it| &it.traits.fields)),
                 id.flatten(),
             )
         });
         let [weapon, armour] = [self.weapon(), self.armour()].map(|it| {
+            let it = it.filter(|_| told >= Told::Weapon);
             let object = no_item.clone().with(it.map(|it| &it.fields));
             (object, it.and_then(|it| self.content.find(it.name.text())))
         });
@@ -196,12 +204,14 @@ pub fn damage_register(game: Game) -> &'static str {
 /// Whether a function is one of Ikarus or LeGo.
 pub fn is_of_library(program: &dyn Program, function: Id) -> bool {
     let path = &program.tree(function.script).file.path;
-    let lower =
-        |name: Option<&std::ffi::OsStr>| name.unwrap_or_default().to_string_lossy().to_lowercase();
-    let name = lower(path.file_stem());
-    name == "ikarus"
-        || LIBRARY_FILES.split_whitespace().any(|it| it == name)
-            && lower(path.parent().and_then(|it| it.file_name())).contains("lego")
+    let is = |wanted: &str| {
+        path.file_stem()
+            .is_some_and(|it| it.eq_ignore_ascii_case(wanted))
+    };
+    let folder = path.parent().and_then(|it| it.file_name());
+    let folder = folder.map_or(&[][..], OsStr::as_encoded_bytes);
+    let is_in_lego = folder.windows(4).any(|it| it.eq_ignore_ascii_case(b"lego"));
+    is("ikarus") || is_in_lego && LIBRARY_FILES.split_whitespace().any(is)
 }
 
 impl<'a> Scene<'a> {
@@ -216,12 +226,20 @@ impl<'a> Scene<'a> {
         }
     }
 
+    /// Whether a call neither leads to a write of hit points, nor can decide about one.
+    fn is_beside_the_point(&self, function: Id, call: &Call) -> bool {
+        let Some(leads) = self.leads.filter(|it| !it.contains_key(&function)) else {
+            return false;
+        };
+        let (caller, node) = call.unknown.site();
+        self.hit.content.declaration(function).has_type("void")
+            || leads.get(&caller).is_some_and(|&last| node > last)
+    }
+
     fn ask_of_npc(&mut self, npc: &Npc, call: &Call<'_, 'a>) -> Option<Value<'a>> {
         let (hit, told) = (self.hit, self.told);
         let is_attacker = call.argument(0) != Value::This;
-        let mode = hit
-            .fight_mode()
-            .filter(|_| is_attacker && told >= Told::Roles);
+        let mode = hit.fight_mode().filter(|_| is_attacker);
         let item =
             |item: Option<&Item>, at| Value::pointer(if item.is_some() { at } else { NO_ITEM });
         let spell = match hit.attack {
@@ -229,10 +247,9 @@ impl<'a> Scene<'a> {
             _ => None,
         };
         Some(match call.key {
-            "HLP_GETNPC" => call.argument(0),
-            "HLP_GETINSTANCEID" if told >= Told::Roles => call.argument(0),
+            "HLP_GETNPC" | "HLP_GETINSTANCEID" => call.argument(0),
             "HLP_ISVALIDNPC" => true.into(),
-            "NPC_ISPLAYER" if told >= Told::Roles => npc.is_player().into(),
+            "NPC_ISPLAYER" => npc.is_player().into(),
             "NPC_ISDEAD" | "NPC_ISINSTATE" if told == Told::All => false.into(),
             "NPC_CANSEENPC" | "NPC_CANSEENPCFREELOS" if told == Told::All => true.into(),
             "NPC_GETBODYSTATE" if told == Told::All => {
@@ -260,7 +277,7 @@ impl<'a> Scene<'a> {
                     "NPC_HASREADIEDWEAPON" => (3..=6).contains(&mode?).into(),
                     "NPC_HASREADIEDMELEEWEAPON" => (3..=4).contains(&mode?).into(),
                     "NPC_HASREADIEDRANGEDWEAPON" => (5..=6).contains(&mode?).into(),
-                    _ if told < Told::Weapon => return None,
+
                     "NPC_GETREADIEDWEAPON" => mode.map(|_| item(hit.weapon(), WEAPON))?,
                     "NPC_GETEQUIPPEDMELEEWEAPON" if mode? <= 4 => item(hit.weapon(), WEAPON),
                     "NPC_GETEQUIPPEDRANGEDWEAPON" if (5..=6).contains(&mode?) => {
@@ -332,6 +349,7 @@ impl<'a> Externals<'a> for Scene<'a> {
             }
             // The machine knows which of these may change anything.
             (key, _) if key.starts_with("MEM_") || key.starts_with("CALL_") => return None,
+            _ if self.is_beside_the_point(function, call) => unknown,
             _ if is_of_library(self.hit.content, function) => {
                 let inherited = call.arguments.iter().find(|it| it.unknown().is_some());
                 inherited.copied().unwrap_or(unknown)
@@ -364,7 +382,7 @@ impl<'a> Externals<'a> for Scene<'a> {
         Some(match (key, self.damage_in_register, game) {
             ("SELF", ..) => Value::This,
             ("OTHER", ..) => Value::pointer(ATTACKER),
-            ("HERO", ..) if self.told < Told::Roles => return None,
+
             ("HERO", ..) if hit.victim.is_player() => Value::This,
             ("HERO", ..) if hit.attacker.is_player() => Value::pointer(ATTACKER),
             ("HERO", ..) => Value::Symbol(hit.content.find(hero_name(hit.content))?),

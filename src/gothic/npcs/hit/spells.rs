@@ -71,23 +71,20 @@ struct Answers {
     by_values: FxHashMap<Seen, Known<Shares>>,
 }
 
-#[derive(PartialEq, Eq, Hash)]
-struct Seen(SmallVec<[Option<i32>; 8]>, Option<[Id; 2]>);
+/// What a hit has for each of some reads.
+type Seen = SmallVec<[Option<i32>; 8]>;
 
-impl Seen {
-    fn in_hit(hit: Hit, reads: &[Read]) -> Self {
-        let mut seen = Self(SmallVec::new(), None);
-        for &read in reads {
-            match read {
-                Read::Field(None, at) => seen.0.push(hit.victim.traits.fields.get(at)),
-                Read::Field(Some(ATTACKER), at) => seen.0.push(hit.attacker.traits.fields.get(at)),
-                // Whoever gets to an item has asked for it.
-                Read::Field(..) => {}
-                Read::Identity => seen.1 = Some([hit.victim.id, hit.attacker.id]),
-            }
+fn seen_in(hit: Hit, reads: &[Read]) -> Seen {
+    let seen = reads.iter().map(|&read| match read {
+        Read::Field(None, at) => hit.victim.traits.fields.get(at),
+        Read::Field(Some(ATTACKER), at) => hit.attacker.traits.fields.get(at),
+        // Whoever gets to an item has asked for it.
+        Read::Field(..) => None,
+        Read::Identity(id) => {
+            Some(i32::from(hit.victim.id == id) + 2 * i32::from(hit.attacker.id == id))
         }
-        seen
-    }
+    });
+    seen.collect()
 }
 
 impl Collisions {
@@ -104,7 +101,7 @@ impl Collisions {
         let spell = spell.number.ok_or(NO_NUMBER)?;
         let question = (spell, hit.victim.is_player(), hit.attacker.is_player());
         for answers in lock(&self.0).get(&question).into_iter().flatten() {
-            if let Some(known) = answers.by_values.get(&Seen::in_hit(hit, &answers.reads)) {
+            if let Some(known) = answers.by_values.get(&seen_in(hit, &answers.reads)) {
                 return known.clone();
             }
         }
@@ -129,7 +126,7 @@ impl Collisions {
     }
 
     fn keep(&self, question: Question, hit: Hit, reads: Vec<Read>, shares: Known<Shares>) {
-        let (seen, mut all) = (Seen::in_hit(hit, &reads), lock(&self.0));
+        let (seen, mut all) = (seen_in(hit, &reads), lock(&self.0));
         let all = all.entry(question).or_default();
         match all.iter_mut().find(|it| it.reads == reads) {
             Some(answers) => _ = answers.by_values.insert(seen, shares),

@@ -4,7 +4,6 @@ use std::path::{Path, PathBuf};
 
 use rustc_hash::FxHashSet;
 
-use super::differing::Differing;
 use super::kinds::is_no_part_of_a_fight;
 use super::read::{combat_files_of, content_of, lists_of, src_lists, tactics_of, turned_on};
 use crate::balance::Comparison;
@@ -50,8 +49,7 @@ impl<'a> Compared<'a> {
         }
     }
 
-    pub fn answers_for(&self, file: &Differing) -> bool {
-        let (old, new) = (file.old.as_deref(), file.new.as_deref());
+    pub fn answers_for(&self, old: Option<&Path>, new: Option<&Path>) -> bool {
         self.old.has(old)
             && self.new.has(new)
             && self.old.changes_to_other_files(old) == self.new.changes_to_other_files(new)

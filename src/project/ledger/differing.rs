@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 
 use rustc_hash::FxHashSet;
 
+use super::compared::Compared;
 use super::scope::{File, Scope, Side, lies_over};
 use crate::db::Snapshot;
 use crate::parallel;
@@ -17,17 +18,18 @@ const PIECE_BYTES: u64 = 64 << 10;
 pub struct Differing {
     /// Its path within a side.
     pub name: String,
-    pub old: Option<PathBuf>,
-    pub new: Option<PathBuf>,
+    old: Option<PathBuf>,
+    new: Option<PathBuf>,
 }
 
-struct Snapshots<'a> {
+struct Search<'a> {
+    compared: &'a Compared<'a>,
     old: &'a Snapshot,
     new: &'a Snapshot,
 }
 
-/// In the order of their names. An archive that differs stands for what differs in it.
-pub fn differing_files(old_side: Side, new_side: Side) -> Vec<Differing> {
+/// Those that aren't `compared`, in the order of their names. An archive that differs stands for what differs in it.
+pub fn differing_files(old_side: Side, new_side: Side, compared: &Compared) -> Vec<Differing> {
     let (old, new) = (old_side.unit.snapshot(), new_side.unit.snapshot());
     let (mut before, mut after) = (Scope::of(old_side, new_side), Scope::of(new_side, old_side));
     let is_one_disk = std::ptr::addr_eq(old.files(), new.files());
@@ -44,11 +46,11 @@ pub fn differing_files(old_side: Side, new_side: Side) -> Vec<Differing> {
             _ => {}
         }
     }
-    let snapshots = Snapshots { old, new };
+    let search = Search { compared, old, new };
     let mut all = Vec::new();
-    for file in snapshots.between(&before, &after) {
+    for file in search.between(&before, &after) {
         if is_named_like_archive(Path::new(&file.name)) {
-            all.extend(snapshots.in_archive(file, &after));
+            all.extend(search.in_archive(file, &after));
         } else {
             all.push(file);
         }
@@ -56,41 +58,43 @@ pub fn differing_files(old_side: Side, new_side: Side) -> Vec<Differing> {
     all
 }
 
-impl Snapshots<'_> {
+impl Search<'_> {
     fn between(&self, old: &Scope, new: &Scope) -> Vec<Differing> {
         let keys = Vec::from_iter(BTreeSet::from_iter(old.0.keys().chain(new.0.keys())));
         let found = parallel::map(&keys, |&key| self.differing(old.0.get(key), new.0.get(key)));
         found.into_iter().flatten().collect()
     }
 
-    fn differing(&self, mut old: Option<&File>, new: Option<&File>) -> Option<Differing> {
+    fn differing(&self, old: Option<&File>, new: Option<&File>) -> Option<Differing> {
+        let name = &new.or(old)?.name;
+        let (mut old, new) = (old.map(|it| &*it.path), new.map(|it| &*it.path));
+        // That holds whatever its bytes are, so they needn't be read again.
+        if self.compared.answers_for(old, new) {
+            return None;
+        }
         if let (Some(before), Some(after)) = (old, new) {
-            let is_in_place = before.path == after.path
-                && self
-                    .old
-                    .archive_around(&before.path)
-                    .is_none_or(|it| it == before.path);
-            match is_in_place
-                .then(|| self.old.files().history(&before.path))
-                .flatten()
-            {
+            match self.history(before, after) {
                 Some(History::Same) => return None,
                 Some(History::Changed) => {}
                 Some(History::New) => old = None,
-                None if self
-                    .have_same_bytes(&before.path, &after.path)
-                    .unwrap_or(false) =>
-                {
-                    return None;
-                }
+                None if self.have_same_bytes(before, after).unwrap_or(false) => return None,
                 None => {}
             }
         }
         Some(Differing {
-            name: new.or(old)?.name.clone(),
-            old: old.map(|file| file.path.clone()),
-            new: new.map(|file| file.path.clone()),
+            name: name.clone(),
+            old: old.map(Into::into),
+            new: new.map(Into::into),
         })
+    }
+
+    /// Git knows it, unless the file has moved or lies in an archive.
+    fn history(&self, old: &Path, new: &Path) -> Option<History> {
+        let is_packed = self.old.archive_around(old).is_some_and(|it| it != old);
+        if old != new || is_packed {
+            return None;
+        }
+        self.old.files().history(old)
     }
 
     fn have_same_bytes(&self, old: &Path, new: &Path) -> io::Result<bool> {

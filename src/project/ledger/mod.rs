@@ -40,10 +40,7 @@ impl Ledger {
     pub fn of(old: Side, new: Side, comparison: Comparison) -> Self {
         let compared = Compared::new(old.unit, new.unit, &comparison);
         let mut ledger = Self::without_files(comparison);
-        for file in differing_files(old, new) {
-            if compared.answers_for(&file) {
-                continue;
-            }
+        for file in differing_files(old, new, &compared) {
             match is_no_part_of_a_fight(Path::new(&file.name)) {
                 true => ledger.other_files.push(file.name),
                 false => ledger.files_not_compared.push(file.name),

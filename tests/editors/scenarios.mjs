@@ -127,7 +127,9 @@ export function readingScenarios(start) {
   });
 
   test("a card follows an unsaved formula, and the difficulty", async (t) => {
-    const folder = plainCopyOf("own-damage");
+    // Helix knows a script by its folder alone.
+    const folder = `${temporaryFolder()}/Scripts/Content`;
+    fs.cpSync(plainCopyOf("own-damage"), folder, { recursive: true });
     const at = (file, marked) => place(`${folder}/${file}`, marked);
     const editor = await start(t, folder);
     const boar = at("Npcs.d", "Boar (");

@@ -113,7 +113,9 @@ test("a fix from the light bulb works though findings arrive behind its menu", a
   await shows(() => code.text(".action-widget"), /Change to/);
   await slow.listAgain(() => write(`${folder}/combat-ls.toml`, '[rules]\nunknown-key = "hint"\n'));
   await code.takeAction("Change to");
-  await shows(code.screen, /elevation=1/);
+  // Not the screen: a click on a bulb that is still moving can scroll the line out of sight.
+  await code.save();
+  await shows(() => read(file), /^\[attack00]\nelevation=1\n$/);
 });
 
 test("an action that another file's change has ended says so", async () => {

@@ -170,8 +170,10 @@ for (const [editor, root] of [
     );
 
     // An unsaved buffer must count as the very file that Fight.src lists.
+    const firstUser = "gothic2/FAI/FAI_Duelist.d";
+    await open(firstUser);
     await open(constants, read(`${hostFolder}/${constants}`).replace("MOVE_STRAFE", "MOVE_DODGE"));
-    await flags(stalker, "undefined-name");
+    await flags(firstUser, "undefined-name");
 
     await lsp.sendRequest("shutdown");
     const exit = once(child, "exit");

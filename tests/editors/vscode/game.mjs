@@ -5,7 +5,7 @@ import { test } from "node:test";
 
 import { copyOf, place, read, temporaryFolder, write } from "../../support/files.mjs";
 import { games } from "../../support/games.mjs";
-import { eventually, shows } from "../../support/poll.mjs";
+import { shows } from "../../support/poll.mjs";
 import { assertCursor, assertHover } from "../scenarios.mjs";
 import { code } from "./window.mjs";
 
@@ -40,12 +40,13 @@ test("the game's folder is asked for once, and gives a partial mod its whole car
   const settings = `${folder}/.vscode/settings.json`;
   await code.openFolder(folder);
   await code.open(wolf);
+  await code.showProblems();
+  await shows(code.problems, /unknown-moves/);
   await shows(code.messages, offer);
   await code.page.getByRole("button", { name: "Pick the Game's Folder" }).click();
   await pickFolder(`${games}/gothic2`, "Scripts");
   await shows(() => read(settings), /combat-ls\.gameDir/);
-  await code.showProblems();
-  await eventually(async () => assert.doesNotMatch(await code.problems(), /unknown-moves/));
+  await shows(code.problems, /No problems/);
   await assertHover(code, wolf, /FAI_WOLF/, /reach 200 cm/, /\d\.\d\d s/);
 
   fs.rmSync(settings);

@@ -46,8 +46,13 @@ export async function drop(path) {
   );
 }
 
+/**
+ * Starts the server through cmd, which passes on the exit status that Windows would see. Wine 8's own
+ * process can crash after the program has ended, while it takes down the threads that are left.
+ */
 export function serve() {
-  return spawn("wine", [program, "--stdio"], { env, stdio: ["pipe", "pipe", "inherit"] });
+  const options = { env, cwd: unpacked, stdio: ["pipe", "pipe", "inherit"] };
+  return spawn("wine", ["cmd", "/c", "combat-ls.exe", "--stdio"], options);
 }
 
 /** Runs a .bat as a double click does, and presses a key if it waits for one. */

@@ -33,7 +33,7 @@ pub use program::Program;
 pub use scope::{Named, Scope, owner_before};
 pub use src_list::{SrcEntry, SrcList, Wildcard};
 pub use syntax::{
-    Assignment, Binary, Block, Branches, Declaration, DeclarationKind, Expr, Name, Op,
+    Assignment, Binary, Block, Branch, Branches, Declaration, DeclarationKind, Expr, Name, Op,
     SYNTAX_ERROR, Script, Statement, Unary,
 };
 pub use unknown::{Cause, Unknown, file_and_line};

@@ -222,6 +222,21 @@ fn a_compared_change_hides_no_other_of_its_declaration() {
             "if (0) { self.flags = 8; };",
             json!(["Train", "Boss"]),
         ),
+        (
+            "if (0) { self.flags = 8; } else if (1) { self.guild = 1; };",
+            "if (0) { self.flags = 8; } else if (2) { self.guild = 1; };",
+            json!([]),
+        ),
+        (
+            "if (0) { self.guild = 1; } else { self.flags = 8; };",
+            "if (1) { self.guild = 1; } else { self.flags = 8; };",
+            json!(["Train", "Boss"]),
+        ),
+        (
+            "const int BITS = 8; self.flags = BITS;",
+            "const int BITS = 16; self.flags = BITS;",
+            json!(["Train", "Boss"]),
+        ),
         ("", "CreateInvItem (self, ItMw_Cudgel);", json!([])),
     ] {
         let found = json_between(&with_story(&story(1, old), &story(2, new)));

@@ -66,6 +66,8 @@ fn every_way_to_name_the_number_follows() {
         "const int FAI_WOLF = «22», FAI_DOG = FAI_WOLF; const int OTHER = 22;",
         "const int FAI_WARG = 23; const int FAI_WOLF = «FAI_WARG - 1»;",
         "func int F () { self.fight_tactic = («22»); return (self.fight_tactic != («22»)); };",
+        "func void F () { if (self.fight_tactic == «22») { self.level = self.fight_tactic; }; };",
+        "func void F () { if self.level > 1 && (self.fight_tactic == «22») == 1 { return; }; };",
         "func void F () { if (self.fight_tactic == «22» || «22» != other.fight_tactic) { self.level = 22; }; };",
     ];
     for case in cases {
@@ -100,6 +102,18 @@ fn what_would_change_an_npcs_moves_is_refused() {
         (
             "func int IsBig (var C_Npc npc) { return npc.fight_tactic >= 20; };",
             "how high",
+        ),
+        (
+            "func int Row (var C_Npc npc) { return 3 * (npc.fight_tactic); };",
+            "how high",
+        ),
+        (
+            "func void Later () { self.fight_tactic = 22 self.level = 1; };",
+            "Line 1 of Content.d may use this tactic's number, but a syntax error",
+        ),
+        (
+            "func void Set (var int n) { self.fight_tactic = n; }; func void Later () { 1 1 Set (22); };",
+            "a syntax error",
         ),
         (
             "const int BASE = 22; func void Later () { self.fight_tactic = BASE; };",

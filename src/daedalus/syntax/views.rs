@@ -61,6 +61,13 @@ pub struct Assignment {
     pub span: Span,
 }
 
+/// `left OPERATOR right`, with the node that gives each side's value.
+pub struct Operation {
+    /// Nothing for a plain `=`. Of `+=` it is the `+`.
+    pub operator: Option<Binary>,
+    pub sides: [usize; 2],
+}
+
 impl Expr {
     pub fn nodes(self) -> Range<usize> {
         self.first..self.last + 1
@@ -141,20 +148,43 @@ impl Script {
         })
     }
 
+    /// The first node of the expression that ends with `last`.
+    fn first_node(&self, last: usize) -> usize {
+        let (mut first, mut missing) = (last, self.op(last).operand_count());
+        while missing > 0 {
+            first -= 1;
+            missing = missing + self.op(first).operand_count() - 1;
+        }
+        first
+    }
+
     /// The arguments of a call, or the operands of any other node.
     pub fn operands(&self, node: usize) -> SmallVec<[Expr; 4]> {
         let mut operands = SmallVec::new();
         let mut first = node;
         for _ in 0..self.op(node).operand_count() {
-            let (last, mut missing) = (first - 1, 1);
-            while missing > 0 {
-                first -= 1;
-                missing = missing + self.op(first).operand_count() - 1;
-            }
+            let last = first - 1;
+            first = self.first_node(last);
             operands.push(self.expr(first, last));
         }
         operands.reverse();
         operands
+    }
+
+    /// Each assignment of the script, and each operator between two values.
+    pub fn operations(&self) -> impl Iterator<Item = Operation> {
+        let operands = |node| [self.first_node(node - 1) - 1, node - 1];
+        self.nodes().filter_map(move |node| {
+            let (operator, sides) = match self.op(node) {
+                Op::Binary(operator) => (Some(operator), operands(node)),
+                Op::InnerAssignment => (None, operands(node)),
+                _ => {
+                    let given = self.assignment(node)?;
+                    (given.compound, [given.target.node, given.value.last])
+                }
+            };
+            Some(Operation { operator, sides })
+        })
     }
 
     /// The name that is all of an expression.

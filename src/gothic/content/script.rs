@@ -104,6 +104,10 @@ impl ContentScript {
         self.has_word(Ident::of(TACTIC_FIELD))
     }
 
+    pub fn is_tactic_field(&self, node: usize) -> bool {
+        self.name(node).is_some_and(|name| name.is(TACTIC_FIELD))
+    }
+
     /// The instance or prototype that an assignment stands in.
     pub fn owner(&self, assignment: &TacticAssignment) -> Option<usize> {
         Some(assignment.around).filter(|&index| self.declarations[index].parent().is_some())

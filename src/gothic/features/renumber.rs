@@ -1,18 +1,14 @@
 //! Gives a tactic another number, in the Fight AI and in the content scripts. Every NPC keeps its moves, or it is refused.
 
 use rustc_hash::FxHashSet;
-use smol_str::SmolStr;
 
-use crate::daedalus::{Constants, Ident, Program, code_tokens, is_name, key_of};
+use crate::daedalus::{Binary, Constants, Ident, Op, Program, code_tokens, is_name, key_of};
 use crate::gothic::content::{Content, ContentScript};
 use crate::gothic::schema::{Lookup, TACTIC_FIELD, TACTIC_LIMIT};
 use crate::gothic::{Project, Scope};
 use crate::ide::Refusal;
 use crate::ide::words::quote;
 use crate::text::{Edit, Place, Span, content, file_name};
-
-/// Beside `fight_tactic`, these treat it as more than a name for a tactic.
-const BY_SIZE: [&str; 8] = ["<", ">", "<=", ">=", "+", "-", "+=", "-="];
 
 /// `new_name` is a number, or the instance's name with another one.
 pub fn new_number(lookup: Lookup, new_name: &str) -> Result<i32, Refusal> {
@@ -112,7 +108,7 @@ fn in_content(content: &Content, from: i32, to: i32) -> Result<Vec<Edit>, Refusa
                 let tree = content.tree(position);
                 setters.extend(
                     tree.declaration_before(place.span.start)
-                        .map(|head| tree.declarations[head].key.clone()),
+                        .map(|head| tree.declarations[head].ident),
                 );
             }
         }
@@ -145,85 +141,79 @@ fn in_content(content: &Content, from: i32, to: i32) -> Result<Vec<Edit>, Refusa
 
 /// Each lone name or number that `fight_tactic` is set to, or compared with.
 fn values_for_the_field(script: &ContentScript) -> Result<Vec<Place>, Refusal> {
-    let text = script.file.text();
     if !script.names_tactic_field() {
         return Ok(Vec::new());
     }
-    // Brackets around a lone value make no difference.
-    let code: Vec<_> = code_tokens(text, content(text))
-        .filter(|token| !token.is_any(&["(", ")"]))
-        .collect();
+    check_uses_are_readable(script, Ident::of(TACTIC_FIELD))?;
     let mut values = Vec::new();
-    for (index, _) in code
-        .iter()
-        .enumerate()
-        .filter(|(_, token)| token.is(TACTIC_FIELD))
-    {
-        let before = match &code[..index] {
-            [before @ .., _, dot] if dot.is(".") => before,
-            before => before,
+    for operation in script.operations() {
+        let [left, right] = operation.sides;
+        let (field, value) = if script.is_tactic_field(left) {
+            (left, right)
+        } else if script.is_tactic_field(right) && operation.operator.is_some() {
+            (right, left)
+        } else {
+            continue;
         };
-        let after = &code[index + 1..];
-        if before
-            .last()
-            .into_iter()
-            .chain(after.first())
-            .any(|token| token.is_any(&BY_SIZE))
-        {
-            return Err(format!(
-                "Line {} of {} depends on how high a tactic's number is, so another number may change what it does.",
-                script.file.line_number(code[index].span.start) + 1,
-                file_name(&script.file.path)
-            ));
-        }
-        if let [operator, value, end, ..] = after
-            && operator.is_any(&["=", "==", "!="])
-            && end.is_any(&[";", "}", "{", ",", "&&", "||"])
-        {
-            values.push(script.file.place(value.span));
-        }
-        if let [.., start, value, operator] = before
-            && operator.is_any(&["==", "!="])
-            && start.is_any(&["if", "return", "=", ",", "&&", "||"])
-        {
-            values.push(script.file.place(value.span));
+        match operation.operator {
+            None | Some(Binary::Equal | Binary::NotEqual) => {
+                if let Op::Name(_) | Op::Integer(_) = script.op(value) {
+                    values.push(script.file.place(script.span(value)));
+                }
+            }
+            Some(Binary::And | Binary::Or) => {}
+            Some(_) => {
+                return Err(format!(
+                    "{} depends on how high a tactic's number is, so another number may change what it does.",
+                    line_of(script, field)
+                ));
+            }
         }
     }
     Ok(values)
 }
 
 /// `setters` are the functions that take a tactic from a variable. A bare number in a call to one may be the tactic.
-fn check_calls(scripts: &Content, setters: &FxHashSet<SmolStr>, from: i32) -> Result<(), Refusal> {
+fn check_calls(scripts: &Content, setters: &FxHashSet<Ident>, from: i32) -> Result<(), Refusal> {
     if setters.is_empty() {
         return Ok(());
     }
     for (_, script) in scripts.scripts() {
         crate::cancel::stop_if_cancelled();
-        if !setters
-            .iter()
-            .any(|setter| script.has_word(Ident::of(setter)))
-        {
-            continue;
-        }
-        let mut call = None;
-        for token in code_tokens(script.file.text(), content(script.file.text())) {
-            if token.is_any(&[";", "{"]) {
-                call = None;
-            } else if token.is_name() && setters.contains(&key_of(token.text)) {
-                call = Some(token.text);
-            } else if let Some(function) = call
-                && token.text.parse() == Ok(from)
-            {
-                return Err(format!(
-                    "Line {} of {} gives {from} to {}, which may take it as a tactic. Use the tactic's `FAI_` constant there first.",
-                    script.file.line_number(token.span.start) + 1,
-                    file_name(&script.file.path),
-                    quote(function)
-                ));
+        for &setter in script.words().iter().filter(|it| setters.contains(it)) {
+            check_uses_are_readable(script, setter)?;
+            for call in script.calls(setter) {
+                let mut nodes = script.operands(call).into_iter().flat_map(|it| it.nodes());
+                if let Some(number) = nodes.find(|&node| script.op(node) == Op::Integer(from)) {
+                    return Err(format!(
+                        "{} gives {from} to {}, which may take it as a tactic. Use the tactic's `FAI_` constant there first.",
+                        line_of(script, number),
+                        quote(&script.file[script.name_span(call)])
+                    ));
+                }
             }
         }
     }
     Ok(())
+}
+
+/// A syntax error may hide a number that has to follow.
+fn check_uses_are_readable(script: &ContentScript, name: Ident) -> Result<(), Refusal> {
+    for node in script.uses(name) {
+        let around = script.declaration_of(node);
+        if around.is_none_or(|index| script.declarations[index].has_mistake()) {
+            return Err(format!(
+                "{} may use this tactic's number, but a syntax error near it hides that. Fix the error first.",
+                line_of(script, node)
+            ));
+        }
+    }
+    Ok(())
+}
+
+fn line_of(script: &ContentScript, node: usize) -> String {
+    let line = script.file.line_number(script.span(node).start) + 1;
+    format!("Line {line} of {}", file_name(&script.file.path))
 }
 
 /// Runs the scripts as they would be afterwards.

@@ -5,14 +5,10 @@ use rustc_hash::FxHashSet;
 use smol_str::SmolStr;
 
 use crate::cancel::stop_if_cancelled;
-use crate::daedalus::{Constants, Script, code_tokens, key_of};
+use crate::daedalus::{Binary, Constants, Op, Script};
 use crate::gothic::content::Content;
-use crate::gothic::schema::TACTIC_FIELD;
 use crate::ide::words::{short_list, visible};
-use crate::text::{Place, content, file_name};
-
-const SAME_OR_NOT: [&str; 2] = ["==", "!="];
-const BY_SIZE: [&str; 4] = ["<", ">", "<=", ">="];
+use crate::text::{Place, file_name};
 
 struct Test {
     place: Place,
@@ -55,44 +51,40 @@ pub fn tests_that_differ([old, new]: &[TacticTests; 2], [before, after]: [i32; 2
     places
 }
 
-/// By token, so also those in broken code.
 pub fn all_tactic_tests(scripts: &Content) -> TacticTests {
     let mut constants = Constants::new(scripts);
     let mut tests = Vec::new();
     for (_, script) in scripts.scripts() {
         stop_if_cancelled();
-        let file = &script.file;
         if script.tactic_words.mentions.is_empty() && !script.names_tactic_field() {
             continue;
         }
-        // Brackets around a lone value make no difference.
-        let code: Vec<_> = code_tokens(file.text(), content(file.text()))
-            .filter(|token| !token.is_any(&["(", ")"]))
-            .collect();
-        for (index, operator) in code.iter().enumerate().skip(1) {
-            if !operator.is_any(&SAME_OR_NOT) && !operator.is_any(&BY_SIZE) {
-                continue;
-            }
-            let (left, right) = match &code[index - 1..] {
-                [left, _, _, dot, field, ..] if dot.is(".") => (left, field),
-                [left, _, right, ..] => (left, right),
+        for operation in script.operations() {
+            let is_by_size = match operation.operator {
+                Some(Binary::Equal | Binary::NotEqual) => false,
+                Some(Binary::Less | Binary::LessOrEqual) => true,
+                Some(Binary::Greater | Binary::GreaterOrEqual) => true,
                 _ => continue,
             };
-            let has_field = left.is(TACTIC_FIELD) || right.is(TACTIC_FIELD);
-            let number = [left, right].into_iter().find_map(|token| {
-                let key = key_of(token.text);
-                // Beside anything but the field, only a `FAI_` constant is sure to mean a tactic.
-                if !has_field && !scripts.is_tactic_constant(&key) {
-                    return None;
+            let [left, right] = operation.sides;
+            let has_field = script.is_tactic_field(left) || script.is_tactic_field(right);
+            // Beside anything but the field, only a `FAI_` constant is sure to mean a tactic.
+            let mut number_at = |node| match script.op(node) {
+                Op::Integer(number) if has_field => Some(number),
+                Op::Name(_) => {
+                    let name = &script.file[script.span(node)];
+                    let may_be_tactic = has_field || scripts.is_tactic_constant(name);
+                    constants.number(name).filter(|_| may_be_tactic)
                 }
-                key.parse().ok().or_else(|| constants.number(&key))
-            });
-            let is_by_size = operator.is_any(&BY_SIZE);
+                _ => None,
+            };
+            let number = number_at(left).or_else(|| number_at(right));
             if number.is_some() || (has_field && is_by_size) {
+                let span = script.span(left).cover(script.span(right));
                 tests.push(Test {
-                    place: file.place(left.span.cover(right.span)),
+                    place: script.file.place(span),
                     number: number.filter(|_| !is_by_size),
-                    position: position(script, left.span.start),
+                    position: position(script, span.start),
                 });
             }
         }

@@ -2,9 +2,13 @@
 
 use rustc_hash::FxHashSet;
 
-use crate::daedalus::{DeclarationKind, Id, Program, Token, code_tokens, key_of};
+use crate::daedalus::{
+    Block, Branch, DeclarationKind, Expr, Id, Name, Op, Program, Script, Statement, code_tokens,
+    key_of,
+};
 use crate::gothic::content::Content;
 use crate::limits::RUN_DEPTH;
+use crate::text::Span;
 
 /// All that is given to these shows on a sheet.
 #[rustfmt::skip]
@@ -24,80 +28,33 @@ const SHOWN_CALLS: [&str; 8] = [
 /// These show, if they give an item that is for a fight.
 const CALLS_WITH_ITEM: [&str; 2] = ["CreateInvItem", "CreateInvItems"];
 
-/// Each with the conditions around it, as words in upper case. The declaration's head is the first.
+/// Its head, and those statements with the conditions around them, as words in upper case.
 pub fn hidden_statements(content: &Content, id: Id) -> Vec<String> {
-    let (head, statements) = statements_of(content, id);
-    let mut search = Search {
-        content,
-        entered: FxHashSet::from_iter([id]),
+    let (tree, declaration) = (content.tree(id.script), content.declaration(id));
+    let body = declaration.body.as_ref();
+    let Some(body) = body.filter(|_| !declaration.has_mistake()) else {
+        return vec![words(tree, declaration.span)];
     };
-    let mut hidden = vec![words(&head)];
+    let mut hidden = vec![words(
+        tree,
+        Span::new(declaration.span.start, body.span.start),
+    )];
     // A variable matters only where something hidden may read it.
-    if statements.iter().any(|it| search.is_hidden(id, &it.tokens)) {
-        search.entered = FxHashSet::from_iter([id]);
-        for statement in &statements {
-            if is_about_variable(content, id, &statement.tokens)
-                || search.is_hidden(id, &statement.tokens)
-            {
-                hidden.push(statement.conditions.clone() + &words(&statement.tokens));
-            }
-        }
+    if Search::within(content, id).has_hidden(id) {
+        let locals = tree.locals(declaration).iter();
+        hidden.extend(locals.map(|local| words(tree, tree.storage_span(local))));
+        Search::within(content, id).list(id, tree.statements(declaration), &mut hidden);
     }
     hidden
 }
 
-struct Statement<'a> {
-    conditions: String,
-    tokens: Vec<Token<'a>>,
+fn words(tree: &Script, span: Span) -> String {
+    let tokens = code_tokens(tree.file.text(), span).filter(|token| !token.is(";"));
+    tokens.map(|it| format!("{} ", key_of(it.text))).collect()
 }
 
-fn words(tokens: &[Token]) -> String {
-    tokens
-        .iter()
-        .map(|it| format!("{} ", key_of(it.text)))
-        .collect()
-}
-
-/// What stands before its body, and each simple statement in that.
-fn statements_of(content: &Content, id: Id) -> (Vec<Token<'_>>, Vec<Statement<'_>>) {
-    let (text, span) = (
-        content.tree(id.script).file.text(),
-        content.declaration(id).span,
-    );
-    let mut all = code_tokens(text, span);
-    let head = all.by_ref().take_while(|token| !token.is("{")).collect();
-    let (mut statements, mut tokens) = (Vec::new(), Vec::new());
-    let (mut conditions, mut last_closed) = (Vec::<String>::new(), String::new());
-    for token in all {
-        if token.is("{") {
-            let is_else = tokens.first().is_some_and(|it: &Token| it.is("else"));
-            let earlier = if is_else { &*last_closed } else { "" };
-            conditions.push(format!("{earlier}{}", words(&tokens)));
-            tokens.clear();
-        } else if !token.is_any(&[";", "}"]) {
-            tokens.push(token);
-        } else {
-            if !tokens.is_empty() {
-                let (conditions, tokens) = (conditions.concat(), std::mem::take(&mut tokens));
-                statements.push(Statement { conditions, tokens });
-            }
-            if token.is("}") {
-                last_closed = conditions.pop().unwrap_or_default();
-            }
-        }
-    }
-    (head, statements)
-}
-
-fn is_about_variable(content: &Content, owner: Id, statement: &[Token]) -> bool {
-    let (first, tree) = (statement[0], content.tree(owner.script));
-    let is_local = || {
-        tree.locals(content.declaration(owner))
-            .iter()
-            .any(|it| it.key == key_of(first.text))
-    };
-    let has_member = statement.get(1).is_some_and(|it| it.is("."));
-    first.is_any(&["var", "const", "return"]) || (is_local() && !has_member)
+fn is_any(name: Name, all: &[&str]) -> bool {
+    all.iter().any(|it| name.is(it))
 }
 
 struct Search<'a> {
@@ -106,31 +63,107 @@ struct Search<'a> {
     entered: FxHashSet<Id>,
 }
 
-impl Search<'_> {
-    fn is_hidden(&mut self, owner: Id, statement: &[Token]) -> bool {
-        if is_about_variable(self.content, owner, statement) {
-            return false;
-        }
-        match statement {
-            [name, bracket, arguments @ ..] if bracket.is("(") => {
-                self.is_hidden_call(name, arguments)
+impl<'a> Search<'a> {
+    fn within(content: &'a Content, id: Id) -> Self {
+        let entered = FxHashSet::from_iter([id]);
+        Self { content, entered }
+    }
+
+    /// Adds what is hidden, and what sets a variable or a result.
+    fn list(&mut self, owner: Id, block: Block<'a>, found: &mut Vec<String>) {
+        for statement in block {
+            let span = match &statement {
+                Statement::Assignment(assignment) => assignment.span,
+                Statement::Expression(_, span) | Statement::Return(_, span) => *span,
+                Statement::If(branches) | Statement::Test(branches) => {
+                    self.list_branches(owner, *branches, found);
+                    continue;
+                }
+                Statement::While(condition, statements) => {
+                    let (condition, statements) = (Some(*condition), *statements);
+                    self.list_branches(
+                        owner,
+                        [Branch {
+                            condition,
+                            statements,
+                        }],
+                        found,
+                    );
+                    continue;
+                }
+            };
+            if self.is_about_variable(owner, &statement) || self.is_hidden(owner, statement) {
+                found.push(words(self.content.tree(owner.script), span));
             }
-            [_, dot, field, ..] if dot.is(".") => !field.is_any(&SHOWN_FIELDS),
-            _ => !statement[0].is_any(&SHOWN_FIELDS),
         }
     }
 
-    fn is_hidden_call(&mut self, name: &Token, arguments: &[Token]) -> bool {
-        let content = self.content;
-        if name.is_any(&CALLS_WITH_ITEM) {
-            let item = arguments
-                .get(2)
-                .and_then(|it| content.item_at(content.find(it.text)?));
+    /// A condition matters up to the last branch that adds something.
+    fn list_branches(
+        &mut self,
+        owner: Id,
+        branches: impl IntoIterator<Item = Branch<'a>>,
+        found: &mut Vec<String>,
+    ) {
+        let tree = self.content.tree(owner.script);
+        let mut needed = found.len();
+        for branch in branches {
+            found.extend(branch.condition.map(|it| words(tree, it.span)));
+            let before = found.len();
+            self.list(owner, branch.statements, found);
+            let has_added = found.len() > before;
+            found.push("}".into());
+            if has_added {
+                needed = found.len();
+            }
+        }
+        found.truncate(needed);
+    }
+
+    fn is_about_variable(&self, owner: Id, statement: &Statement) -> bool {
+        let tree = self.content.tree(owner.script);
+        let local = |name: Name| tree.local(self.content.declaration(owner), name.ident);
+        let assignment = statement.plain_assignment();
+        matches!(statement, Statement::Return(..))
+            || assignment.is_some_and(|it| local(it.target).is_some())
+    }
+
+    fn has_hidden(&mut self, owner: Id) -> bool {
+        let declaration = self.content.declaration(owner);
+        let mut statements = self.content.tree(owner.script).statements(declaration);
+        declaration.has_mistake() || statements.any(|it| self.is_hidden(owner, it))
+    }
+
+    fn is_hidden(&mut self, owner: Id, statement: Statement) -> bool {
+        if self.is_about_variable(owner, &statement) {
+            return false;
+        }
+        match statement {
+            Statement::Assignment(assignment) => !is_any(assignment.target, &SHOWN_FIELDS),
+            Statement::Expression(call, _) => self.is_hidden_call(owner, call),
+            Statement::If(branches) | Statement::Test(branches) => {
+                let mut inner = branches.flat_map(|branch| branch.statements);
+                inner.any(|it| self.is_hidden(owner, it))
+            }
+            Statement::While(_, mut inner) => inner.any(|it| self.is_hidden(owner, it)),
+            Statement::Return(..) => false,
+        }
+    }
+
+    fn is_hidden_call(&mut self, owner: Id, call: Expr) -> bool {
+        let (content, tree) = (self.content, self.content.tree(owner.script));
+        let (Op::Call(..), Some(name)) = (tree.op(call.last), tree.name(call.last)) else {
+            return true;
+        };
+        if is_any(name, &CALLS_WITH_ITEM) {
+            let given = tree.operands(call.last).get(1).copied();
+            let id = given.and_then(|it| content.look_up(tree.lone_name(it)?.ident));
+            let item = id.and_then(|id| content.item_at(id));
             return !item.is_some_and(|item| matches!(item.kind, Ok(Some(_))));
         }
         let is_function = |&id: &Id| content.declaration(id).kind == DeclarationKind::Function;
-        let Some(function) = content.find(name.text).filter(is_function) else {
-            return !name.is_any(&SHOWN_CALLS);
+        let Some(function) = content.look_up(name.ident).filter(is_function) else {
+            return !is_any(name, &SHOWN_CALLS);
         };
         if self.entered.len() > RUN_DEPTH {
             return true;
@@ -138,10 +171,7 @@ impl Search<'_> {
         if !self.entered.insert(function) {
             return false;
         }
-        let (_, statements) = statements_of(content, function);
-        let is_hidden = statements
-            .iter()
-            .any(|it| self.is_hidden(function, &it.tokens));
+        let is_hidden = self.has_hidden(function);
         if is_hidden {
             self.entered.remove(&function);
         }

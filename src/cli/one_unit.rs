@@ -76,15 +76,14 @@ pub fn one_unit(
     if let Some(note) = unit.model.about_map_changes() {
         console.note(format_args!("note: {note}"));
     }
-    let errors = unit
-        .findings_of_model()
-        .filter(|finding| finding.severity == Severity::Error)
-        .count();
-    if errors > 0 {
+    let findings = unit.findings_of_model();
+    let errors = Vec::from_iter(findings.filter(|it| it.severity == Severity::Error));
+    if let Some(first) = errors.first().map(|it| &it.place.file) {
+        let is_one_file = errors.iter().all(|it| it.place.file.key == first.key);
         console.note(format_args!(
             "note: {} has {}; `combat-ls check` shows them.",
-            console.name(id.root()),
-            count(errors, "error")
+            console.name(if is_one_file { &first.path } else { id.root() }),
+            count(errors.len(), "error")
         ));
     }
     Ok(unit)

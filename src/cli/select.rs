@@ -13,8 +13,11 @@ use crate::gothic::Scope;
 use crate::ide::Finding;
 use crate::ide::words::short_list;
 use crate::project::{self, Model, Unit, UnitId, combined};
-use crate::text::{PathKey, Source};
+use crate::text::{PathKey, Source, has_extension};
 use crate::vfs::Unreadable;
+
+const NAMES_UNCHECKED: &str = "note: in the content scripts of a patch or a plugin, a name that isn't declared gets no finding, \
+    since the mod below may have it.";
 
 /// The chosen files of each unit.
 #[derive(Default)]
@@ -46,7 +49,15 @@ impl Selection {
         for id in selection.ids.keys() {
             check_settings(snapshot, id, console)?;
             if matches!(id, UnitId::Fight(_) | UnitId::Compiled(_)) {
-                notes.extend(origin_notes(&project::unit_of(snapshot, id)));
+                let unit = project::unit_of(snapshot, id);
+                notes.extend(origin_notes(&unit));
+                if unit
+                    .model
+                    .project()
+                    .is_some_and(|it| it.content.listing.is_patch)
+                {
+                    notes.insert(NAMES_UNCHECKED.into());
+                }
             }
         }
         for note in notes {
@@ -86,6 +97,19 @@ impl Selection {
                     &patch.path,
                     console,
                 );
+            }
+        }
+        if matches!(id, UnitId::Fight(_)) && has_extension(path, "d") {
+            let (unit, key) = (project::unit_of(snapshot, &id), PathKey::new(path));
+            let in_content = unit
+                .model
+                .project()
+                .and_then(|it| it.content.position(&key));
+            if in_content.is_none() && unit.files.iter().all(|it| it.key != key) {
+                console.note(format_args!(
+                    "note: {} wasn't checked, since neither Gothic.src nor Fight.src leads to it.",
+                    console.name(path)
+                ));
             }
         }
         self.named.insert(PathKey::new(path));

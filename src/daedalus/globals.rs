@@ -19,6 +19,8 @@ pub enum Start {
     Zero,
     /// It comes from the player's options.
     Optional,
+    /// A constant that code assigns to. What it holds depends on what has run earlier in the game.
+    Assigned,
     Unknown,
 }
 

@@ -3,6 +3,7 @@
 //!
 //! A [`Script`] is one file's tree. [`Names`] makes a [`Program`] of many, which is checked and run.
 
+mod assigned;
 pub mod check;
 mod constants;
 mod evaluate;
@@ -20,6 +21,7 @@ mod syntax;
 mod unknown;
 mod uses;
 
+pub use assigned::assigned_constants;
 pub use constants::Constants;
 pub use evaluate::Value;
 pub use externals::{External, Home, Takes};

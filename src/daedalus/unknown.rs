@@ -8,8 +8,12 @@ use crate::text::{Source, Span, file_name};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Cause {
-    /// A global variable, a field of another instance, or a constant that is assigned to.
+    /// A global variable, or a field of another instance.
     Variable,
+    /// A constant that code assigns to.
+    Assigned,
+    /// A variable that stands as an index.
+    Index,
     /// A global variable that is read from the player's options.
     Optional,
     /// What only the engine has, such as a combo counter.
@@ -21,8 +25,9 @@ pub enum Cause {
     Undeclared,
     DeclaredLater,
     MissingPrototype,
-    /// A syntax error, or a call with the wrong number of arguments.
+    /// A syntax error.
     Mistake,
+    ArgumentCount,
     /// Code that the machine has no meaning for.
     Unreadable,
     /// Union's `test` or `func event`.
@@ -111,13 +116,21 @@ impl Unknown {
         let (file, name) = (&tree.file, quote(&tree.file[span]));
         let what = match self.cause {
             Cause::Variable => format!("depends on {name}, which can change during the game"),
-            Cause::Optional => {
+            Cause::Optional | Cause::Assigned => {
                 let (place, name) = (file_and_line(file, span.start), visible(&file[span], 60));
+                let which = match self.cause {
+                    Cause::Optional => "which comes from the player's options",
+                    _ => "a constant that a script changes during the game",
+                };
                 return format!(
-                    "depends on `{name}` ({place}), which comes from the player's options. \
+                    "depends on `{name}` ({place}), {which}. \
                     Set it under [globals] in combat-ls.toml, with a line like `{name} = 1`"
                 );
             }
+            Cause::Index => {
+                format!("{name} is a variable, which the compiler doesn't follow as an index")
+            }
+            Cause::ArgumentCount => format!("{name} is called with the wrong number of arguments"),
             Cause::InGame => format!("depends on {name}, which only the running game knows"),
             Cause::EarlierCall => format!("depends on what an earlier call left in {name}"),
             Cause::External => format!("depends on {name}"),

@@ -30,6 +30,49 @@ var int Later;"#,
 }
 
 #[test]
+fn a_name_of_the_wrong_kind_is_a_mismatch() {
+    check(
+        "
+var int Count; var func Later; const int ROW[2] = { 1, 2 };
+instance Odd (Count) {};
+              ^^^^^ error type-mismatch: a class or a prototype is needed
+instance Odder (GiveLoot) {};
+                ^^^^^^^^ type-mismatch: is a function
+var Count other_count;
+    ^^^^^ type-mismatch: a type is needed
+const int ROLLED = Hlp_Random (3);
+                   ^^^^^^^^^^ warning variable-as-constant: can't run a call
+func void Wrong () {
+    Count (); Later ();
+    ^^^^^ type-mismatch: a function is needed
+    C_Npc ();
+    ^^^^^ type-mismatch: is a class
+    Count.level = 1;
+    ^^^^^ type-mismatch: an instance is needed
+    Count = ROW[-1];
+                ^^ array-size: no element -1
+};",
+    );
+}
+
+#[test]
+fn check_says_what_it_has_left_unchecked() {
+    let folder = Folder::fixture("own-damage");
+    folder.write("Loose.d", "func void Broken () { Gone () };");
+    assert_has(
+        &folder.run(&["check", "Loose.d"]).stderr,
+        &["Loose.d wasn't checked"],
+    );
+    assert_eq!(folder.run(&["check", "Damage.d"]).stderr, "");
+
+    folder.write("Autorun/Plugin.d", "func void Mine () { B_Gone (); };");
+    assert_has(
+        &folder.run(&["check", "Autorun"]).stderr,
+        &["isn't declared gets no finding"],
+    );
+}
+
+#[test]
 fn a_syntax_error_is_told_once_and_where_it_belongs() {
     let folder = check(
         "

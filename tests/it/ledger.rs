@@ -132,6 +132,62 @@ fn two_released_mods_are_compared_by_what_they_hold() {
 }
 
 #[test]
+fn what_a_game_loads_beside_a_released_mod_is_named_too() {
+    for (path, named) in [
+        ("System/Autorun/Plugin.dll", "System/Autorun/Plugin.dll"),
+        ("Data/Patch.vdf", "Data/Patch.vdf/WORLD.ZEN"),
+        ("_work/Data/Worlds/Isle.zen", "_work/Data/Worlds/Isle.zen"),
+    ] {
+        let folders = twice("packed");
+        folders[1].write(path, packed("WORLD.ZEN", b"1", 1));
+        folders[1].write("Data/ModVDF/Other.mod", packed("OTHER.ZEN", b"1", 1));
+        for own in ["System/Boss.ini", "Data/ModVDF/Boss.mod"] {
+            let old = folders[0].path(own);
+            let arguments = ["diff", old.to_str().unwrap(), own, "--format", "json"];
+            let found = folders[1].run(&arguments).json();
+            assert_eq!(found["files_not_compared"], json!([named]), "{own}");
+        }
+    }
+}
+
+#[test]
+fn so_are_a_mod_lists_originals_a_lost_list_and_letters_that_read_alike() {
+    let folders = twice("redguard/stack");
+    folders[1].write("Game/backup/ITEM.INI", "new");
+    let old = folders[0].path("Mod List.txt");
+    let arguments = [
+        "diff",
+        old.to_str().unwrap(),
+        "Mod List.txt",
+        "--format",
+        "json",
+    ];
+    let found = folders[1].run(&arguments).json();
+    assert_eq!(found["files_not_compared"], json!(["backup/ITEM.INI"]));
+
+    let folders = twice("gothic2");
+    std::fs::remove_file(folders[1].path("Fight.src")).unwrap();
+    assert_has(
+        &json_between(&folders)["files_not_compared"].to_string(),
+        &["Fight.src"],
+    );
+
+    let folders = twice("gothic2");
+    for (folder, letter) in folders.iter().zip([0xe4, 0xf6]) {
+        folder.write("combat-ls.toml", "encoding = 'utf-8'");
+        folder.write(
+            "Story/Word.d",
+            [b"const string WORD = \"", &[letter][..], b"\";"].concat(),
+        );
+        folder.write(
+            "Gothic.src",
+            folder.read("Gothic.src") + "\r\nStory\\Word.d",
+        );
+    }
+    assert_only_named(&folders, &["Story/Word.d"]);
+}
+
+#[test]
 fn sounds_textures_and_documents_are_only_counted() {
     let folders = twice("gothic2");
     for path in [
@@ -204,7 +260,8 @@ fn a_deeper_project_that_is_left_out_is_named() {
 fn a_compared_change_hides_no_other_of_its_declaration() {
     let story = |level: u32, rest: &str| {
         format!(
-            "func void Train (var C_Npc slf) {{ slf.attribute[ATR_STRENGTH] = {level}; {} }};
+            "var int Stage;
+            func void Train (var C_Npc slf) {{ slf.attribute[ATR_STRENGTH] = {level}; {} }};
             instance Boss (C_Npc) {{ level = {level}; {rest} Train (self); }};",
             rest.replace("self", "slf")
         )
@@ -235,6 +292,27 @@ fn a_compared_change_hides_no_other_of_its_declaration() {
         (
             "const int BITS = 8; self.flags = BITS;",
             "const int BITS = 16; self.flags = BITS;",
+            json!(["Train", "Boss"]),
+        ),
+        ("self.guild = Stage;", "self.guild = Stage;", json!([])),
+        (
+            "self.guild = Stage;",
+            "self.guild = 5 * Stage;",
+            json!(["Train", "Boss"]),
+        ),
+        (
+            "",
+            "if (Stage > 2) { self.guild = 5; };",
+            json!(["Train", "Boss"]),
+        ),
+        (
+            "var int n; n = Stage; self.guild = n;",
+            "var int n; n = Stage; self.guild = 2 * n;",
+            json!(["Train", "Boss"]),
+        ),
+        (
+            "Print (\"%s\");",
+            "PRINT (\"%S\");",
             json!(["Train", "Boss"]),
         ),
         ("", "CreateInvItem (self, ItMw_Cudgel);", json!([])),

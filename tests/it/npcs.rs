@@ -88,7 +88,7 @@ fn bodies_run_with_the_functions_that_they_call() {
             ("level = Twice (4) + Twice (10) + Twice (-3);", json!(7)),
             ("Global ();", json!(8)),
             (
-                "const int OWN = 2; var int i; i = OWN - 1; level = STEPS[i];",
+                "const int OWN = 2; var int i; i = OWN - 1; level = STEPS[OWN] - i;",
                 json!(5),
             ),
             (

@@ -26,7 +26,7 @@ fn a_value_does_not_depend_on_who_ran_first() {
         ("level = A;", Value::Null),
         ("level = B;", Value::Null),
         ("Count ();", Value::Null),
-        ("level = SPAWNED;", json!(0)),
+        ("level = SPAWNED;", Value::Null),
         ("last = 5; level = last;", json!(5)),
         ("level = last;", json!(0)),
         ("level = Earlier ();", Value::Null),

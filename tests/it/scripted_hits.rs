@@ -278,6 +278,103 @@ fn the_settings_name_a_function_or_the_original() {
 }
 
 #[test]
+fn a_hook_counts_only_if_the_game_sets_it() {
+    let hook = "HookEngineF (6736583, 5, Hook);";
+    for (setter, expected) in [
+        // The fixture sets `Difficulty = 1`.
+        (
+            format!("Init () {{ if (Difficulty == 1) {{ {hook} }}; }};"),
+            "1 at 1.0",
+        ),
+        (
+            format!("Init () {{ if (Difficulty == 2) {{ {hook} }}; }};"),
+            "40 at 1.0",
+        ),
+        (
+            format!("Init () {{ if (!Kapitel) {{ {hook} }}; }};"),
+            "1 at 1.0",
+        ),
+        (
+            format!("Init () {{ if (Kapitel < 2) {{ return; }}; {hook} }};"),
+            "a global variable decides",
+        ),
+        (
+            format!("Init () {{ if (!done) {{ {hook} }}; done = 1; }};"),
+            "1 at 1.0",
+        ),
+        (
+            format!("Old_Init () {{ {hook} }};"),
+            "nothing seems to call",
+        ),
+        (
+            format!("Set () {{ {hook} }}; func void Init () {{ Set (); }};"),
+            "1 at 1.0",
+        ),
+        (
+            "Init () { var int at; at = 6736583; HookEngineF (at, 5, Hook); };".into(),
+            "1 at 1.0",
+        ),
+    ] {
+        let code =
+            format!("const int done = 0; func void Hook () {{ EDI = 1; }}; func void {setter}");
+        assert_has(&boar_on_knight(&with_code(&code, "")), &[expected]);
+    }
+}
+
+#[test]
+fn a_named_function_that_works_on_registers_never_gives_a_sure_0() {
+    let setting = "[damage]\ninstead = 'Hook()'";
+    let usual = hooked("EDI += 2;");
+    assert_eq!(boar_on_knight(&with_code(&usual, setting)), "42 at 1.0");
+    let elsewhere = with_code(&usual.replace("6736583", "6709472"), setting);
+    assert_has(&boar_on_knight(&elsewhere), &["`Hook` is code that"]);
+
+    let other = usual + "func void React () {};";
+    let card = with_code(&other, "[damage]\nafter = 'React()'").run(&["show", "--npc", "Boar"]);
+    assert_has(&card.stdout, &["so `Hook` (Damage.d, line 1) isn't run"]);
+}
+
+#[test]
+fn a_constant_that_a_script_changes_is_unknown_until_it_is_set() {
+    let code = format!(
+        "const int Factor = 1; func void Harder () {{ Factor = 3; }}; {}",
+        hooked("EDI *= Factor;")
+    );
+    let folder = with_code(&code, "");
+    assert_has(
+        &boar_on_knight(&folder),
+        &["a script changes", "`Factor = 1`"],
+    );
+    folder.replace(SETTINGS, "Difficulty = 1", "Difficulty = 1\nFactor = 3");
+    assert_eq!(boar_on_knight(&folder), "120 at 1.0");
+    assert_eq!(folder.rules(), ["unknown-moves"]);
+
+    // A local of that name is another thing.
+    folder.replace(DAMAGE, "{ Factor = 3;", "{ var int Factor; Factor = 3;");
+    assert_eq!(boar_on_knight(&folder), "40 at 1.0");
+    assert!(folder.rules().contains(&"invalid-setting".into()));
+}
+
+#[test]
+fn what_the_compiler_would_not_follow_is_unknown() {
+    for (body, expected) in [
+        (
+            "EDI = self.protection[Difficulty];",
+            "doesn't follow as an index",
+        ),
+        (
+            "var int at; at = 1; EDI = self.protection[at];",
+            "as an index",
+        ),
+        ("const int AT = 1; EDI = self.protection[AT];", "20 at 1.0"),
+        ("EDI = One (3);", "`One` is called with the wrong number"),
+    ] {
+        let code = format!("func int One () {{ return 1; }}; {}", hooked(body));
+        assert_has(&boar_on_knight(&with_code(&code, "")), &[expected]);
+    }
+}
+
+#[test]
 fn code_that_is_not_run_leaves_the_damage_unknown() {
     let perception = |body: &str| {
         format!(

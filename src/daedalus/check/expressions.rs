@@ -3,7 +3,9 @@
 use smallvec::SmallVec;
 
 use super::checker::{Checker, Global, Need, Operand, finding};
-use super::rules::{ARGUMENT_COUNT, ARRAY_SIZE, INNER_ASSIGNMENT, TYPE_MISMATCH};
+use super::rules::{
+    ARGUMENT_COUNT, ARRAY_SIZE, INNER_ASSIGNMENT, TYPE_MISMATCH, VARIABLE_AS_CONSTANT,
+};
 use super::types::Type;
 use crate::daedalus::DeclarationKind::Function;
 use crate::daedalus::{
@@ -65,6 +67,12 @@ impl<'a> Checker<'a> {
         need: Need,
     ) -> (Option<Named>, Type) {
         let found = match scope.tree.op(name.node) {
+            Op::Call(..) if need == Need::Constant => {
+                let span = scope.tree.name_span(name.node);
+                let message = "The compiler needs a fixed value here, and can't run a call for that. Use a number or a constant.";
+                self.add(finding(&VARIABLE_AS_CONSTANT, scope, span, message.into()));
+                return (None, Type::Unknown);
+            }
             Op::Call(..) => return (None, self.call(scope, name, operands)),
             Op::Owner(_) => return self.owner(scope, name, field_of(scope, name), need),
             Op::Field(_) | Op::FieldElement(_) => self.member(scope, operands[0].named, name),
@@ -169,6 +177,10 @@ impl<'a> Checker<'a> {
         let number = match (scope.tree.op(last), index.named) {
             (Op::Integer(number), _) => Some(number),
             (Op::Name(_), Some(Named::Global(id))) => self.constants.number_at(id),
+            (Op::Unary(_) | Op::Binary(_), _) => {
+                let index = scope.tree.operands(array.node).pop();
+                index.and_then(|index| self.number(scope.id, index))
+            }
             _ => None,
         };
         let Some((number, size)) = number.and_then(|it| Some((it, self.size(named?)?))) else {

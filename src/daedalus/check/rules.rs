@@ -41,7 +41,7 @@ pub static TYPE_MISMATCH: Rule = Rule {
     severity: Error,
     summary: "A value has another type than its place needs.",
     why: "A string for a number, anything else for a string, a float for an `int`, and the result of a `void` function \
-          are errors. That is inferred: no mod that is known to compile has one. For the other mismatches, and for a \
+          are errors. So is a name of the wrong kind, such as a number that is called. That is inferred: no mod that is known to compile has one. For the other mismatches, and for a \
           `return` that doesn't fit its function, it isn't known what the compiler does, so they are warnings.",
     fix: None,
     example: &[LIST, ("Rules.d", "const int LEVEL = \"9\";\n")],
@@ -59,7 +59,7 @@ pub static ARRAY_SIZE: Rule = Rule {
 pub static VARIABLE_AS_CONSTANT: Rule = Rule {
     name: "variable-as-constant",
     severity: Warning,
-    summary: "A variable stands in a constant's value, in an array's size, or as an index.",
+    summary: "A variable or a call stands in a constant's value, in an array's size, or as an index.",
     why: "The compiler works those out once, before the game has given the variable a value.",
     fix: None,
     example: &[

@@ -3,7 +3,7 @@
 //! The compiler reads once, in the order of the list. Only a name that is read may be declared later.
 
 use super::checker::{BuiltIns, Checker, Global, Missing, Need, finding};
-use super::rules::VARIABLE_AS_CONSTANT;
+use super::rules::{TYPE_MISMATCH, VARIABLE_AS_CONSTANT};
 use super::types::Type;
 use crate::daedalus::DeclarationKind::{Class, Constant, Function, Instance, Prototype, Variable};
 use crate::daedalus::{External, Home, Id, Ident, Name, Named, Scope};
@@ -129,6 +129,9 @@ impl<'a> Checker<'a> {
             }
         };
         if id < scope.id || self.is_declared_by_now(scope, id, need) {
+            if let (Need::Call | Need::Type | Need::Parent, Some(named)) = (need, found.0) {
+                self.needs_kind(scope, name, named, need);
+            }
             return found;
         }
         if need != Need::Read {
@@ -152,6 +155,33 @@ impl<'a> Checker<'a> {
             .next()
             .is_some_and(|&first| first < scope.id || (first == scope.id && may_name_itself))
             || (is_itself && may_name_itself)
+    }
+
+    /// Only what is sure not to fit. A prototype may be called, and a `var func` may be too.
+    fn needs_kind(&mut self, scope: &Scope, name: Name, named: Named, need: Need) {
+        let own_type = self.type_of(named);
+        let what = match (named.declaration(self.program).kind, need) {
+            (Constant | Variable, _)
+                if matches!(own_type, Type::Int | Type::Float | Type::String) =>
+            {
+                own_type.words()
+            }
+            (Class, Need::Call) => "a class",
+            (Function, Need::Type | Need::Parent) => "a function",
+            _ => return,
+        };
+        let needed = match need {
+            Need::Call => "a function",
+            Need::Type => "a type",
+            Need::Parent => "a class or a prototype",
+            _ => "an instance",
+        };
+        let span = scope.tree.name_span(name.node);
+        let message = format!(
+            "{} is {what}, but {needed} is needed here, so the compiler probably stops.",
+            quote(&scope.tree.file[span])
+        );
+        self.add(finding(&TYPE_MISMATCH, scope, span, message));
     }
 
     fn needs_constant(&mut self, scope: &Scope, name: Name, named: Named) {
@@ -178,7 +208,11 @@ impl<'a> Checker<'a> {
         {
             return UNSURE;
         }
-        self.plain_name(scope, name, need)
+        let found = self.plain_name(scope, name, need);
+        if let Some(named) = found.0 {
+            self.needs_kind(scope, name, named, Need::Read);
+        }
+        found
     }
 
     /// The `b` of `a.b`.

@@ -28,7 +28,10 @@ impl<'a, E: Externals<'a>> Machine<'a, E> {
             None => self.binding(routine, name),
         };
         let index = match assignment.index {
-            Some(index) => self.evaluate(frame, index)?,
+            Some(index) => {
+                let value = self.evaluate(frame, index)?;
+                self.as_index(routine, index.last, value)
+            }
             None => FIRST,
         };
         let mut value = self.evaluate(frame, assignment.value)?;
@@ -80,9 +83,6 @@ impl<'a, E: Externals<'a>> Machine<'a, E> {
                 Ok(())
             }
             Binding::Constant(id, _) | Binding::Variable(id) => {
-                if matches!(target, Binding::Constant(..)) {
-                    self.assigned_constants.insert(id);
-                }
                 let slots = self.room_for_global(frame, name, target, id)?;
                 self.write_variable(slots, index, value)
             }
@@ -215,9 +215,6 @@ impl<'a, E: Externals<'a>> Machine<'a, E> {
                     .extend(at.map(|at| Read::Field(other, slots.start + at)));
                 at_index(&fields[slots.range()]).read_at(unknown(Cause::InGame))
             }
-            Binding::Constant(id, _) if self.assigned_constants.contains(&id) => {
-                Value::Unknown(unknown(Cause::Variable))
-            }
             Binding::Constant(_, first) if index == FIRST => first,
             Binding::Constant(id, _) => at_index(self.routines.constants.values_at(id)),
             Binding::Variable(id) => match self.variable(id) {
@@ -241,7 +238,7 @@ impl<'a, E: Externals<'a>> Machine<'a, E> {
         if let Some(value) = self.externals.variable(&declaration.key) {
             return Ok(value);
         }
-        if declaration.kind != DeclarationKind::Variable || !declaration.has_type("int") {
+        if declaration.body.is_some() || !declaration.has_type("int") {
             return Err(Cause::Variable);
         }
         Ok(Value::Integer(
@@ -254,6 +251,7 @@ impl<'a, E: Externals<'a>> Machine<'a, E> {
                     0
                 }
                 (Start::Optional, _) => return Err(Cause::Optional),
+                (Start::Assigned, _) => return Err(Cause::Assigned),
                 _ => return Err(Cause::Variable),
             },
         ))
@@ -294,8 +292,23 @@ impl<'a, E: Externals<'a>> Machine<'a, E> {
                 }
                 _ => (self.binding(routine, name), operands.first()),
             };
-            Ok(self.read(frame, name, binding, index.copied().unwrap_or(FIRST)))
+            let index = index.map_or(FIRST, |&it| self.as_index(routine, node - 1, it));
+            Ok(self.read(frame, name, binding, index))
         })
+    }
+
+    /// The compiler works an index out once, so it doesn't follow a variable there.
+    #[inline]
+    fn as_index(&mut self, routine: &Routine<'a>, node: usize, value: Value<'a>) -> Value<'a> {
+        let (scope, program) = (&routine.scope, self.routines.program);
+        if let (Op::Name(_), Some(name)) = (scope.tree.op(node), scope.tree.name(node))
+            && !matches!(self.binding(routine, name), Binding::Constant(..))
+            && let Some(named) = scope.find(name)
+            && named.declaration(program).kind == DeclarationKind::Variable
+        {
+            return Value::Unknown(routine.unknown(Cause::Index, node));
+        }
+        value
     }
 
     fn call_by_name(
@@ -387,7 +400,7 @@ impl<'a, E: Externals<'a>> Machine<'a, E> {
             return Ok(Value::Unknown(why));
         }
         if !function.has_mistake() && tree.parameters(function).len() != arguments.len() {
-            return self.run_unknown_code(unknown(Cause::Mistake));
+            return self.run_unknown_code(unknown(Cause::ArgumentCount));
         }
         self.call(id, arguments)
     }

@@ -31,8 +31,6 @@ impl<'a, E: Externals<'a>> Machine<'a, E> {
         let (mut all, mut steps) = (Vec::new(), 0);
         self.rolls.start_over();
         while self.rolls.next_run() {
-            let assigned_before = self.assigned_constants.len();
-
             self.start_with(cast.this.0.clone());
             self.memory.course.others = cast.others.iter().map(|it| it.0.fields.clone()).collect();
             let result = run(self);
@@ -40,13 +38,7 @@ impl<'a, E: Externals<'a>> Machine<'a, E> {
             if steps > ROLL_STEPS {
                 return Err(self.past_limit);
             }
-            if self.assigned_constants.len() == assigned_before {
-                all.push((result?, self.rolls.chance()));
-            } else {
-                // It may have read one of those as it is declared.
-                all.clear();
-                self.rolls.start_over();
-            }
+            all.push((result?, self.rolls.chance()));
         }
         Ok(all)
     }

@@ -8,7 +8,8 @@ use rustc_hash::FxHashMap;
 use super::object::Layout;
 use super::routine::{Binding, Routine, array_size};
 use crate::daedalus::{
-    Cause, Constants, DeclarationKind, External, Id, Name, Named, Program, Scope, Unknown, Value,
+    Cause, Constants, DeclarationKind, External, Id, Name, Named, Program, Scope, Start, Unknown,
+    Value,
 };
 
 pub(super) struct Routines<'a> {
@@ -93,6 +94,11 @@ impl<'a> Routines<'a> {
         let declaration = self.program.declaration(id);
         match declaration.kind {
             DeclarationKind::Constant => {
+                if let Start::Assigned | Start::Optional | Start::Set(_) =
+                    self.program.start_of(declaration.ident)
+                {
+                    return Binding::Variable(id);
+                }
                 let first = self.constants.values_at(id).first().copied();
                 let mistake = Value::Unknown(Unknown::of(Cause::Mistake, id));
                 Binding::Constant(id, first.unwrap_or(mistake))

@@ -2,8 +2,6 @@
 
 use std::rc::Rc;
 
-use rustc_hash::FxHashSet;
-
 use super::externals::{Externals, Unset};
 use super::memory::{Course, Memory};
 use super::object::{Layout, Object, Read};
@@ -58,8 +56,6 @@ pub struct Machine<'a, E: Externals<'a>> {
     pub(super) memory: Memory<'a, E::Deed>,
     pub(super) instance: Option<Id>,
     class: Option<Id>,
-    /// The constants that this run assigns to. What one holds before that depends on who ran earlier in the game.
-    pub(super) assigned_constants: FxHashSet<Id>,
     /// That of the innermost `if` that runs both ways.
     pub(super) condition: Unknown,
     pub(super) past_limit: Unknown,
@@ -112,7 +108,6 @@ impl<'a, E: Externals<'a>> Machine<'a, E> {
             memory: Memory::new(),
             instance: None,
             class: None,
-            assigned_constants: FxHashSet::default(),
             condition: nowhere,
             past_limit: nowhere,
             trace: None,
@@ -199,17 +194,9 @@ impl<'a, E: Externals<'a>> Machine<'a, E> {
         run: impl Fn(&mut Self) -> Run<()>,
     ) -> Object<'a, E::Deed> {
         self.prepare_for(id, instance);
-        loop {
-            let assigned_before = self.assigned_constants.len();
-            self.start_with(object.clone());
-            if let Err(why) = run(self) {
-                self.memory.forget(why);
-                break;
-            }
-            // Otherwise it may have read one of those as it is declared.
-            if self.assigned_constants.len() == assigned_before {
-                break;
-            }
+        self.start_with(object.clone());
+        if let Err(why) = run(self) {
+            self.memory.forget(why);
         }
         std::mem::replace(&mut self.memory.course.object, object)
     }
@@ -218,7 +205,6 @@ impl<'a, E: Externals<'a>> Machine<'a, E> {
         stop_if_cancelled();
         (self.instance, self.steps) = (instance, 0);
         self.past_limit = Unknown::of(Cause::Limit, id);
-        self.assigned_constants.clear();
         self.assumed.clear();
         self.others.clear();
         self.reads.clear();

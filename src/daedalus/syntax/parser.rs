@@ -53,6 +53,7 @@ impl Script {
             names: lexemes.names,
             first_offsets: lexemes.first_offsets,
             text_hash: OnceLock::new(),
+            assigned: OnceLock::new(),
         };
         let mut parser = Parser {
             script,

@@ -3,6 +3,7 @@
 use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
+use rustc_hash::FxHashSet;
 use smol_str::SmolStr;
 
 use super::node::{NameIndex, Node, Op};
@@ -39,6 +40,7 @@ pub struct Script {
     pub(super) names: Vec<Ident>,
     pub(super) first_offsets: Vec<u32>,
     pub(super) text_hash: OnceLock<u64>,
+    pub(super) assigned: OnceLock<Vec<(usize, Name)>>,
 }
 
 /// A global, a parameter, a body's own constant or variable, or a field of a class.
@@ -185,6 +187,29 @@ impl Script {
     pub fn calls(&self, function: Ident) -> impl Iterator<Item = usize> {
         self.uses(function)
             .filter(|&node| matches!(self.op(node), Op::Call(..)))
+    }
+
+    /// Each name that is assigned to and is no local, where that first happens, with the declaration around it.
+    pub(in crate::daedalus) fn assigned_names(&self) -> &[(usize, Name)] {
+        self.assigned.get_or_init(|| {
+            let (mut found, mut seen) = (Vec::new(), FxHashSet::default());
+            for (index, declaration) in self.declarations.iter().enumerate() {
+                if self.shares_body(index) {
+                    continue;
+                }
+                for assignment in declaration.nodes().filter_map(|it| self.assignment(it)) {
+                    let target = assignment.target;
+                    if assignment.owner.is_none()
+                        && self.local(declaration, target.ident).is_none()
+                        && seen.insert(target.ident)
+                    {
+                        found.push((index, target));
+                    }
+                }
+            }
+            found.shrink_to_fit();
+            found
+        })
     }
 
     /// Where a word is declared or used, in file order.

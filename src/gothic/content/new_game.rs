@@ -1,7 +1,9 @@
 //! What the global variables hold when a new game starts.
 
 use super::program::Content;
-use crate::daedalus::{Globals, Ident, Machine, NoEngine, Program, Start};
+use crate::daedalus::{
+    DeclarationKind, Globals, Ident, Machine, NoEngine, Program, Start, assigned_constants,
+};
 
 /// That of the player's instance, who is the opponent unless another is named.
 pub fn hero_name(program: &dyn Program) -> &str {
@@ -14,10 +16,20 @@ const READ_OPTION: &str = "MEM_GetGothOpt";
 impl Content {
     pub(super) fn globals(&self) -> &Globals {
         self.globals.get_or_init(|| {
-            let set = self.set_globals.iter();
-            let set = set.map(|it| (Ident::of(it.name.text()), Start::Set(it.value)));
-            let options = self.read_from_options().map(|name| (name, Start::Optional));
-            Globals::new(set.chain(options).chain(self.written_by_hero()).collect())
+            let assigned = assigned_constants(&self.names);
+            let mut starts = Vec::new();
+            for global in &self.set_globals {
+                let found = self.find(global.name.text()).map(|id| self.declaration(id));
+                if let Some(it) = found
+                    && (it.kind == DeclarationKind::Variable || assigned.contains(&it.ident))
+                {
+                    starts.push((it.ident, Start::Set(global.value)));
+                }
+            }
+            starts.extend(self.read_from_options().map(|name| (name, Start::Optional)));
+            starts.extend(assigned.into_iter().map(|name| (name, Start::Assigned)));
+            starts.extend(self.written_by_hero());
+            Globals::new(starts)
         })
     }
 

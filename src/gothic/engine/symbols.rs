@@ -3,11 +3,12 @@
 use std::ops::Range;
 use std::sync::{Arc, LazyLock};
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::sources::{Base, Scope, Sources};
 use crate::daedalus::{
-    Constants, Declaration, DeclarationKind, Id, Ident, Names, Program, Script, Winner,
+    Constants, Declaration, DeclarationKind, Id, Ident, Names, Program, Script, Start, Winner,
+    assigned_constants,
 };
 use crate::gothic::FightScript;
 use crate::gothic::schema::{CLASS, Game, MOVES, Move, SLOT_ARRAY, SLOTS};
@@ -24,6 +25,7 @@ pub struct Symbols {
     is_patch: bool,
     /// Of each constant, by element.
     values: FxHashMap<Id, Vec<Option<i32>>>,
+    assigned_constants: FxHashSet<Ident>,
 }
 
 /// What the original game's `Fight.d` declares, for scripts whose own isn't at hand.
@@ -102,6 +104,7 @@ impl Symbols {
         let symbols = Self {
             scripts,
             values: values_of_constants(&names),
+            assigned_constants: FxHashSet::from_iter(assigned_constants(&names)),
             names,
             first_counted,
             first_judged,
@@ -174,6 +177,13 @@ impl Program for Symbols {
 
     fn versions(&self, ident: Ident) -> &[Id] {
         self.names.versions(ident)
+    }
+
+    fn start_of(&self, variable: Ident) -> Start {
+        match self.assigned_constants.contains(&variable) {
+            true => Start::Assigned,
+            false => Start::Unknown,
+        }
     }
 }
 

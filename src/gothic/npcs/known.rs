@@ -42,7 +42,9 @@ impl Reason {
     pub fn words(self, program: &dyn Program) -> String {
         match self {
             Self::Script(unknown) => unknown.words(program),
-            Self::OwnCode(unknown) if unknown.cause == Cause::Optional => {
+            Self::OwnCode(unknown)
+                if matches!(unknown.cause, Cause::Optional | Cause::Assigned) =>
+            {
                 format!("the mod's own damage code {}", unknown.words(program))
             }
             Self::OwnCode(unknown) => format!(

@@ -1,6 +1,6 @@
 //! Names in the settings that the scripts don't have.
 
-use crate::daedalus::{DeclarationKind, Program};
+use crate::daedalus::{DeclarationKind, Program, Start};
 use crate::gothic::Project;
 use crate::gothic::content::{Content, SetGlobal};
 use crate::gothic::npcs::DamageSetting;
@@ -23,7 +23,9 @@ pub fn wrong_settings(project: &Project) -> Vec<Finding> {
 fn wrong_global(content: &Content, global: &SetGlobal) -> Option<Finding> {
     let (word, name) = (global.name.text(), quote(global.name.text()));
     let message = match content.find(word).map(|id| content.declaration(id)) {
-        Some(it) if it.kind == DeclarationKind::Variable && it.has_type("int") => return None,
+        Some(it) if it.has_type("int") && matches!(content.start_of(it.ident), Start::Set(_)) => {
+            return None;
+        }
         Some(it) if it.kind == DeclarationKind::Constant => {
             format!("{name} is a constant. Change it in its script.")
         }

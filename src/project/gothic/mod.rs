@@ -21,7 +21,7 @@ mod which_game;
 mod whole;
 
 pub use self::install::installed_game;
-pub use self::layers::{GameFiles, installed_layers, is_game_folder};
+pub use self::layers::{GameFiles, descend, installed_layers, is_game_folder};
 pub use self::left_out::why_no_gothic_in;
 pub use self::lists::{Lists, projects_above};
 pub use self::origins::origins_of;

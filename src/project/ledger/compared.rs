@@ -1,6 +1,7 @@
 //! The files that the comparison of two models answers for.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 
@@ -12,7 +13,7 @@ use crate::project::model::Model;
 use crate::project::names::{MOD_LIST_FILE, PATCH_FILE};
 use crate::project::redguard::read_patch;
 use crate::project::unit::Unit;
-use crate::text::{PathKey, file_name, has_extension, is_named};
+use crate::text::{PathKey, Source, file_name, has_extension, is_named};
 
 pub struct Compared<'a> {
     old: Read<'a>,
@@ -30,17 +31,27 @@ impl<'a> Compared<'a> {
         let has_like_lists = said_only_by_lists(old) == said_only_by_lists(new);
         let read = |unit: &'a Unit| {
             let mut paths = Vec::new();
-            if has_like_lists {
-                paths.extend(lists_of(unit));
-            }
             match unit.model.project() {
                 Some(project) => {
+                    let programs = [
+                        (comparison.has_tactics, &project.lists),
+                        (comparison.has_content, &project.content.listing.lists),
+                    ];
+                    for (_, lists) in programs.iter().filter(|it| it.0 && has_like_lists) {
+                        paths.extend(lists.iter().map(|list| &*list.file.path));
+                    }
                     paths.extend(tactics_of(project).filter(|_| comparison.has_tactics));
                     paths.extend(content_of(project).filter(|_| comparison.has_content));
                 }
-                None => paths.extend(combat_files_of(unit)),
+                None => {
+                    paths.extend(lists_of(unit).into_iter().filter(|_| has_like_lists));
+                    paths.extend(combat_files_of(unit));
+                }
             }
-            let files = paths.into_iter().map(PathKey::new).collect();
+            let mut files = FxHashSet::from_iter(paths.into_iter().map(PathKey::new));
+            for file in misread_scripts(unit) {
+                files.remove(&file.key);
+            }
             Read { unit, files }
         };
         Self {
@@ -65,6 +76,13 @@ impl Read<'_> {
     fn changes_to_other_files(&self, path: Option<&Path>) -> Vec<String> {
         path.map_or(Vec::new(), |path| lines_for_other_files(self.unit, path))
     }
+}
+
+/// Bytes that the encoding lacks all read alike.
+fn misread_scripts(unit: &Unit) -> impl Iterator<Item = &Arc<Source>> {
+    let content = unit.model.project().into_iter().map(|it| &it.content);
+    let files = content.flat_map(|it| it.scripts()).map(|(_, it)| &it.file);
+    files.filter(|it| memchr::memmem::find(it.text().as_bytes(), "\u{fffd}".as_bytes()).is_some())
 }
 
 /// What a side's lists load that its model doesn't show: lines that lead to no script, or mods that hold more than attacks.

@@ -8,8 +8,11 @@ use rustc_hash::FxHashSet;
 
 use super::read::{files_of, turned_on};
 use crate::db::Snapshot;
+use crate::project::gothic::{descend, is_game_folder};
 use crate::project::model::Model;
-use crate::project::names::{SETTINGS_FILE, is_managers_patch, manager_above};
+use crate::project::names::{
+    AUTORUN_FOLDER, BACKUP_FOLDER, DATA_FOLDER, SETTINGS_FILE, is_managers_patch, manager_above,
+};
 use crate::project::settings::settings_for;
 use crate::project::unit::Unit;
 use crate::project::unit_id::UnitId;
@@ -63,6 +66,9 @@ impl Scope {
                 {
                     scope.add_archive(snapshot, path);
                 }
+                if let (Some(game), Some(_)) = (game_around(side), game_around(other)) {
+                    scope.add_game(snapshot, game, &project.origins.given);
+                }
             }
             Model::Fight(_) if matches!(id, UnitId::Fight(_)) => {
                 scope.add_folder(snapshot, folder, "")
@@ -70,6 +76,10 @@ impl Scope {
             Model::Mods(mods) => {
                 if is_like_other {
                     scope.add_as("the list", id.root());
+                    let mut folders = files_of(side.unit).into_iter().filter_map(Path::parent);
+                    if let Some(backup) = folders.find(|it| is_named(it, BACKUP_FOLDER)) {
+                        scope.add_folder(snapshot, backup, &format!("{BACKUP_FOLDER}/"));
+                    }
                 }
                 for path in turned_on(mods) {
                     scope.add_folder(snapshot, path, &format!("Mods/{}/", file_name(path)));
@@ -117,6 +127,19 @@ impl Scope {
         }
     }
 
+    /// What it loads whichever mod is started, but for the mod's `own` files.
+    fn add_game(&mut self, snapshot: &Snapshot, game: &Path, own: &[PathBuf]) {
+        let mut all = Self::default();
+        for steps in [&[DATA_FOLDER][..], &["System", AUTORUN_FOLDER], &["_work"]] {
+            if let Some(folder) = descend(snapshot, game, steps) {
+                all.add_folder(snapshot, &folder, &(steps.join("/") + "/"));
+            }
+        }
+        all.0
+            .retain(|key, it| !key.starts_with("DATA/MODVDF/") && !own.contains(&it.path));
+        self.0.append(&mut all.0);
+    }
+
     /// No game loads hidden files, our settings, or what those exclude. A folder that can't be read counts as a file.
     fn add_folder(&mut self, snapshot: &Snapshot, top: &Path, prefix: &str) {
         let mut folders = vec![(top.to_owned(), prefix.to_owned())];
@@ -152,6 +175,15 @@ impl Scope {
         }
         self.0.insert(key, File { path, name });
     }
+}
+
+/// The installed game that a mod's archive or `.ini` lies in.
+fn game_around<'a>(side: Side<'a>) -> Option<&'a Path> {
+    let snapshot = side.unit.snapshot();
+    let is_released = has_extension(side.path, "ini") || is_named_like_archive(side.path);
+    let mut above = side.path.ancestors().skip(1);
+    let game = above.find(|folder| is_game_folder(snapshot, folder));
+    game.filter(|_| is_released)
 }
 
 /// Whether `side` is a mod that takes what it lacks from the game which `base` is.

@@ -43,6 +43,11 @@ impl Formula {
             None => Way::of(&code),
             Some(DamageSetting::Original) => Way::Original,
             Some(DamageSetting::Call(call)) => match call.find(content) {
+                // It takes the hit from the engine's registers.
+                Ok(id) if !call.is_after && is_usual_hook(&code, id) => {
+                    let at_start = code.iter().filter(|it| it.hooked == Hooked::AtStart);
+                    Way::Hooks([at_start.filter_map(|it| it.function).collect(), vec![id]])
+                }
                 Ok(id) => {
                     code.retain(|it| it.function != Some(id));
                     code.push(OwnDamageCode::of(content, id, Hooked::BySettings));
@@ -78,10 +83,17 @@ impl Formula {
             Way::Hooks(_) => Some(format!(
                 "This mod has its own damage code, {found}. {is_run}"
             )),
-            Way::Named(..) => Some(format!(
-                "The setting [damage] names {}. {is_run}",
-                names(|it| it == Hooked::BySettings)
-            )),
+            Way::Named(..) => {
+                let named = names(|it| it == Hooked::BySettings);
+                let in_place =
+                    match names(|it| !matches!(it, Hooked::BySettings | Hooked::Harmless)) {
+                        others if others.is_empty() => others,
+                        others => format!(", so {others} isn't run"),
+                    };
+                Some(format!(
+                    "The setting [damage] names {named}{in_place}. {is_run}"
+                ))
+            }
             Way::NotRun(why) if *why == WRONG_SETTING => Some(
                 "Damage and hits are unknown until [damage] in combat-ls.toml is corrected.".into(),
             ),
@@ -135,6 +147,11 @@ impl Formula {
     }
 }
 
+fn is_usual_hook(code: &[OwnDamageCode], function: Id) -> bool {
+    let mut usual = code.iter().filter(|it| it.hooked == Hooked::AsUsual);
+    usual.any(|it| it.function == Some(function))
+}
+
 impl Way {
     fn of(code: &[OwnDamageCode]) -> Self {
         let mut hooks = [Vec::new(), Vec::new()];
@@ -145,6 +162,10 @@ impl Way {
                     hooks[usize::from(code.hooked == Hooked::AsUsual)].push(function);
                     continue;
                 }
+                (Hooked::UnderCondition, _) => {
+                    "a global variable decides whether it is hooked. Set that under [globals]"
+                }
+                (Hooked::ByUnusedCode, _) => "nothing seems to call the function that hooks it",
                 (_, None) => "its hook names no function that a script declares",
                 (Hooked::ByPlugin, _) => "a Union plugin calls it",
                 _ => "it is hooked at an address that combat-ls doesn't know",
@@ -210,18 +231,22 @@ impl<'a> Blow<'a> {
         for &hook in usual {
             machine.call(hook, &[])?;
         }
-        let register = self
-            .hit
-            .content
-            .find(damage_register(self.hit.formulas.game));
-        let written = machine
-            .written_globals()
-            .find(|&(id, _)| Some(id) == register);
-        match (written, register, usual.first()) {
-            (Some((_, damage)), _, Some(_)) => Ok(damage),
+        let register = self.register();
+        match (self.written_register(machine), register, usual.first()) {
+            (Some(damage), _, Some(_)) => Ok(damage),
             (_, None, Some(&hook)) => Err(Unknown::of(Cause::Unreadable, hook)),
             _ => Ok(Value::Integer(self.damage)),
         }
+    }
+
+    fn register(self) -> Option<Id> {
+        let name = damage_register(self.hit.formulas.game);
+        self.hit.content.find(name)
+    }
+
+    fn written_register(self, machine: &Machine<'a>) -> Option<Value<'a>> {
+        let (register, mut written) = (self.register()?, machine.written_globals());
+        Some(written.find(|&(id, _)| id == register)?.1)
     }
 
     fn run_named(
@@ -241,6 +266,10 @@ impl<'a> Blow<'a> {
         let result = machine.call(id, &Vec::from_iter(arguments))?;
         Ok(match self.hit.content.declaration(id).has_type("void") {
             _ if call.is_after => Value::Integer(self.damage),
+            // What a register means depends on where it is hooked.
+            true if self.written_register(machine).is_some() => {
+                return Err(Unknown::of(Cause::Unreadable, id));
+            }
             true => Value::Integer(0),
             false => result,
         })

@@ -4,14 +4,12 @@ use std::ops::Range;
 
 use rustc_hash::FxHashSet;
 
+use super::reach::{Reach, reach_of};
 use super::scene::{damage_register, is_of_library};
-use crate::daedalus::{
-    Block, Branches, Constants, DeclarationKind, Expr, Id, Ident, Op, Program, Script, Statement,
-    Value,
-};
+use crate::daedalus::{Constants, DeclarationKind, Expr, Id, Ident, Op, Program, Script, Value};
 use crate::gothic::content::Content;
 use crate::gothic::schema::Game;
-use crate::text::{Place, Span};
+use crate::text::Place;
 
 /// Each takes an address, a length and a function.
 const HOOKS: [&str; 4] = ["HOOKENGINE", "HOOKENGINEF", "HOOKENGINEI", "HOOKENGINES"];
@@ -41,6 +39,10 @@ const PLUGIN_FUNCTION: &str = "OnDamage_Hit";
 pub enum Hooked {
     AtStart,
     AsUsual,
+    /// As usual, but only for some value of a variable that the settings don't give.
+    UnderCondition,
+    /// As usual, but by a function that no script names.
+    ByUnusedCode,
     Elsewhere,
     /// Not as usual, and it has nothing to do with a hit's numbers.
     Harmless,
@@ -178,7 +180,8 @@ impl<'a> Hook<'_, 'a> {
             return None;
         };
         let address = self.damage_address(address, game)?;
-        if !content.counts(self.around) || !self.may_run(call) {
+        let reach = reach_of(content, self.constants, self.around, tree.span(call));
+        if !content.counts(self.around) || reach == Reach::Never {
             return None;
         }
         let is_word = |&node: &usize| matches!(tree.op(node), Op::Name(_) | Op::Text);
@@ -190,11 +193,16 @@ impl<'a> Hook<'_, 'a> {
         let function = content
             .find(name)
             .filter(|&id| content.declaration(id).kind == DeclarationKind::Function);
+        let hooked = match known_addresses(game).map(|it| Some(it) == address) {
+            [true, _] => Hooked::AtStart,
+            [_, true] => Hooked::AsUsual,
+            _ => elsewhere(content, function, game),
+        };
         Some(OwnDamageCode {
-            hooked: match known_addresses(game).map(|it| Some(it) == address) {
-                [true, _] => Hooked::AtStart,
-                [_, true] => Hooked::AsUsual,
-                _ => elsewhere(content, function, game),
+            hooked: match (hooked, reach) {
+                (Hooked::AsUsual, Reach::NotInNewGame) => Hooked::UnderCondition,
+                (Hooked::AsUsual, Reach::Uncalled) => Hooked::ByUnusedCode,
+                _ => hooked,
             },
             name: function.map_or(name, |id| content.spelling(id)).into(),
             function,
@@ -227,54 +235,17 @@ impl<'a> Hook<'_, 'a> {
         Some((address.nodes().len() == 1).then_some(number))
     }
 
-    /// That of the constant which a node names. It may be one of the function's own.
+    /// That of the constant which a node names, or what one of the function's own variables was given last.
     fn value_of(&mut self, node: usize) -> Option<Value<'a>> {
         let (tree, name) = (self.tree, self.tree.name(node)?);
         if let Some(local) = tree.local(self.content.declaration(self.around), name.ident) {
-            let expr = tree.values(local).next()?;
+            let before = (self.content.declaration(self.around).nodes().start..node).rev();
+            let mut given = before.filter_map(|it| tree.assignment(it));
+            let last = given.find(|it| it.owner.is_none() && it.target.ident == name.ident);
+            let expr = last.map(|it| it.value).or(tree.values(local).next())?;
             return Some(self.constants.evaluate(self.around, expr, |_| None));
         }
         let id = self.content.resolve(self.around, name)?;
         self.constants.values_at(id).first().copied()
-    }
-
-    /// A library may hold a call for the other game, under an `if` on a constant.
-    fn may_run(&mut self, call: usize) -> bool {
-        let mut dead = Vec::new();
-        let statements = self.tree.statements(self.content.declaration(self.around));
-        self.find_dead(statements, false, &mut dead);
-        !dead.iter().any(|span| span.contains(self.tree.span(call)))
-    }
-
-    /// Adds the spans of the statements that never run. Tells whether what follows them is dead too.
-    fn find_dead(&mut self, statements: Block, mut is_dead: bool, dead: &mut Vec<Span>) -> bool {
-        for statement in statements {
-            match statement {
-                Statement::Expression(_, span) if is_dead => dead.push(span),
-                Statement::Return(..) => is_dead = true,
-                Statement::If(branches) => is_dead = self.find_dead_in(branches, is_dead, dead),
-                _ => {}
-            }
-        }
-        is_dead
-    }
-
-    fn find_dead_in(&mut self, branches: Branches, is_dead: bool, dead: &mut Vec<Span>) -> bool {
-        let (mut is_decided, mut all_return) = (is_dead, true);
-        for branch in branches {
-            let truth = branch.condition.map_or(Some(true), |it| self.truth(it));
-            let is_skipped = is_decided || truth == Some(false);
-            all_return &= self.find_dead(branch.statements, is_skipped, dead);
-            is_decided |= truth == Some(true);
-        }
-        is_decided && all_return
-    }
-
-    /// Only global constants decide. A function's own ones mostly note that it has run.
-    fn truth(&mut self, condition: Expr) -> Option<bool> {
-        let (tree, function) = (self.tree, self.content.declaration(self.around));
-        let hidden = |ident| tree.local(function, ident).map(|_| &[][..]);
-        let value = self.constants.evaluate(self.around, condition, hidden);
-        Some(value.integer()? != 0)
     }
 }

@@ -3,6 +3,7 @@
 mod formula;
 mod hooks;
 mod perception;
+mod reach;
 mod scene;
 mod setting;
 mod spells;

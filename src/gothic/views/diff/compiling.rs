@@ -19,6 +19,11 @@ pub fn compare(old: &Project, new: &Project, comparison: &mut Comparison) {
     let mut changes = Vec::new();
     for (list, errors_of) in PROGRAMS {
         let (before, after) = (errors_of(old), errors_of(new));
+        let name = if new.content.listing.is_patch {
+            "The patch"
+        } else {
+            list
+        };
         let (text, for_players) = match (before.first(), after.first()) {
             (None, None) => continue,
             (Some(_), Some(first)) => {
@@ -30,13 +35,13 @@ pub fn compare(old: &Project, new: &Project, comparison: &mut Comparison) {
             }
             (None, Some(first)) => {
                 let text = format!(
-                    "{list} no longer compiles, so the game doesn't start: {}",
+                    "{name} no longer compiles, so the game doesn't start: {}",
                     in_words(first, after.len())
                 );
                 (text.clone(), text)
             }
             (Some(_), None) => (
-                format!("{list} compiles again"),
+                format!("{name} compiles again"),
                 "The scripts compile again, so the game starts".into(),
             ),
         };

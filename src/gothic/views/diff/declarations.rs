@@ -1,4 +1,4 @@
-//! The declarations of the content scripts whose tokens differ. Comments, spacing and letter case don't count.
+//! The declarations of the content scripts whose tokens differ. Comments, spacing and the letter case of names don't count.
 
 use std::collections::BTreeMap;
 
@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 use smol_str::SmolStr;
 
-use crate::daedalus::{Id, Program, Script, Token, code_tokens, key_of};
+use crate::daedalus::{Id, Program, Script, Token, TokenKind, code_tokens, key_of};
 use crate::gothic::compiled::NormalForms;
 use crate::gothic::content::Content;
 use crate::text::{Span, content, file_name};
@@ -159,9 +159,17 @@ pub fn are_same_tokens<'a>(
     let mut new = new.into_iter();
     let is_next = |ours: Token| {
         new.next()
-            .is_some_and(|theirs| ours.is(theirs.text) || key_of(ours.text) == key_of(theirs.text))
+            .is_some_and(|theirs| ours.text == theirs.text || meaning(ours) == meaning(theirs))
     };
     old.into_iter().all(is_next) && new.next().is_none()
+}
+
+/// Letter case counts only in a string.
+pub fn meaning(token: Token) -> SmolStr {
+    match token.kind {
+        TokenKind::String => token.text.into(),
+        _ => key_of(token.text),
+    }
 }
 
 fn changed_between_declarations(both: [&Content; 2]) -> Vec<String> {

@@ -1,10 +1,12 @@
 //! The statements of a body that no sheet shows, so that one compared change doesn't hide them.
 
-use rustc_hash::FxHashSet;
+use std::ops::Range;
 
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::declarations::meaning;
 use crate::daedalus::{
     Block, Branch, DeclarationKind, Expr, Id, Name, Op, Program, Script, Statement, code_tokens,
-    key_of,
 };
 use crate::gothic::content::Content;
 use crate::limits::RUN_DEPTH;
@@ -28,7 +30,7 @@ const SHOWN_CALLS: [&str; 8] = [
 /// These show, if they give an item that is for a fight.
 const CALLS_WITH_ITEM: [&str; 2] = ["CreateInvItem", "CreateInvItems"];
 
-/// Its head, and those statements with the conditions around them, as words in upper case.
+/// Its head, and those statements with the conditions around them, as words.
 pub fn hidden_statements(content: &Content, id: Id) -> Vec<String> {
     let (tree, declaration) = (content.tree(id.script), content.declaration(id));
     let body = declaration.body.as_ref();
@@ -43,14 +45,14 @@ pub fn hidden_statements(content: &Content, id: Id) -> Vec<String> {
     if Search::within(content, id).has_hidden(id) {
         let locals = tree.locals(declaration).iter();
         hidden.extend(locals.map(|local| words(tree, tree.storage_span(local))));
-        Search::within(content, id).list(id, tree.statements(declaration), &mut hidden);
+        Search::within(content, id).list(id, tree.statements(declaration), false, &mut hidden);
     }
     hidden
 }
 
 fn words(tree: &Script, span: Span) -> String {
     let tokens = code_tokens(tree.file.text(), span).filter(|token| !token.is(";"));
-    tokens.map(|it| format!("{} ", key_of(it.text))).collect()
+    tokens.map(|it| format!("{} ", meaning(it))).collect()
 }
 
 fn is_any(name: Name, all: &[&str]) -> bool {
@@ -61,22 +63,28 @@ struct Search<'a> {
     content: &'a Content,
     /// The functions that are being searched, or have nothing hidden.
     entered: FxHashSet<Id>,
+    /// Whether a declaration names a global variable.
+    has_variable: FxHashMap<Id, bool>,
 }
 
 impl<'a> Search<'a> {
     fn within(content: &'a Content, id: Id) -> Self {
         let entered = FxHashSet::from_iter([id]);
-        Self { content, entered }
+        Self {
+            content,
+            entered,
+            has_variable: FxHashMap::default(),
+        }
     }
 
     /// Adds what is hidden, and what sets a variable or a result.
-    fn list(&mut self, owner: Id, block: Block<'a>, found: &mut Vec<String>) {
+    fn list(&mut self, owner: Id, block: Block<'a>, wants_all: bool, found: &mut Vec<String>) {
         for statement in block {
             let span = match &statement {
                 Statement::Assignment(assignment) => assignment.span,
                 Statement::Expression(_, span) | Statement::Return(_, span) => *span,
                 Statement::If(branches) | Statement::Test(branches) => {
-                    self.list_branches(owner, *branches, found);
+                    self.list_branches(owner, *branches, wants_all, found);
                     continue;
                 }
                 Statement::While(condition, statements) => {
@@ -87,12 +95,16 @@ impl<'a> Search<'a> {
                             condition,
                             statements,
                         }],
+                        wants_all,
                         found,
                     );
                     continue;
                 }
             };
-            if self.is_about_variable(owner, &statement) || self.is_hidden(owner, statement) {
+            if wants_all
+                || self.is_about_variable(owner, &statement)
+                || self.is_hidden(owner, statement)
+            {
                 found.push(words(self.content.tree(owner.script), span));
             }
         }
@@ -103,14 +115,16 @@ impl<'a> Search<'a> {
         &mut self,
         owner: Id,
         branches: impl IntoIterator<Item = Branch<'a>>,
+        mut wants_all: bool,
         found: &mut Vec<String>,
     ) {
         let tree = self.content.tree(owner.script);
         let mut needed = found.len();
         for branch in branches {
             found.extend(branch.condition.map(|it| words(tree, it.span)));
+            wants_all |= branch.condition.is_some_and(|it| self.varies(owner, it));
             let before = found.len();
-            self.list(owner, branch.statements, found);
+            self.list(owner, branch.statements, wants_all, found);
             let has_added = found.len() > before;
             found.push("}".into());
             if has_added {
@@ -118,6 +132,26 @@ impl<'a> Search<'a> {
             }
         }
         found.truncate(needed);
+    }
+
+    /// A sheet shows what comes of just one value of a global variable. A local may have taken that value.
+    fn varies(&mut self, owner: Id, expr: Expr) -> bool {
+        let content = self.content;
+        let (tree, declaration) = (content.tree(owner.script), content.declaration(owner));
+        let names = |nodes: Range<usize>| {
+            let plain = nodes.filter(|&it| matches!(tree.op(it), Op::Name(_) | Op::Element(_)));
+            plain.filter_map(|node| tree.name(node))
+        };
+        let is_global = |name| {
+            let found = content
+                .resolve(owner, name)
+                .map(|id| content.declaration(id));
+            found.is_some_and(|it| it.kind == DeclarationKind::Variable && it.has_type("int"))
+        };
+        let has_variable = self.has_variable.entry(owner);
+        *has_variable.or_insert_with(|| names(declaration.nodes()).any(is_global))
+            && names(expr.nodes())
+                .any(|it| is_global(it) || tree.local(declaration, it.ident).is_some())
     }
 
     fn is_about_variable(&self, owner: Id, statement: &Statement) -> bool {
@@ -139,13 +173,21 @@ impl<'a> Search<'a> {
             return false;
         }
         match statement {
-            Statement::Assignment(assignment) => !is_any(assignment.target, &SHOWN_FIELDS),
-            Statement::Expression(call, _) => self.is_hidden_call(owner, call),
-            Statement::If(branches) | Statement::Test(branches) => {
-                let mut inner = branches.flat_map(|branch| branch.statements);
-                inner.any(|it| self.is_hidden(owner, it))
+            Statement::Assignment(assignment) => {
+                !is_any(assignment.target, &SHOWN_FIELDS) || self.varies(owner, assignment.value)
             }
-            Statement::While(_, mut inner) => inner.any(|it| self.is_hidden(owner, it)),
+            Statement::Expression(call, _) => {
+                self.varies(owner, call) || self.is_hidden_call(owner, call)
+            }
+            Statement::If(mut branches) | Statement::Test(mut branches) => {
+                branches.any(|mut it| {
+                    it.condition.is_some_and(|it| self.varies(owner, it))
+                        || it.statements.any(|it| self.is_hidden(owner, it))
+                })
+            }
+            Statement::While(condition, mut inner) => {
+                self.varies(owner, condition) || inner.any(|it| self.is_hidden(owner, it))
+            }
             Statement::Return(..) => false,
         }
     }

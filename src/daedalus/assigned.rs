@@ -13,7 +13,12 @@ pub fn assigned_constants(names: &Names) -> Vec<Ident> {
     for (script, tree) in names.scripts.iter().enumerate() {
         for &(index, name) in tree.assigned_names() {
             let user = Id { script, index };
-            if let Some(target) = names.resolve(user, name).map(|id| names.declaration(id))
+            // Most are fields, for which `resolve` would try every dialect's spelling in vain.
+            let global = match tree.declarations[index].sees_namespaces {
+                true => names.resolve(user, name),
+                false => names.look_up(name.ident),
+            };
+            if let Some(target) = global.map(|id| names.declaration(id))
                 && target.kind == DeclarationKind::Constant
                 && Scope::new(names, user).inner(name.ident).is_none()
             {

@@ -13,12 +13,15 @@ use super::syntax::{Declaration, Form, Script};
 pub struct Names {
     /// The first is the built-in one, whose names count only where no other script declares them.
     pub scripts: Vec<Arc<Script>>,
-    table: FxHashMap<Ident, CompactId>,
-    versions: FxHashMap<Ident, Vec<Id>>,
-    /// Each declaration whose name was taken, with the one that had it then.
-    pub duplicates: Vec<(Id, Id)>,
+    table: Arc<Table>,
     /// See [`Program::player`].
     pub player: Option<String>,
+}
+
+struct Table {
+    counting: FxHashMap<Ident, CompactId>,
+    versions: FxHashMap<Ident, Vec<Id>>,
+    duplicates: Vec<(Id, Id)>,
 }
 
 /// Which of two declarations with one name counts.
@@ -29,7 +32,7 @@ pub enum Winner {
     Last,
 }
 
-/// The table is made anew at each keystroke, so it is kept small.
+/// The table is made anew at each keystroke in a name, so it is kept small.
 #[derive(Clone, Copy)]
 struct CompactId(u32, u32);
 
@@ -49,10 +52,8 @@ impl Names {
         is_included: impl Fn(Id, &Declaration) -> bool,
     ) -> Self {
         let total = scripts.iter().map(|it| it.declarations.len()).sum();
-        let mut names = Self {
-            player: None,
-            scripts: Vec::new(),
-            table: FxHashMap::with_capacity_and_hasher(total, Default::default()),
+        let mut table = Table {
+            counting: FxHashMap::with_capacity_and_hasher(total, Default::default()),
             versions: FxHashMap::default(),
             duplicates: Vec::new(),
         };
@@ -60,40 +61,38 @@ impl Names {
             for (index, declaration) in scripts[script].declarations.iter().enumerate() {
                 let id = Id { script, index };
                 if is_included(id, declaration) {
-                    names.declare(id, declaration, winner);
+                    table.declare(id, declaration, winner);
                 }
             }
         }
-        names.scripts = scripts;
-        names
-    }
-
-    #[inline]
-    fn declare(&mut self, id: Id, declaration: &Declaration, winner: Winner) {
-        let compact = CompactId(id.script as u32, id.index as u32);
-        match self.table.entry(declaration.ident) {
-            Entry::Vacant(entry) => _ = entry.insert(compact),
-            Entry::Occupied(_) if id.is_built_in() || declaration.form == Form::Extern => return,
-            Entry::Occupied(mut entry) => {
-                let earlier = entry.get().id();
-                if winner == Winner::Last {
-                    entry.insert(compact);
-                }
-                self.add_version(declaration.ident, earlier, id);
-                self.duplicates.push((id, earlier));
-            }
-        }
-        if !declaration.is_ascii {
-            let alike = Ident::in_any_encoding(&declaration.key);
-            if let Some(earlier) = self.table.insert(alike, compact) {
-                self.add_version(alike, earlier.id(), id);
-            }
+        Self {
+            scripts,
+            table: Arc::new(table),
+            player: None,
         }
     }
 
-    fn add_version(&mut self, ident: Ident, earlier: Id, id: Id) {
-        let versions = self.versions.entry(ident).or_insert_with(|| vec![earlier]);
-        versions.push(id);
+    /// For other texts of the same scripts. Nothing if they declare other names.
+    pub fn with_same_table(&self, scripts: &[Arc<Script>]) -> Option<Self> {
+        let entry = |it: &Declaration| (it.ident, it.form, it.is_ascii);
+        let is_alike = |(old, new): (&Arc<Script>, &Arc<Script>)| {
+            let [before, after] = [old, new].map(|it| it.declarations.iter().map(entry));
+            Arc::ptr_eq(old, new) || before.eq(after)
+        };
+        self.scripts
+            .iter()
+            .zip(scripts)
+            .all(is_alike)
+            .then(|| Self {
+                scripts: scripts.into(),
+                table: self.table.clone(),
+                player: self.player.clone(),
+            })
+    }
+
+    /// Each declaration whose name was taken, with the one that had it then.
+    pub fn duplicates(&self) -> &[(Id, Id)] {
+        &self.table.duplicates
     }
 
     /// In compile order, with the built-in ones.
@@ -131,6 +130,36 @@ impl Names {
     }
 }
 
+impl Table {
+    #[inline]
+    fn declare(&mut self, id: Id, declaration: &Declaration, winner: Winner) {
+        let compact = CompactId(id.script as u32, id.index as u32);
+        match self.counting.entry(declaration.ident) {
+            Entry::Vacant(entry) => _ = entry.insert(compact),
+            Entry::Occupied(_) if id.is_built_in() || declaration.form == Form::Extern => return,
+            Entry::Occupied(mut entry) => {
+                let earlier = entry.get().id();
+                if winner == Winner::Last {
+                    entry.insert(compact);
+                }
+                self.add_version(declaration.ident, earlier, id);
+                self.duplicates.push((id, earlier));
+            }
+        }
+        if !declaration.is_ascii {
+            let alike = Ident::in_any_encoding(&declaration.key);
+            if let Some(earlier) = self.counting.insert(alike, compact) {
+                self.add_version(alike, earlier.id(), id);
+            }
+        }
+    }
+
+    fn add_version(&mut self, ident: Ident, earlier: Id, id: Id) {
+        let versions = self.versions.entry(ident).or_insert_with(|| vec![earlier]);
+        versions.push(id);
+    }
+}
+
 impl CompactId {
     fn id(self) -> Id {
         Id {
@@ -148,11 +177,11 @@ impl Program for Names {
 
     #[inline]
     fn look_up(&self, ident: Ident) -> Option<Id> {
-        Some(self.table.get(&ident)?.id())
+        Some(self.table.counting.get(&ident)?.id())
     }
 
     #[inline]
     fn versions(&self, ident: Ident) -> &[Id] {
-        self.versions.get(&ident).map_or(&[], Vec::as_slice)
+        self.table.versions.get(&ident).map_or(&[], Vec::as_slice)
     }
 }

@@ -17,7 +17,7 @@ impl Report<'_> {
         let (names, has_union) = (self.names, self.is_under_union());
         let is_plain = |id: Id| names.declaration(id).form == Form::Plain;
         let mut found = Vec::new();
-        for &(later, first) in &names.duplicates {
+        for &(later, first) in names.duplicates() {
             // Two scripts may have been read in two encodings.
             let is_sure = names.declaration(later).is_ascii || later.script == first.script;
             if first.script < self.first_own || !is_plain(later) || !is_plain(first) || !is_sure {

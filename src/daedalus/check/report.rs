@@ -78,6 +78,9 @@ impl Report<'_> {
         let script: &Script = &names.scripts[position];
         checked.missing.is_empty()
             && script.errors_without_union.is_empty()
-            && !names.duplicates.iter().any(|(it, _)| it.script == position)
+            && !names
+                .duplicates()
+                .iter()
+                .any(|(it, _)| it.script == position)
     }
 }

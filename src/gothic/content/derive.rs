@@ -4,7 +4,7 @@ use std::any::Any;
 use std::hash::{BuildHasher, Hash};
 use std::sync::Arc;
 
-use rustc_hash::FxBuildHasher;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::kept::Circumstances;
 use super::program::Content;
@@ -41,8 +41,12 @@ impl Content {
         let kept = |&position: &usize| self.script(position).kept.get(now(position), version);
         let results: Vec<Option<Arc<T>>> = scripts.iter().map(kept).collect();
         let missing = scripts.iter().zip(&results).filter(|(_, it)| it.is_none());
-        let missing: Vec<_> = missing.map(|(&position, _)| position).collect();
-        let made = parallel::map(&Vec::from_iter(missing.chunks(AT_A_TIME)), |&positions| {
+        // A script that is being typed in goes apart, or each key would outdate those that share its record.
+        let (outdated, edited): (Vec<_>, Vec<_>) = missing
+            .map(|(&position, _)| position)
+            .partition(|&position| self.script(position).kept.has::<T>());
+        let groups = outdated.chunks(AT_A_TIME).chain(edited.chunks(AT_A_TIME));
+        let made = parallel::map(&Vec::from_iter(groups), |&positions| {
             stop_if_cancelled();
             let (values, uses) =
                 version.record(self.globals(), |program| make(program, input, positions));
@@ -54,11 +58,11 @@ impl Content {
                 let kept = &self.script(position).kept;
                 kept.put(now(position), uses.clone(), value.clone());
             }
-            values
+            Vec::from_iter(positions.iter().copied().zip(values))
         });
-        let mut made = made.into_iter().flatten();
-        let all = results.into_iter();
-        all.filter_map(|kept| kept.or_else(|| made.next()))
+        let made = FxHashMap::from_iter(made.into_iter().flatten());
+        let all = scripts.iter().zip(results);
+        all.filter_map(|(position, kept)| kept.or_else(|| made.get(position).cloned()))
             .collect()
     }
 }

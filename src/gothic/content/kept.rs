@@ -39,6 +39,11 @@ impl Kept {
         entry.value.clone().downcast().ok()
     }
 
+    /// Whether or not it still holds.
+    pub fn has<T: Any>(&self) -> bool {
+        lock(&self.0).iter().any(|it| it.kind == TypeId::of::<T>())
+    }
+
     pub fn put<T: Any + Send + Sync>(
         &self,
         circumstances: Circumstances,

@@ -48,7 +48,8 @@ impl Content {
         scripts.insert(0, BUILT_IN.clone());
         let keys = scripts.iter().map(|script| script.file.key.clone());
         let positions = keys.zip(0..).skip(1).collect();
-        Self::of(scripts, Arc::new(positions), Arc::new(listing))
+        let names = names_in(trees_of(&scripts), &listing);
+        Self::of(names, scripts, Arc::new(positions), Arc::new(listing))
     }
 
     /// With other texts of some of its scripts. Any other script is left out.
@@ -59,9 +60,12 @@ impl Content {
                 scripts[position] = script;
             }
         }
+        let trees = trees_of(&scripts);
+        let names = self.names.with_same_table(&trees);
+        let names = names.unwrap_or_else(|| names_in(trees, &self.listing));
         Self {
             set_globals: self.set_globals.clone(),
-            ..Self::of(scripts, self.positions.clone(), self.listing.clone())
+            ..Self::of(names, scripts, self.positions.clone(), self.listing.clone())
         }
     }
 
@@ -83,13 +87,11 @@ impl Content {
     }
 
     fn of(
+        names: Names,
         scripts: Vec<Arc<ContentScript>>,
         positions: Arc<FxHashMap<PathKey, usize>>,
         listing: Arc<Listing>,
     ) -> Self {
-        let trees = scripts.iter().map(|script| script.tree.clone()).collect();
-        let mut names = Names::new(trees, Winner::Last, |_, _| true);
-        names.player.clone_from(&listing.player);
         Self {
             names: Arc::new(names),
             set_globals: Vec::new(),
@@ -169,6 +171,16 @@ impl Content {
             .filter(|it| self.look_up(it.ident).is_some_and(Id::is_built_in));
         in_use.count() * 4 > all.len()
     }
+}
+
+fn trees_of(scripts: &[Arc<ContentScript>]) -> Vec<Arc<Script>> {
+    scripts.iter().map(|script| script.tree.clone()).collect()
+}
+
+fn names_in(trees: Vec<Arc<Script>>, listing: &Listing) -> Names {
+    let mut names = Names::new(trees, Winner::Last, |_, _| true);
+    names.player.clone_from(&listing.player);
+    names
 }
 
 impl Program for Content {

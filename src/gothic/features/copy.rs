@@ -62,7 +62,7 @@ fn renumber_copy(project: &Project, script: usize, tactic: i32) -> Option<Fix> {
     let is_reported = project
         .symbols
         .names
-        .duplicates
+        .duplicates()
         .iter()
         .any(|(later, _)| later.script == script);
     if is_reported {

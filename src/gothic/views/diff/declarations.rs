@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 use smol_str::SmolStr;
 
-use crate::daedalus::{Id, Program, Script, Token, TokenKind, code_tokens, key_of};
+use crate::daedalus::{Id, Ident, Program, Script, Token, TokenKind, code_tokens, key_of};
 use crate::gothic::compiled::NormalForms;
 use crate::gothic::content::Content;
 use crate::text::{Span, content, file_name};
@@ -20,29 +20,31 @@ pub struct ChangedDeclarations {
 
 impl ChangedDeclarations {
     pub fn between(both: [&Content; 2]) -> Self {
-        let [old, new] = both.map(by_name);
         let mut changed = FxHashMap::default();
         let mut comparer = Comparer {
             both,
             bodies: FxHashMap::default(),
             forms: both.map(|content| NormalForms::new(content)),
         };
-        for (side, (ours, theirs)) in [(&old, &new), (&new, &old)].into_iter().enumerate() {
-            for (&key, ids) in ours {
-                let is_same = match theirs.get(key) {
-                    Some(_) if side == 0 => continue,
-                    Some(before) => comparer.are_same(before, ids),
-                    None => false,
-                };
-                if let (false, Some(&id)) = (is_same, ids.last()) {
-                    let is_in_namespace = key.contains(':');
-                    let name = if is_in_namespace {
-                        key
-                    } else {
-                        both[side].spelling(id)
-                    };
-                    changed.insert(key.clone(), (name.to_owned(), id));
-                }
+        let mut note = |content: &Content, id| {
+            let key = &content.declaration(id).key;
+            let is_in_namespace = key.contains(':');
+            let name = if is_in_namespace {
+                key
+            } else {
+                content.spelling(id)
+            };
+            changed.insert(key.clone(), (name.to_owned(), id));
+        };
+        let [old, new] = both;
+        for (id, name) in counting(old) {
+            if declarations_of(new, name).is_empty() {
+                note(old, id);
+            }
+        }
+        for (id, name) in counting(new) {
+            if !comparer.are_same(&declarations_of(old, name), &declarations_of(new, name)) {
+                note(new, id);
             }
         }
         Self {
@@ -70,18 +72,19 @@ impl ChangedDeclarations {
     }
 }
 
-/// A patch or a dialect's namespaces may declare a name several times.
-fn by_name(content: &Content) -> FxHashMap<&SmolStr, SmallVec<[Id; 1]>> {
-    let mut names = FxHashMap::<_, SmallVec<_>>::default();
-    for (script, text) in content.scripts() {
-        for (index, head) in text.declarations.iter().enumerate() {
-            names
-                .entry(&head.key)
-                .or_default()
-                .push(Id { script, index });
-        }
+/// One declaration for each name of the project's scripts.
+fn counting(content: &Content) -> impl Iterator<Item = (Id, Ident)> {
+    let all = content.names.declarations();
+    all.filter(|&(id, _)| !id.is_built_in() && content.counts(id))
+        .map(|(id, it)| (id, it.ident))
+}
+
+/// A patch or a dialect may declare a name several times.
+fn declarations_of(content: &Content, name: Ident) -> SmallVec<[Id; 1]> {
+    match content.versions(name) {
+        [] => SmallVec::from_iter(content.look_up(name).filter(|id| !id.is_built_in())),
+        versions => versions.into(),
     }
-    names
 }
 
 struct Comparer<'a> {

@@ -16,6 +16,7 @@ use crate::daedalus::{Id, key_of};
 use crate::gothic::npcs::{Item, ItemKind, Npc, Spell, Subject};
 use crate::gothic::sheets::{Difference, Line, Sheet, Users, item_sheets, spell_sheet};
 use crate::ide::words::short_list;
+use crate::parallel;
 
 /// An item or a spell whose sheet differs.
 struct ChangedGear {
@@ -42,13 +43,16 @@ fn heading(item: &Item) -> &'static str {
 }
 
 /// Who has them is compared with the NPCs.
+/// They share what their runs look up.
+const ITEMS_AT_A_TIME: usize = 32;
+
 fn sheets_of(versions: &Versions, side: usize, items: &[Arc<Item>]) -> Vec<Sheet> {
-    item_sheets(
-        versions.content(side),
-        versions.fights[side].project.game,
-        items,
-        &Users::default(),
-    )
+    let (content, game) = (versions.content(side), versions.fights[side].project.game);
+    let parts = Vec::from_iter(items.chunks(ITEMS_AT_A_TIME));
+    let sheets = parallel::map(&parts, |it| {
+        item_sheets(content, game, it, &Users::default())
+    });
+    sheets.into_iter().flatten().collect()
 }
 
 impl Items {

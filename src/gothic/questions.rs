@@ -34,11 +34,16 @@ impl Outcome {
         })
     }
 
-    /// Of the ways that it is known to have, the one that needs the fewest hits on average.
-    /// It is unknown only if all are, and nothing for one that only casts harmless spells.
+    /// The way that needs the fewest hits on average. Nothing for one that only casts harmless spells.
+    /// An unknown way may be the best, unless another always does with one hit.
     pub fn best(fights: &Fights, attacker: &Npc, victim: &Npc) -> Option<Known<Self>> {
-        let all = Self::all(fights, attacker, victim).into_iter();
-        all.min_by(|a, b| hits_needed(a).total_cmp(&hits_needed(b)))
+        let all = Self::all(fights, attacker, victim);
+        let unknown = all.iter().find(|it| it.is_err()).cloned();
+        let best = all
+            .into_iter()
+            .min_by(|a, b| hits_needed(a).total_cmp(&hits_needed(b)))?;
+        let is_unbeatable = best.as_ref().is_ok_and(|it| it.hits.worst == Some(1));
+        Some(unknown.filter(|_| !is_unbeatable).unwrap_or(best))
     }
 
     pub fn is_melee(&self) -> bool {
@@ -243,16 +248,17 @@ pub fn in_each_armour(fights: &Fights, hero: &Fighter) -> Vec<(Arc<Item>, Npc)> 
     items.into_iter().zip(dressed).collect()
 }
 
-/// The enemy that needs the fewest hits.
+/// The enemy that is known to need the fewest hits. Those [`with_unknown_damage`] may need fewer.
 pub fn worst_of<'a>(
     fights: &Fights,
     enemies: &'a [Arc<Npc>],
     hero: &Npc,
 ) -> Option<(&'a Arc<Npc>, Known<Outcome>)> {
     stop_if_cancelled();
-    let outcomes = enemies
-        .iter()
-        .filter_map(|enemy| Some((enemy, Outcome::best(fights, enemy, hero)?)));
+    let outcomes = enemies.iter().flat_map(|enemy| {
+        let all = Outcome::all(fights, enemy, hero).into_iter();
+        all.map(move |outcome| (enemy, outcome))
+    });
     outcomes.min_by(|(_, a), (_, b)| hits_needed(a).total_cmp(&hits_needed(b)))
 }
 

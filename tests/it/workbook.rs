@@ -283,3 +283,34 @@ fn a_workbook_replaces_only_a_workbook_and_is_never_read() {
     assert_has(&refused.stderr, &[".xlsx"]);
     assert!(!folder.path("balance.csv").exists());
 }
+
+#[test]
+fn the_best_way_is_unknown_if_one_way_is() {
+    let folder = Folder::fixture("gothic2");
+    let by_chance = "attribute[ATR_STRENGTH] = Hlp_Random (200); HitChance[NPC_TALENT_BOW] = 60;";
+    let archer = |name: &str, dexterity: i32| {
+        format!(
+            "instance {name} (C_Npc) {{ attribute[ATR_DEXTERITY] = {dexterity}; \
+            EquipItem (self, ItRw_Hunting_Bow); EquipItem (self, ItMw_Cudgel); {by_chance} }};\n"
+        )
+    };
+    let archers = archer("Brute", 45) + &archer("Sniper", 900);
+    folder.write("Story/NPC/Archers.d", archers);
+    let book = Book::of(&folder, &["--hero", "veteran"]);
+    let heads = ["Its hits on veteran", "With"];
+    assert_eq!(book.cells("NPCs", "Brute", &heads), json!([null, null]));
+    assert_has(
+        book.cells("NPCs", "Brute", &[WHY])[0].as_str().unwrap(),
+        &[heads[0], "Hlp_Random"],
+    );
+    // No way can beat one hit.
+    assert_eq!(book.cells("NPCs", "Sniper", &heads), json!([1, "bow"]));
+
+    let table = folder.run(&["show", "--against", "veteran"]).stdout;
+    let row = table.lines().find(|row| row.starts_with("Brute")).unwrap();
+    assert!(row.contains("unknown") && !row.contains("bow"), "{row}");
+    let page = folder.run(&["report", "--hero", "veteran"]).stdout;
+    let (_, row) = page.split_once("id=\"npc-Brute\"").unwrap();
+    let (row, _) = row.split_once("</tbody>").unwrap();
+    assert!(!row.contains("class=\"way\""), "{row}");
+}

@@ -93,7 +93,7 @@ fn armour(fights: &Fights, heroes: &Heroes, names: &Names, enemies: &[Arc<Npc>])
                 h3 { "The armour for some enemies" }
                 p { (list_of_choices("guild", "Against", choices)) }
                 p.about {
-                    "The hits that he takes on average from the worst of that guild. A question mark means that another of them may do more."
+                    "The hits that he takes on average from the worst of that guild. A question mark means that some of their damage is unknown, and may be worse."
                     @if left_out > 0 { " Left out: " (count(left_out, "guild")) " past the limit of " (MOST_GUILDS) "." }
                 }
                 table.sheets data-long {

@@ -540,3 +540,20 @@ proptest! {
         prop_assert_eq!(next, troll["distances"]["far"].as_i64().unwrap().max(1));
     }
 }
+
+#[test]
+fn a_ranking_names_each_fighter_once() {
+    let sections =
+        "[attack01]\ndamage=20\n...\n[attack02]\ndamage=9\n...\n[attack03]\ndamage=8\n...\n";
+    let actors = [
+        actor("GUARD", &[1, 2]),
+        actor("THUG", &[2]),
+        actor("TROLL", &[1, 3]),
+    ];
+    let html = game(sections, &actors).run(&["report"]).exits(0).stdout;
+    let (_, rest) = html.split_once("Hardest blow").unwrap();
+    let (ranking, _) = rest.split_once("</ol>").unwrap();
+    for name in ["GUARD", "THUG", "TROLL"] {
+        assert_eq!(ranking.matches(name).count(), 1, "{ranking}");
+    }
+}

@@ -92,18 +92,19 @@ impl<'a> Writer<'a> {
         let mut rows: Vec<_> = rows.filter(counts).collect();
         rows.sort_by_key(|row| Reverse(row.attack.landing_damage()));
         let mut seen = FxHashSet::default();
-        rows.retain(|row| seen.insert(&row.owners));
-        let rank = |row: &Row| {
+        let rank = |row: &'r Row| {
+            let mut owners = row.owners.clone();
+            owners.retain(|&owner| seen.insert(owner));
             let damage = row.attack.landing_damage();
-            Rank {
-                name: some_of(&row.owners),
+            (!owners.is_empty()).then(|| Rank {
+                name: some_of(&owners),
                 detail: Table::Attack.id(row.number).to_string(),
                 picture: bar("damage", 0..damage.into(), scales.damage),
                 figure: damage.to_string(),
                 row: Table::Attack.id(row.number).to_string(),
-            }
+            })
         };
-        rows.into_iter().map(rank).collect()
+        rows.into_iter().filter_map(rank).collect()
     }
 
     fn by_owner(&mut self, rows: &[Row], scales: &Scales) -> Markup {

@@ -77,7 +77,7 @@ fn a_change_comes_with_what_follows_from_it() {
           attack00 animation anim_fight_turn_right → anim_attack_1
           attack00 damage 6 → 11, so combo attack02 14 → 19
           attack03 type melee → combo
-          attack03 plays its own move → attack01, so damage 1 → 8 and max_range 0 → 200
+          attack03 plays its own move → attack01, so damage 1 → 8 and hit_max_range 0 → 200
           attack04 is new: melee, damage 2, range 0 to 0
 
         Taunts of Cyrus

@@ -557,3 +557,23 @@ fn a_ranking_names_each_fighter_once() {
         assert_eq!(ranking.matches(name).count(), 1, "{ranking}");
     }
 }
+
+#[test]
+fn a_combos_range_is_blamed_on_the_step_that_sets_it() {
+    let folder = arena();
+    folder.write(
+        PATCH,
+        "COMBAT.INI\n  [attack05]\n  max_range = 20000\n  [attack06]\n  max_range = 55000\n",
+    );
+    let diff = folder.run(&["diff", "backup", PATCH, "--format", "json"]);
+    let told = |change: &Value| json!([change["text"], change["effects"]]);
+    assert_eq!(
+        Value::from_iter(items(&diff.json()["changes"])[..2].iter().map(told)),
+        json!([
+            ["attack05 max_range 35000 → 20000, so combo attack07 35000 → 20000",
+                [{"subject": "attack07", "field": "hit_max_range", "old": 35000, "new": 20000}]],
+            ["attack06 max_range 35000 → 55000",
+                [{"subject": "attack07", "field": "max_range", "old": 35000, "new": 55000}]],
+        ])
+    );
+}

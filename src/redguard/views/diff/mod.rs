@@ -2,6 +2,7 @@
 
 mod enemies;
 mod notes;
+mod totals;
 mod versions;
 
 use notes::Notes;
@@ -178,20 +179,14 @@ fn field_change(
     let combos: Vec<_> = combos
         .filter(|(_, [old, new])| steps(old) == steps(new))
         .collect();
-    let of_field = |range: fn(&Attack) -> (i32, i32)| {
-        let all = combos
-            .iter()
-            .flat_map(|(combo, attacks)| totals(*combo, attacks, range));
-        Vec::from_iter(all.filter(|total| total.field == field.key))
-    };
-    let effects = of_field(loaded_range);
+    let mut effects = Vec::new();
+    for (combo, attacks) in &combos {
+        effects.extend(totals::changed_by(id, field.key, *combo, attacks));
+    }
 
     let [before, after] = both.map(|combat| in_words(combat, id, field));
-    let follows = short_list(
-        of_field(|attack| attack.reach())
-            .iter()
-            .map(|total| format!("combo {} {total}", total.subject)),
-    );
+    let felt = effects.iter().filter(|total| totals::is_felt(total));
+    let follows = short_list(felt.map(|total| format!("combo {} {total}", total.subject)));
     let text = with_consequence(format!("{id} {} {before} → {after}", field.key), &follows);
     Some(Change {
         effects,
@@ -205,8 +200,8 @@ fn steps_change(notes: &Notes, both: Versions, number: i32) -> Option<Change> {
     let attacks = attacks(both, number).filter(|[old, new]| steps(old) != steps(new))?;
     let value = Shift::new(id, "steps", attacks.each_ref().map(steps));
     let [before, after] = attacks.each_ref().map(what_it_plays);
-    let effects: Vec<_> = totals(number, &attacks, loaded_range).collect();
-    let felt = totals(number, &attacks, |attack| attack.reach());
+    let effects: Vec<_> = totals::changed(number, &attacks).collect();
+    let felt = effects.iter().filter(|total| totals::is_felt(total));
     let follows = list(felt.map(|total| format!("{} {total}", total.field)));
     let text = with_consequence(format!("{id} plays {before} → {after}"), &follows);
     Some(Change {
@@ -238,26 +233,4 @@ fn steps(attack: &Attack) -> Option<Vec<i32>> {
     attack
         .is_combo
         .then(|| attack.moves.iter().map(|step| step.number).collect())
-}
-
-/// JSON gives a combo's range as it loads, and the text as it hits.
-fn loaded_range(attack: &Attack) -> (i32, i32) {
-    (attack.min_range, attack.max_range)
-}
-
-/// Those of an attack's totals that differ.
-fn totals(
-    number: i32,
-    [old, new]: &[Attack; 2],
-    range: fn(&Attack) -> (i32, i32),
-) -> impl Iterator<Item = Shift> + use<> {
-    let totals = [
-        (DAMAGE, [old.damage, new.damage]),
-        (MIN_RANGE, [range(old).0, range(new).0]),
-        (MAX_RANGE, [range(old).1, range(new).1]),
-    ];
-    totals
-        .into_iter()
-        .map(move |(key, both)| Shift::new(Table::Attack.id(number), key, both))
-        .filter(Shift::is_change)
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use super::cutoff::{Attempt, Cutoff};
-use super::game::{GameData, ModData, Placed};
+use super::game::{Actor, GameData, ModData, Placed};
 use super::index::Index;
 use super::lost_header::{DeletedHeader, LostHeader};
 use super::other_mods::{Holder, Holders, InactiveMod, Overrides};
@@ -347,10 +347,15 @@ impl Combat {
 
     /// The fighting actors whose slots name a section or a combo that plays it, and those whose taunts include it.
     pub fn users(&self, id: SectionId) -> impl Iterator<Item = Placed<'_>> {
-        self.game.actors.iter().filter(move |(actor, _)| match id {
+        let all = self.game.actors.iter();
+        all.filter(move |(actor, _)| self.is_used_by(actor, id))
+    }
+
+    pub fn is_used_by(&self, actor: &Actor, id: SectionId) -> bool {
+        match id {
             SectionId::Numbered(Table::Taunt, number) => actor.taunts().contains(&number),
             _ => actor.fights && actor.slots().any(|(_, slot)| self.plays(slot, id)),
-        })
+        }
     }
 
     /// Whether choosing one section plays another: it is the same, or a loaded combo with that step.

@@ -2,7 +2,7 @@
 
 use super::enemy_blocks::Blocking;
 use super::fight::{Arsenal, Fight, Picks, Stretch, UnloadedSlot};
-use super::game::{Actor, GameData, Placed};
+use super::game::{Actor, GameData, Placed, Players};
 use super::schema::{Slot, TAUNT_TYPES};
 use super::{Combat, taunts};
 
@@ -10,9 +10,7 @@ use super::{Combat, taunts};
 pub struct Sheets<'a> {
     combat: &'a Combat,
     arsenal: Arsenal<'a>,
-    /// The player differs from map to map.
-    players: Vec<Placed<'a>>,
-    usual_player: Actor,
+    pub players: Players<'a>,
 }
 
 pub struct Sheet<'a> {
@@ -40,19 +38,11 @@ pub struct PlayersMove {
 impl<'a> Sheets<'a> {
     /// `game` has the actors, and may be that of another version.
     pub fn new(combat: &'a Combat, game: &'a GameData) -> Self {
-        let players = game.actors.iter().filter(|(actor, _)| actor.is_player());
         Self {
             combat,
             arsenal: Arsenal::new(combat, game),
-            players: players.collect(),
-            usual_player: game.player(),
+            players: Players::of(game),
         }
-    }
-
-    pub fn player_in(&self, maps: &[String]) -> &Actor {
-        let is_there = |(_, own): &&Placed| own.iter().any(|map| maps.contains(map));
-        let met = self.players.iter().find(is_there);
-        met.map_or(&self.usual_player, |(player, _)| player)
     }
 
     pub fn of<'s>(&'s self, (actor, maps): Placed<'s>) -> Sheet<'s> {
@@ -60,7 +50,7 @@ impl<'a> Sheets<'a> {
             combat: self.combat,
             actor,
             maps,
-            player: self.player_in(maps),
+            player: self.players.met_in(maps),
             fight: actor.fights.then(|| self.arsenal.fight(actor)),
             choices: Vec::new(),
             blocks: Vec::new(),

@@ -577,3 +577,33 @@ fn a_combos_range_is_blamed_on_the_step_that_sets_it() {
         ])
     );
 }
+
+#[test]
+fn blows_are_counted_with_the_player_of_the_enemys_map() {
+    let sections = "[attack01]\ndamage=10\n...\n[attack02]\ndamage=10\n...\n";
+    let folder = game(sections, &[actor("CYRUS", &[1]), actor("GUARD", &[2])]);
+    let veteran = Actor {
+        strength: 100,
+        armour: 50,
+        ..actor("CYRUS", &[1])
+    };
+    let troll = Actor {
+        strength: 1,
+        ..actor("TROLL", &[2])
+    };
+    folder.write("maps/PEAK.RGM", rgm(&[veteran, troll], true));
+    let mut client = Client::start(&folder);
+    assert_has(
+        &client.hover(INI, "[attack02"),
+        &["10 blows   from GUARD", "20 blows   from TROLL"],
+    );
+    assert_has(
+        &client.hover(INI, "[attack01"),
+        &["5 blows    TROLL", "10 blows   GUARD"],
+    );
+
+    let old = folder.read(INI).replace("damage=10", "damage=20");
+    folder.write("old/COMBAT.INI", old);
+    let notes = folder.run(&["diff", "old", INI, "--format", "markdown"]);
+    assert_has(&notes.stdout, &["in 20 blows instead of 10"]);
+}

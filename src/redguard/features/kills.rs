@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet};
 
 use crate::ide::words::{count, list};
-use crate::redguard::game::Actor;
+use crate::redguard::game::{Actor, Players};
 use crate::redguard::schema::{PLAYER_CAN_DIE, SectionId, Table};
 use crate::redguard::{Attack, Combat};
 
@@ -20,26 +20,26 @@ pub fn lines(combat: &Combat, number: i32, attack: &Attack) -> Vec<String> {
     if !attack.can_hit() {
         return Vec::new();
     }
-    let users = combat.users(Table::Attack.id(number));
-    let users: Vec<_> = users.map(|(actor, _)| actor).collect();
-    let player = combat.game.player();
-    let (mut on_player, mut on_enemies) = (Outcomes::new(), Outcomes::new());
-    for &user in &users {
-        if !user.is_player() {
-            let blows = attack.blows_to_kill(user, &player);
-            on_player
-                .entry(blows)
-                .or_default()
-                .insert(Cow::from(&user.name));
-        }
+    let id = Table::Attack.id(number);
+    let users = combat.users(id);
+    let (players_with_it, enemies): (Vec<_>, Vec<_>) = users.partition(|(it, _)| it.is_player());
+    let players = Players::of(&combat.game);
+    // By the player's health.
+    let mut on_player = BTreeMap::<_, Outcomes>::new();
+    for (enemy, maps) in enemies {
+        let player = players.met_in(maps);
+        let outcomes = on_player.entry(player.health()).or_default();
+        let names = outcomes.entry(attack.blows_to_kill(enemy, player));
+        names.or_default().insert(Cow::from(&enemy.name));
     }
-    if let Some(player) = users.iter().find(|user| user.is_player()) {
-        for (enemy, _) in combat.game.enemies() {
-            let blows = attack.blows_to_kill(player, enemy);
-            on_enemies
-                .entry(blows)
-                .or_default()
-                .insert(victim_name(enemy));
+    let mut on_enemies = Outcomes::new();
+    if !players_with_it.is_empty() {
+        for (enemy, maps) in combat.game.enemies() {
+            let player = players.met_in(maps);
+            if combat.is_used_by(player, id) {
+                let names = on_enemies.entry(attack.blows_to_kill(player, enemy));
+                names.or_default().insert(victim_name(enemy));
+            }
         }
     }
 
@@ -50,9 +50,11 @@ pub fn lines(combat: &Combat, number: i32, attack: &Attack) -> Vec<String> {
         lines.push(format!(
             "The player probably can't die: {PLAYER_CAN_DIE} is 0"
         ));
-    } else if !on_player.is_empty() {
-        lines.push(format!("To kill the player ({} health)", player.health()));
-        lines.extend(rows(on_player, "from "));
+    } else {
+        for (health, outcomes) in on_player {
+            lines.push(format!("To kill the player ({health} health)"));
+            lines.extend(rows(outcomes, "from "));
+        }
     }
     if !on_enemies.is_empty() {
         lines.push("For the player to kill".into());

@@ -98,20 +98,18 @@ impl GameData {
     pub fn enemies(&self) -> impl Iterator<Item = Placed<'_>> {
         self.actors.iter().filter(|(actor, _)| actor.is_enemy())
     }
-
-    /// As the maps start him or, if none has him, with full health and no armour.
-    pub fn player(&self) -> Actor {
-        let unseen = || Actor {
-            name: PLAYER_NAME.into(),
-            health: MOST_PLAYER_HEALTH,
-            ..Actor::default()
-        };
-        let in_maps = self.actors.keys().find(|actor| actor.is_player());
-        in_maps.cloned().unwrap_or_else(unseen)
-    }
 }
 
 impl Actor {
+    /// For when no map has him: with full health and no armour.
+    pub(super) fn unseen_player() -> Self {
+        Self {
+            name: PLAYER_NAME.into(),
+            health: MOST_PLAYER_HEALTH,
+            ..Self::default()
+        }
+    }
+
     pub fn is_player(&self) -> bool {
         self.name.eq_ignore_ascii_case(PLAYER_NAME)
     }

@@ -58,7 +58,7 @@ impl<'a> Owners<'a> {
     }
 
     /// By name. None without maps.
-    pub fn actors(&self, attack: i32) -> &[&'a Actor] {
+    fn actors(&self, attack: i32) -> &[&'a Actor] {
         self.by_attack.get(&attack).map_or(&[], Vec::as_slice)
     }
 

@@ -46,7 +46,7 @@ pub fn changes(both: Versions) -> Vec<Change> {
     let sheets = both.map(|combat| Sheets::new(combat, game));
     let fighters = || game.actors.iter().filter(|(actor, _)| actor.fights);
     let groups = grouped(fighters(), |(actor, maps)| {
-        let player = sheets[1].player_in(maps);
+        let player = sheets[1].players.met_in(maps);
         let own = (
             actor.is_player(),
             actor.attacks,

@@ -6,7 +6,7 @@ use super::versions::{Versions, attacks, cast, in_words};
 use crate::balance::Change;
 use crate::ide::words::{count, short_list};
 use crate::redguard::features::describe;
-use crate::redguard::game::names_of;
+use crate::redguard::game::{Players, names_of};
 use crate::redguard::schema::*;
 use crate::redguard::views::owners::{Owners, Side};
 use crate::redguard::{Block, Combat, Miss, Move};
@@ -38,6 +38,7 @@ pub struct Notes<'a> {
     /// The version that has maps, if only one has.
     cast: &'a Combat,
     owners: Owners<'a>,
+    players: Players<'a>,
 }
 
 impl<'a> Notes<'a> {
@@ -47,6 +48,7 @@ impl<'a> Notes<'a> {
             both,
             cast,
             owners: Owners::new(cast),
+            players: Players::of(&cast.game),
         }
     }
 
@@ -382,19 +384,15 @@ impl<'a> Notes<'a> {
 
     /// ", and kills the player in 10 blows instead of 17", for the strongest enemy that has the attack.
     fn kills(&self, number: i32) -> String {
-        let enemies = self
-            .owners
-            .actors(number)
-            .iter()
-            .filter(|actor| !actor.is_player());
-        let attacks = attacks(self.both, number);
-        let (Some(enemy), Some(attacks)) = (enemies.max_by_key(|actor| actor.strength), attacks)
-        else {
+        let users = self.cast.users(Table::Attack.id(number));
+        let enemies = users.filter(|(actor, _)| actor.is_enemy());
+        let strongest = enemies.max_by_key(|(actor, _)| actor.strength);
+        let (Some((enemy, maps)), Some(attacks)) = (strongest, attacks(self.both, number)) else {
             return String::new();
         };
-        let player = self.cast.game.player();
+        let player = self.players.met_in(maps);
         let can_die = self.both[1].number(SectionId::Misc, PLAYER_CAN_DIE) != 0;
-        match attacks.map(|attack| attack.blows_to_kill(enemy, &player)) {
+        match attacks.map(|attack| attack.blows_to_kill(enemy, player)) {
             [Some(before), Some(after)] if before != after && can_die => {
                 format!(
                     ", and kills the player in {} instead of {before}",

@@ -607,3 +607,16 @@ fn blows_are_counted_with_the_player_of_the_enemys_map() {
     let notes = folder.run(&["diff", "old", INI, "--format", "markdown"]);
     assert_has(&notes.stdout, &["in 20 blows instead of 10"]);
 }
+
+#[test]
+fn release_notes_leave_out_the_steps_that_a_leads_range_does_not_decide() {
+    let folder = arena();
+    let patch = "COMBAT.INI\n  [attack01]\n  max_range = 0\n";
+    folder.write(PATCH, patch);
+    assert_has(&release_notes(&folder), &["goes for all of combo 3."]);
+    folder.write(
+        PATCH,
+        format!("{patch}  [attack02]\n  col_sphere_size = 9000\n"),
+    );
+    assert_has(&release_notes(&folder), &["goes for move 1 of combo 3."]);
+}

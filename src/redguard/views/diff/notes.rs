@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use super::versions::{Versions, attacks, cast, in_words};
 use crate::balance::Change;
-use crate::ide::words::{count, short_list};
+use crate::ide::words::{count, list, short_list};
 use crate::redguard::features::describe;
 use crate::redguard::game::{Players, names_of};
 use crate::redguard::schema::*;
@@ -369,12 +369,10 @@ impl<'a> Notes<'a> {
     fn about_combos(&self, number: i32) -> String {
         let new = self.both[1];
         let led: Vec<_> = new.combos_led_by(number).collect();
+        let following = short_list(led.iter().filter_map(|&combo| moves_in_range(new, combo)));
         let mut text = String::new();
-        if !led.is_empty() {
-            text += &format!(
-                "; the same goes for all of {}",
-                short_list(led.iter().map(|combo| format!("combo {combo}")))
-            );
+        if !following.is_empty() {
+            text += &format!("; the same goes for {following}");
         }
         if new.combos_playing(number).len() > led.len() {
             text += "; as a later move of a combo it hits as before";
@@ -402,6 +400,24 @@ impl<'a> Notes<'a> {
             _ => String::new(),
         }
     }
+}
+
+/// "all of combo 3", or "move 1 of combo 3": those for which its range and elevation decide whether they hit.
+fn moves_in_range(combat: &Combat, combo: i32) -> Option<String> {
+    let moves = combat.attack(combo, combat.step(combo).section?).moves;
+    let is_by_range = |step: &Move| {
+        let is_the_leads = |miss| matches!(miss, Miss::EmptyRange | Miss::UnknownElevation);
+        !step.has_sphere() && step.misses().all(is_the_leads)
+    };
+    let numbered = moves.iter().zip(1..).filter(|(step, _)| is_by_range(step));
+    let positions: Vec<_> = numbered.map(|(_, position)| position).collect();
+    let which = match positions[..] {
+        [] => return None,
+        _ if positions.len() == moves.len() => "all".into(),
+        [only] => format!("move {only}"),
+        _ => format!("moves {}", list(positions)),
+    };
+    Some(format!("{which} of combo {combo}"))
 }
 
 fn block_change(old: Option<Block>, new: Option<Block>) -> Option<(Trend, String)> {

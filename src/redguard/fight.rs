@@ -120,6 +120,11 @@ impl<'a> Pickable<'a> {
         }
     }
 
+    /// Whether it is this attack, or has it as a step.
+    pub fn plays(&self, number: i32) -> bool {
+        self.number == number || self.attack.moves.iter().any(|step| step.number == number)
+    }
+
     fn outcome_at(&self, distance: i64) -> Outcome {
         if self.range.contains(&distance) && !self.blows.is_empty() {
             Outcome::Lands

@@ -620,3 +620,41 @@ fn release_notes_leave_out_the_steps_that_a_leads_range_does_not_decide() {
     );
     assert_has(&release_notes(&folder), &["goes for move 1 of combo 3."]);
 }
+
+#[test]
+fn an_attack_in_a_jump_slot_gets_its_hint_whoever_else_plays_it() {
+    let marked = "
+[attack00]
+...
+[attack01]
+...
+[attack02]
+^^^^^^^^^^ hint never-picked: never picked by JUMPER: it is in the jump up slot
+...";
+    for other in ["CYRUS", "THUG"] {
+        let actors = [actor(other, &[2]), actor("JUMPER", &[1, 0, 0, 0, 0, 0, 2])];
+        check_in(&with_map(&actors), &[(INI, marked)]);
+    }
+}
+
+#[test]
+fn a_hint_in_a_patch_names_its_attack_and_every_enemy() {
+    let folder = arena();
+    for (lines, words) in [
+        (
+            "[attack01]\n  first_collide_frame = 1",
+            "[attack01] is probably never blocked by GUARD and TROLL",
+        ),
+        (
+            "[defend02]\n  first_collide_frame = 3",
+            "[attack01] is probably never blocked by GUARD and TROLL",
+        ),
+        (
+            "[attack10]\n  max_range = 90000",
+            "out of reach of his lunge. Raise the `max_range` of [attack11]",
+        ),
+    ] {
+        folder.write(PATCH, format!("COMBAT.INI\n  {lines}\n"));
+        assert_has(&folder.run(&["check", PATCH]).stdout, &[words]);
+    }
+}

@@ -1,4 +1,6 @@
 //! Attacks that the maps' enemies have but don't use, or can't block. The original file may have such, so all are hints.
+//!
+//! Each message names its attack, since in a patch it may stand on the line of another, which causes it.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -18,39 +20,29 @@ type Enemies<'a> = BTreeMap<i32, Vec<&'a Actor>>;
 pub fn check(combat: &Combat, findings: &mut Findings) {
     let arsenal = Arsenal::new(combat, &combat.game);
     let [mut too_short, mut not_level, mut never_rolled] = [const { Enemies::new() }; 3];
-    let mut is_played = [false; 1 << u8::BITS];
     let mut players = BTreeSet::new();
     for actor in combat.game.actors.keys().filter(|actor| actor.fights) {
-        let is_player = actor.is_player();
+        if actor.is_player() {
+            players.extend(actor.attack_slots().map(|(_, number)| number));
+            continue;
+        }
         for (slot, number) in actor.attack_slots() {
             let Some(it) = arsenal.get(number) else {
                 continue;
             };
-            if is_player {
-                players.insert(number);
-            } else if !slot.is_rolled() {
-                never_rolled.entry(number).or_default().push(actor);
-                continue;
-            } else if !it.is_level {
+            if slot.is_rolled() && !it.is_level {
                 not_level.entry(it.lead_number).or_default().push(actor);
+            } else if !slot.is_rolled() && !can_roll(&arsenal, actor, number) {
+                never_rolled.entry(number).or_default().push(actor);
             }
-            is_played[number as usize] = true;
         }
-        if let (false, Ok(fight)) = (is_player, arsenal.fight(actor)) {
+        if let Ok(fight) = arsenal.fight(actor) {
             for (_, it) in fight.out_of_reach() {
                 too_short.entry(it.lead_number).or_default().push(actor);
             }
         }
     }
 
-    let is_slot_played = |number: i32| is_played.get(number as usize) == Some(&true);
-    never_rolled.retain(|&number, _| {
-        !is_slot_played(number)
-            && !combat
-                .combos_playing(number)
-                .iter()
-                .any(|&combo| is_slot_played(combo))
-    });
     let all = [
         Vec::from_iter(
             too_short
@@ -75,6 +67,12 @@ pub fn check(combat: &Combat, findings: &mut Findings) {
     check_blocks(combat, attacks, findings);
 }
 
+/// Whether a slot of his roll plays an attack.
+fn can_roll(arsenal: &Arsenal, enemy: &Actor, number: i32) -> bool {
+    let mut rolled = enemy.attack_slots().filter(|(slot, _)| slot.is_rolled());
+    rolled.any(|(_, own)| arsenal.get(own).is_some_and(|it| it.plays(number)))
+}
+
 fn names(enemies: &[&Actor]) -> String {
     short_list(names_of(enemies.iter().copied()))
 }
@@ -88,10 +86,15 @@ fn out_of_reach(
     let range = combat.step(lead).section?.valid(MAX_RANGE)?;
     let fight = arsenal.fight(enemies[0]).ok()?;
     let (first, others) = (&enemies[0].name, names_of(enemies.iter().copied()));
+    let (slot, _) = fight
+        .out_of_reach()
+        .find(|(_, it)| it.lead_number == lead)?;
     let mut message = format!(
-        "{first} closes in only to {}, so he probably stays out of reach of this attack. \
-         Raise this, or shorten his longer attacks.",
-        fight.distances.hold
+        "{first} closes in only to {}, so he probably stays out of reach of his {}. \
+         Raise the `{MAX_RANGE}` of [{}], or shorten his longer attacks.",
+        fight.distances.hold,
+        slot.noun(),
+        Table::Attack.id(lead)
     );
     if others.len() > 1 {
         message += &format!(" The like goes for {}.", short_list(&others[1..]));
@@ -118,7 +121,8 @@ fn cause_of_distance<'a>(combat: &Combat, fight: &Fight<'a>, own: &Entry) -> Opt
 fn wrong_height(combat: &Combat, lead: i32, enemies: &[&Actor]) -> Option<Finding> {
     let elevation = combat.step(lead).section?.valid(ELEVATION)?;
     let message = format!(
-        "On level ground, this attack is probably never picked by {}, since it is only for a target {}. For level ground, use 0.",
+        "On level ground, [{}] is probably never picked by {}, since it is only for a target {}. For level ground, set its `{ELEVATION}` to 0.",
+        Table::Attack.id(lead),
         names(enemies),
         choice_of(ELEVATIONS, elevation.number)?.name
     );
@@ -126,14 +130,14 @@ fn wrong_height(combat: &Combat, lead: i32, enemies: &[&Actor]) -> Option<Findin
 }
 
 fn in_unused_slot(combat: &Combat, number: i32, enemies: &[&Actor]) -> Option<Finding> {
-    let (slot, _) = enemies[0]
-        .attack_slots()
-        .find(|&(_, other)| other == number)?;
+    let slots = enemies.iter().flat_map(|enemy| enemy.attack_slots());
+    let slots = BTreeSet::from_iter(slots.filter(|&(_, other)| other == number));
     let message = format!(
-        "This attack is probably never picked by {}: it is in the {} slot, which only the player really uses. \
+        "[{}] is probably never picked by {}: it is in the {} slot, which only the player really uses. \
          To see it played, make it a step of a combo, or put it in another slot in the map.",
+        Table::Attack.id(number),
         names(enemies),
-        slot.name()
+        Vec::from_iter(slots.iter().map(|(slot, _)| slot.name())).join(" or ")
     );
     Some(NEVER_PICKED.at(
         combat.place(combat.step(number).section?.header.span),
@@ -156,30 +160,52 @@ fn check_blocks<'a>(
         by_defences.entry(enemy.defences).or_default().push(enemy);
     }
     for step in moves.into_values() {
-        let mut groups = by_defences.values();
-        if let Some(finding) = groups.find_map(|enemies| too_quick(combat, step, enemies)) {
+        if let Some(finding) = too_quick(combat, step, by_defences.values()) {
             findings.add(finding);
         }
     }
 }
 
-/// `enemies` have the same defences. Nothing where the defence's own window is too short, which has its own finding.
-fn too_quick(combat: &Combat, step: &Move, enemies: &[&Actor]) -> Option<Finding> {
-    let Blocking::TooLate(slot) = Blocking::of(combat, enemies[0], step)? else {
-        return None;
-    };
-    let (_, number) = enemies[0]
-        .defence_slots()
-        .find(|&(other, _)| other == slot)?;
-    let defence = combat.section(Table::Defend.id(number))?;
-    let (hit, up) = (step.section?.valid(HIT_START)?, defence.valid(HIT_START)?);
+/// The enemies of a group have the same defences.
+fn too_quick<'a>(
+    combat: &Combat,
+    step: &Move,
+    groups: impl Iterator<Item = &'a Vec<&'a Actor>>,
+) -> Option<Finding> {
+    let hit = step.section?.valid(HIT_START)?;
+    let (mut enemies, mut defences) = (Vec::new(), Vec::new());
+    for group in groups {
+        // A defence whose own window is too short has its own finding.
+        if let Some((slot, up)) = late_defence(combat, step, group[0])
+            && hit.number <= up.number
+        {
+            enemies.extend(group);
+            defences.push((slot, up));
+        }
+    }
+    let (slot, up) = defences.into_iter().min_by_key(|(_, up)| up.number)?;
+    enemies.sort_by_key(|enemy: &&Actor| &enemy.name);
     let message = format!(
-        "This move of the player is probably never blocked by {}: it hits no later than frame {}, in which the {slot} defence goes up. \
+        "The player's [{}] is probably never blocked by {}: it hits no later than frame {}, in which the {slot} defence goes up. \
          If it should be blocked, make it hit later.",
-        names(enemies),
+        step.id(),
+        names(&enemies),
         up.number
     );
     let finding = LATE_BLOCK.at(combat.place(hit.value), message);
-    (hit.number <= up.number)
-        .then(|| finding.because(combat.place(up.span()), "the defence goes up here"))
+    Some(finding.because(combat.place(up.span()), "the defence goes up here"))
+}
+
+/// The slot and the first frame of the defence that an enemy can't get up in time.
+fn late_defence<'a>(
+    combat: &'a Combat,
+    step: &Move,
+    enemy: &Actor,
+) -> Option<(&'static str, &'a Entry)> {
+    let Blocking::TooLate(slot) = Blocking::of(combat, enemy, step)? else {
+        return None;
+    };
+    let (_, number) = enemy.defence_slots().find(|&(other, _)| other == slot)?;
+    let defence = combat.section(Table::Defend.id(number))?;
+    Some((slot, defence.valid(HIT_START)?))
 }

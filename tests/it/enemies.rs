@@ -658,3 +658,31 @@ fn a_hint_in_a_patch_names_its_attack_and_every_enemy() {
         assert_has(&folder.run(&["check", PATCH]).stdout, &[words]);
     }
 }
+
+#[test]
+fn diff_tells_in_which_frames_a_block_now_starts() {
+    let folder = arena();
+    for (lines, frames, new) in [
+        (
+            "[attack04]\n  first_defend_frame = 0\n  defend_duration = 7",
+            "1 to 3",
+            json!([{"from": 1, "to": 3}]),
+        ),
+        (
+            "[defend01]\n  collide_duration = 8",
+            "0 to 1 and 3",
+            json!([{"from": 0, "to": 1}, {"from": 3, "to": 3}]),
+        ),
+    ] {
+        folder.write(PATCH, format!("COMBAT.INI\n  {lines}\n"));
+        let line = format!(
+            "TROLL now starts to block the player's thrust in frames {frames}; before it was in frames 1 and 3."
+        );
+        assert_has(&release_notes(&folder), &[&line]);
+        let diff = folder.run(&["diff", "backup", PATCH, "--format", "json"]);
+        let diff = diff.json();
+        let effect = &items(&diff["changes"]).last().unwrap()["effects"][0];
+        assert_eq!(effect["field"], "blocks.thrust.frames");
+        assert_eq!(effect["new"], new);
+    }
+}

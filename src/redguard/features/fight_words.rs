@@ -111,17 +111,23 @@ pub fn players_move(it: &PlayersMove) -> String {
 /// "right block, started in frames 1 and 3", or why there is none.
 pub fn blocking(blocking: &Blocking) -> String {
     match blocking {
-        Blocking::Timed(slot, ranges) => format!("{slot} block, started in {}", frames(ranges)),
-        Blocking::ByLuck(slot, range) => {
-            format!(
-                "{slot} block, but only by luck, in {}",
-                frames(std::slice::from_ref(range))
-            )
-        }
+        Blocking::Timed(slot, _) => format!("{slot} block, started {}", block_start(blocking)),
+        Blocking::ByLuck(slot, _) => format!("{slot} block, but {}", block_start(blocking)),
         Blocking::TooLate(slot) => format!("probably no block: the {slot} one isn't up in time"),
         Blocking::LacksDefence(slot) => format!("no block: he lacks the {slot} one"),
         Blocking::Unloaded(id) => format!("unknown: his slot names {id}, which doesn't load"),
         Blocking::Unblockable(block) => unblockable(*block).into(),
+    }
+}
+
+/// "in frames 1 and 3", or "only by luck, in frame 0".
+pub fn block_start(blocking: &Blocking) -> String {
+    match blocking {
+        Blocking::Timed(_, ranges) => format!("in {}", frames(ranges)),
+        Blocking::ByLuck(_, range) => {
+            format!("only by luck, in {}", frames(std::slice::from_ref(range)))
+        }
+        _ => "never".into(),
     }
 }
 

@@ -150,17 +150,22 @@ fn choice_json(sheet: &Sheet, (distances, picks): &Stretch<Picks>) -> Value {
 }
 
 fn block_json(it: &PlayersMove) -> Value {
-    let timed: &[Range<i64>] = match &it.blocking {
-        Blocking::Timed(_, frames) => frames,
-        _ => &[],
-    };
-    let frames = timed
-        .iter()
-        .map(|frames| json!({"from": frames.start, "to": frames.end - 1}));
     json!({
         "slot": it.slot.name(),
         "section": it.number,
         "can_block": it.blocking.can_block(),
-        "frames": frames.collect::<Value>(),
+        "frames": frames_json(&it.blocking),
     })
+}
+
+/// Those in which his timing fits.
+pub fn frames_json(blocking: &Blocking) -> Value {
+    let timed: &[Range<i64>] = match blocking {
+        Blocking::Timed(_, frames) => frames,
+        _ => &[],
+    };
+    let frames = timed.iter();
+    frames
+        .map(|frames| json!({"from": frames.start, "to": frames.end - 1}))
+        .collect()
 }

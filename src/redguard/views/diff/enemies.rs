@@ -13,7 +13,8 @@ use crate::redguard::features::fight_words::{self as words, OCCASIONS};
 use crate::redguard::fight::{Fight, Picks, Stretch, stretches};
 use crate::redguard::game::{Placed, grouped, names_of};
 use crate::redguard::schema::Slot;
-use crate::redguard::sheet::{Sheet, Sheets};
+use crate::redguard::sheet::{PlayersMove, Sheet, Sheets};
+use crate::redguard::views::actors::frames_json;
 
 const GROUP: &str = "Enemies";
 
@@ -44,24 +45,32 @@ impl Verdict {
 pub fn changes(both: Versions) -> Vec<Change> {
     let game = &cast(both).game;
     let sheets = both.map(|combat| Sheets::new(combat, game));
-    let fighters = || game.actors.iter().filter(|(actor, _)| actor.fights);
-    let groups = grouped(fighters(), |(actor, maps)| {
-        let player = sheets[1].players.met_in(maps);
-        let own = (
-            actor.is_player(),
-            actor.attacks,
-            actor.defences,
-            actor.strength,
-            actor.weapon,
-        );
-        (own, player.attacks, player.armour)
+    let fighters = game.actors.iter().filter(|(actor, _)| actor.fights);
+    let player = |maps| sheets[1].players.met_in(maps);
+    let attacking_alike = grouped(fighters, |(actor, maps)| {
+        let own = (actor.attacks, actor.strength, actor.weapon);
+        (actor.is_player(), own, player(maps).armour)
     });
+    let blocking_alike = grouped(game.enemies(), |(actor, maps)| {
+        (actor.defences, player(maps).attacks)
+    });
+    let mut changes = tell_each(&attacking_alike, &sheets, Telling::attacks);
+    changes.extend(tell_each(&blocking_alike, &sheets, Telling::blocks));
+    changes
+}
+
+/// Each group is compared once, by its first actor.
+fn tell_each<'a>(
+    groups: &[Vec<Placed<'a>>],
+    sheets: &[Sheets; 2],
+    compare: fn(&mut Telling<'a>, &[Sheet; 2]),
+) -> Vec<Change> {
     let mut groups_by_name = FxHashMap::<_, usize>::default();
     for name in groups.iter().flat_map(|group| names_in(group)) {
         *groups_by_name.entry(name).or_default() += 1;
     }
     let mut changes = Vec::new();
-    for group in &groups {
+    for group in groups {
         let names = names_in(group);
         let mut who = short_list(&names);
         if names.iter().any(|name| groups_by_name[name] > 1) {
@@ -73,7 +82,8 @@ pub fn changes(both: Versions) -> Vec<Change> {
             who,
             changes: Vec::new(),
         };
-        telling.compare(&sheets.each_ref().map(|sheets| sheets.of(group[0])));
+        let both = sheets.each_ref().map(|sheets| sheets.of(group[0]));
+        compare(&mut telling, &both);
         changes.extend(telling.changes);
     }
     changes
@@ -84,7 +94,7 @@ fn names_in<'a>(group: &[Placed<'a>]) -> Vec<&'a str> {
 }
 
 impl Telling<'_> {
-    fn compare(&mut self, sheets @ [old, new]: &[Sheet; 2]) {
+    fn attacks(&mut self, sheets @ [old, new]: &[Sheet; 2]) {
         match (old.known_fight(), new.known_fight(), new.unloaded_slot()) {
             (Some(old), Some(new), _) if sheets[0].actor.is_player() => {
                 self.players_distances([old, new])
@@ -112,7 +122,6 @@ impl Telling<'_> {
             }
             _ => {}
         }
-        self.blocks(sheets);
     }
 
     /// "TROLL now stays", or "GUARD and THUG now stay".
@@ -291,32 +300,46 @@ impl Telling<'_> {
         self.tell(verdict, text, vec![("choices.mean_damage".into(), values)]);
     }
 
-    /// Only whether he can: the frames follow the move's own, which have their line.
     fn blocks(&mut self, [old, new]: &[Sheet; 2]) {
         for after in &new.blocks {
-            let before = old
-                .blocks
-                .iter()
-                .find(|it| (it.slot, it.step) == (after.slot, after.step));
-            let could = before.and_then(|before| before.blocking.can_block());
-            let (Some(could), Some(can)) = (could, after.blocking.can_block()) else {
+            let is_same = |it: &&PlayersMove| (it.slot, it.step) == (after.slot, after.step);
+            let Some(before) = old.blocks.iter().find(is_same) else {
                 continue;
             };
-            if could != can {
-                let when = if can { "now" } else { "probably no longer" };
-                let text = format!(
-                    "{} can {when} block the player's {}",
-                    self.who,
-                    words::players_move(after)
-                );
-                let field = format!("blocks.{}", after.slot.name());
-                self.tell(
-                    Verdict::harder_if(can),
-                    text,
-                    vec![(field, [could, can].map(Value::from))],
-                );
+            match (before.blocking.can_block(), after.blocking.can_block()) {
+                (Some(true), Some(true)) => self.block_frames([before, after]),
+                (Some(could), Some(can)) if could != can => self.can_block(after, can),
+                _ => {}
             }
         }
+    }
+
+    fn can_block(&mut self, it: &PlayersMove, can: bool) {
+        let when = if can { "now" } else { "probably no longer" };
+        let text = format!(
+            "{} can {when} block the player's {}",
+            self.who,
+            words::players_move(it)
+        );
+        let field = format!("blocks.{}", it.slot.name());
+        let values = vec![(field, [!can, can].map(Value::from))];
+        self.tell(Verdict::harder_if(can), text, values);
+    }
+
+    fn block_frames(&mut self, moves @ [_, new]: [&PlayersMove; 2]) {
+        let [before, after] = moves.map(|it| words::block_start(&it.blocking));
+        if before == after {
+            return;
+        }
+        let text = format!(
+            "{} to block the player's {} {after}; before it was {before}",
+            self.now("starts", "start"),
+            words::players_move(new)
+        );
+        let field = format!("blocks.{}.frames", new.slot.name());
+        let frames = moves.map(|it| frames_json(&it.blocking));
+        let values = (frames[0] != frames[1]).then_some((field, frames));
+        self.tell(Neither, text, Vec::from_iter(values));
     }
 }
 

@@ -18,7 +18,7 @@ pub struct Choice {
     /// What it is known by after an edit, which may change its label.
     pub key: String,
     pub label: String,
-    /// To type one of these in the filter chooses it.
+    /// Those of its rows, which have `data-LIST="KEY"`. To type one in the filter chooses the best match's option.
     pub names: Vec<String>,
 }
 

@@ -186,14 +186,18 @@ function scoreOf(item, terms) {
 /** @param {HTMLElement} item */
 const isMinor = (item) => Number(item.hasAttribute("data-minor"));
 
-/** @param {HTMLElement[]} items @param {RegExp[]} terms */
-function listBest(items, terms) {
+/** The best first. None without a term. @param {HTMLElement[]} items @param {RegExp[]} terms */
+function ranked(items, terms) {
   const scored =
     terms.length > 0 ? items.map((item) => ({ item, score: scoreOf(item, terms) })) : [];
-  scored.sort((a, b) => isMinor(a.item) - isMinor(b.item) || b.score - a.score);
+  return scored.toSorted((a, b) => isMinor(a.item) - isMinor(b.item) || b.score - a.score);
+}
+
+/** @param {HTMLElement[]} items @param {RegExp[]} terms */
+function listBest(items, terms) {
   /** @type {Map<string, HTMLElement>} */
   const byLabel = new Map();
-  for (const { item, score } of scored) {
+  for (const { item, score } of ranked(items, terms)) {
     if (score === 0 && isMinor(item)) break;
     const label = labelOf(item);
     if (!byLabel.has(label)) byLabel.set(label, item);
@@ -222,16 +226,21 @@ function clearMarks() {
   }
 }
 
+const showsOnlyMod = () => choices().some((list) => list.name === "whose" && list.selectedIndex > 0);
+
+/** @param {HTMLElement} item @param {RegExp[]} terms @param {boolean} hidesGame */
+function passes(item, terms, hidesGame) {
+  if (hidesGame && item.hasAttribute("data-games")) return false;
+  const places = [item, ...groupsAround(item)];
+  return terms.every((term) => places.some((place) => has(wordsOf(place), term)));
+}
+
 function applyFilter() {
   clearMarks();
   const items = all("[data-item]");
   const terms = termsFor(items);
-  const hidesGame = choices().some((list) => list.name === "whose" && list.selectedIndex > 0);
-  for (const item of items) {
-    const places = [item, ...groupsAround(item)];
-    const isMatch = terms.every((term) => places.some((place) => has(wordsOf(place), term)));
-    item.hidden = !isMatch || (hidesGame && item.hasAttribute("data-games"));
-  }
+  const hidesGame = showsOnlyMod();
+  for (const item of items) item.hidden = !passes(item, terms, hidesGame);
   for (const group of all("[data-group]")) {
     const isNarrowed = terms.length > 0 || (hidesGame && group.querySelector("[data-games]"));
     group.hidden = Boolean(isNarrowed) && !group.querySelector("[data-item]:not([hidden])");
@@ -263,21 +272,22 @@ function scrollToMatch() {
   (best?.querySelector("mark") ?? best)?.scrollIntoView({ block: "center", inline: "nearest" });
 }
 
-/** Turns a list, such as that of the guilds, to the option with the name that is typed. */
+/** Turns a list, such as that of the guilds, to the option of the best match whose name is typed. */
 function chooseByFilter() {
   const terms = termsFor(all("[data-item]"));
+  const hidesGame = showsOnlyMod();
   /** @param {HTMLOptionElement} option */
-  const fit = (option) => {
-    const names = option.dataset.names?.split("\n") ?? [];
-    const best = (/** @type {RegExp} */ term) =>
-      names.reduce((most, name) => Math.max(most, closeness(name, term)), 0);
-    return terms.reduce((sum, term) => sum + best(term), 0);
-  };
+  const isNamed = ({ dataset }) => terms.every((term) => has(plain(dataset.names ?? ""), term));
   for (const list of choices()) {
-    const fits = Array.from(list.options, fit);
-    const most = Math.max(...fits);
-    if (fits[list.selectedIndex] === most) continue;
-    view.chosen[list.name] = list.options[fits.indexOf(most)]?.value ?? "";
+    const named = Array.from(list.options).filter(isNamed);
+    const members = all(`[data-item][data-${list.name}]`).filter(
+      (item) =>
+        named.some(({ value }) => value === item.dataset[list.name]) &&
+        passes(item, terms, hidesGame),
+    );
+    const wanted = ranked(members, terms)[0]?.item.dataset[list.name];
+    if (wanted === undefined || wanted === list.value) continue;
+    view.chosen[list.name] = wanted;
     applyChoices();
     sortTables();
     forgetWords();

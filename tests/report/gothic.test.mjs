@@ -103,6 +103,21 @@ test("the filter finds what people type, marks it and scrolls to it", async () =
   assert.deepEqual(troubles, []);
 });
 
+test("the armour table turns to the guild of the best match", async () => {
+  const { page } = await open();
+  for (const [typed, best] of [
+    ["Wolf", "Wolf"],
+    ["SLD_811", "SLD_811_Wolf"],
+    ["Wolf", "Wolf"],
+  ]) {
+    await filter(page, typed);
+    assert.equal(
+      await page.locator('[name="guild"]').inputValue(),
+      await page.locator(`#npc-${best}`).getAttribute("data-guild"),
+    );
+  }
+});
+
 test("the filter finds an NPC by either of its names", async () => {
   const { page } = await open();
   for (const [typed, name] of [

@@ -223,7 +223,7 @@ impl Writer<'_> {
         let answer = html! { (values) (heroes.inline_of(row.fight_lines)) (row.moves.answer) };
         let weapon = npc.melee_item().filter(|_| !fights.casting(npc).only_casts);
         html! {
-            tbody id=(npc_id(npc)) data-item data-games[names.is_the_games(&npc.name)] {
+            tbody id=(npc_id(npc)) data-item data-guild=[npc.guild.ok()] data-games[names.is_the_games(&npc.name)] {
                 tr data-at=[self.link(&npc.name)] {
                     (name_with_card(name, answer, &row.moves.notes))
                     td { (value(&row.sheet, "level")) }

@@ -68,6 +68,15 @@ pub enum Outcome {
     MayMiss,
 }
 
+/// Why an enemy never picks a slot on level ground.
+#[derive(Clone, Copy)]
+pub enum Unpicked {
+    PlayersSlot(Slot),
+    OtherHeight,
+    UnknownElevation(i32),
+    NeverInRange,
+}
+
 /// Distances, and what holds at all of them.
 pub type Stretch<T> = (RangeInclusive<i64>, T);
 
@@ -190,6 +199,17 @@ impl<'a> Fight<'a> {
             let can_be_picked = slot.is_rolled() && attack.is_level && !attack.range.is_empty();
             can_be_picked && attack.range.end < self.distances.hold
         })
+    }
+
+    /// Nothing for a slot that he picks, or that is empty.
+    pub fn why_unpicked(&self, slot: Slot) -> Option<Unpicked> {
+        let is_picked = || self.choices().iter().any(|(_, picks)| picks.has(slot));
+        match self.attack_in(slot)?.attack.lead().elevation() {
+            _ if !slot.is_rolled() => Some(Unpicked::PlayersSlot(slot)),
+            0 => (!is_picked()).then_some(Unpicked::NeverInRange),
+            known if choice_of(ELEVATIONS, known).is_some() => Some(Unpicked::OtherHeight),
+            unknown => Some(Unpicked::UnknownElevation(unknown)),
+        }
     }
 
     /// From 1 to just below far, without a gap.

@@ -686,3 +686,23 @@ fn diff_tells_in_which_frames_a_block_now_starts() {
         assert_eq!(effect["new"], new);
     }
 }
+
+#[test]
+fn hover_and_the_card_say_why_an_attack_is_not_picked() {
+    let sections = "[attack01]\n...\n[attack02]\nelevation=1\n...\n[attack03]\nelevation=3\n...\n\
+        [attack04]\nmax_range=0\n...\n[attack05]\n...\n";
+    let folder = game(sections, &[actor("TROLL", &[1, 2, 3, 4, 0, 0, 5])]);
+    let card = folder.run(&["show", "--npc", "TROLL"]).stdout;
+    let mut client = Client::start(&folder);
+    for (attack, why) in [
+        ("attack02", "not picked on level ground"),
+        ("attack03", "probably never picked, since elevation is 3"),
+        ("attack04", "never picked, since it is never in range"),
+        ("attack05", "probably never picked in the jump up slot"),
+    ] {
+        let hover = client.hover(INI, &format!("[{attack}"));
+        assert_has(&hover, &[&format!("For TROLL: {why}")]);
+        let row = card.lines().find(|row| row.contains(attack)).unwrap();
+        assert!(row.ends_with(why), "{row}");
+    }
+}

@@ -5,8 +5,8 @@ use std::ops::{Range, RangeInclusive};
 use crate::ide::words::list;
 use crate::redguard::Block;
 use crate::redguard::enemy_blocks::Blocking;
-use crate::redguard::fight::{Outcome, Picks, UnloadedSlot};
-use crate::redguard::schema::Slot;
+use crate::redguard::fight::{Outcome, Picks, UnloadedSlot, Unpicked};
+use crate::redguard::schema::{ELEVATION, Slot};
 use crate::redguard::sheet::PlayersMove;
 
 /// A moment in which an enemy doesn't roll.
@@ -98,6 +98,19 @@ pub fn mean(damage: f64) -> String {
 
 pub fn why_unknown(UnloadedSlot(slot, id): UnloadedSlot) -> String {
     format!("the {} slot names {id}, which doesn't load", slot.name())
+}
+
+pub fn unpicked(why: Unpicked) -> String {
+    match why {
+        Unpicked::PlayersSlot(slot) => {
+            format!("probably never picked in the {} slot", slot.name())
+        }
+        Unpicked::OtherHeight => "not picked on level ground".into(),
+        Unpicked::UnknownElevation(value) => {
+            format!("probably never picked, since {ELEVATION} is {value}")
+        }
+        Unpicked::NeverInRange => "never picked, since it is never in range".into(),
+    }
 }
 
 /// "thrust", or "double attack, step 2".

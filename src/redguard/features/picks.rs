@@ -25,18 +25,12 @@ pub fn lines(combat: &Combat, number: i32) -> Option<String> {
             continue;
         }
         let names = short_list(names_of(group.iter().map(|&(actor, _)| actor)));
-        match arsenal.fight(group[0].0).map(|fight| rows(&fight, number)) {
+        match arsenal.fight(group[0].0) {
+            Ok(fight) => lines.extend(lines_of(&names, &fight, number)),
             Err(slot) => lines.push(format!(
                 "Picks of {names}: unknown, since {}",
                 words::why_unknown(slot)
             )),
-            Ok(rows) if rows.is_empty() => {
-                lines.push(format!("Not picked by {names} on level ground"))
-            }
-            Ok(rows) => {
-                lines.push(format!("Picked by {names}"));
-                lines.extend(table("  ", rows).lines().map(String::from));
-            }
         }
     }
     if hidden > 0 {
@@ -48,21 +42,29 @@ pub fn lines(combat: &Combat, number: i32) -> Option<String> {
     Some(lines.join("\n"))
 }
 
-/// How often or when, and at which distances.
-fn rows(fight: &Fight, number: i32) -> Vec<[String; 2]> {
-    let mut slots = Vec::new();
-    for (slot, it) in fight.attacks() {
-        if it.number == number || it.attack.moves.iter().any(|step| step.number == number) {
-            slots.push(slot);
-        }
+/// For enemies with the same attacks.
+fn lines_of(names: &str, fight: &Fight, number: i32) -> Vec<String> {
+    let playing = fight.attacks().filter(|(_, it)| it.plays(number));
+    let slots: Vec<_> = playing.map(|(slot, _)| slot).collect();
+    let rows = rows(fight, &slots);
+    if rows.is_empty() {
+        let why = slots.iter().find_map(|&slot| fight.why_unpicked(slot));
+        return Vec::from_iter(why.map(|why| format!("For {names}: {}", words::unpicked(why))));
     }
+    let mut lines = vec![format!("Picked by {names}")];
+    lines.extend(table("  ", rows).lines().map(String::from));
+    lines
+}
+
+/// How often or when, and at which distances.
+fn rows(fight: &Fight, slots: &[Slot]) -> Vec<[String; 2]> {
     let mut rows = Vec::new();
     let mut add = |label_at: &dyn Fn(i64) -> Option<String>| {
         for (distances, label) in stretches(fight.edges(), 1..fight.distances.far, label_at) {
             rows.extend(label.map(|label| [label, words::distances(&distances)]));
         }
     };
-    add(&|distance| rolled(fight, &slots, distance));
+    add(&|distance| rolled(fight, slots, distance));
     for occasion in &OCCASIONS {
         add(&|distance| {
             let picks = fight.picks_at(distance);

@@ -94,15 +94,13 @@ fn attacks(sheet: &Sheet, fight: &Fight) -> Option<String> {
     for (slot, it) in fight.attacks() {
         let blocks: Vec<_> = it.attack.moves.iter().map(describe::stopped_by).collect();
         let remark = if !sheet.actor.is_enemy() {
-            ""
-        } else if !slot.is_rolled() {
-            "probably never picked"
-        } else if !it.is_level {
-            "not picked on level ground"
+            String::new()
+        } else if let Some(why) = fight.why_unpicked(slot) {
+            words::unpicked(why)
         } else if fight.out_of_reach().any(|(other, _)| other == slot) {
-            "he stops out of its reach"
+            "he stops out of its reach".into()
         } else {
-            ""
+            String::new()
         };
         rows.push([
             slot.name().into(),
@@ -110,7 +108,7 @@ fn attacks(sheet: &Sheet, fight: &Fight) -> Option<String> {
             describe::totals(&it.attack),
             format!("from frame {}", it.attack.lead().hit_window().start),
             blocks.join(", "),
-            remark.into(),
+            remark,
         ]);
     }
     (!rows.is_empty()).then(|| format!("His attacks\n{}", table("  ", rows)))

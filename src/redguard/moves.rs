@@ -53,6 +53,15 @@ impl Combat {
         Move { lead, ..step }
     }
 
+    /// Like [`Self::attack`], but a single move is [`Self::as_played`].
+    pub fn attack_as_played<'a>(&'a self, number: i32, section: &'a Section) -> Attack<'a> {
+        let mut attack = self.attack(number, section);
+        if !attack.is_combo {
+            attack.moves[0] = self.as_played(attack.moves[0]);
+        }
+        attack
+    }
+
     /// What an attack section gives if it loads.
     pub fn attack<'a>(&'a self, number: i32, section: &'a Section) -> Attack<'a> {
         let is_combo = section.is_combo();
@@ -143,7 +152,7 @@ impl<'a> Attack<'a> {
     /// The two distances between which it hits, but for the moves that have a sphere.
     pub fn reach(&self) -> (i32, i32) {
         let lead = self.lead();
-        (lead.number(MIN_RANGE), lead.number(MAX_RANGE))
+        (lead.of_lead(MIN_RANGE), lead.of_lead(MAX_RANGE))
     }
 }
 

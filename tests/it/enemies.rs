@@ -117,6 +117,7 @@ fn the_card_of_a_troll() {
 
         An enemy punishes when your swing is over. You are exposed if your back is turned, or if you aren't in combat stance.
         At other times he picks by chance. The mean damage is that of one such pick, if you don't block it.
+        It counts his strength and your armour, which the damage of an attack doesn't.
         All this is for level ground, and for the values that the maps start with. A distance of 256 is one map unit.
     "#]].assert_eq(&card);
 }
@@ -705,4 +706,30 @@ fn hover_and_the_card_say_why_an_attack_is_not_picked() {
         let row = card.lines().find(|row| row.contains(attack)).unwrap();
         assert!(row.ends_with(why), "{row}");
     }
+}
+
+#[test]
+fn a_move_that_is_only_a_later_step_shows_the_range_that_it_hits_in() {
+    let folder = arena();
+    folder.write(PATCH, "COMBAT.INI\n  [attack06]\n  max_range = 0\n");
+    assert_has(
+        &Client::start(&folder).hover(PATCH, "[attack06"),
+        &["attack06: melee, damage 6, range 0 to 35000 as a later step"],
+    );
+    for view in ["show", "report"] {
+        let shown = folder.run(&[view, PATCH]).exits(0).stdout;
+        assert!(!shown.contains("0 to 0"), "{view}");
+    }
+}
+
+#[test]
+fn release_notes_tell_of_a_label_that_goes_or_comes() {
+    let folder = arena();
+    folder.write(PATCH, "COMBAT.INI\n  [taunt06]\n  rtx_label =\n");
+    assert_has(
+        &release_notes(&folder),
+        &["Line 6 of TROLL no longer has a label; it was tr03"],
+    );
+    let back = folder.run(&["diff", PATCH, "backup", "--format", "markdown"]);
+    assert_has(&back.stdout, &["Line 6 of TROLL now has a label: tr03"]);
 }

@@ -23,8 +23,13 @@ pub fn summary(combat: &Combat, section: &Section) -> String {
         None => String::new(),
         Some(SectionId::Misc) => count(section.fields.len(), "setting"),
         Some(SectionId::Numbered(Table::Attack, number)) => {
-            let attack = combat.attack(number, section);
-            format!("{}, {}", attack_kind(section, &attack), totals(&attack))
+            let attack = combat.attack_as_played(number, section);
+            let mut text = format!("{}, {}", attack_kind(section, &attack), totals(&attack));
+            let own = (section.number(MIN_RANGE), section.number(MAX_RANGE));
+            if !attack.is_combo && attack.reach() != own {
+                text += " as a later step";
+            }
+            text
         }
         Some(SectionId::Numbered(Table::Defend, _)) => {
             let animation = section
@@ -196,10 +201,7 @@ fn users(combat: &Combat, kind: Table, number: i32) -> Option<String> {
 }
 
 fn attack_rows(combat: &Combat, number: i32, section: &Section) -> String {
-    let mut attack = combat.attack(number, section);
-    if !attack.is_combo {
-        attack.moves[0] = combat.as_played(attack.moves[0]);
-    }
+    let attack = combat.attack_as_played(number, section);
     let mut rows = move_rows(&attack);
     if combat.standing(section).is_read() {
         if let Some(picks) = picks::lines(combat, number) {

@@ -11,6 +11,7 @@ use crate::redguard::sheet::Sheet;
 pub const ABOUT_CARDS: &str = "\
     An enemy punishes when your swing is over. You are exposed if your back is turned, or if you aren't in combat stance.\n\
     At other times he picks by chance. The mean damage is that of one such pick, if you don't block it.\n\
+    It counts his strength and your armour, which the damage of an attack doesn't.\n\
     All this is for level ground, and for the values that the maps start with. A distance of 256 is one map unit.";
 
 pub fn card(sheet: &Sheet) -> String {

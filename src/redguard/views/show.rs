@@ -150,7 +150,7 @@ pub fn tables(combat: &Combat) -> String {
             OWNER_HEAD,
         ],
         |number, section| {
-            let attack = combat.attack(number, section);
+            let attack = combat.attack_as_played(number, section);
             let plays = match &attack.moves[..] {
                 [only] if !attack.is_combo && !only.can_hit() => {
                     format!("{}, {}", animation(section), describe::stopped_by(only))

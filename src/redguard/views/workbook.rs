@@ -31,7 +31,7 @@ pub fn of_combat(combat: &Combat, stack: Option<&Stack>, name_of: NameOf) -> Boo
     ];
     let about_enemies = if combat.game.has_maps {
         "An enemy's picks are those on level ground, at the distance that he closes in to. \
-        The mean damage is that of one pick, if you don't block it. A distance of 256 is one map unit."
+        The mean damage is that of one pick, with his strength and your armour, if you don't block it. A distance of 256 is one map unit."
     } else {
         GameData::WITHOUT_MAPS
     };
@@ -54,7 +54,7 @@ struct Writer<'a> {
 impl Writer<'_> {
     fn attacks(&self) -> workbook::Table {
         let (combat, sections) = (self.combat, self.combat.numbered(Table::Attack));
-        let attack = |&(number, section)| combat.attack(number, section);
+        let attack = |&(number, section)| combat.attack_as_played(number, section);
         let mut rows = self.numbered_rows(Table::Attack, &sections);
         rows.column("Used by", |&(number, _)| {
             self.owners.names(number).join(", ")

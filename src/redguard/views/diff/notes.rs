@@ -73,7 +73,10 @@ impl<'a> Notes<'a> {
             }
             SectionId::Numbered(Table::Taunt, number) => {
                 let line = self.taunt_name(number);
+                let [had_label, has_label] = self.both.map(|it| !it.label_of(id).is_empty());
                 match field.key {
+                    LABEL if !has_label => format!("{line} no longer has a label; it was {before}"),
+                    LABEL if !had_label => format!("{line} now has a label: {after}"),
                     LABEL => format!("{line} is now {after} instead of {before}"),
                     TYPE => format!("{line} is now for \"{after}\" instead of \"{before}\""),
                     _ => format!("{line} has another animation"),

@@ -44,7 +44,7 @@ impl<'a> Writer<'a> {
         let row = |(number, section)| Row {
             number,
             section,
-            attack: combat.attack(number, section),
+            attack: combat.attack_as_played(number, section),
             owners: self.owners.names(number),
         };
         combat
@@ -136,7 +136,7 @@ impl<'a> Writer<'a> {
         let (single, steps) = if attack.is_combo {
             (None, &attack.moves[..])
         } else {
-            (Some(self.combat.as_played(attack.lead())), &[][..])
+            (Some(attack.lead()), &[][..])
         };
         // The heading has no room for all of them, and here the filter finds each.
         let are_many = some_of(owners) != list(owners);

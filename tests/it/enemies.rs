@@ -402,6 +402,7 @@ max_range=20000
 ^^^^^^^^^^ hint never-picked: it is in the jump up slot
 ...
 [attack05]
+^^^^^^^^^^ hint never-picked: it is in the jump forward slot
 first_collide_frame=3
                     ^ hint late-block: never blocked by GUARD: it hits no later than frame 3
 ...
@@ -581,7 +582,8 @@ fn a_combos_range_is_blamed_on_the_step_that_sets_it() {
 
 #[test]
 fn blows_are_counted_with_the_player_of_the_enemys_map() {
-    let sections = "[attack01]\ndamage=10\n...\n[attack02]\ndamage=10\n...\n";
+    let sections =
+        "[attack01]\ndamage=10\n...\n[attack02]\ndamage=10\n...\n[misc]\nplayer_can_die=1\n...\n";
     let folder = game(sections, &[actor("CYRUS", &[1]), actor("GUARD", &[2])]);
     let veteran = Actor {
         strength: 100,

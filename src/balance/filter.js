@@ -226,7 +226,8 @@ function clearMarks() {
   }
 }
 
-const showsOnlyMod = () => choices().some((list) => list.name === "whose" && list.selectedIndex > 0);
+const showsOnlyMod = () =>
+  choices().some((list) => list.name === "whose" && list.selectedIndex > 0);
 
 /** @param {HTMLElement} item @param {RegExp[]} terms @param {boolean} hidesGame */
 function passes(item, terms, hidesGame) {

@@ -19,7 +19,7 @@ const BUTTON_WIDTH: usize = 3;
 /// In points.
 const LINE_HEIGHT: f64 = 15.0;
 const HEAD_LINES: f64 = 3.0;
-const FILE_HEAD: &str = "File";
+pub const FILE_HEAD: &str = "File";
 
 /// Gives a file's name as the user should see it.
 pub type NameOf<'a> = &'a dyn Fn(&Path) -> String;

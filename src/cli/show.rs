@@ -75,7 +75,7 @@ pub fn run(options: &Options, console: &mut Console) -> Outcome {
             return Err("Redguard has only --npc. The other questions, and --against, are for Gothic's scripts".into());
         }
         console.print(match npc {
-            Some(name) => show::actor(combat, name, is_json)?,
+            Some(name) => show::actor(combat, name, is_json, &|path| console.name(path))?,
             None if is_json => {
                 let json =
                     show::json_with_places(combat, unit.model.stack(), |path| console.name(path));

@@ -1,5 +1,7 @@
 //! An actor's sheet: all that is known of his fight. His card, JSON, the report and `diff` render it.
 
+use std::path::Path;
+
 use super::enemy_blocks::Blocking;
 use super::fight::{Arsenal, Fight, Picks, Stretch, UnloadedSlot};
 use super::game::{Actor, GameData, Placed, Players};
@@ -9,6 +11,7 @@ use super::{Combat, taunts};
 /// What all sheets of one file share.
 pub struct Sheets<'a> {
     combat: &'a Combat,
+    game: &'a GameData,
     arsenal: Arsenal<'a>,
     pub players: Players<'a>,
 }
@@ -17,6 +20,8 @@ pub struct Sheet<'a> {
     pub combat: &'a Combat,
     pub actor: &'a Actor,
     pub maps: &'a [String],
+    /// Of the first of them.
+    pub path: &'a Path,
     /// The player whom he meets.
     pub player: &'a Actor,
     /// Nothing for an actor that never fights.
@@ -40,6 +45,7 @@ impl<'a> Sheets<'a> {
     pub fn new(combat: &'a Combat, game: &'a GameData) -> Self {
         Self {
             combat,
+            game,
             arsenal: Arsenal::new(combat, game),
             players: Players::of(game),
         }
@@ -50,6 +56,7 @@ impl<'a> Sheets<'a> {
             combat: self.combat,
             actor,
             maps,
+            path: &self.game.map_paths[&maps[0]],
             player: self.players.met_in(maps),
             fight: actor.fights.then(|| self.arsenal.fight(actor)),
             choices: Vec::new(),

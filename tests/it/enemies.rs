@@ -126,7 +126,8 @@ fn the_card_of_a_troll() {
 fn the_same_troll_as_json() {
     let (folder, sixth) = (arena(), 1.0 / 6.0);
     let troll = json_of(&folder, "TROLL");
-    assert_eq!(troll, folder.show(".")["actors"][2]);
+    let all = folder.run(&["show", "--format", "json"]).json();
+    assert_eq!(troll, all["actors"][2]);
     assert_eq!(
         troll["distances"],
         json!({"near": 0, "mid": 29166, "far": 55000, "hold": 42083})

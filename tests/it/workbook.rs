@@ -314,3 +314,12 @@ fn the_best_way_is_unknown_if_one_way_is() {
     let (row, _) = row.split_once("</tbody>").unwrap();
     assert!(!row.contains("class=\"way\""), "{row}");
 }
+
+#[test]
+fn an_enemy_names_the_file_of_his_map() {
+    let (folder, map) = (Folder::fixture("redguard/arena"), "backup/maps/CAVE.RGM");
+    let book = Book::of(&folder, &[]);
+    assert_eq!(book.cells("Enemies", "TROLL", &["File"]), json!([map]));
+    let troll = &folder.run(&["show", "--format", "json"]).json()["actors"][2];
+    assert_eq!(json!([troll["path"], troll["line"]]), json!([map, null]));
+}

@@ -109,10 +109,7 @@ fn game_in(snapshot: &Snapshot, folders: &[&Path]) -> GameData {
     for map in map_files(snapshot, find("maps")) {
         let read = |file| read_actors(file).map(Arc::new);
         if let Some(actors) = game_file(snapshot, &map, &mut game, read) {
-            game.add_map(
-                &map.file_stem().unwrap_or_default().to_string_lossy(),
-                &actors,
-            );
+            game.add_map(&map, &actors);
         }
     }
     game

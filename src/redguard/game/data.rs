@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::hash::Hash;
 use std::ops::RangeInclusive;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
@@ -24,6 +24,8 @@ pub struct GameData {
     pub damaged: Vec<(PathBuf, Damage)>,
     /// Whether any map was read, so that an actor's absence means something.
     pub has_maps: bool,
+    /// By the name of each map.
+    pub map_paths: BTreeMap<String, PathBuf>,
     /// Those that fight or taunt, each with the maps that define it alike.
     pub actors: BTreeMap<Actor, Vec<String>>,
     /// The attacks that a slot of a fighting actor names.
@@ -77,7 +79,9 @@ pub struct Actor {
 pub type Placed<'a> = (&'a Actor, &'a Vec<String>);
 
 impl GameData {
-    pub fn add_map(&mut self, map: &str, actors: &[Actor]) {
+    pub fn add_map(&mut self, path: &Path, actors: &[Actor]) {
+        let map = &*path.file_stem().unwrap_or_default().to_string_lossy();
+        self.map_paths.insert(map.into(), path.into());
         self.has_maps = true;
         for actor in actors {
             if actor.fights {

@@ -6,16 +6,18 @@ use serde_json::{Value, json};
 
 use super::actors;
 use super::card::{ABOUT_CARDS, card};
+use crate::balance::workbook::NameOf;
 use crate::ide::words::{count, list, table};
 use crate::redguard::features::describe;
 use crate::redguard::patch::{Stack, origin};
 use crate::redguard::schema::*;
-use crate::redguard::sheet::Sheets;
+use crate::redguard::sheet::{Sheet, Sheets};
 use crate::redguard::syntax::Section;
 use crate::redguard::{Block, Combat, Move};
 
 const OWNER_HEAD: &str = "in the original game";
 
+/// Without the actors, and without places.
 pub fn json(combat: &Combat) -> Value {
     let each = |table, view: &dyn Fn(i32, &Section) -> Value| -> Vec<Value> {
         combat
@@ -23,7 +25,6 @@ pub fn json(combat: &Combat) -> Value {
             .map(|(index, section)| view(index, section))
             .collect()
     };
-    let sheets = Sheets::new(combat, &combat.game);
     json!({
         "misc": with_fields(json!({}), MISC_FIELDS, combat.section(SectionId::Misc)),
         "attacks": each(Table::Attack, &|index, section| attack_json(combat, index, section)),
@@ -37,7 +38,6 @@ pub fn json(combat: &Combat) -> Value {
             "animation_group": section.animation_group(),
             "subtitle": combat.subtitle(combat.label(section)),
         })),
-        "actors": combat.game.actors.iter().map(|placed| actors::json(&sheets.of(placed))).collect::<Value>(),
     })
 }
 
@@ -59,7 +59,21 @@ pub fn json_with_places(
             entry["line"] = place.and_then(|at| at.shown_line()).into();
         }
     }
+    let sheets = Sheets::new(combat, &combat.game);
+    let placed = combat.game.actors.iter();
+    json["actors"] = actors_with_places(placed.map(|it| sheets.of(it)), &name_of);
     json
+}
+
+/// A map has no lines.
+fn actors_with_places<'a>(sheets: impl Iterator<Item = Sheet<'a>>, name_of: NameOf) -> Value {
+    let with_place = |sheet: Sheet| {
+        let mut actor = actors::json(&sheet);
+        actor["path"] = name_of(sheet.path).into();
+        actor["line"] = Value::Null;
+        actor
+    };
+    sheets.map(with_place).collect()
 }
 
 /// Adds what the engine loads for each field, under its key.
@@ -103,12 +117,17 @@ fn attack_json(combat: &Combat, index: i32, section: &Section) -> Value {
 }
 
 /// The cards of the actors with this name, or those actors as JSON.
-pub fn actor(combat: &Combat, name: &str, is_json: bool) -> Result<String, String> {
+pub fn actor(
+    combat: &Combat,
+    name: &str,
+    is_json: bool,
+    name_of: NameOf,
+) -> Result<String, String> {
     let found = actors::named(combat, name)?;
     let sheets = Sheets::new(combat, &combat.game);
     let sheets = found.into_iter().map(|placed| sheets.of(placed));
     if is_json {
-        let actors: Value = sheets.map(|sheet| actors::json(&sheet)).collect();
+        let actors = actors_with_places(sheets, name_of);
         return Ok(format!("{:#}", json!({"actors": actors})));
     }
     let mut cards: Vec<_> = sheets.map(|sheet| card(&sheet)).collect();

@@ -2,7 +2,7 @@
 
 use super::owners::Owners;
 use super::report::facts;
-use crate::balance::workbook::{self, Book, Cell, NameOf, Rows};
+use crate::balance::workbook::{self, Book, Cell, FILE_HEAD, NameOf, Rows};
 use crate::ide::words::list;
 use crate::redguard::Combat;
 use crate::redguard::features::describe;
@@ -144,6 +144,7 @@ impl Writer<'_> {
                 .join(", ")
         });
         rows.column("Maps", |it| it.maps.join(", "));
+        rows.column(FILE_HEAD, |it| (self.name_of)(it.path));
         rows.finish()
     }
 

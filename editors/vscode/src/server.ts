@@ -87,7 +87,7 @@ export class Server {
       outputChannel: this.log,
       initializationOptions: () => this.settings(),
       middleware: {
-        ...keepingLetters(this.letters, this.status),
+        ...keepingLetters(this.letters, this.status, () => this.client()),
         handleDiagnostics: (uri, findings, next) => next(uri, findings.map(listedInProblems)),
         // The server asks only for its own section, and spells the keys otherwise than VS Code.
         workspace: { configuration: ({ items }) => items.map(() => this.settings()) },

@@ -111,7 +111,11 @@ test("a UTF-8 script stays UTF-8 after the answer, whether it was open or closed
   await code.openFolder(folder);
   await code.open({ file: late });
   await answer("German");
-  await assertFolderEncoding(folder, "windows1252");
+  await assertBytes(`${folder}/combat-ls.toml`, 'encoding = "windows-1252"\n');
+  await code.ready();
+  const closed = read(limits);
+  await replaceInFiles("= 50;", "= 50; /* ö */");
+  await assertBytes(limits, closed.replace("= 50;", inUtf8("= 50; /* ö */")));
   for (const [file, name, typed] of [
     [late, /^UTF-8$/, inUtf8("ä")],
     [limits, /^UTF-8$/, inUtf8("ä")],

@@ -118,6 +118,24 @@ test("a fix from the light bulb works though findings arrive behind its menu", a
   await shows(() => read(file), /^\[attack00]\nelevation=1\n$/);
 });
 
+test("so does a copy to a new file, with its tabs and its Undo", async () => {
+  const { folder, late, constants } = modWith("Wolves");
+  write(late, read(late).replace("_60", "_40").replace("move[0]", "move[1]"));
+  const settings = write(`${folder}/combat-ls.toml`, "");
+  const slow = await openSlowly(folder);
+  await code.open(place(late, "FA_MY"));
+  await code.page.locator(".lightBulbWidget:visible").click();
+  await shows(() => code.text(".action-widget"), /Copy to a new tactic/);
+  await slow.listAgain(() => write(settings, '[rules]\nslot-gap = "hint"\n'));
+  const before = contents(folder);
+  await code.takeAction("Copy to a new tactic");
+  await slow.release();
+  await shows(() => read(constants), /FAI_\w+ = 41/);
+  await shows(() => code.text(".tab.active"), /Copy/);
+  await code.ready();
+  await assertUndone(folder, before);
+});
+
 test("an action that another file's change has ended says so", async () => {
   const { folder, tusker, limits } = modWith("Wolves");
   const slow = await openSlowly(folder);

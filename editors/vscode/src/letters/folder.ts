@@ -87,6 +87,13 @@ export function withScript(scripts: Spelling, file: string, spelling: Spelling):
   return changesNothing ? scripts : spelling;
 }
 
+/** A code page may keep the bytes of a UTF-8 file, but the first new letter would then spoil that. */
+export async function isSafeFor(contents: Buffer[], encoding: string): Promise<boolean> {
+  if (encoding === byteKeeping) return true;
+  if (encoding !== utf8 && contents.some(isUtf8)) return false;
+  return keepsEveryByte(Buffer.concat(contents), encoding);
+}
+
 export async function survey(files: string[], finder: ModFinder): Promise<Survey> {
   const declarations = new Map<string, string | undefined>();
   const contents = [];
@@ -104,7 +111,7 @@ export async function survey(files: string[], finder: ModFinder): Promise<Survey
 
   const declared = new Set([...declarations.values()].filter((encoding) => encoding !== undefined));
   const [encoding = utf8] = declared;
-  const fitsAll = declared.size <= 1 && (await keepsEveryByte(Buffer.concat(contents), encoding));
+  const fitsAll = declared.size <= 1 && (await isSafeFor(contents, encoding));
   return {
     encoding: fitsAll ? encoding : byteKeeping,
     // Any answer but UTF-8 would make the server misread such scripts.

@@ -10,8 +10,8 @@ import * as vscode from "vscode";
 import { ModFinder } from "../files";
 import { declaredEncoding, declareEncoding, settingsFile, settingsFor } from "./declared";
 import { DocumentEncodings } from "./documents";
-import { byteKeeping, codePages, keepsEveryByte, toLabel, utf8 } from "./encodings";
-import { FolderEncodings, spellingOf, type Survey, survey, withScript } from "./folder";
+import { byteKeeping, codePages, toLabel, utf8 } from "./encodings";
+import { FolderEncodings, isSafeFor, spellingOf, type Survey, survey, withScript } from "./folder";
 import { afterSaving, atFirstSight, pickLanguage, wantsToChoose } from "./question";
 import { Queue } from "./queue";
 import { firstLostLetter, respell, tellOfLostLetter } from "./saving";
@@ -45,7 +45,7 @@ export class Letters {
     const known = this.folders.surveys.get(folder.uri.toString());
     if (!known) return !this.folders.usersOwn(folder.uri, "plaintext");
     if (withScript(known.scripts, file, spelling) !== known.scripts) return true;
-    return !(await keepsEveryByte(bytes, known.encoding));
+    return !(await isSafeFor([bytes], known.encoding));
   }
 
   /** Makes the folder's closed files safe. `files` are the mod files in it. */

@@ -16,7 +16,7 @@ use crate::limits::{OBJECT_SLOTS, RUN_EFFECTS};
 impl<'a, E: Externals<'a>> Machine<'a, E> {
     pub(super) fn assign(
         &mut self,
-        frame: &Frame<'_, 'a, E::Deed>,
+        frame: &Frame<'_, 'a, E::SideEffect>,
         assignment: &Assignment,
     ) -> Run<()> {
         let (routine, name) = (frame.routine, assignment.target);
@@ -62,7 +62,7 @@ impl<'a, E: Externals<'a>> Machine<'a, E> {
     #[inline]
     pub(super) fn write(
         &mut self,
-        frame: &Frame<'_, 'a, E::Deed>,
+        frame: &Frame<'_, 'a, E::SideEffect>,
         name: Name,
         target: Binding<'a>,
         index: Value<'a>,
@@ -92,7 +92,7 @@ impl<'a, E: Externals<'a>> Machine<'a, E> {
 
     fn room_for_global(
         &mut self,
-        frame: &Frame<'_, 'a, E::Deed>,
+        frame: &Frame<'_, 'a, E::SideEffect>,
         name: Name,
         binding: Binding<'a>,
         id: Id,
@@ -140,7 +140,7 @@ impl<'a, E: Externals<'a>> Machine<'a, E> {
     }
 
     /// What stands before a dot.
-    pub(super) fn owner(&mut self, frame: &Frame<'_, 'a, E::Deed>, owner: Name) -> Value<'a> {
+    pub(super) fn owner(&mut self, frame: &Frame<'_, 'a, E::SideEffect>, owner: Name) -> Value<'a> {
         let routine = frame.routine;
         let value = match self.binding(routine, owner) {
             // The compiler lets `slf.level` pass in an instance's body, where no `slf` is declared.
@@ -182,7 +182,7 @@ impl<'a, E: Externals<'a>> Machine<'a, E> {
     #[inline]
     pub(super) fn read(
         &mut self,
-        frame: &Frame<'_, 'a, E::Deed>,
+        frame: &Frame<'_, 'a, E::SideEffect>,
         name: Name,
         binding: Binding<'a>,
         index: Value<'a>,
@@ -259,7 +259,7 @@ impl<'a, E: Externals<'a>> Machine<'a, E> {
 
     pub(super) fn evaluate(
         &mut self,
-        frame: &Frame<'_, 'a, E::Deed>,
+        frame: &Frame<'_, 'a, E::SideEffect>,
         expr: Expr,
     ) -> Run<Value<'a>> {
         self.spend(expr.nodes().len())?;
@@ -313,7 +313,7 @@ impl<'a, E: Externals<'a>> Machine<'a, E> {
 
     fn call_by_name(
         &mut self,
-        frame: &Frame<'_, 'a, E::Deed>,
+        frame: &Frame<'_, 'a, E::SideEffect>,
         name: Name,
         arguments: &[Value<'a>],
     ) -> Run<Value<'a>> {

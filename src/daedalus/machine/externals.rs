@@ -28,13 +28,13 @@ pub enum Unset {
 
 pub trait Externals<'a> {
     /// One thing that a call did. One that is made from an [`Unknown`] stands for code that couldn't be run.
-    type Deed: Copy + PartialEq + From<Unknown>;
+    type SideEffect: Copy + PartialEq + From<Unknown>;
 
     /// Nothing for a function that isn't one of these.
     fn call(
         &mut self,
         call: &Call<'_, 'a>,
-        object: &mut Object<'a, Self::Deed>,
+        object: &mut Object<'a, Self::SideEffect>,
     ) -> Option<Value<'a>>;
 
     /// Gives a result in place of a script's function, whose body is then not run.
@@ -66,7 +66,7 @@ pub trait Externals<'a> {
 pub struct NoEngine;
 
 impl<'a> Externals<'a> for NoEngine {
-    type Deed = Unknown;
+    type SideEffect = Unknown;
 
     fn call(&mut self, _: &Call<'_, 'a>, _: &mut Object<'a, Unknown>) -> Option<Value<'a>> {
         None

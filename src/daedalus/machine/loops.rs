@@ -11,7 +11,7 @@ impl<'a, E: Externals<'a>> Machine<'a, E> {
     /// Nothing for a statement that is no part of a loop. One that starts a loop takes its body from `rest`.
     pub(super) fn loop_statement(
         &mut self,
-        frame: &mut Frame<'_, 'a, E::Deed>,
+        frame: &mut Frame<'_, 'a, E::SideEffect>,
         expr: Expr,
         rest: &mut Block<'a>,
     ) -> Run<Option<Flow>> {
@@ -40,7 +40,7 @@ impl<'a, E: Externals<'a>> Machine<'a, E> {
 
     pub(super) fn run_while(
         &mut self,
-        frame: &mut Frame<'_, 'a, E::Deed>,
+        frame: &mut Frame<'_, 'a, E::SideEffect>,
         condition: Expr,
         body: Block<'a>,
     ) -> Run<Flow> {
@@ -54,7 +54,7 @@ impl<'a, E: Externals<'a>> Machine<'a, E> {
 
     fn run_repeat(
         &mut self,
-        frame: &mut Frame<'_, 'a, E::Deed>,
+        frame: &mut Frame<'_, 'a, E::SideEffect>,
         variable: Expr,
         limit: Expr,
         body: Block<'a>,
@@ -89,7 +89,11 @@ impl<'a, E: Externals<'a>> Machine<'a, E> {
     }
 
     /// Gives how the code after the loop goes on, if this was its last round.
-    fn round(&mut self, frame: &mut Frame<'_, 'a, E::Deed>, body: Block<'a>) -> Run<Option<Flow>> {
+    fn round(
+        &mut self,
+        frame: &mut Frame<'_, 'a, E::SideEffect>,
+        body: Block<'a>,
+    ) -> Run<Option<Flow>> {
         self.spend(1)?;
         Ok(match self.deeper(|it| it.statements(frame, body))? {
             Flow::GoesOn | Flow::Continued => None,

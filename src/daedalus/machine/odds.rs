@@ -19,7 +19,7 @@ impl<'a, E: Externals<'a>> Machine<'a, E> {
     pub fn odds<T>(
         &mut self,
         function: Id,
-        cast: &Cast<'a, E::Deed>,
+        cast: &Cast<'a, E::SideEffect>,
         mut run: impl FnMut(&mut Self) -> Run<T>,
     ) -> Run<Vec<(T, f64)>> {
         self.prepare_for(function, cast.this.1);

@@ -11,7 +11,7 @@ const WORDS_OF_A_STRING: usize = 5;
 
 impl<'a, E: Externals<'a>> Machine<'a, E> {
     /// The running object as it is now.
-    pub fn this(&mut self) -> &mut Object<'a, E::Deed> {
+    pub fn this(&mut self) -> &mut Object<'a, E::SideEffect> {
         &mut self.memory.course.object
     }
 
@@ -73,7 +73,7 @@ impl<'a, E: Externals<'a>> Machine<'a, E> {
     /// The functions of Ikarus that can be followed. `key` is the name of the one that the node `call` calls.
     pub(super) fn call_ikarus(
         &mut self,
-        frame: &Frame<'_, 'a, E::Deed>,
+        frame: &Frame<'_, 'a, E::SideEffect>,
         call: usize,
         key: &str,
         arguments: &[Value<'a>],
@@ -105,7 +105,7 @@ impl<'a, E: Externals<'a>> Machine<'a, E> {
     /// The one that a call's first argument names.
     fn array(
         &mut self,
-        frame: &Frame<'_, 'a, E::Deed>,
+        frame: &Frame<'_, 'a, E::SideEffect>,
         call: usize,
     ) -> Option<(Name, Binding<'a>)> {
         let (routine, tree) = (frame.routine, frame.routine.scope.tree);

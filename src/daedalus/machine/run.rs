@@ -53,13 +53,13 @@ pub struct Machine<'a, E: Externals<'a>> {
     pub(super) reads: Vec<Read>,
     pub(super) rolls: Rolls,
     pub(super) routines: Routines<'a>,
-    pub(super) memory: Memory<'a, E::Deed>,
+    pub(super) memory: Memory<'a, E::SideEffect>,
     pub(super) instance: Option<Id>,
     class: Option<Id>,
     /// That of the innermost `if` that runs both ways.
     pub(super) condition: Unknown,
     pub(super) past_limit: Unknown,
-    pub(super) trace: Option<Vec<TracedCall<'a, E::Deed>>>,
+    pub(super) trace: Option<Vec<TracedCall<'a, E::SideEffect>>>,
     pub(super) writes: Option<Vec<FieldWrite>>,
     pub(super) steps: usize,
     pub(super) depth: usize,
@@ -140,28 +140,28 @@ impl<'a, E: Externals<'a>> Machine<'a, E> {
     }
 
     /// An object of the class with this name, with all fields 0.
-    pub fn blank(&mut self, class: &str) -> Object<'a, E::Deed> {
+    pub fn blank(&mut self, class: &str) -> Object<'a, E::SideEffect> {
         let class = self.routines.program.find(class);
         let layout = class.and_then(|class| self.routines.class(class).ok());
         Object::new(layout.unwrap_or_default())
     }
 
     /// Runs an instance or a prototype as one of the class with this name.
-    pub fn run(&mut self, id: Id, class: &str) -> Object<'a, E::Deed> {
+    pub fn run(&mut self, id: Id, class: &str) -> Object<'a, E::SideEffect> {
         self.class = self.routines.program.find(class);
         let blank = self.blank(class);
         self.start(id, Some(id), blank, |machine| machine.construct(id))
     }
 
     /// Like [`Self::run`], and gives the object around each call that stands in the body itself, outside any `if`.
-    pub fn trace(&mut self, id: Id, class: &str) -> Vec<TracedCall<'a, E::Deed>> {
+    pub fn trace(&mut self, id: Id, class: &str) -> Vec<TracedCall<'a, E::SideEffect>> {
         self.trace = Some(Vec::new());
         self.run(id, class);
         self.trace.take().unwrap_or_default()
     }
 
     /// Like [`Self::run`], and also gives each assignment to a field in its order, also those that may not happen.
-    pub fn writes(&mut self, id: Id, class: &str) -> (Object<'a, E::Deed>, Vec<FieldWrite>) {
+    pub fn writes(&mut self, id: Id, class: &str) -> (Object<'a, E::SideEffect>, Vec<FieldWrite>) {
         self.writes = Some(Vec::new());
         let object = self.run(id, class);
         (object, self.writes.take().unwrap_or_default())
@@ -173,8 +173,8 @@ impl<'a, E: Externals<'a>> Machine<'a, E> {
         functions: &[Id],
         arguments: &[Value<'a>],
         instance: Option<Id>,
-        object: Object<'a, E::Deed>,
-    ) -> Object<'a, E::Deed> {
+        object: Object<'a, E::SideEffect>,
+    ) -> Object<'a, E::SideEffect> {
         let Some(&first) = functions.first() else {
             return object;
         };
@@ -190,9 +190,9 @@ impl<'a, E: Externals<'a>> Machine<'a, E> {
         &mut self,
         id: Id,
         instance: Option<Id>,
-        object: Object<'a, E::Deed>,
+        object: Object<'a, E::SideEffect>,
         run: impl Fn(&mut Self) -> Run<()>,
-    ) -> Object<'a, E::Deed> {
+    ) -> Object<'a, E::SideEffect> {
         self.prepare_for(id, instance);
         self.start_with(object.clone());
         if let Err(why) = run(self) {
@@ -210,7 +210,7 @@ impl<'a, E: Externals<'a>> Machine<'a, E> {
         self.reads.clear();
     }
 
-    pub(super) fn start_with(&mut self, object: Object<'a, E::Deed>) {
+    pub(super) fn start_with(&mut self, object: Object<'a, E::SideEffect>) {
         (self.condition, self.depth) = (self.past_limit, 0);
         self.memory.start_with(object);
         self.writes.iter_mut().for_each(Vec::clear);

@@ -10,7 +10,7 @@ use crate::text::Span;
 impl<'a, E: Externals<'a>> Machine<'a, E> {
     pub(super) fn statements(
         &mut self,
-        frame: &mut Frame<'_, 'a, E::Deed>,
+        frame: &mut Frame<'_, 'a, E::SideEffect>,
         mut rest: Block<'a>,
     ) -> Run<Flow> {
         while let Some(statement) = rest.next() {
@@ -41,7 +41,7 @@ impl<'a, E: Externals<'a>> Machine<'a, E> {
 
     fn expression_statement(
         &mut self,
-        frame: &Frame<'_, 'a, E::Deed>,
+        frame: &Frame<'_, 'a, E::SideEffect>,
         expr: Expr,
         span: Span,
     ) -> Run<()> {
@@ -61,7 +61,7 @@ impl<'a, E: Externals<'a>> Machine<'a, E> {
         Ok(())
     }
 
-    fn leave(&mut self, frame: &mut Frame<'_, 'a, E::Deed>, expr: Option<Expr>) -> Run<Flow> {
+    fn leave(&mut self, frame: &mut Frame<'_, 'a, E::SideEffect>, expr: Option<Expr>) -> Run<Flow> {
         let mut value = match expr {
             Some(expr) => self.evaluate(frame, expr)?,
             None => Value::Unknown(Unknown::of(Cause::NoNumber, frame.routine.scope.id)),
@@ -81,7 +81,7 @@ impl<'a, E: Externals<'a>> Machine<'a, E> {
     /// Whether a condition holds, or why that isn't known.
     pub(super) fn truth(
         &mut self,
-        frame: &Frame<'_, 'a, E::Deed>,
+        frame: &Frame<'_, 'a, E::SideEffect>,
         condition: Expr,
     ) -> Run<Result<bool, Unknown>> {
         let value = self.evaluate(frame, condition)?;
@@ -93,7 +93,7 @@ impl<'a, E: Externals<'a>> Machine<'a, E> {
     /// Runs each branch that may be taken. Union's `test` asks what is declared or installed, so any of its may.
     fn branch(
         &mut self,
-        frame: &mut Frame<'_, 'a, E::Deed>,
+        frame: &mut Frame<'_, 'a, E::SideEffect>,
         branches: Branches<'a>,
         is_test: bool,
     ) -> Run<Flow> {
@@ -128,10 +128,10 @@ impl<'a, E: Externals<'a>> Machine<'a, E> {
     /// Runs a branch on a copy. If it comes to its end, that joins `survivors`.
     fn try_branch(
         &mut self,
-        frame: &mut Frame<'_, 'a, E::Deed>,
+        frame: &mut Frame<'_, 'a, E::SideEffect>,
         branch: Branch<'a>,
         mut condition: Unknown,
-        survivors: &mut Option<Parted<'a, E::Deed>>,
+        survivors: &mut Option<Parted<'a, E::SideEffect>>,
     ) -> Run<()> {
         self.spend_on_copy()?;
         let before = self.memory.course.clone();

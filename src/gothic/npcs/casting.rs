@@ -10,7 +10,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use smol_str::SmolStr;
 
 use super::externals::{
-    Choice, Deed, HAS_SPELL, Object, READY_MELEE_WEAPON, READY_SPELL, Scene, is_engine_variable,
+    Choice, HAS_SPELL, NpcChange, Object, READY_MELEE_WEAPON, READY_SPELL, Scene,
+    is_engine_variable,
 };
 use super::fields;
 use super::item::Item;
@@ -215,7 +216,7 @@ fn code_that_was_not_run(object: &Object) -> Option<Unknown> {
         .effects()
         .iter()
         .find_map(|effect| match effect.what {
-            Deed::Anything(why) => Some(why),
+            NpcChange::Anything(why) => Some(why),
             _ => None,
         })
 }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::externals::{Deed, Object};
+use super::externals::{NpcChange, Object};
 use super::item::{Item, Slot};
 use super::kinds::{ByAttribute, ByKind, DamageKind};
 use super::known::{Known, Reason, certain};
@@ -105,19 +105,19 @@ impl Equipment {
         for effect in npc.effects() {
             let condition = effect.condition;
             match effect.what {
-                Deed::Wear(item) => equipment.wear(given(item), condition),
-                Deed::Equip(item) => equipment.equip(given(item), condition),
-                Deed::Carry(item, count) => equipment.carry(given(item), count, condition),
-                Deed::Remove(item, count) => equipment.remove(given(item), count, condition),
-                Deed::Hold(item) => equipment.hold(given(item), condition),
-                Deed::UseFists => equipment.use_fists(condition),
+                NpcChange::Wear(item) => equipment.wear(given(item), condition),
+                NpcChange::Equip(item) => equipment.equip(given(item), condition),
+                NpcChange::Carry(item, count) => equipment.carry(given(item), count, condition),
+                NpcChange::Remove(item, count) => equipment.remove(given(item), count, condition),
+                NpcChange::Hold(item) => equipment.hold(given(item), condition),
+                NpcChange::UseFists => equipment.use_fists(condition),
                 // In the games, prototypes give weapons but nothing that protects.
-                Deed::Anything(why) if why.cause == Cause::MissingPrototype => {
+                NpcChange::Anything(why) if why.cause == Cause::MissingPrototype => {
                     for slot in [Slot::Melee, Slot::Ranged] {
                         equipment.slots[slot as usize].item = Err(why.into());
                     }
                 }
-                Deed::Anything(why) => equipment.equip(Err(why.into()), None),
+                NpcChange::Anything(why) => equipment.equip(Err(why.into()), None),
                 _ => {}
             }
         }

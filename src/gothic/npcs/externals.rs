@@ -6,7 +6,7 @@ use super::known::{Known, certain, number};
 use crate::daedalus::{self, Call, Effect, External, Externals, Id, Unknown, Value};
 
 pub type Machine<'a> = daedalus::Machine<'a, Scene>;
-pub type Object<'a> = daedalus::Object<'a, Deed<'a>>;
+pub type Object<'a> = daedalus::Object<'a, NpcChange<'a>>;
 
 pub const HAS_SPELL: &str = "NPC_HASSPELL";
 pub const READY_SPELL: &str = "AI_READYSPELL";
@@ -17,7 +17,7 @@ const LIMITED_ATTRIBUTES: [usize; 2] = [0, 2];
 
 /// What a call did to the NPC that is running.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Deed<'a> {
+pub enum NpcChange<'a> {
     SetModel(Value<'a>),
     ApplyOverlay(Value<'a>),
     RemoveOverlay(Value<'a>),
@@ -39,7 +39,7 @@ pub enum Deed<'a> {
     Anything(Unknown),
 }
 
-impl From<Unknown> for Deed<'_> {
+impl From<Unknown> for NpcChange<'_> {
     fn from(why: Unknown) -> Self {
         Self::Anything(why)
     }
@@ -59,7 +59,7 @@ pub enum Scene {
     #[default]
     Spawn,
     /// The player puts items on.
-    Dressing,
+    Equipping,
     Fight(Choice),
 }
 
@@ -82,7 +82,7 @@ pub fn is_engine_variable(key: &str) -> bool {
 }
 
 impl<'a> Externals<'a> for Scene {
-    type Deed = Deed<'a>;
+    type SideEffect = NpcChange<'a>;
 
     fn call(&mut self, call: &Call<'_, 'a>, object: &mut Object<'a>) -> Option<Value<'a>> {
         let (is_on_this, unknown) = (
@@ -90,9 +90,9 @@ impl<'a> Externals<'a> for Scene {
             Value::Unknown(call.unknown),
         );
         let may_be_on_this = call.argument(0).unknown().filter(|npc| npc.may_be_this);
-        if let Some(deed) = deed(call) {
+        if let Some(change) = change_by(call) {
             if is_on_this || may_be_on_this.is_some() {
-                object.add_effect_if(deed, may_be_on_this);
+                object.add_effect_if(change, may_be_on_this);
             }
             return Some(unknown);
         }
@@ -105,7 +105,7 @@ impl<'a> Externals<'a> for Scene {
                 change_attribute(object, call.argument(1), call.argument(0));
                 Some(unknown)
             }
-            (Self::Dressing, "NPC_ISPLAYER") if is_on_this => Some(true.into()),
+            (Self::Equipping, "NPC_ISPLAYER") if is_on_this => Some(true.into()),
             (Self::Fight(choice), _) if is_on_this => {
                 choice.call(call, object).or_else(|| answer(call, object))
             }
@@ -119,7 +119,7 @@ impl<'a> Externals<'a> for Scene {
 
     fn variable(&self, key: &str) -> Option<Value<'a>> {
         match (self, key) {
-            (_, "SELF") | (Self::Dressing, "HERO") => Some(Value::This),
+            (_, "SELF") | (Self::Equipping, "HERO") => Some(Value::This),
             (Self::Fight(choice), _) => {
                 let (_, npc) = choice.aliases.iter().find(|(name, _)| name == key)?;
                 Some(npc.map_or(Value::This, Value::Symbol))
@@ -138,24 +138,24 @@ impl<'a> Externals<'a> for Scene {
     }
 }
 
-fn deed<'a>(call: &Call<'_, 'a>) -> Option<Deed<'a>> {
-    let set_talent = |aspect| Deed::SetTalent {
+fn change_by<'a>(call: &Call<'_, 'a>) -> Option<NpcChange<'a>> {
+    let set_talent = |aspect| NpcChange::SetTalent {
         aspect,
         talent: call.argument(1),
         to: call.argument(2),
     };
     Some(match call.key {
-        "MDL_SETVISUAL" => Deed::SetModel(call.argument(1)),
-        "MDL_SETVISUALBODY" => Deed::Wear(call.argument(7)),
-        "MDL_APPLYOVERLAYMDS" => Deed::ApplyOverlay(call.argument(1)),
-        "MDL_REMOVEOVERLAYMDS" => Deed::RemoveOverlay(call.argument(1)),
-        "EQUIPITEM" => Deed::Equip(call.argument(1)),
-        "CREATEINVITEM" => Deed::Carry(call.argument(1), Value::Integer(1)),
-        "CREATEINVITEMS" => Deed::Carry(call.argument(1), call.argument(2)),
-        "NPC_REMOVEINVITEM" => Deed::Remove(call.argument(1), Value::Integer(1)),
-        "NPC_REMOVEINVITEMS" => Deed::Remove(call.argument(1), call.argument(2)),
-        "NPC_SETTOFIGHTMODE" => Deed::Hold(call.argument(1)),
-        "NPC_SETTOFISTMODE" => Deed::UseFists,
+        "MDL_SETVISUAL" => NpcChange::SetModel(call.argument(1)),
+        "MDL_SETVISUALBODY" => NpcChange::Wear(call.argument(7)),
+        "MDL_APPLYOVERLAYMDS" => NpcChange::ApplyOverlay(call.argument(1)),
+        "MDL_REMOVEOVERLAYMDS" => NpcChange::RemoveOverlay(call.argument(1)),
+        "EQUIPITEM" => NpcChange::Equip(call.argument(1)),
+        "CREATEINVITEM" => NpcChange::Carry(call.argument(1), Value::Integer(1)),
+        "CREATEINVITEMS" => NpcChange::Carry(call.argument(1), call.argument(2)),
+        "NPC_REMOVEINVITEM" => NpcChange::Remove(call.argument(1), Value::Integer(1)),
+        "NPC_REMOVEINVITEMS" => NpcChange::Remove(call.argument(1), call.argument(2)),
+        "NPC_SETTOFIGHTMODE" => NpcChange::Hold(call.argument(1)),
+        "NPC_SETTOFISTMODE" => NpcChange::UseFists,
         "NPC_SETTALENTSKILL" => set_talent(Talent::Skill),
         "NPC_SETTALENTVALUE" => set_talent(Talent::Value),
         _ => return None,
@@ -238,26 +238,27 @@ impl Choice {
 }
 
 fn may_have(npc: &Object, wanted: Value) -> bool {
-    let is_given = |effect: &Effect<Deed>| match effect.what {
-        Deed::Wear(item) | Deed::Equip(item) | Deed::Carry(item, _) | Deed::Hold(item) => {
-            item == wanted || item.unknown().is_some()
-        }
+    let is_given = |effect: &Effect<NpcChange>| match effect.what {
+        NpcChange::Wear(item)
+        | NpcChange::Equip(item)
+        | NpcChange::Carry(item, _)
+        | NpcChange::Hold(item) => item == wanted || item.unknown().is_some(),
         _ => false,
     };
     wanted.unknown().is_some() || npc.effects().iter().any(is_given)
 }
 
 /// What a talent was last set to.
-pub fn talent(effects: &[Effect<Deed>], wanted_aspect: Talent, wanted: i32) -> Known<i32> {
+pub fn talent(effects: &[Effect<NpcChange>], wanted_aspect: Talent, wanted: i32) -> Known<i32> {
     for effect in effects.iter().rev() {
         match effect.what {
-            Deed::SetTalent { aspect, talent, to }
+            NpcChange::SetTalent { aspect, talent, to }
                 if aspect == wanted_aspect && number(talent)? == wanted =>
             {
                 certain(effect.condition)?;
                 return number(to);
             }
-            Deed::Anything(why) => return Err(why.into()),
+            NpcChange::Anything(why) => return Err(why.into()),
             _ => {}
         }
     }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::externals::{Deed, Object, Scene, Talent, change_attribute};
+use super::externals::{NpcChange, Object, Scene, Talent, change_attribute};
 use super::fields::set;
 use super::item::Item;
 use super::kinds::{Attribute, ByAttribute, ByKind, BySkill};
@@ -55,7 +55,7 @@ impl<'a> Spawner<'a> {
         };
         self.describe(hero, &mut object);
         for item in items {
-            object.add_effect(Deed::Equip(Value::Symbol(item.id)));
+            object.add_effect(NpcChange::Equip(Value::Symbol(item.id)));
         }
         let class = self.program.find(Subject::Npc.class());
         let id = base.or(class).expect("the class is built in");
@@ -95,7 +95,7 @@ impl<'a> Spawner<'a> {
         let Some(percent) = hero.skill else { return };
         for talent in numbers.talents.into_iter().flatten() {
             set(object, "HITCHANCE", Ok(talent), Value::Integer(percent));
-            object.add_effect(Deed::SetTalent {
+            object.add_effect(NpcChange::SetTalent {
                 aspect: Talent::Value,
                 talent: Value::Integer(talent),
                 to: Value::Integer(percent),
@@ -112,7 +112,7 @@ impl<'a> Spawner<'a> {
             functions.extend(item.on_equip.ok().flatten());
         }
         // In one run, since a belt may ask whether its armour is on.
-        self.machine.externals = Scene::Dressing;
+        self.machine.externals = Scene::Equipping;
         let npc = self.machine.run_functions(&functions, &[], id, npc);
         self.machine.externals = Scene::Spawn;
         npc

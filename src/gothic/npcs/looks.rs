@@ -1,6 +1,6 @@
 //! The files that an NPC's animations come from.
 
-use super::externals::{Deed, Object, Talent};
+use super::externals::{NpcChange, Object, Talent};
 use super::kinds::Skill;
 use super::known::{Known, certain, number, text};
 use super::numbers::Numbers;
@@ -25,8 +25,8 @@ impl Looks {
         let mut model = Ok(None);
         for effect in object.effects() {
             match effect.what {
-                Deed::SetModel(name) => model = certain(effect.condition).and(text(name)),
-                Deed::Anything(why) => model = Err(why.into()),
+                NpcChange::SetModel(name) => model = certain(effect.condition).and(text(name)),
+                NpcChange::Anything(why) => model = Err(why.into()),
                 _ => {}
             }
         }
@@ -41,16 +41,16 @@ fn overlays(object: &Object, numbers: &Numbers) -> Known<Vec<Overlay>> {
     let mut overlays = Vec::new();
     for effect in object.effects() {
         match effect.what {
-            Deed::ApplyOverlay(name) | Deed::RemoveOverlay(name) => {
+            NpcChange::ApplyOverlay(name) | NpcChange::RemoveOverlay(name) => {
                 certain(effect.condition)?;
                 let Some(name) = text(name)? else { continue };
                 let overlay = Overlay::Named(name.to_uppercase());
                 overlays.retain(|other| *other != overlay);
-                if matches!(effect.what, Deed::ApplyOverlay(_)) {
+                if matches!(effect.what, NpcChange::ApplyOverlay(_)) {
                     overlays.push(overlay);
                 }
             }
-            Deed::SetTalent {
+            NpcChange::SetTalent {
                 aspect: Talent::Skill,
                 talent,
                 to,
@@ -72,7 +72,7 @@ fn overlays(object: &Object, numbers: &Numbers) -> Known<Vec<Overlay>> {
                     overlays.push(Overlay::Skill(skill, level));
                 }
             }
-            Deed::Anything(why) => return Err(why.into()),
+            NpcChange::Anything(why) => return Err(why.into()),
             _ => {}
         }
     }

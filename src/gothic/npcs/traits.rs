@@ -1,6 +1,6 @@
 //! What a script can ask of an NPC in a fight.
 
-use super::externals::{Deed, Object, Talent};
+use super::externals::{NpcChange, Object, Talent};
 use super::fields;
 use super::kinds::{Attribute, ByKind};
 use super::known::Known;
@@ -31,11 +31,11 @@ impl Traits {
         let mut talents = Vec::new();
         for effect in npc.effects() {
             match effect.what {
-                Deed::SetTalent { aspect, talent, to } => {
+                NpcChange::SetTalent { aspect, talent, to } => {
                     let to = to.integer().filter(|_| effect.condition.is_none());
                     talents.push((aspect, talent.integer(), to));
                 }
-                Deed::Anything(_) => {
+                NpcChange::Anything(_) => {
                     talents = vec![(Talent::Skill, None, None), (Talent::Value, None, None)];
                 }
                 _ => {}

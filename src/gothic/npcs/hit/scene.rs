@@ -11,7 +11,7 @@ use crate::daedalus::{
 use crate::gothic::content::{Content, hero_name};
 use crate::gothic::npcs::damage::{Attack, Formulas};
 use crate::gothic::npcs::externals::{
-    Deed, Object, Talent, answer, change_attribute, is_engine_variable,
+    NpcChange, Object, Talent, answer, change_attribute, is_engine_variable,
 };
 use crate::gothic::npcs::item::Item;
 use crate::gothic::npcs::kinds::{Attribute, ItemKind, Skill};
@@ -118,7 +118,7 @@ impl<'a> Hit<'a> {
         })
     }
 
-    pub fn stage(self, told: Told) -> (Machine<'a>, Cast<'a, Deed<'a>>) {
+    pub fn stage(self, told: Told) -> (Machine<'a>, Cast<'a, NpcChange<'a>>) {
         let scene = Scene {
             hit: self,
             told,
@@ -156,7 +156,7 @@ impl<'a> Hit<'a> {
     }
 
     /// Adds the engine's `oSDamageDescriptor` of a blow, and its stack, as they are where mods hook it.
-    pub fn add_memory(self, cast: &mut Cast<'a, Deed<'a>>, is_critical: bool) {
+    pub fn add_memory(self, cast: &mut Cast<'a, NpcChange<'a>>, is_critical: bool) {
         use Value::Integer;
         let mut descriptor = vec![Value::IN_GAME; 48];
         let mut put = |offset: usize, value| descriptor[offset / 4] = value;
@@ -298,7 +298,7 @@ impl<'a> Scene<'a> {
 }
 
 impl<'a> Externals<'a> for Scene<'a> {
-    type Deed = Deed<'a>;
+    type SideEffect = NpcChange<'a>;
 
     fn call(&mut self, call: &Call<'_, 'a>, victim: &mut Object<'a>) -> Option<Value<'a>> {
         let first = call.argument(0);

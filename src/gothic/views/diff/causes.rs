@@ -93,7 +93,7 @@ impl<'a> Reach<'a> {
         }
         // Its price, for example, may have changed too.
         keys.retain(|key| {
-            let program = TakenBack::new(versions, Keys::from([key.clone()]));
+            let program = Reverted::new(versions, Keys::from([key.clone()]));
             let Some(id) = program.find(versions.key(NEW_SIDE, ids[NEW_SIDE])) else {
                 return true;
             };
@@ -191,7 +191,7 @@ fn try_without<'n>(
     keys: &Keys,
     npcs: impl Iterator<Item = &'n Changed>,
 ) -> Vec<Vec<Share>> {
-    let program = TakenBack::new(versions, keys.clone());
+    let program = Reverted::new(versions, keys.clone());
     let project = versions.fights[NEW_SIDE].project;
     let formulas = Formulas::new(&program, project.game, project.engine);
     let mut spawner = Spawner::new(&program);
@@ -217,13 +217,13 @@ fn share(taken_back: &Sheet, difference: &Difference) -> Share {
 }
 
 /// The new scripts, with the old declarations of some names.
-struct TakenBack<'a> {
+struct Reverted<'a> {
     old: &'a Content,
     new: &'a Content,
     names: Vec<Ident>,
 }
 
-impl<'a> TakenBack<'a> {
+impl<'a> Reverted<'a> {
     fn new(versions: &Versions<'a>, keys: Keys) -> Self {
         Self {
             old: versions.content(OLD),
@@ -238,7 +238,7 @@ impl<'a> TakenBack<'a> {
     }
 }
 
-impl Program for TakenBack<'_> {
+impl Program for Reverted<'_> {
     fn player(&self) -> Option<&str> {
         self.new.player()
     }

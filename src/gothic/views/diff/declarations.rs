@@ -123,32 +123,51 @@ impl Comparer<'_> {
         }
         let [old, new] = [0, 1].map(|side| parts(trees[side], ids[side].index));
         let texts = trees.map(|tree| tree.file.text());
-        let is_same =
-            |part: usize| have_same_tokens([(texts[0], old[part]), (texts[1], new[part])]);
-        let shared = [(ids[0].script, old[2]), (ids[1].script, new[2])];
-        is_same(0) && is_same(1) && *self.bodies.entry(shared).or_insert_with(|| is_same(2))
+        let is_same = |before, after| have_same_tokens([(texts[0], before), (texts[1], after)]);
+        let shared = [(ids[0].script, old.shared), (ids[1].script, new.shared)];
+        is_same(old.opening, new.opening)
+            && is_same(old.own, new.own)
+            && *self
+                .bodies
+                .entry(shared)
+                .or_insert_with(|| is_same(old.shared, new.shared))
     }
 }
 
-/// What stands before the names of a declaration, this name with what is its own, and what all names share after that.
-fn parts(tree: &Script, index: usize) -> [Span; 3] {
+/// Several names may be declared together.
+struct Parts {
+    /// What stands before the first name.
+    opening: Span,
+    /// This name, with its size and its value.
+    own: Span,
+    /// What follows the last name of instances.
+    shared: Span,
+}
+
+fn parts(tree: &Script, index: usize) -> Parts {
     let (heads, head) = (&tree.declarations, &tree.declarations[index]);
     let first = heads.partition_point(|other| other.span.start < head.span.start);
     let last = heads.partition_point(|other| other.span.start <= head.span.start) - 1;
     let opening = Span::new(head.span.start, heads[first].name.start);
     if head.kind.has_parent() {
-        return [
+        let (own, shared) = (head.name, Span::new(heads[last].name.end, head.span.end));
+        return Parts {
             opening,
-            head.name,
-            Span::new(heads[last].name.end, head.span.end),
-        ];
+            own,
+            shared,
+        };
     }
     let end = if index < last {
         heads[index + 1].name.start
     } else {
         head.span.end
     };
-    [opening, Span::new(head.name.start, end), Span::at(end)]
+    let (own, shared) = (Span::new(head.name.start, end), Span::at(end));
+    Parts {
+        opening,
+        own,
+        shared,
+    }
 }
 
 fn have_same_tokens([(old, before), (new, after)]: [(&str, Span); 2]) -> bool {

@@ -1,13 +1,14 @@
 //! A name as a number, which is the same in any letter case and in every script.
 
 use std::hash::{BuildHasher, Hash};
+use std::num::NonZeroU64;
 
 use rustc_hash::FxBuildHasher;
 use smol_str::{SmolStr, StrExt};
 
 /// A hash of 64 bits. Unlike an index into a table of names, it needs no table that grows as the user types.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub struct Ident(u64);
+pub struct Ident(NonZeroU64);
 
 /// Set in each byte, it makes the letters of a name lower case, and keeps its other characters apart.
 const CASE_BITS: u64 = 0x2020_2020_2020_2020;
@@ -27,7 +28,7 @@ impl Ident {
         match name.to_uppercase() {
             // `ß` has become `SS`.
             key if key.is_ascii() => Self::of_bytes(key.as_bytes()),
-            key => Self(hash_of(key)),
+            key => Self::from_hash(hash_of(key)),
         }
     }
 
@@ -37,7 +38,7 @@ impl Ident {
         let mut hash = bytes.len() as u64;
         let Some(last) = bytes.last_chunk() else {
             let short = bytes.iter().fold(0, |all, &it| all << 8 | u64::from(it));
-            return Self(mix(mix(hash, 0), short | CASE_BITS));
+            return Self::from_hash(mix(mix(hash, 0), short | CASE_BITS));
         };
         hash = mix(hash, 0);
         let mut rest = bytes;
@@ -45,7 +46,7 @@ impl Ident {
             hash = mix(hash, word(first));
             rest = others;
         }
-        Self(mix(hash, word(last)))
+        Self::from_hash(mix(hash, word(last)))
     }
 
     /// The same however the letters outside ASCII were read. An editor may do that otherwise than we do.
@@ -56,7 +57,13 @@ impl Ident {
     }
 
     pub(super) fn bits(self) -> u64 {
-        self.0
+        self.0.get()
+    }
+
+    /// Never 0, so that an `Option` of it takes no more room.
+    #[inline]
+    fn from_hash(hash: u64) -> Self {
+        Self(NonZeroU64::new(hash).unwrap_or(NonZeroU64::MIN))
     }
 }
 

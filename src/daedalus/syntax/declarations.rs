@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::lexeme::{Kind, Lexeme, Word};
-use super::node::{Node, Op};
+use super::node::Op;
 use super::parser::{Parsed, Parser};
 use super::script::DeclarationKind::{
     self, Class, Constant, Function, Instance, Prototype, Variable,
@@ -371,9 +371,7 @@ impl Parser {
             return self.fail_with(|parser| parser.error_at(equals, message));
         }
         let opened = self.open();
-        self.script
-            .nodes
-            .push(Node::new(Op::Name(name.name), name.span()));
+        self.script.nodes.push(Op::Name(name.name), name.span());
         let is_plain = self.last_span() == name.span();
         self.bump();
         self.expression()?;

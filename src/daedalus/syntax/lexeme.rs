@@ -76,9 +76,8 @@ const KEYWORDS: [(&str, Word); 14] = [
 pub struct Lexemes {
     /// The last is the end.
     pub code: Vec<Lexeme>,
-    /// Each different name, and where it first stands.
+    /// Each different name.
     pub names: Vec<Ident>,
-    pub first_offsets: Vec<u32>,
     pub comments: Vec<Span>,
     pub no_break_spaces: Vec<Span>,
 }
@@ -131,7 +130,6 @@ impl Lexemes {
 
     fn add_name(&mut self, ident: Ident, token: &Token) -> (NameIndex, Word) {
         self.names.push(ident);
-        self.first_offsets.push(token.span.start as u32);
         let keyword = KEYWORDS.iter().find(|(keyword, _)| token.is(keyword));
         let word = keyword.map_or(Word::Name, |&(_, word)| word);
         (self.names.len() as NameIndex - 1, word)

@@ -3,14 +3,20 @@
 //! An expression's operands stand before it, so that no chain is too long to evaluate. Any other node stands before
 //! its parts, and holds their number.
 
+use rustc_hash::FxHashMap;
+
 use crate::text::Span;
 
-#[derive(Clone, Copy, Debug)]
-pub struct Node {
-    pub op: Op,
-    start: u32,
-    end: u32,
+/// They are a quarter of the server's memory, so each part has a row of its own, without padding.
+pub(super) struct Nodes {
+    ops: Vec<Op>,
+    starts: Vec<u32>,
+    lengths: Vec<u8>,
+    /// Of the few nodes whose length is [`LONG`] or more.
+    long_lengths: FxHashMap<u32, u32>,
 }
+
+const LONG: u8 = u8::MAX;
 
 /// Which of a script's different names a node has.
 pub type NameIndex = u32;
@@ -95,18 +101,65 @@ pub enum Binary {
     Or,
 }
 
-impl Node {
-    pub(super) fn new(op: Op, span: Span) -> Self {
+impl Nodes {
+    pub fn with_capacity(count: usize) -> Self {
         Self {
-            op,
-            start: span.start as u32,
-            end: span.end as u32,
+            ops: Vec::with_capacity(count),
+            starts: Vec::with_capacity(count),
+            lengths: Vec::with_capacity(count),
+            long_lengths: FxHashMap::default(),
         }
     }
 
+    pub fn shrink_to_fit(&mut self) {
+        self.ops.shrink_to_fit();
+        self.starts.shrink_to_fit();
+        self.lengths.shrink_to_fit();
+    }
+
+    #[inline]
+    pub fn len(&self) -> usize {
+        self.ops.len()
+    }
+
+    #[inline]
+    pub fn push(&mut self, op: Op, span: Span) {
+        let length = self.short_length(self.len(), span);
+        self.ops.push(op);
+        self.starts.push(span.start as u32);
+        self.lengths.push(length);
+    }
+
+    #[inline]
+    pub fn set(&mut self, node: usize, op: Op, span: Span) {
+        self.ops[node] = op;
+        self.starts[node] = span.start as u32;
+        self.lengths[node] = self.short_length(node, span);
+    }
+
+    #[inline]
+    fn short_length(&mut self, node: usize, span: Span) -> u8 {
+        let length = u8::try_from(span.len()).unwrap_or(LONG);
+        if length == LONG {
+            self.long_lengths.insert(node as u32, span.len() as u32);
+        }
+        length
+    }
+
+    #[inline]
+    pub fn op(&self, node: usize) -> Op {
+        self.ops[node]
+    }
+
     /// With all its parts and operands, but a field's is without its owner.
-    pub fn span(self) -> Span {
-        Span::new(self.start as usize, self.end as usize)
+    #[inline]
+    pub fn span(&self, node: usize) -> Span {
+        let start = self.starts[node] as usize;
+        let length = match self.lengths[node] {
+            LONG => self.long_lengths[&(node as u32)] as usize,
+            short => short.into(),
+        };
+        Span::new(start, start + length)
     }
 }
 

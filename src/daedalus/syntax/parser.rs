@@ -5,7 +5,7 @@ use std::sync::{Arc, OnceLock};
 use smol_str::SmolStr;
 
 use super::lexeme::{Kind, Lexeme, Lexemes, Word};
-use super::node::{Node, Op};
+use super::node::{Nodes, Op};
 use super::script::{Form, Script};
 use crate::daedalus::ident::mix;
 use crate::ide::find_allows;
@@ -33,7 +33,6 @@ impl Script {
     pub fn parse(file: Arc<Source>) -> Self {
         let mut lexemes = Lexemes::of(file.text());
         lexemes.names.shrink_to_fit();
-        lexemes.first_offsets.shrink_to_fit();
         let script = Self {
             file,
             declarations: Vec::new(),
@@ -47,11 +46,10 @@ impl Script {
             unreadable: Vec::new(),
             signatures: 0,
             wholes: 0,
-            nodes: Vec::with_capacity(lexemes.code.len()),
+            nodes: Nodes::with_capacity(lexemes.code.len()),
             locals: Vec::new(),
             locals_by_name: Vec::new(),
             names: lexemes.names,
-            first_offsets: lexemes.first_offsets,
             text_hash: OnceLock::new(),
             assigned: OnceLock::new(),
         };
@@ -134,7 +132,7 @@ impl Parser {
     /// Adds a node that reaches from the token `first` to here.
     #[inline]
     pub fn push(&mut self, op: Op, first: usize) {
-        self.script.nodes.push(Node::new(op, self.span_from(first)));
+        self.script.nodes.push(op, self.span_from(first));
     }
 
     /// Starts a node whose parts follow. It counts as broken until it is closed.
@@ -144,8 +142,7 @@ impl Parser {
             node: self.script.nodes.len(),
             token: self.next,
         };
-        let node = Node::new(Op::Broken(0), self.peek(0).span());
-        self.script.nodes.push(node);
+        self.script.nodes.push(Op::Broken(0), self.peek(0).span());
         opened
     }
 
@@ -153,7 +150,8 @@ impl Parser {
     #[inline]
     pub fn close(&mut self, opened: Opened, op: impl FnOnce(u32) -> Op) {
         let parts = self.node_count() - opened.node as u32 - 1;
-        self.script.nodes[opened.node] = Node::new(op(parts), self.span_from(opened.token));
+        let span = self.span_from(opened.token);
+        self.script.nodes.set(opened.node, op(parts), span);
     }
 
     pub fn wrapped(
@@ -171,8 +169,7 @@ impl Parser {
     pub fn keep_words(&mut self, first: usize) {
         for token in &self.tokens[first..self.next] {
             if token.is_keyword(Word::Name) {
-                let node = Node::new(Op::Name(token.name), token.span());
-                self.script.nodes.push(node);
+                self.script.nodes.push(Op::Name(token.name), token.span());
             }
         }
     }

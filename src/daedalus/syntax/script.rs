@@ -6,7 +6,7 @@ use std::sync::{Arc, OnceLock};
 use rustc_hash::FxHashSet;
 use smol_str::SmolStr;
 
-use super::node::{NameIndex, Node, Op};
+use super::node::{NameIndex, Nodes, Op};
 use crate::daedalus::ident::{Ident, hash_of};
 use crate::daedalus::lexer::{Token, code_tokens, name_length};
 use crate::ide::{Allow, Finding};
@@ -32,15 +32,14 @@ pub struct Script {
     /// Of all its declarations together.
     pub(in crate::daedalus) signatures: u64,
     pub(in crate::daedalus) wholes: u64,
-    pub(super) nodes: Vec<Node>,
+    pub(super) nodes: Nodes,
     /// Those of all bodies, each body's in file order.
     pub(super) locals: Vec<Declaration>,
     /// Indices into `locals`, each body's sorted by name.
     pub(super) locals_by_name: Vec<(Ident, u32)>,
     pub(super) names: Vec<Ident>,
-    pub(super) first_offsets: Vec<u32>,
     pub(super) text_hash: OnceLock<u64>,
-    pub(super) assigned: OnceLock<Vec<(usize, Name)>>,
+    pub(super) assigned: OnceLock<Vec<(Ident, u32)>>,
 }
 
 /// A global, a parameter, a body's own constant or variable, or a field of a class.
@@ -118,12 +117,12 @@ pub(super) fn widen(range: &Range<u32>) -> Range<usize> {
 impl Script {
     #[inline]
     pub fn op(&self, node: usize) -> Op {
-        self.nodes[node].op
+        self.nodes.op(node)
     }
 
     #[inline]
     pub fn span(&self, node: usize) -> Span {
-        self.nodes[node].span()
+        self.nodes.span(node)
     }
 
     pub fn nodes(&self) -> Range<usize> {
@@ -164,14 +163,21 @@ impl Script {
         Some(index as NameIndex)
     }
 
-    /// Those of [`Self::words`] that start so, in any letter case.
-    pub fn words_starting_with(&self, prefix: &str) -> Vec<Ident> {
-        let text = self.file.text().as_bytes();
+    /// Each node whose name starts so, in any letter case.
+    pub fn uses_starting_with(&self, prefix: &str) -> Vec<usize> {
+        // For each word, once it has been looked at.
+        let mut fits = vec![None; self.names.len()];
+        let starts_so = |node| {
+            let rest = &self.file.text().as_bytes()[self.span(node).start..];
+            let start = rest.get(..prefix.len());
+            start.is_some_and(|it| it.eq_ignore_ascii_case(prefix.as_bytes()))
+        };
         let mut found = Vec::new();
-        for (&ident, &offset) in self.names.iter().zip(&self.first_offsets) {
-            let start = text[offset as usize..].get(..prefix.len());
-            if start.is_some_and(|start| start.eq_ignore_ascii_case(prefix.as_bytes())) {
-                found.push(ident);
+        for node in self.nodes() {
+            if let Some(word) = self.op(node).name()
+                && *fits[word as usize].get_or_insert_with(|| starts_so(node))
+            {
+                found.push(node);
             }
         }
         found
@@ -189,9 +195,9 @@ impl Script {
             .filter(|&node| matches!(self.op(node), Op::Call(..)))
     }
 
-    /// Each name that is assigned to and is no local, where that first happens, with the declaration around it.
-    pub(in crate::daedalus) fn assigned_names(&self) -> &[(usize, Name)] {
-        self.assigned.get_or_init(|| {
+    /// Each name that is assigned to and is no local, where that first happens.
+    pub(in crate::daedalus) fn assigned_names(&self) -> impl Iterator<Item = Name> {
+        let all = self.assigned.get_or_init(|| {
             let (mut found, mut seen) = (Vec::new(), FxHashSet::default());
             for (index, declaration) in self.declarations.iter().enumerate() {
                 if self.shares_body(index) {
@@ -203,12 +209,16 @@ impl Script {
                         && self.local(declaration, target.ident).is_none()
                         && seen.insert(target.ident)
                     {
-                        found.push((index, target));
+                        found.push((target.ident, target.node as u32));
                     }
                 }
             }
             found.shrink_to_fit();
             found
+        });
+        all.iter().map(|&(ident, node)| Name {
+            ident,
+            node: node as usize,
         })
     }
 

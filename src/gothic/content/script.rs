@@ -132,13 +132,6 @@ fn is_of_fight_ai(declaration: &Declaration) -> bool {
 impl TacticWords {
     fn of(tree: &Script) -> Self {
         let mut words = Self::default();
-        let (field, names) = (
-            Ident::of(TACTIC_FIELD),
-            tree.words_starting_with(TACTIC_PREFIX),
-        );
-        if names.is_empty() && !tree.has_word(field) {
-            return words;
-        }
         for (index, declaration) in tree.declarations.iter().enumerate() {
             if declaration.kind == DeclarationKind::Constant
                 && declaration.key.starts_with(TACTIC_PREFIX)
@@ -147,10 +140,17 @@ impl TacticWords {
                 words.constants.push(index);
             }
         }
-        for node in tree.nodes() {
-            if tree.name(node).is_some_and(|it| names.contains(&it.ident)) {
-                words.mentions.push(tree.name_span(node));
-            }
+        let mentions = tree.uses_starting_with(TACTIC_PREFIX).into_iter();
+        words
+            .mentions
+            .extend(mentions.map(|node| tree.name_span(node)));
+        let field = Ident::of(TACTIC_FIELD);
+        let nodes = if tree.has_word(field) {
+            tree.nodes()
+        } else {
+            0..0
+        };
+        for node in nodes {
             if let Some(given) = tree.assignment(node)
                 && given.target.ident == field
                 && given.compound.is_none()

@@ -1,5 +1,6 @@
 //! The declarations of the content scripts, for the outline and for the search by name.
 
+use std::collections::BinaryHeap;
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
@@ -7,7 +8,7 @@ use rustc_hash::FxHashMap;
 use super::hover::constant_value;
 use crate::cancel::stop_if_cancelled;
 use crate::daedalus::{Constants, DeclarationKind, Id, Program};
-use crate::gothic::content::Content;
+use crate::gothic::content::{Content, ContentScript};
 use crate::ide::words::visible;
 use crate::ide::{Kind, Query, Rank, Symbol};
 use crate::limits::NAMES_PER_SEARCH;
@@ -79,50 +80,59 @@ pub fn outline(content: &Content, script: usize) -> Vec<Symbol> {
     symbols
 }
 
-/// How well each declaration's own name fits, for those that fit at all.
-fn ranked(content: &Content, query: &Query) -> Vec<(Rank, Id)> {
-    let mut ranked = Vec::new();
-    for (script, text) in content.scripts() {
+/// Those of the declarations in `scripts` whose own names fit best, the best first.
+fn ranked<'a>(
+    scripts: impl Iterator<Item = (usize, &'a ContentScript)>,
+    query: &Query,
+    most: usize,
+) -> Vec<(Rank, Id)> {
+    let mut best = BinaryHeap::new();
+    for (script, text) in scripts {
         stop_if_cancelled();
         for (index, head) in text.declarations.iter().enumerate() {
-            if let Some(rank) = query.rank(&head.key) {
-                ranked.push((rank, Id { script, index }));
+            let Some(found) = query.rank(&head.key).map(|it| (it, Id { script, index })) else {
+                continue;
+            };
+            if best.len() < most {
+                best.push(found);
+            } else if let Some(mut worst) = best.peek_mut()
+                && found < *worst
+            {
+                *worst = found;
             }
         }
     }
-    ranked
-}
-
-fn keep_best(ranked: &mut Vec<(Rank, Id)>, most: usize) {
-    if ranked.len() > most {
-        ranked.select_nth_unstable(most);
-        ranked.truncate(most);
-    }
-    ranked.sort_unstable();
+    best.into_sorted_vec()
 }
 
 /// Of a name that is declared twice, only the declaration that counts.
 pub fn best_matches(content: &Content, query: &Query, most: usize) -> Vec<Id> {
-    let mut ranked = ranked(content, query);
-    keep_best(&mut ranked, most);
-    let ids = ranked.into_iter().map(|(_, id)| id);
-    ids.filter(|&id| content.counts(id)).collect()
+    let ids = ranked(content.scripts(), query, most).into_iter();
+    ids.map(|(_, id)| id)
+        .filter(|&id| content.counts(id))
+        .collect()
 }
 
 /// By the name in the scripts, or by the one that players see.
 pub fn search(content: &Content, query: &Query) -> Vec<(Arc<Source>, Symbol)> {
-    let mut ranked = ranked(content, query);
+    let can_be_shown = |script| !content.tree(script).file.is_compiled;
+    let scripts = content.scripts().filter(|&(it, _)| can_be_shown(it));
+    let mut ranked = ranked(scripts, query, NAMES_PER_SEARCH);
+    let to_beat = ranked.get(NAMES_PER_SEARCH - 1).map(|&(rank, _)| rank);
     let own_rank = |id: Id| query.rank(&content.declaration(id).key);
     let shown = shown_names(content, |id, name| {
-        let rank = query.rank(name);
-        rank.is_some() && own_rank(id).is_none_or(|own| rank < Some(own))
+        query.rank(name).is_some_and(|rank| {
+            to_beat.is_none_or(|worst| rank <= worst)
+                && own_rank(id).is_none_or(|own| rank < own)
+                && can_be_shown(id.script)
+        })
     });
     ranked.retain(|(_, id)| !shown.contains_key(id));
     for (&id, name) in &shown {
         ranked.extend(query.rank(name).map(|rank| (rank, id)));
     }
-    ranked.retain(|(_, id)| !content.tree(id.script).file.is_compiled);
-    keep_best(&mut ranked, NAMES_PER_SEARCH);
+    ranked.sort_unstable();
+    ranked.truncate(NAMES_PER_SEARCH);
     let mut found = Vec::new();
     for (_, id) in ranked {
         let mut symbol = symbol(content, id, String::new());

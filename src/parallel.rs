@@ -28,25 +28,27 @@ pub fn map<I: Sync, T: Send>(items: &[I], work: impl Fn(&I) -> T + Sync) -> Vec<
     let start = Instant::now();
     while start.elapsed() < ALONE_FOR && take_one() {}
     if next.load(Ordering::Relaxed) < items.len() {
-        on_two_threads(|| while take_one() {});
+        let take_all = || while take_one() {};
+        join(take_all, take_all);
     }
     let mut results = std::mem::take(&mut *lock(&results));
     results.sort_unstable_by_key(|&(index, _)| index);
     results.into_iter().map(|(_, result)| result).collect()
 }
 
-fn on_two_threads(work: impl Fn() + Sync) {
+/// Does both at once.
+pub fn join<A, B: Send>(first: impl FnOnce() -> A, second: impl Fn() -> B + Sync) -> (A, B) {
     let cancel = Cancel::current();
     std::thread::scope(|scope| {
-        let second = std::thread::Builder::new()
+        let thread = std::thread::Builder::new()
             .stack_size(STACK_BYTES)
-            .spawn_scoped(scope, || cancel.run(&work));
-        work();
-        // If it couldn't be started, this thread has done it all.
-        if let Ok(second) = second
-            && !matches!(second.join(), Ok(Some(())))
-        {
-            std::panic::resume_unwind(Box::new(()));
+            .spawn_scoped(scope, || cancel.run(&second));
+        let ours = first();
+        match thread.map(|it| it.join()) {
+            Ok(Ok(Some(theirs))) => (ours, theirs),
+            Ok(_) => std::panic::resume_unwind(Box::new(())),
+            // The system has no room for a thread.
+            Err(_) => (ours, second()),
         }
-    });
+    })
 }

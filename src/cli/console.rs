@@ -88,6 +88,11 @@ impl Console {
         self.notes.push('\n');
     }
 
+    /// Adds those of a console that another thread has used.
+    pub fn take_notes(&mut self, other: Self) {
+        self.notes += &other.notes;
+    }
+
     /// Reports an error, and lets the command go on with its other files.
     pub fn error(&mut self, text: impl Display) {
         self.note(format_args!("error: {text}"));

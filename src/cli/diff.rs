@@ -17,7 +17,7 @@ use crate::ide::words::{list, short_list, visible};
 use crate::project::{Ledger, Model, Side, may_hold_a_diff};
 use crate::redguard::game::GameData;
 use crate::redguard::patch::PatchFile;
-use crate::{gothic, redguard};
+use crate::{gothic, parallel, redguard};
 
 const NO_ENGINE_CHANGE: &str = "No tactic is known to play otherwise in OpenGothic.";
 
@@ -70,22 +70,28 @@ pub fn run(options: &Options, console: &mut Console) -> Outcome {
     let sides = [&options.old, &options.new].into_iter().flatten();
     let snapshot = options.reading.workspace_beside(sides, console).snapshot();
     let old_path = options.old.as_deref().unwrap_or(Path::new("."));
-    let ((old, former_path), new_path) = match &options.since {
-        Some(revision) => (
-            since::unit_at(revision, old_path, &options.reading, console)?,
-            Some(old_path),
-        ),
-        None => (
-            (
-                one_unit(&snapshot, old_path, console)?,
-                console.absolute(old_path),
-            ),
-            options.new.as_deref(),
-        ),
+    let new_path = match options.since {
+        Some(_) => Some(old_path),
+        None => options.new.as_deref(),
     };
-    let (ledger, new) = match new_path {
-        Some(new_path) => {
-            let new = one_unit(&snapshot, new_path, console)?;
+    let folder = console.folder.clone();
+    let load_new = || {
+        let mut console = Console::in_folder(folder.clone());
+        let unit = new_path.map(|path| one_unit(&snapshot, path, &mut console));
+        (unit, console)
+    };
+    let load_old = || match &options.since {
+        Some(revision) => since::unit_at(revision, old_path, &options.reading, console),
+        None => Ok((
+            one_unit(&snapshot, old_path, console)?,
+            console.absolute(old_path),
+        )),
+    };
+    let (old, (new, notes_on_new)) = parallel::join(load_old, load_new);
+    let (old, former_path) = old?;
+    console.take_notes(notes_on_new);
+    let (ledger, new) = match new_path.zip(new.transpose()?) {
+        Some((new_path, new)) => {
             let models = [(old_path, &old.model), (new_path, &new.model)];
             let comparison = between_versions(models, options, console)?;
             let (before, after) = (&former_path, &console.absolute(new_path));

@@ -51,7 +51,7 @@ impl Script {
             locals_by_name: Vec::new(),
             names: lexemes.names,
             text_hash: OnceLock::new(),
-            assigned: OnceLock::new(),
+            first_assigned: Box::default(),
         };
         let mut parser = Parser {
             script,
@@ -74,6 +74,7 @@ impl Script {
             script.signatures = mix(mix(script.signatures, name), declaration.signature);
             script.wholes = mix(mix(script.wholes, name), declaration.whole);
         }
+        script.first_assigned = script.find_first_assigned();
         script.nodes.shrink_to_fit();
         script.declarations.shrink_to_fit();
         script.locals.shrink_to_fit();

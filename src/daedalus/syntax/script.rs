@@ -3,7 +3,6 @@
 use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
-use rustc_hash::FxHashSet;
 use smol_str::SmolStr;
 
 use super::node::{NameIndex, Nodes, Op};
@@ -39,7 +38,7 @@ pub struct Script {
     pub(super) locals_by_name: Vec<(Ident, u32)>,
     pub(super) names: Vec<Ident>,
     pub(super) text_hash: OnceLock<u64>,
-    pub(super) assigned: OnceLock<Vec<(Ident, u32)>>,
+    pub(super) first_assigned: Box<[(Ident, u32)]>,
 }
 
 /// A global, a parameter, a body's own constant or variable, or a field of a class.
@@ -197,29 +196,31 @@ impl Script {
 
     /// Each name that is assigned to and is no local, where that first happens.
     pub(in crate::daedalus) fn assigned_names(&self) -> impl Iterator<Item = Name> {
-        let all = self.assigned.get_or_init(|| {
-            let (mut found, mut seen) = (Vec::new(), FxHashSet::default());
-            for (index, declaration) in self.declarations.iter().enumerate() {
-                if self.shares_body(index) {
-                    continue;
-                }
-                for assignment in declaration.nodes().filter_map(|it| self.assignment(it)) {
-                    let target = assignment.target;
-                    if assignment.owner.is_none()
-                        && self.local(declaration, target.ident).is_none()
-                        && seen.insert(target.ident)
-                    {
-                        found.push((target.ident, target.node as u32));
-                    }
-                }
-            }
-            found.shrink_to_fit();
-            found
-        });
-        all.iter().map(|&(ident, node)| Name {
+        let nodes = self.first_assigned.iter();
+        nodes.map(|&(ident, node)| Name {
             ident,
             node: node as usize,
         })
+    }
+
+    pub(super) fn find_first_assigned(&self) -> Box<[(Ident, u32)]> {
+        let (mut found, mut is_seen) = (Vec::new(), vec![false; self.names.len()]);
+        for (index, declaration) in self.declarations.iter().enumerate() {
+            if self.shares_body(index) {
+                continue;
+            }
+            for assignment in declaration.nodes().filter_map(|it| self.assignment(it)) {
+                let target = assignment.target;
+                if let Op::Name(word) | Op::Element(word) = self.op(target.node)
+                    && !is_seen[word as usize]
+                    && self.local(declaration, target.ident).is_none()
+                {
+                    is_seen[word as usize] = true;
+                    found.push((target.ident, target.node as u32));
+                }
+            }
+        }
+        found.into()
     }
 
     /// Where a word is declared or used, in file order.

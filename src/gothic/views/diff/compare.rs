@@ -19,6 +19,7 @@ use crate::gothic::fights::{Fighter, Fights};
 use crate::gothic::npcs::Npc;
 use crate::gothic::sheets::{differences, spawn_sheet};
 use crate::ide::words::short_list;
+use crate::parallel;
 
 /// Hits are counted against `opponent`, who is of the new project, or else against the one that its settings name.
 pub fn compare(fights @ [old, new]: [&Fights; 2], opponent: Option<Fighter>) -> Comparison {
@@ -98,13 +99,17 @@ fn compare_content(
             None
         })
     });
+    let (npcs, declarations) = parallel::join(
+        || fights.map(Fights::npcs),
+        || ChangedDeclarations::between(contents),
+    );
     let versions = Versions {
         fights,
-        npcs: Paired::new(fights.map(Fights::npcs), |npc| &npc.name),
+        npcs: Paired::new(npcs, |npc| &npc.name),
         opponents: opponent
             .as_ref()
             .map(|it| [unchanged(fights, it), it.npc.clone()]),
-        declarations: ChangedDeclarations::between(contents),
+        declarations,
         tactic_tests: contents.map(all_tactic_tests),
         lacks_scripts: [
             gaps[OLD].goes_beyond(gaps[NEW_SIDE]),

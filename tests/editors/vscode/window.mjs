@@ -41,6 +41,8 @@ export async function configureUser(t, settings) {
 export async function assertUndone(folder, before) {
   await code.undo();
   await code.page.locator(".tab.dirty").first().waitFor();
+  // A new file is first emptied and then deleted, and a save in between would bring it back.
+  await eventually(() => assert.deepEqual([...contents(folder).keys()], [...before.keys()]));
   // The extension stays busy for as long as it may still warn.
   await code.ready();
   assert.doesNotMatch(await code.messages(), /only a part/);

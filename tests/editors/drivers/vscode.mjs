@@ -22,6 +22,9 @@ const quietWorkbench = {
   "workbench.startupEditor": "none",
 };
 
+/** A window lives for seconds, so optimizing its code costs more than it saves. */
+const shortLivedPages = "--js-flags=--no-turbofan --no-maglev --min-semi-space-size=64";
+
 export function buildVsix() {
   const vsix = `${temporaryFolder()}/combat-ls.vsix`;
   const script = `${repository}/editors/vscode/scripts/package.mjs`;
@@ -66,7 +69,7 @@ export async function startVsCode({ vsixes, trusted = true, settings = {}, scree
   try {
     const listening = /listening on (http\S+)\n/;
     const [, address] = listening.exec(await shows(() => output, listening));
-    browser = await launchChromium();
+    browser = await launchChromium(shortLivedPages);
     const page = await browser.newPage(screen);
     page.setDefaultTimeout(patience);
     const driver = drive(page, address);

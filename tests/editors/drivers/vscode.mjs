@@ -147,10 +147,11 @@ function drive(page, address) {
       .waitFor();
   }
 
-  /** The pointer then leaves, or it would open popups of its own. */
+  /** A resting pointer opens popups of its own, and closes a hover that appears under it. */
+  const parkPointer = () => page.mouse.move(0, 0);
   async function click(locator) {
     await locator.first().click();
-    await page.mouse.move(0, 0);
+    await parkPointer();
   }
 
   const actions = page.locator(".action-widget .action");
@@ -190,6 +191,7 @@ function drive(page, address) {
     /** A new window. One without a mod never gets ready, so it waits only for its files. */
     async openFolder(folder, { hasMod = true } = {}) {
       openedFolder = folder;
+      await parkPointer();
       await page.goto(`${address}?folder=${encodeURIComponent(folder)}`);
       await page.locator(".explorer-item").first().waitFor();
       if (hasMod) await ready();
@@ -215,6 +217,7 @@ function drive(page, address) {
         .first()
         .evaluate((span) => getComputedStyle(span).color),
     async hover(...patterns) {
+      await parkPointer();
       await press("Control+k");
       await press("Control+i");
       const popup = page.locator(".monaco-hover:visible");

@@ -142,20 +142,29 @@ impl<'a> Fights<'a> {
 
     /// A sentence, if the code that gives an NPC, an item or a spell its values has an error.
     pub fn broken_code_note(&self, id: Id, subject: Subject) -> Option<String> {
-        let content = &*self.project.content;
-        let errors = self.errors.get_or_init(|| content_errors(self.project));
-        if errors.is_empty() {
+        if self.errors().is_empty() {
             return None;
         }
-        let mut called = Spawner::new(content).called_by(id, subject);
+        let called = Spawner::new(&*self.project.content).called_by(id, subject);
+        self.first_mistake("These values", called)
+    }
+
+    fn errors(&self) -> &[Finding] {
+        self.errors.get_or_init(|| content_errors(self.project))
+    }
+
+    /// A sentence that says that `numbers` rest on the first of `called` that has an error.
+    fn first_mistake(&self, numbers: &str, mut called: Vec<Id>) -> Option<String> {
+        let content = &*self.project.content;
         called.sort_unstable();
         called.into_iter().find_map(|id| {
+            let errors = self.errors();
             let (file, span) = (&content.tree(id.script).file, content.declaration(id).span);
             let first = errors.partition_point(|it| it.place.order() < (&file.key, span.start));
             let error = &errors.get(first)?.place;
             (error.file.key == file.key && span.contains(error.span)).then(|| {
                 format!(
-                    "These values rest on {}, which has a mistake that stops the compiler ({}). Fix that first.",
+                    "{numbers} rest on {}, which has a mistake that stops the compiler ({}). Fix that first.",
                     quote(content.spelling(id)),
                     file_and_line(file, error.span.start)
                 )
@@ -166,6 +175,7 @@ impl<'a> Fights<'a> {
     /// What holds for all numbers that it has given so far, as sentences.
     pub fn notes(&self) -> Vec<String> {
         let mut notes = Vec::from_iter(self.own_damage_note());
+        notes.extend(self.first_mistake("Damage and hits", self.hit_scripts.deciders()));
         notes.extend(self.assumed_note());
         notes.extend(wrong_settings(self.project).into_iter().map(|wrong| {
             let place = file_and_line(&wrong.place.file, wrong.place.span.start);

@@ -264,10 +264,10 @@ fn gothic_1_has_other_registers() {
 fn the_settings_name_a_function_or_the_original() {
     let code = "func int Twice (var int damage, var C_Npc by, var int more) { return damage * 2 + by.guild + more; };
         func void React () { Npc_ChangeAttribute (self, ATR_HITPOINTS, (self.attribute[0] - self.attribute[1]) / 2); };"
-        .to_owned() + &hooked("EDI = 1;");
+        .to_owned() + &hooked("EDI = 10;");
     for (line, expected) in [
         ("instead = 'Twice(damage, attacker, 3)'", "103 at 1.0"),
-        ("after = 'React()'", "60 at 1.0"),
+        ("after = 'React()'", "15 at 1.0"),
         ("instead = 'original'", "40 at 1.0"),
     ] {
         assert_eq!(
@@ -328,10 +328,61 @@ fn a_named_function_that_works_on_registers_never_gives_a_sure_0() {
     assert_eq!(boar_on_knight(&with_code(&usual, setting)), "42 at 1.0");
     let elsewhere = with_code(&usual.replace("6736583", "6709472"), setting);
     assert_has(&boar_on_knight(&elsewhere), &["`Hook` is code that"]);
+}
 
-    let other = usual + "func void React () {};";
-    let card = with_code(&other, "[damage]\nafter = 'React()'").run(&["show", "--npc", "Boar"]);
-    assert_has(&card.stdout, &["so `Hook` (Damage.d, line 1) isn't run"]);
+#[test]
+fn a_reaction_follows_what_the_hook_has_made_of_the_hit() {
+    let react = "func void React (var int damage) { Npc_ChangeAttribute (self, ATR_HITPOINTS, -damage / 2); };";
+    let takes_some_itself = "EDI = 10; Npc_ChangeAttribute (self, ATR_HITPOINTS, -3);";
+    let elsewhere = hooked("EDI += 2;").replace("6736583", "6709472");
+    for (code, damage, note) in [
+        (String::new(), "60 at 1.0", "line 1). It is run"),
+        (hooked("EDI = 10;"), "15 at 1.0", "runs after `Hook`"),
+        (hooked(takes_some_itself), "18 at 1.0", "runs after `Hook`"),
+        (hooked("EDI = 1000;"), "1000 at 1.0", "runs after `Hook`"),
+        (
+            hooked("EDI = Gone;"),
+            "`Gone` isn't declared",
+            "runs after `Hook`",
+        ),
+        (elsewhere, "60 at 1.0", "so `Hook` (Damage.d, line 1) isn't"),
+    ] {
+        let folder = with_code(&(code + react), "[damage]\nafter = 'React(damage)'");
+        assert_has(&boar_on_knight(&folder), &[damage]);
+        assert_has(&folder.run(&["show", "--npc", "Boar"]).stdout, &[note]);
+    }
+}
+
+#[test]
+fn hits_say_that_they_rest_on_broken_code() {
+    let card = ["show", "--npc", "Boar"];
+    let weapons = ["show", "--weapons-against", "Boar"];
+    for (file, sound, broken, command, function) in [
+        // Only one way that the roll can fall gets here.
+        (
+            DAMAGE,
+            "damage *= 2;",
+            "Double (); damage *= 2;",
+            card,
+            "Double",
+        ),
+        (DAMAGE, "/ 100;", "/ 100; Double ();", weapons, "Double"),
+        (
+            SPELLS,
+            "GOLEM)\n\t{",
+            "GOLEM) { damage = 1;",
+            weapons,
+            "C_CanNpcCollideWithSpell",
+        ),
+    ] {
+        let folder = with_settings("");
+        assert!(!folder.run(&command).stdout.contains("mistake"));
+        folder.replace(file, sound, broken);
+        let double = "func void Double () { var int a; a = 1\n a = 2; };\n";
+        folder.write(DAMAGE, double.to_owned() + &folder.read(DAMAGE));
+        let note = format!("Damage and hits rest on `{function}`, which has a mistake");
+        assert_has(&folder.run(&command).stdout, &[&note]);
+    }
 }
 
 #[test]

@@ -17,6 +17,7 @@ use crate::ide::words::{list, quote};
 const FREE_AIM: &str = "GFA_Init";
 
 const ONLY_MELEE: Reason = Reason::NotRun("combat-ls runs it only for melee");
+const NO_HITPOINTS: Reason = Reason::Undeclared("ATR_HITPOINTS");
 const WRONG_SETTING: Reason = Reason::NotRun("the setting [damage] names no function that fits");
 
 pub struct Formula {
@@ -30,11 +31,15 @@ enum Way {
     Engine,
     /// The settings ask for the engine's.
     Original,
-    /// Those at the start of the engine's function, then those at the usual place.
-    Hooks([Vec<Id>; 2]),
+    Hooks(Hooks),
     Named(Id, DamageCall),
+    /// The function that `after` names, which finds the hit as the hooks have left it.
+    HooksThenNamed(Hooks, Id, DamageCall),
     NotRun(Reason),
 }
+
+/// Those at the start of the engine's function, then those at the usual place.
+type Hooks = [Vec<Id>; 2];
 
 impl Formula {
     pub fn find(content: &Content, game: Game, setting: Option<&DamageSetting>) -> Self {
@@ -44,14 +49,21 @@ impl Formula {
             Some(DamageSetting::Original) => Way::Original,
             Some(DamageSetting::Call(call)) => match call.find(content) {
                 // It takes the hit from the engine's registers.
-                Ok(id) if !call.is_after && is_usual_hook(&code, id) => {
-                    let at_start = code.iter().filter(|it| it.hooked == Hooked::AtStart);
-                    Way::Hooks([at_start.filter_map(|it| it.function).collect(), vec![id]])
+                Ok(id)
+                    if !call.is_after && hooked_functions(&code, Hooked::AsUsual).contains(&id) =>
+                {
+                    Way::Hooks([hooked_functions(&code, Hooked::AtStart), vec![id]])
                 }
                 Ok(id) => {
                     code.retain(|it| it.function != Some(id));
                     code.push(OwnDamageCode::of(content, id, Hooked::BySettings));
-                    Way::Named(id, call.clone())
+                    let hooks =
+                        [Hooked::AtStart, Hooked::AsUsual].map(|it| hooked_functions(&code, it));
+                    if call.is_after && !hooks[1].is_empty() {
+                        Way::HooksThenNamed(hooks, id, call.clone())
+                    } else {
+                        Way::Named(id, call.clone())
+                    }
                 }
                 Err(_) => Way::NotRun(WRONG_SETTING),
             },
@@ -60,20 +72,20 @@ impl Formula {
     }
 
     pub fn note(&self, content: &Content) -> Option<String> {
-        let names = |wanted: fn(Hooked) -> bool| {
+        let names = |wanted: &dyn Fn(Hooked) -> bool| {
             list(self.code.iter().filter(|it| wanted(it.hooked)).map(|code| {
                 let place = file_and_line(&code.place.file, code.place.span.start);
                 format!("{} ({place})", quote(&code.name))
             }))
         };
-        let found = names(|it| it != Hooked::Harmless);
+        let found = names(&|it| it != Hooked::Harmless);
         let is_run = "It is run for melee, for one blow on a victim who stands and has all its hit points. \
             What a blow leaves for later isn't counted.";
         let note = match &self.way {
             Way::Engine if self.code.is_empty() => None,
             Way::Engine => Some(format!(
                 "This mod hooks {} into the engine's damage code. That isn't run, since it doesn't seem to change a hit.",
-                names(|_| true)
+                names(&|_| true)
             )),
             Way::Original if found.is_empty() => None,
             Way::Original => Some(format!(
@@ -83,16 +95,22 @@ impl Formula {
             Way::Hooks(_) => Some(format!(
                 "This mod has its own damage code, {found}. {is_run}"
             )),
-            Way::Named(..) => {
-                let named = names(|it| it == Hooked::BySettings);
-                let in_place =
-                    match names(|it| !matches!(it, Hooked::BySettings | Hooked::Harmless)) {
-                        others if others.is_empty() => others,
-                        others => format!(", so {others} isn't run"),
-                    };
-                Some(format!(
-                    "The setting [damage] names {named}{in_place}. {is_run}"
-                ))
+            Way::Named(..) | Way::HooksThenNamed(..) => {
+                let runs_hooks = matches!(self.way, Way::HooksThenNamed(..));
+                let runs_first = |it| runs_hooks && matches!(it, Hooked::AtStart | Hooked::AsUsual);
+                let first = names(&runs_first);
+                let left_out = names(&|it| {
+                    !runs_first(it) && !matches!(it, Hooked::BySettings | Hooked::Harmless)
+                });
+                let named = names(&|it| it == Hooked::BySettings);
+                let mut note = format!("The setting [damage] names {named}");
+                if !first.is_empty() {
+                    note += &format!(", which runs after {first}");
+                }
+                if !left_out.is_empty() {
+                    note += &format!(", so {left_out} isn't run");
+                }
+                Some(format!("{note}. {is_run}"))
             }
             Way::NotRun(why) if *why == WRONG_SETTING => Some(
                 "Damage and hits are unknown until [damage] in combat-ls.toml is corrected.".into(),
@@ -115,7 +133,7 @@ impl Formula {
             (Way::NotRun(why), _) => return Err(*why),
             (_, Attack::Ranged(_) | Attack::Spell(_)) => return Err(ONLY_MELEE),
             (Way::Hooks([first, usual]), _) => *usual.first().unwrap_or_else(|| &first[0]),
-            (Way::Named(id, _), _) => *id,
+            (Way::Named(id, _) | Way::HooksThenNamed(_, id, _), _) => *id,
         };
         let (mut machine, mut cast) = hit.stage(Told::All);
         let (mut odds, mut assumes) = (Vec::new(), Assumed::new());
@@ -134,7 +152,9 @@ impl Formula {
                 damage,
                 is_critical,
             };
-            let results = machine.odds(blamed, &cast, |machine| blow.run(machine, &self.way));
+            let results = hit.odds(&mut machine, blamed, &cast, |machine| {
+                blow.run(machine, &self.way)
+            });
             for (damage, share) in results.map_err(Reason::OwnCode)? {
                 odds.push((damage.map_err(Reason::in_own_code)?, chance * share));
             }
@@ -147,9 +167,9 @@ impl Formula {
     }
 }
 
-fn is_usual_hook(code: &[OwnDamageCode], function: Id) -> bool {
-    let mut usual = code.iter().filter(|it| it.hooked == Hooked::AsUsual);
-    usual.any(|it| it.function == Some(function))
+fn hooked_functions(code: &[OwnDamageCode], hooked: Hooked) -> Vec<Id> {
+    let wanted = code.iter().filter(|it| it.hooked == hooked);
+    wanted.filter_map(|it| it.function).collect()
 }
 
 impl Way {
@@ -191,33 +211,52 @@ struct Blow<'a> {
 impl<'a> Blow<'a> {
     /// What the code gives, and what it has taken from the victim itself.
     fn run(self, machine: &mut Machine<'a>, way: &Way) -> Result<Known<i32>, Unknown> {
-        let index = self.hit.hitpoints_index();
-        let index = index.ok_or(Reason::Undeclared("ATR_HITPOINTS"));
-        if let (Way::Named(_, DamageCall { is_after: true, .. }), Ok(index)) = (way, index) {
-            change_attribute(
-                machine.this(),
-                Value::Integer(index),
-                Value::Integer(-self.damage),
-            );
-        }
-        let before = fields::element(machine.this(), "ATTRIBUTE", index);
-        let result = match way {
-            Way::Hooks(hooks) => self.run_hooks(machine, hooks)?,
-            Way::Named(id, call) => self.run_named(machine, *id, call)?,
+        let mut before = self.hitpoints(machine);
+        let mut result = match way {
+            Way::Hooks(hooks) | Way::HooksThenNamed(hooks, ..) => self.run_hooks(machine, hooks)?,
             _ => Value::Integer(self.damage),
         };
-        let at = index.ok().and_then(|it| usize::try_from(it).ok());
-        let left = at.and_then(|at| machine.this().field("ATTRIBUTE").get(at).copied());
-        let [result, left] =
-            [result, left.unwrap_or(Value::Integer(0))].map(|it| number(machine.settle(it)));
+        if let Way::Named(id, call) | Way::HooksThenNamed(_, id, call) = way {
+            let damage = match number(machine.settle(result)) {
+                Ok(damage) => damage,
+                unknown => return Ok(unknown),
+            };
+            let blow = Self { damage, ..self };
+            if call.is_after {
+                let taken = blow.take_off(machine);
+                before = before.and_then(|before| Ok(before.saturating_sub(taken?)));
+            }
+            result = blow.run_named(machine, *id, call)?;
+        }
+        let (result, left) = (number(machine.settle(result)), self.hitpoints(machine));
         Ok(result
             .and_then(|result| Ok(result.saturating_add(before?.saturating_sub(left?)).max(0))))
+    }
+
+    /// The victim's, at this moment.
+    fn hitpoints(self, machine: &mut Machine<'a>) -> Known<i32> {
+        let index = self.hit.hitpoints_index().ok_or(NO_HITPOINTS)?;
+        let attributes = machine.this().field("ATTRIBUTE");
+        let at = usize::try_from(index).ok();
+        match at.and_then(|at| attributes.get(at).copied()) {
+            Some(hitpoints) => number(machine.settle(hitpoints)),
+            None => fields::element(machine.this(), "ATTRIBUTE", Ok(index)),
+        }
+    }
+
+    /// As the engine does. Tells what the victim has lost, which is no more than it had.
+    fn take_off(self, machine: &mut Machine<'a>) -> Known<i32> {
+        let index = self.hit.hitpoints_index().ok_or(NO_HITPOINTS)?;
+        let before = self.hitpoints(machine)?;
+        let by = Value::Integer(-self.damage.max(0));
+        change_attribute(machine.this(), Value::Integer(index), by);
+        Ok(before.saturating_sub(self.hitpoints(machine)?))
     }
 
     fn run_hooks(
         self,
         machine: &mut Machine<'a>,
-        [first, usual]: &[Vec<Id>; 2],
+        [first, usual]: &Hooks,
     ) -> Result<Value<'a>, Unknown> {
         machine.externals.damage_in_register = Some(self.damage);
         let descriptor = machine.fields_of_other(DESCRIPTOR).to_vec();

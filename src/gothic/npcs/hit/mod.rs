@@ -8,7 +8,9 @@ mod scene;
 mod setting;
 mod spells;
 
-use std::sync::OnceLock;
+use std::sync::{Mutex, OnceLock};
+
+use rustc_hash::FxHashSet;
 
 use self::formula::Formula;
 pub use self::hooks::OwnDamageCode;
@@ -22,7 +24,9 @@ use super::hits::Damage;
 use super::known::Known;
 use super::npc::Npc;
 use super::spell::{Share, Spell};
+use crate::daedalus::Id;
 use crate::gothic::content::Content;
+use crate::lock;
 
 /// The scripts of one project that bear on a hit. Each part is looked for when it is first needed.
 pub struct HitScripts<'a> {
@@ -31,6 +35,7 @@ pub struct HitScripts<'a> {
     formula: OnceLock<Formula>,
     perceptions: OnceLock<Perceptions>,
     collisions: Collisions,
+    deciders: Mutex<FxHashSet<Id>>,
 }
 
 impl<'a> HitScripts<'a> {
@@ -41,6 +46,7 @@ impl<'a> HitScripts<'a> {
             formula: OnceLock::new(),
             perceptions: OnceLock::new(),
             collisions: Collisions::default(),
+            deciders: Mutex::default(),
         }
     }
 
@@ -71,7 +77,13 @@ impl<'a> HitScripts<'a> {
             attacker,
             attack,
             victim,
+            deciders: &self.deciders,
         }
+    }
+
+    /// The functions that were run for the hits so far.
+    pub fn deciders(&self) -> Vec<Id> {
+        lock(&self.deciders).iter().copied().collect()
     }
 
     /// How much of a spell gets to the victim. Nothing if that is unknown, or left to chance.

@@ -2,8 +2,9 @@
 
 use std::ffi::OsStr;
 use std::ops::RangeInclusive;
+use std::sync::Mutex;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::daedalus::{
     self, Call, Cast, Constants, External, Externals, Id, Program, Unknown, Unset, Value,
@@ -18,6 +19,7 @@ use crate::gothic::npcs::kinds::{Attribute, ItemKind, Skill};
 use crate::gothic::npcs::npc::Npc;
 use crate::gothic::npcs::subject::Subject;
 use crate::gothic::schema::Game;
+use crate::lock;
 
 pub type Machine<'a> = daedalus::Machine<'a, Scene<'a>>;
 
@@ -47,6 +49,8 @@ pub struct Hit<'a> {
     pub attacker: &'a Npc,
     pub attack: Attack<'a>,
     pub victim: &'a Npc,
+    /// Gathers the functions that have had a say in a hit.
+    pub deciders: &'a Mutex<FxHashSet<Id>>,
 }
 
 /// How much a run is told, from the least to the most.
@@ -153,6 +157,24 @@ impl<'a> Hit<'a> {
                 others,
             },
         )
+    }
+
+    /// As [`daedalus::Machine::odds`], and keeps which functions were run.
+    pub fn odds<T>(
+        self,
+        machine: &mut Machine<'a>,
+        function: Id,
+        cast: &Cast<'a, NpcChange<'a>>,
+        mut run: impl FnMut(&mut Machine<'a>) -> Result<T, Unknown>,
+    ) -> Result<Vec<(T, f64)>, Unknown> {
+        let mut called = FxHashSet::default();
+        let odds = machine.odds(function, cast, |machine| {
+            let result = run(machine);
+            called.extend(machine.called());
+            result
+        })?;
+        lock(self.deciders).extend(called);
+        Ok(odds)
     }
 
     /// Adds the engine's `oSDamageDescriptor` of a blow, and its stack, as they are where mods hook it.

@@ -106,7 +106,7 @@ impl Collisions {
             }
         }
         let (mut machine, cast) = hit.stage(Told::All);
-        let results = machine.odds(function, &cast, |machine| {
+        let results = hit.odds(&mut machine, function, &cast, |machine| {
             let bits = machine.call(function, &[Value::Integer(spell)])?;
             Ok(number(machine.settle(bits)).map(Share::of_bits))
         });

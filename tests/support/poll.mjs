@@ -19,9 +19,14 @@ export async function eventually(check, milliseconds = patience) {
 
 /** Waits until the text that `read` gives matches every pattern, and returns that text. */
 export function shows(read, ...patterns) {
+  // A message goes away by itself, so the last text alone would not tell why a test failed.
+  const seen = new Set();
   return eventually(async () => {
     const text = await read();
-    for (const pattern of patterns) assert.match(text, pattern);
+    seen.add(text);
+    for (const pattern of patterns) {
+      if (!pattern.test(text)) assert.fail(`No ${pattern} in:\n${[...seen].join("\n---\n")}`);
+    }
     return text;
   });
 }

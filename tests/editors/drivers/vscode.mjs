@@ -257,6 +257,13 @@ function drive(page, address) {
     screen: async () => (await lines()).join("\n"),
     lines,
     messages: () => text(".notification-list-item, .monaco-editor-overlaymessage"),
+    /** Only three messages pop up within a moment. A fourth is just in the list behind the bell. */
+    async listsMessage(pattern) {
+      await command("Notifications: Show Notifications");
+      await shows(() => text(".notifications-center .notification-list-item"), pattern);
+      await press("Escape");
+      await page.locator(".notifications-center").waitFor({ state: "hidden" });
+    },
     listActions,
     takeAction,
     async act(title) {

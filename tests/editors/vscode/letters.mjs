@@ -168,7 +168,7 @@ test("letters that are typed before the answer are saved right, and then look ri
     await code.type(typed);
     await assertSaved(code, file, withWord(file, saved));
   }
-  await shows(messages, /Your "ż" is saved, but it looks wrong until you choose/);
+  await code.listsMessage(/Your "ż" is saved, but it looks wrong until you choose/);
 
   // Right beside misread letters, and still unsaved at the answer.
   await code.open({ file: limits, column: 4 });

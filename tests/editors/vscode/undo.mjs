@@ -64,7 +64,7 @@ test("an Undo that can't reach a file names it", async () => {
   await code.save();
   await code.open({ file: mod.copy });
   await code.undo();
-  await shows(code.messages, /only a part of the change\. The rest is still in .*Numbers\.d\./);
+  await code.listsMessage(/only a part of the change\. The rest is still in .*Numbers\.d\./);
 });
 
 test("a rename in more files than get a tab says that Undo won't do", async () => {
